@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "lib/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/alloc.h"
+
+#define SMALLEST_CHUNK ((size_t)4096)
+#define LARGEST_CHUNK ((size_t)256 * 1024)
+
+struct arena_chunk {
+	struct arena_chunk *older;
+	u64 bytes[];
+};
+
+void arena__deinit(struct arena *arena)
+{
+	while (arena->chunks) {
+		struct arena_chunk *older = arena->chunks->older;
+
+		free(arena->chunks);
+		arena->chunks = older;
+	}
+	*arena = (struct arena){ 0 };
+}
+
+static void *add_chunk(struct arena *arena, size_t size)
+{
+	struct arena_chunk *chunk = xmalloc(sizeof(*chunk) + size);
+
+	chunk->older = arena->chunks;
+	arena->chunks = chunk;
+	arena->total += size;
+	return chunk->bytes;
+}
+
+void *arena__alloc(struct arena *arena, size_t size)
+{
+	void *memory;
+
+	size = ROUND_UP(MAX(size, 1), sizeof(u64));
+	if (size > arena->left) {
+		size_t chunk_size = MIN(SMALLEST_CHUNK + arena->total, LARGEST_CHUNK);
+
+		if (size > chunk_size / 2)
+			return memset(add_chunk(arena, size), 0, size);
+		arena->next = add_chunk(arena, chunk_size);
+		arena->left = chunk_size;
+	}
+	memory = arena->next;
+	arena->next += size;
+	arena->left -= size;
+	return memset(memory, 0, size);
+}
+
+void *arena__copy(struct arena *arena, const void *data, size_t size)
+{
+	void *copy = arena__alloc(arena, size);
+
+	return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena__strdup(struct arena *arena, const char *text)
+{
+	return arena__copy(arena, text, strlen(text) + 1);
+}
+
+char *arena__printf(struct arena *arena, const char *format, ...)
+{
+	va_list arguments;
+	size_t size;
+	char *text;
+
+	va_start(arguments, format);
+	size = vsnprintf(NULL, 0, format, arguments) + 1;
+	va_end(arguments);
+	text = arena__alloc(arena, size);
+	va_start(arguments, format);
+	vsnprintf(text, size, format, arguments);
+	va_end(arguments);
+	return text;
+}

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Hashing, and two open-addressed tables. A zeroed table is an empty one.
+ *
+ * `struct u64map` maps integers (or pointers) to integers (or pointers).
+ * `struct hash_index` finds items of any kind that the caller keeps in an array of its own.
+ */
+#ifndef LIB_HASH_H
+#define LIB_HASH_H
+
+#include "lib/base.h"
+
+/* Fold one more value into a hash; start from 0. */
+static inline u64 hash__add(u64 hash, u64 value)
+{
+	hash = (hash + value + 1) * 0x9e3779b97f4a7c15ULL;
+	return hash ^ hash >> 32;
+}
+
+u64 hash__add_bytes(u64 hash, const void *bytes, size_t size);
+u64 hash__add_string(u64 hash, const char *text); /* NULL hashes as "" */
+
+struct u64map {
+	struct u64map_entry {
+		u64 key;
+		u64 value; /* 0 in an empty entry */
+	} * entries;
+	size_t len, capacity;
+};
+
+void u64map__deinit(struct u64map *map);
+void u64map__clear(struct u64map *map);
+/* `value` may not be 0, which stands for "absent". */
+void u64map__set(struct u64map *map, u64 key, u64 value);
+
+static inline struct u64map_entry *u64map__probe(const struct u64map *map, u64 key)
+{
+	size_t at = hash__add(0, key) & (map->capacity - 1);
+
+	while (map->entries[at].value && map->entries[at].key != key)
+		at = (at + 1) & (map->capacity - 1);
+	return &map->entries[at];
+}
+
+static inline u64 u64map__get(const struct u64map *map, u64 key)
+{
+	return map->len ? u64map__probe(map, key)->value : 0;
+}
+
+static inline void *u64map__get_pointer(const struct u64map *map, u64 key)
+{
+	return (void *)(uintptr_t)u64map__get(map, key);
+}
+
+static inline void u64map__set_pointer(struct u64map *map, u64 key, const void *value)
+{
+	u64map__set(map, key, (uintptr_t)value);
+}
+
+#define HASH_INDEX_NONE UINT32_MAX
+
+struct hash_index {
+	struct hash_index_entry {
+		u32 hash;
+		u32 id_plus_one;
+	} * entries;
+	size_t len, capacity;
+};
+
+void hash_index__deinit(struct hash_index *index);
+void hash_index__add(struct hash_index *index, u64 hash, u32 id);
+
+/* The id that was added under `hash` and for which `matches(wanted, id)`, or HASH_INDEX_NONE. */
+static inline u32 hash_index__find(const struct hash_index *index, u64 hash,
+				   bool (*matches)(const void *wanted, u32 id), const void *wanted)
+{
+	size_t mask = index->capacity - 1;
+
+	for (size_t at = hash & mask; index->len && index->entries[at].id_plus_one;
+	     at = (at + 1) & mask) {
+		const struct hash_index_entry *entry = &index->entries[at];
+
+		if (entry->hash == (u32)hash && matches(wanted, entry->id_plus_one - 1))
+			return entry->id_plus_one - 1;
+	}
+	return HASH_INDEX_NONE;
+}
+
+#endif

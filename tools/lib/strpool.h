@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Interned strings: equal text gives the same pointer. A zeroed pool is an empty one. */
+#ifndef LIB_STRPOOL_H
+#define LIB_STRPOOL_H
+
+#include "lib/arena.h"
+#include "lib/hash.h"
+#include "lib/vec.h"
+
+struct strpool {
+	struct arena arena;
+	struct hash_index index;
+	VEC(const char *) strings;
+};
+
+void strpool__deinit(struct strpool *pool);
+const char *strpool__intern(struct strpool *pool, const char *text);
+
+#endif

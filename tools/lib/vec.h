@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Growable arrays. A zeroed one is empty.
+ *
+ *	VEC(struct row) rows = { 0 };
+ *
+ *	vec__push(&rows, row);
+ *	vec__for_each(each, &rows)
+ *		print(each);
+ *	vec__deinit(&rows);
+ */
+#ifndef LIB_VEC_H
+#define LIB_VEC_H
+
+#include "lib/alloc.h"
+
+#define VEC(type)                                                                                  \
+	struct {                                                                                   \
+		type *items;                                                                       \
+		size_t len, capacity;                                                              \
+	}
+
+void *vec__grow(void *items, size_t *capacity, size_t needed, size_t item_size);
+
+/* How many of the items, sorted by the u64 at `key_offset` in each, have a key <= `key`. */
+size_t sorted__count_up_to(const void *items, size_t len, size_t item_size, size_t key_offset,
+			   u64 key);
+
+/* In an array sorted by the u64 `member`, the last item whose member is <= `key`, or NULL. */
+#define sorted__floor(items, len, member, key)                                                     \
+	({                                                                                         \
+		size_t up_to_key = sorted__count_up_to(items, len, sizeof(*(items)),               \
+						       offsetof(typeof(*(items)), member), key);   \
+		up_to_key ? &(items)[up_to_key - 1] : NULL;                                        \
+	})
+
+#define vec__item_size(vec) sizeof(typeof(*(vec)->items))
+
+#define vec__reserve(vec, needed)                                                                  \
+	((needed) > (vec)->capacity || !(vec)->items ?                                             \
+		 (void)((vec)->items = vec__grow((vec)->items, &(vec)->capacity, needed,           \
+						 vec__item_size(vec))) :                           \
+		 (void)0)
+
+/* Append an item, and give a pointer to it that holds until the next push. */
+#define vec__push(vec, ...)                                                                        \
+	({                                                                                         \
+		typeof(*(vec)->items) pushed_item = (__VA_ARGS__);                                 \
+		vec__reserve(vec, (vec)->len + 1);                                                 \
+		(vec)->items[(vec)->len] = pushed_item;                                            \
+		&(vec)->items[(vec)->len++];                                                       \
+	})
+
+#define vec__last(vec) (&(vec)->items[(vec)->len - 1])
+#define vec__pop(vec) ((vec)->items[--(vec)->len])
+#define vec__sort(vec, compare)                                                                    \
+	((vec)->len ? qsort((vec)->items, (vec)->len, vec__item_size(vec), compare) : (void)0)
+#define vec__deinit(vec) (free((vec)->items), (vec)->items = NULL, (vec)->len = (vec)->capacity = 0)
+
+/* Declares `item`, a pointer to each item in turn. The body may not push to the vector. */
+#define vec__for_each(item, vec)                                                                   \
+	for (typeof((vec)->items) item = (vec)->items;                                             \
+	     (item) && (item) < (vec)->items + (vec)->len; (item)++)
+
+#endif

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The engine's answer for one instruction: what it touched, and the evidence or why there is none.
+ */
+#ifndef UTIL_ACCESS_H
+#define UTIL_ACCESS_H
+
+#include "util/types/data-type.h"
+
+/* How the type was found, most direct first. */
+enum evidence {
+	EVIDENCE_NONE,
+	EVIDENCE_VARIABLE,
+	EVIDENCE_STACK_VARIABLE,
+	EVIDENCE_GLOBAL,
+	EVIDENCE_MEMBER,
+	EVIDENCE_CALL_RESULT,
+	EVIDENCE_LATER_USE,
+	EVIDENCE_ENCLOSING_TYPE,
+	EVIDENCE_CALLER,
+	EVIDENCE_DATA_ADDRESS,
+	EVIDENCE_INSTRUCTION, /* a pseudo type */
+	NR_EVIDENCE_KINDS,
+};
+
+/* Why the type is "(unknown)". */
+enum failure {
+	FAILURE_NONE,
+	FAILURE_NO_OBJECT, /* anonymous memory, or no mapping at all */
+	FAILURE_OBJECT_MISSING,
+	FAILURE_OBJECT_CHANGED,
+	FAILURE_OBJECT_DAMAGED,
+	FAILURE_ARCHITECTURE,
+	FAILURE_NO_DEBUG_INFO,
+	FAILURE_BAD_DEBUG_INFO,
+	FAILURE_NO_UNIT,
+	FAILURE_NO_TYPES,
+	FAILURE_NO_FUNCTION,
+	FAILURE_FUNCTION_TOO_LARGE,
+	FAILURE_BAD_INSTRUCTION,
+	FAILURE_FUNCTION_ENTRY,
+	FAILURE_NO_VARIABLE,
+	FAILURE_UNTYPED_POINTER,
+	FAILURE_INCOMPLETE_TYPE,
+	FAILURE_BAD_OFFSET,
+	FAILURE_CONFLICT,
+	FAILURE_UNKNOWN_GLOBAL,
+	NR_FAILURES,
+};
+
+struct failure_text {
+	const char *name; /* stable, for statistics and JSON: "no_debug_info" */
+	const char *cause;
+	const char *remedy;
+};
+
+struct evidence_text {
+	const char *name;
+	const char *description;
+};
+
+const struct failure_text *failure__text(enum failure failure);
+const struct evidence_text *evidence__text(enum evidence evidence);
+
+struct typed_access {
+	const struct data_type *type; /* never NULL */
+	/*
+	 * The path to the field: "u.pair.cdr", "items[].w". Several candidates are joined by "|",
+	 * the two fields of a pair by ", ", and a copied range by "..". NULL if the type has no
+	 * members.
+	 */
+	const char *field;
+	const char *detail; /* NULL, or a failure's cause and remedy with the file's name in them */
+	u64 address;	    /* of the instruction that made the access */
+	u64 offset;	    /* in the type; under a variable index, in element 0 */
+	u32 size;	    /* bytes touched */
+	/*
+	 * Count the sample once, on `member` and its ancestors; for an undecided union this is the
+	 * union. A pair or a wide copy also touches everything up to `last_member`.
+	 */
+	u32 member, last_member;
+	u32 pointer;  /* within a function, equal for accesses to the same instance; 0 if unknown */
+	u32 loop;     /* within a function, the innermost loop that it is in; 0 if none */
+	u8 mem_flags; /* enum mem_flag */
+	u8 evidence;
+	u8 failure;
+};
+
+#endif

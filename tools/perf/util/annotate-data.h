@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The engine's face: (object, address) -> typed access. It knows nothing of perf.data or printing.
+ *
+ * Call an engine from one thread. What it returns lives until it is destroyed, and the objects must
+ * outlive it. Answers never depend on the number of threads or on the order of questions.
+ */
+#ifndef UTIL_ANNOTATE_DATA_H
+#define UTIL_ANNOTATE_DATA_H
+
+#include "lib/textbuf.h"
+#include "util/access.h"
+#include "util/object/object.h"
+
+struct type_engine;
+
+struct type_engine_options {
+	unsigned int nr_threads; /* 0: one for each CPU */
+	/* Optional; called now and then on the caller's thread. */
+	void (*progress)(void *context, size_t done, size_t total);
+	void *progress_context;
+};
+
+struct object_address {
+	struct object *object; /* NULL: none */
+	u64 address;
+};
+
+enum sample_skid {
+	SKID_NONE,  /* the sampled instruction made the access */
+	SKID_TIMER, /* the one executed before it did, unless this is a rep string instruction */
+	SKID_TRAP,  /* the one executed before it did: a hardware breakpoint */
+};
+
+struct type_query {
+	struct object_address code;
+	/* The return address into the caller. Optional; used only if type_query__uses_caller(). */
+	struct object_address caller;
+	/* The sampled data address. Optional; used only if it is in a global variable. */
+	struct object_address data;
+	enum sample_skid skid;
+};
+
+struct function_accesses {
+	const struct typed_access *items; /* every instruction that touches memory, by address */
+	size_t len;
+};
+
+struct type_engine *type_engine__create(const struct type_engine_options *options);
+void type_engine__destroy(struct type_engine *engine);
+
+/* Whether a caller can change the answer, so that samples from different callers must stay apart.
+ */
+bool type_query__uses_caller(const struct symbol *function, u64 address, enum sample_skid skid);
+
+/* Answer many queries on all threads, analysing each function once. */
+void type_engine__resolve(struct type_engine *engine, const struct type_query *queries,
+			  size_t nr_queries, struct typed_access *answers);
+
+/* Answer one query. The function's analysis is kept, so this suits a stream of samples. */
+void type_engine__resolve_one(struct type_engine *engine, const struct type_query *query,
+			      struct typed_access *answer);
+
+/* Every access of the function that holds `code`, its .cold part included. Kept likewise. */
+struct function_accesses type_engine__function(struct type_engine *engine,
+					       struct object_address code);
+
+/* Append the chain of evidence for a query, or its reason for failing, as indented lines. */
+void type_engine__explain(struct type_engine *engine, const struct type_query *query,
+			  struct textbuf *text);
+
+#endif

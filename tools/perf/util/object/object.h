@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * One executable, library, kernel or module: its bytes, symbols and debug file.
+ *
+ * Every address here is a link-time address, as in the symbol table and DWARF. A module is laid out
+ * and relocated when it is opened, so it looks like any other object. Once open, an object may be
+ * read from any thread.
+ */
+#ifndef UTIL_OBJECT_OBJECT_H
+#define UTIL_OBJECT_OBJECT_H
+
+#include "arch/arch.h"
+#include "lib/error.h"
+
+struct object;
+
+#define BUILD_ID_MAX 20
+
+struct build_id {
+	u8 bytes[BUILD_ID_MAX];
+	u8 size; /* 0: none */
+};
+
+/* Where the user says that files are. NULL members take their defaults. */
+struct object_search {
+	const char *symfs;
+	const char *buildid_dir;
+	const char *vmlinux;
+};
+
+enum object_kind {
+	OBJECT_USER,
+	OBJECT_KERNEL,
+	OBJECT_MODULE,
+};
+
+/* What a recording says of a mapped file. Zero members are unknown. */
+struct object_request {
+	const char *path;
+	enum object_kind kind;
+	struct build_id build_id;
+	const char *kernel_release;
+	const char *machine; /* uname -m where it was recorded */
+	u64 inode, inode_generation;
+	s64 recorded_at;    /* seconds since the epoch */
+	bool recorded_here; /* on this host, under the running kernel */
+};
+
+enum object_problem {
+	OBJECT_OK,
+	OBJECT_MISSING,
+	OBJECT_CHANGED, /* its build id differs, or it was rebuilt since the recording */
+	OBJECT_DAMAGED,
+	OBJECT_NO_DEBUG_INFO,
+	OBJECT_BAD_DEBUG_INFO,
+};
+
+struct symbol {
+	u64 address; /* of the code, also under ELFv1; of a thread-local, its offset in the block */
+	u64 size;
+	const char *name; /* printable, still mangled, with no version */
+	bool is_global;
+};
+
+enum region {
+	REGION_NONE,
+	REGION_CODE,
+	REGION_READ_ONLY,
+	REGION_DATA,
+	REGION_GOT, /* also the TOC and PLT slots */
+};
+
+/* What the dynamic linker leaves in a pointer-sized slot. */
+struct slot_value {
+	enum {
+		SLOT_ADDRESS,	 /* `value` */
+		SLOT_IMPORT,	 /* the address of `name`, which another object defines */
+		SLOT_TLS_OFFSET, /* thread-local `value` of this object, from the thread pointer */
+		SLOT_TLS_INDEX,	 /* __tls_get_addr's or a descriptor's argument for that `value` */
+	} kind;
+	u64 value;
+	const char *name;
+};
+
+struct object_traits {
+	const struct arch *arch; /* NULL if there is no decoder for it, or no file */
+	enum object_kind kind;
+	bool position_independent; /* so a plain constant is never an address */
+	u64 toc;		   /* powerpc: the value of r2 */
+	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */
+};
+
+/* Never NULL: an object that cannot be used has a problem, and no bytes or symbols. */
+struct object *object__open(const struct object_request *request,
+			    const struct object_search *search);
+void object__close(struct object *object);
+
+const char *object__path(const struct object *object);
+const struct object_traits *object__traits(const struct object *object);
+
+/*
+ * Why the object gives no types, if so. The first call looks for its debug info. `*message`, if
+ * asked for, names the file, the cause and the remedy.
+ */
+enum object_problem object__problem(struct object *object, const char **message);
+
+bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address);
+enum region object__region(const struct object *object, u64 address);
+/* The file's bytes from `address` to the end of their section or segment, or NULL. */
+const u8 *object__bytes(const struct object *object, u64 address, size_t *available);
+bool object__read_slot(const struct object *object, u64 address, struct slot_value *slot);
+
+/* The symbol that holds an address, or NULL. PLT and call stubs are functions named NAME@plt. */
+const struct symbol *object__find_function(const struct object *object, u64 address);
+const struct symbol *object__find_variable(const struct object *object, u64 address);
+const struct symbol *object__find_thread_local(const struct object *object, u64 offset);
+const struct symbol *object__find_named(const struct object *object, const char *name);
+/* The name to show: demangled, without parameters. It lives as long as the object. */
+const char *object__symbol_name(struct object *object, const struct symbol *symbol);
+
+#endif
