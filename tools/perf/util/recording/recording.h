@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A perf.data recording, as a stream of samples. Nothing here knows of types.
+ *
+ *	recording = recording__open(path, &options, &error);
+ *	recording__read(recording, &(struct read_options){ .sample = count, ... }, &error);
+ *	... recording__warnings(recording) ...
+ *	recording__close(recording);
+ *
+ * Use a recording from one thread. Its events, threads, maps, dsos, objects and strings live until
+ * it is closed. Every string is printable, unless its comment says otherwise.
+ */
+#ifndef UTIL_RECORDING_RECORDING_H
+#define UTIL_RECORDING_RECORDING_H
+
+#include "util/recording/facts.h"
+#include "util/recording/sample.h"
+
+struct aux_decoder;
+struct recording;
+
+struct recording_options {
+	struct object_search search;
+	bool force; /* read a file that belongs to neither this user nor root */
+};
+
+enum sample_order {
+	/* Each sample sees the threads and maps of its own time. The fastest, for aggregating. */
+	ORDER_SIDEBAND,
+	ORDER_TIME, /* and the samples come in time order */
+};
+
+struct read_options {
+	enum sample_order order;
+	void *context;
+	/* Gives 0 to go on, or -1 to stop. The sample holds only during the call. Optional. */
+	int (*sample)(void *context, const struct sample *sample);
+	/* Called now and then; `total` is 0 for a pipe. Optional. */
+	void (*progress)(void *context, size_t done, size_t total);
+
+	bool skip_aux; /* --no-itrace */
+	/* Decoders beyond the built-in Arm SPE one, ending in NULL, and what to pass to them. */
+	const struct aux_decoder *const *aux_decoders;
+	const void *aux_options;
+};
+
+/* Record types at or above this are counted together, as unknown. */
+#define NR_RECORD_TYPES 96
+
+struct recording_counts {
+	u64 records[NR_RECORD_TYPES]; /* by PERF_RECORD_* */
+	u64 total_records, unknown_records;
+	u64 samples;		   /* delivered, synthesized ones included */
+	u64 lost_records;	   /* that did not fit in the kernel's buffer */
+	u64 lost_samples;	   /* that the kernel or the hardware dropped */
+	u64 broken_records;	   /* skipped, since they do not parse */
+	u64 first_time, last_time; /* of the samples delivered; 0 if they have no time */
+};
+
+struct recording_warnings {
+	const char *const *items; /* whole sentences: the file, what was lost, and any remedy */
+	size_t len;
+};
+
+/* `path` is a file, a directory from `perf record --threads`, or "-" for standard input. */
+struct recording *recording__open(const char *path, const struct recording_options *options,
+				  struct error *error);
+void recording__close(struct recording *recording);
+
+/* The input when there is no -i: "-" if standard input is a pipe, otherwise "perf.data". */
+const char *recording__default_path(void);
+
+/*
+ * Deliver every whole sample; once for each recording. Damage that leaves something to read is a
+ * warning and no failure. If the callback stops the reading, gives -1 and leaves `error` alone.
+ */
+int recording__read(struct recording *recording, const struct read_options *options,
+		    struct error *error);
+
+const char *recording__path(const struct recording *recording);
+const struct recording_facts *recording__facts(const struct recording *recording);
+const struct recording_counts *recording__counts(const struct recording *recording);
+/* Complete after recording__read(). Print each once, on stderr. */
+struct recording_warnings recording__warnings(const struct recording *recording);
+
+/* Reading can add events (those synthesized from AUX data), before their first samples. */
+size_t recording__nr_events(const struct recording *recording);
+const struct event *recording__event(const struct recording *recording, size_t index);
+
+/* Every file or region that has been mapped so far, by `dso->index`. */
+size_t recording__nr_dsos(const struct recording *recording);
+struct dso *recording__dso(const struct recording *recording, size_t index);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A recorded thread and its address space, as they are at the time of the sample being delivered.
+ */
+#ifndef UTIL_RECORDING_THREAD_H
+#define UTIL_RECORDING_THREAD_H
+
+#include <linux/perf_event.h>
+
+#include "util/recording/dso.h"
+
+enum cpumode {
+	CPUMODE_UNKNOWN = PERF_RECORD_MISC_CPUMODE_UNKNOWN,
+	CPUMODE_KERNEL = PERF_RECORD_MISC_KERNEL,
+	CPUMODE_USER = PERF_RECORD_MISC_USER,
+	CPUMODE_HYPERVISOR = PERF_RECORD_MISC_HYPERVISOR,
+	CPUMODE_GUEST_KERNEL = PERF_RECORD_MISC_GUEST_KERNEL,
+	CPUMODE_GUEST_USER = PERF_RECORD_MISC_GUEST_USER,
+};
+
+struct map {
+	u64 start, end;
+	u64 offset; /* the place's offset at `start` */
+	struct dso *dso;
+};
+
+/* A thread id that is used again gives a new thread. */
+struct thread {
+	u32 index; /* dense */
+	s32 pid, tid;
+	const char *comm; /* interned, so equal names are equal pointers; ":TID" if never named */
+	struct address_space *space;
+};
+
+/* NULL if nothing is mapped there. The map holds until the next record is delivered. */
+const struct map *thread__find_map(const struct thread *thread, enum cpumode cpumode, u64 address);
+struct place thread__place(const struct thread *thread, enum cpumode cpumode, u64 address);
+
+/* For an address that comes with no mode (data, a branch's end): the user's, else the kernel's. */
+struct place thread__place_any(const struct thread *thread, u64 address);
+/* Likewise for data, and memory that directly follows a file's is taken as that file's .bss. */
+struct place thread__place_data(const struct thread *thread, u64 address);
+/* CPUMODE_KERNEL or CPUMODE_USER, judged by the address alone. */
+enum cpumode thread__cpumode_of(const struct thread *thread, u64 address);
+
+#endif
