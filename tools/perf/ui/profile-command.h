@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What report, annotate, diff and mem share: their common options, collecting with progress and
+ * warnings, --explain, and the closing note on samples that stayed unknown.
+ *
+ *	struct profile_command command = { 0 };
+ *
+ *	... parse options, with those below among them ...
+ *	command.request.details = PROFILE_TYPES;
+ *	profile = profile_command__collect(&command);
+ *	if (!profile_command__explain(&command, profile, &status))
+ *		... print ...
+ *	profile_command__print_notes(&command, profile);
+ */
+#ifndef UI_PROFILE_COMMAND_H
+#define UI_PROFILE_COMMAND_H
+
+#include <stdio.h>
+
+#include "util/profile/profile.h"
+
+struct profile_command {
+	struct profile_request request;
+	VEC(const char *) inputs; /* from -i; none means perf.data */
+	const char *explain;	  /* a symbol, SYMBOL+OFFSET or an address */
+	int verbose;
+	bool quiet;
+};
+
+void profile_command__deinit(struct profile_command *command);
+
+/* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */
+struct profile *profile_command__collect(struct profile_command *command);
+
+/* If --explain was given, print that in place of the command's output and set the exit status. */
+bool profile_command__explain(const struct profile_command *command, struct profile *profile,
+			      int *status);
+
+/* On stderr: why samples stayed unknown, and what to do. Nothing if types were not asked for. */
+void profile_command__print_notes(const struct profile_command *command,
+				  const struct profile *profile);
+
+/* The header's "# ..." line on the skid correction, if it moved any sample of these events. */
+void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,
+				      FILE *out);
+
+#endif

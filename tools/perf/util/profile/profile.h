@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The collected profile, from which every output is built.
+ *
+ * Recordings are streamed once. Samples that pass the filters are counted in entries, which differ
+ * by event and instruction and, beyond that, only in the details that the caller asks for. Memory
+ * therefore follows distinct addresses, not samples. Types are then found in one batch.
+ *
+ * A profile is read-only once collected, and all that it points to lives as long as it does.
+ * Commands get theirs from ui/profile-command.h, which adds options, progress and messages.
+ */
+#ifndef UTIL_PROFILE_PROFILE_H
+#define UTIL_PROFILE_PROFILE_H
+
+#include "util/annotate-data.h"
+#include "util/profile/counts.h"
+
+/* What entries must tell apart. A member of an entry that was not asked for is 0 or NULL. */
+enum profile_detail {
+	PROFILE_TYPES = 1 << 0,
+	PROFILE_THREAD = 1 << 1,
+	PROFILE_COMM = 1 << 2,
+	PROFILE_CPU = 1 << 3,
+	PROFILE_DATA_SOURCE = 1 << 4,
+	PROFILE_DATA_ADDRESS = 1 << 5,
+	PROFILE_DATA_LINE = 1 << 6, /* the data address, rounded down to its cache line */
+	PROFILE_WEIGHT = 1 << 7,
+	PROFILE_CALL_CHAIN = 1 << 8,
+};
+
+/* As the user typed them: lists with commas. NULL lets everything pass. */
+struct profile_filters {
+	const char *comms, *dsos, *symbols, *pids, *tids, *cpus, *time;
+};
+
+enum skid_choice {
+	SKID_CHOICE_AUTO,
+	SKID_CHOICE_ON,
+	SKID_CHOICE_OFF,
+};
+
+struct profile_request {
+	const char *const *inputs; /* events of the same name, and equal types, are merged */
+	size_t nr_inputs;
+	unsigned int details; /* enum profile_detail */
+	struct profile_filters filters;
+	struct object_search search;
+	enum skid_choice skid_choice;
+	unsigned int nr_threads; /* 0: one for each CPU */
+	unsigned int max_stack;	 /* 0: the default */
+	unsigned int line_size;	 /* 0: the recording's */
+	bool force;
+	bool weigh_by_latency; /* a sample's period is multiplied by its weight, if it has one */
+	/* Optional; called now and then on the caller's thread. */
+	void (*progress)(void *context, const char *stage, u64 done, u64 total);
+	void *progress_context;
+};
+
+struct profile_event {
+	const char *name;
+	u32 leader;	/* index of its group's first event; its own outside a group */
+	u32 nr_members; /* of a leader, itself included, and they follow it; else 0 */
+	const char *group_name;	    /* of a leader that has members; else NULL */
+	struct sample_counts total; /* of its entries */
+	/* Also what the comm, dso, symbol, pid and tid filters hid: upstream's 100%. */
+	struct sample_counts unfiltered;
+	u64 nr_skid_corrected; /* samples given to the instruction before the sampled one */
+	u64 nr_lost;
+	enum sample_skid skid; /* of its samples that are not flagged exact */
+	bool is_clock;	       /* its period is time */
+	bool is_memory;	       /* its samples have a data source */
+	bool is_dummy;
+	bool has_call_chains;
+	bool has_data_addresses;
+};
+
+/* One address in one mapped file. There is one of each, so pointers to them can be compared. */
+struct profile_place {
+	struct object *object; /* NULL: none */
+	/* Link-time if the object can be read; else a file offset; with no mapping, as sampled. */
+	u64 address;
+	const struct symbol *symbol; /* NULL: none */
+	const char *symbol_name;     /* demangled; NULL if there is no symbol */
+	const char *dso_name;	     /* "libc.so.6", "[kernel.kallsyms]", "[unknown]" */
+	const char *dso_path;
+	char level; /* as in upstream's "[.]": '.' user, 'k' kernel, 'g', 'u' guest, 'H' */
+};
+
+/* Call chains share their outer frames. */
+struct profile_frame {
+	const struct profile_place *place;
+	const struct profile_frame *caller; /* NULL at the outermost */
+};
+
+struct profile_entry {
+	u32 event; /* index in `events` */
+	u32 input; /* index in the request's `inputs` */
+	const struct profile_place *code;  /* the sampled address, never corrected */
+	const struct typed_access *access; /* PROFILE_TYPES */
+	struct sample_counts counts;
+	u64 first_time, last_time; /* nanoseconds; 0 if samples have no time */
+	enum sample_skid skid;
+
+	s32 pid, tid;			   /* PROFILE_THREAD */
+	s32 cpu;			   /* PROFILE_CPU; -1 if not recorded */
+	const char *comm;		   /* PROFILE_COMM */
+	u64 data_source;		   /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
+	u64 data_address;		   /* PROFILE_DATA_ADDRESS or _LINE, as sampled; 0: none */
+	u64 weight;			   /* PROFILE_WEIGHT: of each of its samples */
+	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
+	/* Set if asked for as above, and with PROFILE_TYPES wherever it can change the type. */
+	const struct profile_place *data, *caller;
+};
+
+struct profile {
+	VEC(const char *) inputs; /* printable */
+	VEC(struct profile_event) events;
+	VEC(struct profile_entry) entries; /* in the order first sampled */
+	VEC(const char *) warnings;	   /* about the recordings: damage, lost samples */
+	unsigned int details;
+	unsigned int line_size; /* of the cache, in bytes */
+	struct type_engine *engine;
+	struct profile_storage *storage;
+};
+
+struct profile *profile__collect(const struct profile_request *request, struct error *error);
+void profile__destroy(struct profile *profile);
+
+/* The question that gives an entry's `access`. */
+struct type_query profile_entry__query(const struct profile_entry *entry);
+
+/* "file.c:12" for an address, or NULL if its object has no line table for it. */
+const char *profile__source_line(struct profile *profile, struct object_address code);
+
+#endif
