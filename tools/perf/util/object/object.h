@@ -34,7 +34,11 @@ enum object_kind {
 	OBJECT_MODULE,
 };
 
-/* What a recording says of a mapped file. Zero members are unknown. */
+/*
+ * What a recording says of a mapped file. Zero members are unknown. Besides a file's, `path` may be
+ * "[vdso]", "/tmp/perf-PID.map" (symbols of generated code), "[MODULE]", or for the kernel
+ * "[kernel.kallsyms]" followed by the symbol whose run-time address is the mapping's file offset.
+ */
 struct object_request {
 	const char *path;
 	enum object_kind kind;
@@ -60,6 +64,10 @@ struct symbol {
 	u64 size;
 	const char *name; /* printable, still mangled, with no version */
 	bool is_global;
+	bool is_weak;
+	bool is_label;	/* from assembly or a linker script, with no ELF type */
+	bool is_import; /* a module's undefined symbol: its address and size are made up */
+	u8 local_entry; /* powerpc ELFv2: how far past `address` calls within the object land */
 };
 
 enum region {
@@ -77,9 +85,11 @@ struct slot_value {
 		SLOT_IMPORT,	 /* the address of `name`, which another object defines */
 		SLOT_TLS_OFFSET, /* thread-local `value` of this object, from the thread pointer */
 		SLOT_TLS_INDEX,	 /* __tls_get_addr's or a descriptor's argument for that `value` */
+		SLOT_IMPORT_TLS_OFFSET, /* the same two, for another object's thread-local `name` */
+		SLOT_IMPORT_TLS_INDEX,
 	} kind;
-	u64 value;
-	const char *name;
+	u64 value;	  /* of an import: the offset from `name` */
+	const char *name; /* NULL if the relocation names no symbol */
 };
 
 struct object_traits {
@@ -88,6 +98,11 @@ struct object_traits {
 	bool position_independent; /* so a plain constant is never an address */
 	u64 toc;		   /* powerpc: the value of r2 */
 	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */
+	/*
+	 * Where the per-CPU variables of a kernel or module are linked. On x86 before Linux 6.15
+	 * that is from 0; such addresses have symbols but no region, as small constants look alike.
+	 */
+	u64 per_cpu_start, per_cpu_size;
 };
 
 /* Never NULL: an object that cannot be used has a problem, and no bytes or symbols. */
@@ -104,17 +119,27 @@ const struct object_traits *object__traits(const struct object *object);
  */
 enum object_problem object__problem(struct object *object, const char **message);
 
+/*
+ * The link-time address of `run_time`, in a mapping of the object that a recording places at
+ * `start` with `file_offset`. It serves every kind of object: it undoes KASLR, and reaches a .bss.
+ */
+bool object__address_in_mapping(const struct object *object, u64 start, u64 file_offset,
+				u64 run_time, u64 *address);
 bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address);
 enum region object__region(const struct object *object, u64 address);
 /* The file's bytes from `address` to the end of their section or segment, or NULL. */
 const u8 *object__bytes(const struct object *object, u64 address, size_t *available);
+/* A slot with no relocation holds an address only if the object is not position-independent. */
 bool object__read_slot(const struct object *object, u64 address, struct slot_value *slot);
 
 /* The symbol that holds an address, or NULL. PLT and call stubs are functions named NAME@plt. */
 const struct symbol *object__find_function(const struct object *object, u64 address);
 const struct symbol *object__find_variable(const struct object *object, u64 address);
 const struct symbol *object__find_thread_local(const struct object *object, u64 offset);
+/* By mangled name, a global before a local. An alias gives the symbol that its address gives. */
 const struct symbol *object__find_named(const struct object *object, const char *name);
+/* Every function but the stubs, by address. */
+const struct symbol *object__functions(const struct object *object, size_t *count);
 /* The name to show: demangled, without parameters. It lives as long as the object. */
 const char *object__symbol_name(struct object *object, const struct symbol *symbol);
 
