@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* x86-64: its registers, and the System V and Go calling conventions. */
+#include "arch/x86/annotate/x86.h"
+
+#define DWARF_XMM0 17 /* 16 is the return address */
+#define USER_CANARY_OFFSET 0x28
+
+static const char *const register_names[X86_NR_REGS] = {
+	"%rax",	 "%rdx",  "%rcx",   "%rbx",   "%rsi",	"%rdi",	  "%rbp",   "%rsp",
+	"%r8",	 "%r9",	  "%r10",   "%r11",   "%r12",	"%r13",	  "%r14",   "%r15",
+	"%xmm0", "%xmm1", "%xmm2",  "%xmm3",  "%xmm4",	"%xmm5",  "%xmm6",  "%xmm7",
+	"%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15",
+};
+
+static const struct abi system_v_abi = {
+	.caller_saved = BIT(X86_RAX) | BIT(X86_RCX) | BIT(X86_RDX) | BIT(X86_RSI) | BIT(X86_RDI) |
+			BIT(X86_R8) | BIT(X86_R9) | BIT(X86_R10) | BIT(X86_R11) | X86_ALL_XMM,
+	.arguments = { X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9 },
+	.nr_arguments = 6,
+	.results = { X86_RAX, X86_RDX },
+	.goroutine = REG_NONE,
+	.indirect_result = REG_NONE,
+};
+
+/* A Go function keeps only the stack, the frame pointer and the goroutine for its caller. */
+static const struct abi go_abi = {
+	.caller_saved = (BIT(X86_NR_REGS) - 1) & ~(BIT(X86_RSP) | BIT(X86_RBP) | BIT(X86_R14)),
+	.arguments = { X86_RAX, X86_RBX, X86_RCX, X86_RDI, X86_RSI, X86_R8, X86_R9, X86_R10,
+		       X86_R11 },
+	.nr_arguments = 9,
+	.results = { X86_RAX, X86_RBX },
+	.goroutine = X86_R14,
+	.indirect_result = REG_NONE,
+};
+
+static u8 dwarf_register(u64 number)
+{
+	if (number <= X86_R15)
+		return number;
+	if (number - DWARF_XMM0 < X86_NR_REGS - X86_XMM0)
+		return number - DWARF_XMM0 + X86_XMM0;
+	return REG_NONE;
+}
+
+const struct arch arch_x86_64 = {
+	.name = "x86",
+	.nr_regs = X86_NR_REGS,
+	.stack_pointer = X86_RSP,
+	.frame_pointer = X86_RBP,
+	.link_register = REG_NONE,
+	.thread_register = REG_NONE,
+	.toc_register = REG_NONE,
+	.repeat_count = X86_RCX,
+	.cfa_offset = X86_QWORD,
+	.tls_layout = TLS_BELOW,
+	.canary_offset = USER_CANARY_OFFSET,
+	.timer_skid_is_measured = true,
+	.abi = &system_v_abi,
+	.go_abi = &go_abi,
+	.register_names = register_names,
+	.dwarf_register = dwarf_register,
+	.decode = x86__decode,
+	.format = x86__format,
+};

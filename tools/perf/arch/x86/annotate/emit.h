@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Shorthands with which the x86-64 lowerings write neutral operations. */
+#ifndef ARCH_X86_ANNOTATE_EMIT_H
+#define ARCH_X86_ANNOTATE_EMIT_H
+
+#include <limits.h>
+
+#include "arch/x86/annotate/x86.h"
+
+/* `value` as the unsigned number that an operand of `size` bytes holds. */
+static inline s64 truncate_to(s64 value, unsigned int size)
+{
+	return size < X86_QWORD ? (s64)(value & (BIT(size * CHAR_BIT) - 1)) : value;
+}
+
+static inline struct op make_op(enum op_kind kind, u8 dst, u8 src, u8 src2, s64 imm)
+{
+	return (struct op){ .kind = kind, .dst = dst, .src = src, .src2 = src2, .imm = imm };
+}
+
+static inline struct op make_sum(u8 dst, u8 src, u8 scaled, s32 scale, s64 imm)
+{
+	struct op op = make_op(OP_ADD, dst, src, scaled, imm);
+
+	op.scale = scaled == REG_NONE ? 0 : scale;
+	return op;
+}
+
+static inline void emit_offset(struct insn *insn, u8 dst, u8 src, s64 offset)
+{
+	insn__emit(insn, make_op(OP_ADD, dst, src, REG_NONE, offset));
+}
+
+static inline void emit_copy(struct insn *insn, u8 dst, u8 src)
+{
+	emit_offset(insn, dst, src, 0);
+}
+
+static inline void emit_constant(struct insn *insn, u8 dst, s64 value)
+{
+	emit_offset(insn, dst, REG_NONE, value);
+}
+
+static inline void emit_extend(struct insn *insn, u8 dst, u8 src, u8 size, bool is_signed)
+{
+	struct op op = make_op(OP_EXTEND, dst, src, REG_NONE, 0);
+
+	op.size = size;
+	op.is_signed = is_signed;
+	insn__emit(insn, op);
+}
+
+static inline void emit_transfer(struct insn *insn, struct op op, u8 operand)
+{
+	op.operand = operand;
+	op.size = MIN(insn->mems[operand].size, X86_QWORD);
+	insn__emit(insn, op);
+}
+
+static inline void emit_load(struct insn *insn, u8 dst, u8 operand, bool is_signed)
+{
+	struct op op = make_op(OP_LOAD, dst, REG_NONE, REG_NONE, 0);
+
+	op.is_signed = is_signed;
+	emit_transfer(insn, op, operand);
+}
+
+static inline void emit_store(struct insn *insn, u8 operand, u8 src)
+{
+	emit_transfer(insn, make_op(OP_STORE, REG_NONE, src, REG_NONE, 0), operand);
+}
+
+/* The register that has an operand's value: its own, or else `spare`. */
+static inline u8 emit_read(struct insn *insn, const struct x86_operand *operand, u8 spare)
+{
+	switch (operand->kind) {
+	case X86_MEMORY:
+		emit_load(insn, spare, 0, false);
+		return spare;
+	case X86_IMMEDIATE:
+		emit_constant(insn, spare, operand->value);
+		return spare;
+	case X86_HIGH_BYTE:
+		insn__emit(insn, make_op(OP_SHIFT_RIGHT, spare, operand->reg, REG_NONE, CHAR_BIT));
+		return spare;
+	default:
+		return operand->reg;
+	}
+}
+
+/* An 8- or 16-bit write mixes old bits with new ones, so it leaves the register unknown. */
+static inline bool is_whole_register(const struct x86_operand *operand)
+{
+	return operand->kind == X86_GENERAL && operand->size >= X86_DWORD;
+}
+
+/* Give an operand the value of `src`. */
+static inline void emit_write(struct insn *insn, const struct x86_operand *operand, u8 src)
+{
+	if (operand->kind == X86_MEMORY)
+		emit_store(insn, 0, src);
+	else if (is_whole_register(operand) && operand->size == X86_DWORD)
+		emit_extend(insn, operand->reg, src, X86_DWORD, false);
+	else if (is_whole_register(operand) || operand->kind == X86_VECTOR)
+		emit_copy(insn, operand->reg, src);
+}
+
+/* Give an operand the result of `op`, whose `dst` is chosen here. */
+static inline void emit_result(struct insn *insn, const struct x86_operand *operand, struct op op)
+{
+	op.dst = is_whole_register(operand) ? operand->reg : REG_TMP0;
+	insn__emit(insn, op);
+	if (op.dst == REG_TMP0 || operand->size == X86_DWORD)
+		emit_write(insn, operand, op.dst);
+}
+
+/* Add a memory operand that the instruction does not name, and give its number. */
+static inline u8 add_implicit_memory(struct insn *insn, u8 base, s64 displacement, u16 size,
+				     u8 flags)
+{
+	insn->mems[insn->nr_mems] = (struct mem_operand){ .displacement = displacement,
+							  .size = size,
+							  .base = base,
+							  .index = REG_NONE,
+							  .scale = 1,
+							  .flags = flags };
+	return insn->nr_mems++;
+}
+
+#endif

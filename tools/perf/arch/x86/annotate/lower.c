@@ -1,0 +1,490 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The x86-64 moves and arithmetic that carry pointers, indexes, bit fields and jump targets.
+ *
+ * Masks, comparands and stored constants are unsigned numbers of the operand's size, so
+ * `test $0x80,%al` has the mask 0x80 and `and $-16,%rsp` has -16. Addends are signed.
+ */
+#include "arch/x86/annotate/emit.h"
+
+#define MAX_SCALE_SHIFT 30 /* of a power of two that fits in an operation's `scale` */
+
+static bool is_same_register(const struct x86_operand *a, const struct x86_operand *b)
+{
+	return a->kind == b->kind && a->reg == b->reg && a->reg < NR_REGS;
+}
+
+static void move(struct insn *insn, const struct x86_operand *to, const struct x86_operand *from)
+{
+	if (from->kind == X86_MEMORY && to->kind != X86_HIGH_BYTE) {
+		emit_load(insn, to->reg, 0, false);
+	} else if (from->kind != X86_IMMEDIATE) {
+		emit_write(insn, to, emit_read(insn, from, REG_TMP0));
+	} else if (is_whole_register(to)) {
+		emit_constant(insn, to->reg, truncate_to(from->value, to->size));
+	} else if (to->kind == X86_MEMORY) {
+		emit_constant(insn, REG_TMP0, truncate_to(from->value, to->size));
+		emit_store(insn, 0, REG_TMP0);
+	}
+}
+
+static void lower_move(struct x86_decoding *decoding)
+{
+	move(decoding->insn, &decoding->operands[0], &decoding->operands[1]);
+}
+
+static void widen(struct insn *insn, const struct x86_operand *to, const struct x86_operand *from,
+		  bool is_signed)
+{
+	if (from->kind == X86_MEMORY)
+		emit_load(insn, to->reg, 0, is_signed);
+	else if (is_whole_register(to))
+		emit_extend(insn, to->reg, emit_read(insn, from, REG_TMP0), from->size, is_signed);
+	if (is_signed && to->size == X86_DWORD)
+		emit_write(insn, to, to->reg);
+}
+
+static void lower_zero_extend(struct x86_decoding *decoding)
+{
+	widen(decoding->insn, &decoding->operands[0], &decoding->operands[1], false);
+}
+
+static void lower_sign_extend(struct x86_decoding *decoding)
+{
+	widen(decoding->insn, &decoding->operands[0], &decoding->operands[1], true);
+}
+
+/* cwde and cdqe */
+static void lower_extend_accumulator(struct x86_decoding *decoding)
+{
+	u16 size = decoding->zydis.operand_width / CHAR_BIT;
+	struct x86_operand to = { .kind = X86_GENERAL, .reg = X86_RAX, .size = size };
+	struct x86_operand from = { .kind = X86_GENERAL, .reg = X86_RAX, .size = size / 2 };
+
+	widen(decoding->insn, &to, &from, true);
+}
+
+static void lower_lea(struct x86_decoding *decoding)
+{
+	struct x86_operand to = decoding->operands[0];
+	struct insn *insn = decoding->insn;
+	struct mem_operand mem = insn->mems[0];
+
+	insn->nr_mems = 0;
+	to.size = MIN(to.size, decoding->zydis.address_width / CHAR_BIT);
+	if (mem.base == REG_PC)
+		emit_result(insn, &to,
+			    make_op(OP_ADDRESS, 0, REG_NONE, REG_NONE, mem.displacement));
+	else
+		emit_result(insn, &to,
+			    make_sum(0, mem.base, mem.index, mem.scale, mem.displacement));
+}
+
+static void lower_select(struct x86_decoding *decoding)
+{
+	const struct x86_operand *to = &decoding->operands[0];
+	u8 other = emit_read(decoding->insn, &decoding->operands[1], REG_TMP0);
+
+	emit_result(decoding->insn, to, make_op(OP_SELECT, 0, to->reg, other, 0));
+}
+
+/* The two operands' values, of which at most one needs REG_TMP0. */
+struct pair {
+	u8 first, second;
+};
+
+static struct pair read_both(struct x86_decoding *decoding)
+{
+	u8 first = emit_read(decoding->insn, &decoding->operands[0], REG_TMP0);
+
+	return (struct pair){ first, emit_read(decoding->insn, &decoding->operands[1],
+					       first == REG_TMP0 ? REG_TMP1 : REG_TMP0) };
+}
+
+/* Keep the first operand's value in REG_TMP0, and give the register with the second's. */
+static u8 save_first(struct x86_decoding *decoding)
+{
+	u8 first = emit_read(decoding->insn, &decoding->operands[0], REG_TMP0);
+
+	if (first != REG_TMP0)
+		emit_copy(decoding->insn, REG_TMP0, first);
+	return emit_read(decoding->insn, &decoding->operands[1], REG_TMP1);
+}
+
+static void lower_exchange(struct x86_decoding *decoding)
+{
+	emit_write(decoding->insn, &decoding->operands[0], save_first(decoding));
+	emit_write(decoding->insn, &decoding->operands[1], REG_TMP0);
+}
+
+static void lower_exchange_add(struct x86_decoding *decoding)
+{
+	struct insn *insn = decoding->insn;
+
+	insn__emit(insn, make_sum(REG_TMP1, REG_TMP0, save_first(decoding), 1, 0));
+	emit_write(insn, &decoding->operands[1], REG_TMP0);
+	emit_write(insn, &decoding->operands[0], REG_TMP1);
+}
+
+/* Whether or not it succeeds, the accumulator ends with the old value. */
+static void lower_compare_exchange(struct x86_decoding *decoding)
+{
+	const struct x86_operand *to = &decoding->operands[0];
+	struct x86_operand accumulator = { .kind = X86_GENERAL, .reg = X86_RAX, .size = to->size };
+	struct insn *insn = decoding->insn;
+
+	insn__emit(insn, make_op(OP_SELECT, REG_TMP1, REG_TMP0, save_first(decoding), 0));
+	emit_write(insn, &accumulator, REG_TMP0);
+	emit_write(insn, to, REG_TMP1);
+	insn->written |= BIT(X86_RAX);
+}
+
+/* operand = operand * factor + addend */
+static void update(struct x86_decoding *decoding, s32 factor, s64 addend)
+{
+	const struct x86_operand *operand = &decoding->operands[0];
+	u8 value = emit_read(decoding->insn, operand, REG_TMP0);
+
+	emit_result(decoding->insn, operand,
+		    factor == 1 ? make_sum(0, value, REG_NONE, 0, addend) :
+				  make_sum(0, REG_NONE, value, factor, addend));
+}
+
+static void add_signed(struct x86_decoding *decoding, s32 sign)
+{
+	struct pair values;
+
+	if (decoding->operands[1].kind == X86_IMMEDIATE) {
+		update(decoding, 1, sign * decoding->operands[1].value);
+		return;
+	}
+	values = read_both(decoding);
+	emit_result(decoding->insn, &decoding->operands[0],
+		    make_sum(0, values.first, values.second, sign, 0));
+}
+
+static void lower_add(struct x86_decoding *decoding)
+{
+	if (is_same_register(&decoding->operands[0], &decoding->operands[1]))
+		update(decoding, 2, 0);
+	else
+		add_signed(decoding, 1);
+}
+
+static void lower_xor(struct x86_decoding *decoding)
+{
+	const struct x86_operand *to = &decoding->operands[0];
+
+	if (is_same_register(to, &decoding->operands[1]) && is_whole_register(to))
+		emit_constant(decoding->insn, to->reg, 0);
+}
+
+static void lower_subtract(struct x86_decoding *decoding)
+{
+	if (is_same_register(&decoding->operands[0], &decoding->operands[1]))
+		lower_xor(decoding);
+	else
+		add_signed(decoding, -1);
+}
+
+static void lower_increment(struct x86_decoding *decoding)
+{
+	update(decoding, 1, 1);
+}
+
+static void lower_decrement(struct x86_decoding *decoding)
+{
+	update(decoding, 1, -1);
+}
+
+static void lower_negate(struct x86_decoding *decoding)
+{
+	update(decoding, -1, 0);
+}
+
+static void lower_not(struct x86_decoding *decoding)
+{
+	update(decoding, -1, -1);
+}
+
+static void lower_multiply(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operands = decoding->operands;
+	struct insn *insn = decoding->insn;
+	u8 factor;
+
+	if (decoding->nr_operands == 1) {
+		insn->written |= BIT(X86_RAX) | (operands[0].size > X86_BYTE ? BIT(X86_RDX) : 0);
+		return;
+	}
+	factor = emit_read(insn, &operands[1], REG_TMP0);
+	emit_result(insn, &operands[0],
+		    decoding->nr_operands == 2 ?
+			    make_op(OP_MULTIPLY, 0, operands[0].reg, factor, 0) :
+			    make_sum(0, REG_NONE, factor, (s32)operands[2].value, 0));
+}
+
+/* The second operand, as the processor reduces it to a shift count or a bit's number. */
+static unsigned int bit_count(const struct x86_decoding *decoding, unsigned int size)
+{
+	return decoding->operands[1].value & (size * CHAR_BIT - 1);
+}
+
+static unsigned int shift_count(const struct x86_decoding *decoding)
+{
+	return bit_count(decoding, MAX(decoding->operands[0].size, X86_DWORD));
+}
+
+static void lower_shift_left(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operand = &decoding->operands[0];
+	unsigned int count = shift_count(decoding);
+	struct insn *insn = decoding->insn;
+
+	if (decoding->operands[1].kind != X86_IMMEDIATE)
+		return;
+	if (count <= MAX_SCALE_SHIFT) {
+		update(decoding, (s32)BIT(count), 0);
+		return;
+	}
+	emit_constant(insn, REG_TMP1, (s64)BIT(count));
+	emit_result(insn, operand,
+		    make_op(OP_MULTIPLY, 0, emit_read(insn, operand, REG_TMP0), REG_TMP1, 0));
+}
+
+static void lower_shift_right(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operand = &decoding->operands[0];
+	struct insn *insn = decoding->insn;
+	struct op op;
+
+	if (decoding->operands[1].kind != X86_IMMEDIATE)
+		return;
+	op = make_op(OP_SHIFT_RIGHT, 0, emit_read(insn, operand, REG_TMP0), REG_NONE,
+		     shift_count(decoding));
+	op.is_signed = decoding->zydis.mnemonic == ZYDIS_MNEMONIC_SAR;
+	emit_result(insn, operand, op);
+}
+
+/* shrx and its kin take the count from a register, and so does bextr outside AMD's TBM. */
+static void lower_extract(struct x86_decoding *decoding)
+{
+	const struct x86_operand *control = &decoding->operands[2];
+	struct insn *insn = decoding->insn;
+	u8 value = emit_read(insn, &decoding->operands[1], REG_TMP0);
+	u8 start = control->value, length = control->value >> CHAR_BIT;
+
+	if (control->kind != X86_IMMEDIATE || start + length >= X86_QWORD * CHAR_BIT)
+		return;
+	insn__emit(insn, make_op(OP_SHIFT_RIGHT, REG_TMP0, value, REG_NONE, start));
+	emit_result(insn, &decoding->operands[0],
+		    make_op(OP_AND, 0, REG_TMP0, REG_NONE, (s64)(BIT(length) - 1)));
+}
+
+static struct op masking(struct x86_decoding *decoding, enum op_kind kind, s64 mask)
+{
+	const struct x86_operand *operand = &decoding->operands[0];
+
+	return make_op(kind, REG_TMP0, emit_read(decoding->insn, operand, REG_TMP0), REG_NONE,
+		       truncate_to(mask, operand->size));
+}
+
+static void lower_and_or(struct x86_decoding *decoding)
+{
+	enum op_kind kind = decoding->zydis.mnemonic == ZYDIS_MNEMONIC_AND ? OP_AND : OP_OR;
+
+	if (decoding->operands[1].kind == X86_IMMEDIATE)
+		emit_result(decoding->insn, &decoding->operands[0],
+			    masking(decoding, kind, decoding->operands[1].value));
+}
+
+static void lower_bit_operation(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operand = &decoding->operands[0];
+	s64 bit = (s64)BIT(bit_count(decoding, operand->size));
+	struct insn *insn = decoding->insn;
+
+	if (decoding->operands[1].kind != X86_IMMEDIATE)
+		return;
+	if (decoding->zydis.mnemonic == ZYDIS_MNEMONIC_BT)
+		insn__emit(insn, masking(decoding, OP_AND, bit));
+	else if (decoding->zydis.mnemonic == ZYDIS_MNEMONIC_BTS)
+		emit_result(insn, operand, masking(decoding, OP_OR, bit));
+	else
+		emit_result(insn, operand, masking(decoding, OP_AND, ~bit));
+}
+
+static void lower_test(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operands = decoding->operands;
+	struct insn *insn = decoding->insn;
+
+	insn->flags |= INSN_FUSES;
+	if (operands[1].kind == X86_IMMEDIATE)
+		insn__emit(insn, masking(decoding, OP_AND, operands[1].value));
+	else if (is_same_register(&operands[0], &operands[1]) && operands[0].kind == X86_GENERAL)
+		insn__emit(insn, make_op(OP_COMPARE, REG_NONE, operands[0].reg, REG_NONE, 0));
+}
+
+static void lower_compare(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operands = decoding->operands;
+	struct insn *insn = decoding->insn;
+	struct pair values;
+	s64 constant = 0;
+
+	insn->flags |= INSN_FUSES;
+	if (operands[1].kind == X86_IMMEDIATE) {
+		values = (struct pair){ emit_read(insn, &operands[0], REG_TMP0), REG_NONE };
+		constant = truncate_to(operands[1].value, operands[0].size);
+	} else {
+		values = read_both(decoding);
+	}
+	insn__emit(insn, make_op(OP_COMPARE, REG_NONE, values.first, values.second, constant));
+}
+
+static void lower_read_segment_base(struct x86_decoding *decoding)
+{
+	bool is_fs = decoding->zydis.mnemonic == ZYDIS_MNEMONIC_RDFSBASE;
+
+	emit_result(decoding->insn, &decoding->operands[0],
+		    make_op(OP_SPECIAL, 0, REG_NONE, REG_NONE,
+			    is_fs ? SPECIAL_THREAD_POINTER : SPECIAL_CPU_OFFSET));
+}
+
+/* Only the low 8 bytes of a vector register are tracked. Here they come from the last operand. */
+static void lower_vector_move(struct x86_decoding *decoding)
+{
+	move(decoding->insn, &decoding->operands[0],
+	     &decoding->operands[decoding->nr_operands - 1]);
+}
+
+/* The low 8 bytes are those of the first source, which without VEX is the destination. */
+static void keep_low_half(struct x86_decoding *decoding)
+{
+	const struct x86_operand *to = &decoding->operands[0];
+	bool has_vex = decoding->zydis.encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY;
+
+	if (to->kind == X86_VECTOR)
+		emit_copy(decoding->insn, to->reg, decoding->operands[has_vex].reg);
+}
+
+static bool selects_high_half(const struct x86_decoding *decoding)
+{
+	return decoding->operands[decoding->nr_operands - 1].value & 1;
+}
+
+static void lower_insert_quadword(struct x86_decoding *decoding)
+{
+	if (selects_high_half(decoding))
+		keep_low_half(decoding);
+	else
+		move(decoding->insn, &decoding->operands[0],
+		     &decoding->operands[decoding->nr_operands - 2]);
+}
+
+static void lower_extract_quadword(struct x86_decoding *decoding)
+{
+	if (!selects_high_half(decoding))
+		lower_move(decoding);
+}
+
+static void lower_vector_xor(struct x86_decoding *decoding)
+{
+	const struct x86_operand *last = &decoding->operands[decoding->nr_operands - 1];
+
+	if (is_same_register(last - 1, last))
+		emit_constant(decoding->insn, decoding->operands[0].reg, 0);
+}
+
+/* Zydis lists no registers for vzeroall or for the restoring of saved state. */
+static void lower_replace_vectors(struct x86_decoding *decoding)
+{
+	decoding->insn->written |= X86_ALL_XMM;
+}
+
+#define LOWER(mnemonic, lowering) [ZYDIS_MNEMONIC_##mnemonic] = lowering
+#define LOWER_SSE_AVX(mnemonic, lowering) LOWER(mnemonic, lowering), LOWER(V##mnemonic, lowering)
+
+static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
+	LOWER(MOV, lower_move),
+	LOWER(MOVNTI, lower_move),
+	LOWER(MOVZX, lower_zero_extend),
+	LOWER(MOVSX, lower_sign_extend),
+	LOWER(MOVSXD, lower_sign_extend),
+	LOWER(CWDE, lower_extend_accumulator),
+	LOWER(CDQE, lower_extend_accumulator),
+	LOWER(LEA, lower_lea),
+	LOWER(XCHG, lower_exchange),
+	LOWER(XADD, lower_exchange_add),
+	LOWER(CMPXCHG, lower_compare_exchange),
+	LOWER(ADD, lower_add),
+	LOWER(SUB, lower_subtract),
+	LOWER(INC, lower_increment),
+	LOWER(DEC, lower_decrement),
+	LOWER(NEG, lower_negate),
+	LOWER(NOT, lower_not),
+	LOWER(IMUL, lower_multiply),
+	LOWER(SHL, lower_shift_left),
+	LOWER(SHR, lower_shift_right),
+	LOWER(SAR, lower_shift_right),
+	LOWER(SHRX, lower_extract),
+	LOWER(SARX, lower_extract),
+	LOWER(BEXTR, lower_extract),
+	LOWER(XOR, lower_xor),
+	LOWER(AND, lower_and_or),
+	LOWER(OR, lower_and_or),
+	LOWER(BT, lower_bit_operation),
+	LOWER(BTS, lower_bit_operation),
+	LOWER(BTR, lower_bit_operation),
+	LOWER(TEST, lower_test),
+	LOWER(CMP, lower_compare),
+	LOWER(RDFSBASE, lower_read_segment_base),
+	LOWER(RDGSBASE, lower_read_segment_base),
+
+	LOWER_SSE_AVX(MOVQ, lower_vector_move),
+	LOWER_SSE_AVX(MOVSD, lower_vector_move),
+	LOWER_SSE_AVX(MOVAPS, lower_vector_move),
+	LOWER_SSE_AVX(MOVAPD, lower_vector_move),
+	LOWER_SSE_AVX(MOVUPS, lower_vector_move),
+	LOWER_SSE_AVX(MOVUPD, lower_vector_move),
+	LOWER_SSE_AVX(MOVDQA, lower_vector_move),
+	LOWER_SSE_AVX(MOVDQU, lower_vector_move),
+	LOWER_SSE_AVX(MOVLPS, lower_vector_move),
+	LOWER_SSE_AVX(MOVLPD, lower_vector_move),
+	LOWER_SSE_AVX(MOVDDUP, lower_vector_move),
+	LOWER(VMOVDQA32, lower_vector_move),
+	LOWER(VMOVDQA64, lower_vector_move),
+	LOWER(VMOVDQU8, lower_vector_move),
+	LOWER(VMOVDQU16, lower_vector_move),
+	LOWER(VMOVDQU32, lower_vector_move),
+	LOWER(VMOVDQU64, lower_vector_move),
+	LOWER(VPBROADCASTQ, lower_vector_move),
+	LOWER_SSE_AVX(MOVHPS, keep_low_half),
+	LOWER_SSE_AVX(MOVHPD, keep_low_half),
+	LOWER_SSE_AVX(MOVLHPS, keep_low_half),
+	LOWER_SSE_AVX(UNPCKLPD, keep_low_half),
+	LOWER_SSE_AVX(PUNPCKLQDQ, keep_low_half),
+	LOWER_SSE_AVX(PINSRQ, lower_insert_quadword),
+	LOWER_SSE_AVX(PEXTRQ, lower_extract_quadword),
+	LOWER_SSE_AVX(PXOR, lower_vector_xor),
+	LOWER_SSE_AVX(XORPS, lower_vector_xor),
+	LOWER_SSE_AVX(XORPD, lower_vector_xor),
+	LOWER(VZEROALL, lower_replace_vectors),
+	LOWER(FXRSTOR, lower_replace_vectors),
+	LOWER(FXRSTOR64, lower_replace_vectors),
+	LOWER(XRSTOR, lower_replace_vectors),
+	LOWER(XRSTOR64, lower_replace_vectors),
+	LOWER(XRSTORS, lower_replace_vectors),
+	LOWER(XRSTORS64, lower_replace_vectors),
+};
+
+x86_lowering *x86__find_lowering(const ZydisDecodedInstruction *zydis)
+{
+	/* Under a mask, no one can tell which elements move. */
+	if (zydis->avx.mask.mode > ZYDIS_MASK_MODE_DISABLED)
+		return NULL;
+	if (zydis->meta.category == ZYDIS_CATEGORY_CMOV)
+		return lower_select;
+	return lowerings[zydis->mnemonic];
+}
