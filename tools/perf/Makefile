@@ -1,14 +1,92 @@
 # SPDX-License-Identifier: GPL-2.0-only
-O ?= ../../build
-CFLAGS = -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra -Werror -pthread -I.. -I. -MMD
-LDLIBS = -ldw -lelf -lZydis -lcapstone -ldeflate -lzstd -liberty -ljansson -ltraceevent -lm
-SOURCES = $(shell cd .. && find lib perf -name '*.c' -not -path '*/tests/*')
+# Builds perf. `make help` at the top of the tree lists the targets and switches.
 
-perf: $(SOURCES:%.c=$(O)/%.o)
-	$(CC) $(CFLAGS) -o $@ $^ $(LDLIBS)
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean FORCE
+all:
 
-$(O)/%.o: ../%.c
+ROOT := ../..
+VERSION := 0.1.0
+
+# Each kind of build keeps its own objects, so that switching between them rebuilds nothing.
+VARIANT := $(or $(SANITIZE),$(if $(filter 1,$(DEBUG)),debug,release))
+BUILD := $(or $(O),$(ROOT)/build/$(VARIANT))
+
+ifneq ($(MAKECMDGOALS),clean)
+include ../build/libraries.mk
+endif
+
+SANITIZE_address := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_thread := -fsanitize=thread
+SANITIZE_fuzzer := $(SANITIZE_address) -fsanitize=fuzzer-no-link
+ifdef SANITIZE
+SANITIZER_FLAGS := $(or $(SANITIZE_$(SANITIZE)),$(error SANITIZE is address or thread))
+endif
+
+CFLAGS ?= -g $(if $(filter 1,$(DEBUG)),-O0,$(if $(SANITIZE),-O1 -fno-omit-frame-pointer,-O2))
+WARNINGS := -Wall -Wextra $(if $(filter 0,$(WERROR)),,-Werror)
+ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -I.. -I. -I$(BUILD)/generated $(LIBRARY_CPPFLAGS) $(CPPFLAGS)
+ALL_CFLAGS := $(WARNINGS) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
+# With the checkout's path left out, the objects are the same wherever they are built.
+COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fdebug-prefix-map='$(abspath $(ROOT))'=. -MMD -MP
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
+ALL_LDLIBS := $(LIBRARY_LDLIBS) $(LDLIBS)
+
+ifeq ($(V),1)
+say =
+else
+say = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-7s %s\n' $1 $(@:$(BUILD)/%=%);)
+endif
+
+# Sources are named from tools/. All but the commands go into an archive that tests link too.
+SOURCES := $(sort $(shell cd .. && find lib perf -name '*.c' -not -path '*/tests/*'))
+COMMAND_SOURCES := $(filter perf/perf.c perf/builtin-%,$(SOURCES))
+objects = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
+ARCHIVE := $(BUILD)/libperf-internal.a
+ARCHIVE_OBJECTS := $(call objects,$(filter-out $(COMMAND_SOURCES),$(SOURCES)))
+
+# `#include "ui/html/page.css.inc"` gives the bytes of that file and a NUL, for an initialiser.
+EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc,$(wildcard ui/*/*.css ui/*/*.js ui/*/*.html))
+GENERATED := $(EMBEDDED) $(BUILD)/generated/version.h
+
+# Rewrites the target only when its text would change, so that it can be a prerequisite.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$1)'; \
+	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+all: $(BUILD)/perf
+ifeq ($(O)$(SANITIZE),)
+	@ln -sf $(BUILD)/perf perf
+endif
+
+$(BUILD)/perf: $(call objects,$(COMMAND_SOURCES)) $(ARCHIVE)
+	$(call say,LINK) $(LINK) -o $@ $^ $(ALL_LDLIBS)
+
+$(ARCHIVE): $(ARCHIVE_OBJECTS) $(BUILD)/sources
+	$(call say,AR) rm -f $@ && $(AR) qcsT $@ $(ARCHIVE_OBJECTS)
+
+$(BUILD)/objects/%.o: ../%.c $(BUILD)/flags | $(GENERATED)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -c -o $@ $<
+	$(call say,CC) $(COMPILE) $(FILE_FLAGS) -c -o $@ $<
 
--include $(SOURCES:%.c=$(O)/%.d)
+$(BUILD)/generated/%.inc: %
+	@mkdir -p $(@D)
+	$(call say,EMBED) { od -An -v -tx1 $< | sed "s/ \(..\)/'\\\\x\1',/g"; echo 0; } >$@
+
+$(BUILD)/generated/version.h: FORCE
+	$(call remember,#define PERF_VERSION "$(VERSION)")
+
+$(BUILD)/flags: FORCE
+	$(call remember,$(COMPILE) $(LDFLAGS) $(ALL_LDLIBS))
+
+$(BUILD)/sources: FORCE
+	$(call remember,$(SOURCES))
+
+clean:
+	rm -rf perf $(if $(O),$(addprefix $(O)/,$(PRODUCTS)),$(ROOT)/build)
+
+# What `clean` removes from a folder that the user named, and that may hold other files.
+PRODUCTS := perf $(notdir $(ARCHIVE)) objects generated flags sources
+
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

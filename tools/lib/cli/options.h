@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Command-line options, by perf's conventions: -abc, -iFILE, -i FILE, --input=FILE, --input FILE,
+ * --no-NAME, any unique prefix of a name, and "--" to end them. -h and --help are generated.
+ *
+ *	struct option_parser parser = {
+ *		.usage = "perf annotate [<options>] [<symbol>]",
+ *		.lacking = "-D,--dump-raw-trace --objdump",
+ *		.config = &context->config,
+ *		.config_keys = "annotate.show_nr_samples=show-nr-samples",
+ *		.max_arguments = 1,
+ *	};
+ *	const struct cli_option options[] = {
+ *		OPT_BOOL('n', "show-nr-samples", &view.show_samples, "show the number of samples"),
+ *		OPT_STRING('i', "input", &input, "file", "input file name"),
+ *	};
+ *
+ *	option_parser__add(&parser, options, ARRAY_SIZE(options));
+ *	argc = option_parser__parse(&parser, argc, argv);
+ *
+ * Options that several commands share are a function that adds its own table to a parser.
+ */
+#ifndef LIB_CLI_OPTIONS_H
+#define LIB_CLI_OPTIONS_H
+
+#include "lib/cli/config.h"
+#include "lib/error.h"
+
+/* Store `text` in `target`. It is NULL if there was no value. A failure says what is expected. */
+typedef int option_setter(void *target, const char *text, struct error *error);
+
+struct cli_option {
+	char short_name; /* 0: none */
+	const char *long_name;
+	void *target;
+	const char *value_name; /* NULL: it takes no value */
+	const char *help;
+	option_setter *set;
+	void (*unset)(void *target); /* for --no-NAME; NULL refuses that form */
+	/* The value may be left out. If given it is attached: --name=VALUE, -nVALUE. */
+	bool value_is_optional;
+	/* An optional value may also be the next word, unless that starts with "-": -g caller. */
+	bool value_may_follow;
+};
+
+option_setter option__set_bool, option__increment, option__set_string, option__add_string,
+	option__set_uint, option__set_u64, option__set_percent;
+void option__clear_bool(void *target);
+void option__clear_int(void *target);
+void option__clear_string(void *target);
+
+struct string_list {
+	const char **items;
+	size_t len, capacity;
+};
+
+/* Fails to compile unless `pointer` points to a `type`. */
+#define OPTION_TARGET(type, pointer) _Generic(pointer, type * : (void *)(pointer))
+
+#define OPT_CALLBACK(letter, name, pointer, value, text, setter, ...)                              \
+	{                                                                                          \
+		.short_name = (letter), .long_name = (name), .target = (pointer),                  \
+		.value_name = (value), .help = (text), .set = (setter), __VA_ARGS__                \
+	}
+#define OPT_BOOL(letter, name, pointer, text)                                                      \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(bool, pointer), NULL, text, option__set_bool,     \
+		     .unset = option__clear_bool)
+/* Counts its uses: -vv. */
+#define OPT_COUNT(letter, name, pointer, text)                                                     \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(int, pointer), NULL, text, option__increment,     \
+		     .unset = option__clear_int)
+#define OPT_STRING(letter, name, pointer, value, text)                                             \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(const char *, pointer), value, text,              \
+		     option__set_string, .unset = option__clear_string)
+/* --name[=VALUE]. With no value the string is "". */
+#define OPT_OPTIONAL_STRING(letter, name, pointer, value, text)                                    \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(const char *, pointer), value, text,              \
+		     option__set_string, .unset = option__clear_string, .value_is_optional = true)
+/* Each use adds a string. Free the list with vec__deinit(). */
+#define OPT_STRINGS(letter, name, pointer, value, text)                                            \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(struct string_list, pointer), value, text,        \
+		     option__add_string)
+#define OPT_UINT(letter, name, pointer, value, text)                                               \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(unsigned int, pointer), value, text,              \
+		     option__set_uint)
+#define OPT_U64(letter, name, pointer, value, text)                                                \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(u64, pointer), value, text, option__set_u64)
+#define OPT_PERCENT(letter, name, pointer, text)                                                   \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(double, pointer), "percent", text,                \
+		     option__set_percent)
+
+#define OPTIONS_MAX 128
+
+/* It needs no deinit. */
+struct option_parser {
+	const char *usage;
+	/* Upstream's flags that we do not have, each "-x,--name" or "--name", between spaces. */
+	const char *lacking;
+	/* Each "KEY=LONG_NAME", between spaces: the key sets that option unless it was given. */
+	const char *config_keys;
+	const struct config *config;
+	int max_arguments;     /* how many words that are not options it accepts */
+	bool stop_at_argument; /* the first such word ends the options */
+
+	struct cli_option options[OPTIONS_MAX];
+	bool given[OPTIONS_MAX];
+	size_t nr_options;
+};
+
+/* Copies the table. An option replaces an earlier one of the same long name. */
+void option_parser__add(struct option_parser *parser, const struct cli_option *options,
+			size_t count);
+
+/*
+ * Read argv[1] onwards, move the words that are not options to argv[0] onwards, and give their
+ * number. Exits after --help, and with EXIT_USAGE after a mistake.
+ */
+int option_parser__parse(struct option_parser *parser, int argc, char **argv);
+
+/* Whether the command line had this option, or its --no- form. */
+bool option_parser__given(const struct option_parser *parser, const char *long_name);
+
+void option_parser__print_help(const struct option_parser *parser);
+
+#endif

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads the options that come before the command, and runs the command. */
+#include <limits.h>
+#include <string.h>
+
+#include "builtin.h"
+
+struct command {
+	const char *name;
+	int (*run)(struct perf_context *context, int argc, char **argv);
+	const char *summary;
+};
+
+struct main_options {
+	bool help, list_commands, paginate, no_pager, has_other_debug;
+	bool debug_type_profile;
+	int version;
+};
+
+static int cmd_help(struct perf_context *context, int argc, char **argv);
+
+static const struct command commands[] = {
+	{ "annotate", cmd_annotate, "Show the fields of sampled types, or annotated code" },
+	{ "diff", cmd_diff, "Compare recordings, field by field" },
+	{ "help", cmd_help, "List the commands, or the options of one" },
+	{ "mem", cmd_mem, "Report on sampled memory accesses" },
+	{ "report", cmd_report, "Show a profile by type, field, symbol or other keys" },
+	{ "script", cmd_script, "Print each sample of a recording" },
+	{ "test", cmd_test, "Run the tests, or a bundled workload" },
+	{ "version", cmd_version, "Show the version and the build options" },
+};
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcmp(commands[i].name, name) && commands[i].run)
+			return &commands[i];
+	}
+	return NULL;
+}
+
+static int list_commands(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		printf("%s ", commands[i].name);
+	putchar('\n');
+	return EXIT_SUCCESS;
+}
+
+static int describe_commands(void)
+{
+	puts(" The commands are:");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		printf("   %-10s %s\n", commands[i].name, commands[i].summary);
+	puts("\n Any other, such as record or stat, runs in the distribution's perf.\n"
+	     " See 'perf COMMAND --help' for a command's options.\n");
+	return EXIT_SUCCESS;
+}
+
+static int cmd_help(struct perf_context *context, int argc, char **argv)
+{
+	struct option_parser parser = { .usage = "perf help [<command>]", .max_arguments = 1 };
+	const struct command *command;
+	char help[] = "--help";
+
+	if (!option_parser__parse(&parser, argc, argv))
+		return describe_commands();
+	command = find_command(argv[0]);
+	if (!command)
+		return hand_over_to_system_perf(context);
+	return command->run(context, 2, (char *[]){ argv[0], help, NULL });
+}
+
+/* --debug NAME[=LEVEL][,...]. Other names are for the commands that we hand over. */
+static int set_debug(void *target, const char *text, struct error *error __maybe_unused)
+{
+	struct main_options *chosen = target;
+	char *settings __autofree = xstrdup(text);
+
+	for (char *rest = settings, *level; (level = strsep(&rest, ","));) {
+		if (!strcmp(strsep(&level, "="), "type-profile"))
+			chosen->debug_type_profile = !level || strcmp(level, "0") != 0;
+		else
+			chosen->has_other_debug = true;
+	}
+	return 0;
+}
+
+static int run_command(struct perf_context *context, const struct main_options *chosen, int argc,
+		       char **argv)
+{
+	const struct command *command = find_command(argv[0]);
+	char *pager_key __autofree = xasprintf("pager.%s", argv[0]);
+
+	if (!command)
+		return hand_over_to_system_perf(context);
+	if (chosen->has_other_debug)
+		return message__usage("the only --debug variable for %s is type-profile", argv[0]);
+	context->debug_type_profile = chosen->debug_type_profile;
+	context->terminal.wants_pager =
+		!chosen->no_pager &&
+		(chosen->paginate || config__bool(&context->config, pager_key, true));
+	return command->run(context, argc, argv);
+}
+
+static int run_version(struct perf_context *context, bool with_build_options)
+{
+	char name[] = "version", option[] = "--build-options";
+
+	return cmd_version(context, 1 + with_build_options, (char *[]){ name, option, NULL });
+}
+
+static void add_main_options(struct option_parser *parser, struct perf_context *context,
+			     struct main_options *chosen)
+{
+	const struct cli_option options[] = {
+		OPT_BOOL('h', "help", &chosen->help, "show this help"),
+		OPT_COUNT('v', "version", &chosen->version,
+			  "show the version; -vv adds the build options"),
+		OPT_BOOL(0, "list-cmds", &chosen->list_commands, "list the commands, for a script"),
+		OPT_BOOL('p', "paginate", &chosen->paginate,
+			 "use a pager on a terminal, whatever ~/.perfconfig says"),
+		OPT_BOOL(0, "no-pager", &chosen->no_pager, "use no pager"),
+		OPT_STRING(0, "buildid-dir", &context->buildid_dir, "dir",
+			   "perf's build-id cache (default: ~/.debug)"),
+		OPT_CALLBACK(0, "debug", chosen, "variable",
+			     "type-profile: explain how each type was found", set_debug),
+	};
+
+	option_parser__add(parser, options, ARRAY_SIZE(options));
+}
+
+static int run(struct perf_context *context, int argc, char **argv)
+{
+	struct option_parser parser = {
+		.usage = "perf [<options>] <command> [<arguments>]",
+		.lacking = "--exec-path --html-path --debug-file --debugfs-dir",
+		.config = &context->config,
+		.config_keys = "buildid.dir=buildid-dir",
+		.max_arguments = INT_MAX,
+		.stop_at_argument = true,
+	};
+	struct main_options chosen = { 0 };
+
+	add_main_options(&parser, context, &chosen);
+	argc = option_parser__parse(&parser, argc, argv);
+	if (chosen.version)
+		return run_version(context, chosen.version > 1);
+	if (chosen.list_commands)
+		return list_commands();
+	if (chosen.help && argc)
+		return cmd_help(context, 2, (char *[]){ argv[0], argv[0], NULL });
+	if (!argc) {
+		option_parser__print_help(&parser);
+		describe_commands();
+		return chosen.help ? EXIT_SUCCESS : EXIT_FAILURE;
+	}
+	return run_command(context, &chosen, argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+	struct perf_context context = { .command_line = argv };
+	/* Parsing reorders the words, and a hand-over needs them as they were. */
+	char **words __autofree = xcalloc(argc + 1, sizeof(*words));
+	int status;
+
+	memcpy(words, argv, argc * sizeof(*words));
+	config__init(&context.config);
+	terminal__init(&context.terminal, &context.config);
+	status = terminal__deinit(&context.terminal, run(&context, argc, words));
+	config__deinit(&context.config);
+	return status;
+}
