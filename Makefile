@@ -7,4 +7,4 @@ IN_PERF = $(MAKE) -C tools/perf $(if $(O),O=$(abspath $(O)))
 .PHONY: all tests fuzz lint clean
 
 all tests fuzz lint clean:
-	@$(IN_PERF) $@
+	+@$(IN_PERF) $@

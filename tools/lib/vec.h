@@ -59,7 +59,7 @@ size_t sorted__count_up_to(const void *items, size_t len, size_t item_size, size
 
 /* Declares `item`, a pointer to each item in turn. The body may not push to the vector. */
 #define vec__for_each(item, vec)                                                                   \
-	for (typeof((vec)->items) item = (vec)->items;                                             \
+	for (typeof(&*(vec)->items) item = (vec)->items;                                           \
 	     (item) && (item) < (vec)->items + (vec)->len; (item)++)
 
 #endif
