@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The --comms, --dsos, --symbols, --pid, --tid, --cpu and --time filters. */
+#ifndef UTIL_PROFILE_FILTER_H
+#define UTIL_PROFILE_FILTER_H
+
+#include "lib/arena.h"
+#include "lib/error.h"
+#include "lib/vec.h"
+
+struct recording;
+struct sample;
+struct thread;
+
+/* As the user typed them. NULL lets everything pass. */
+struct profile_filters {
+	const char *comms, *dsos, *symbols; /* names with commas, or file://PATH of one a line */
+	const char *pids, *tids, *cpus;	    /* numbers and ranges: "0,2-5" */
+	/* "START,STOP" in seconds, several with spaces; or "10%/2" and "0%-10%", with commas. */
+	const char *time;
+};
+
+struct number_range {
+	u64 first, last;
+};
+
+typedef VEC(const char *) name_list;
+typedef VEC(struct number_range) range_list;
+
+/* An empty list lets everything pass. */
+struct sample_filter {
+	name_list comms, dsos, symbols;
+	range_list pids, tids, cpus, times;
+	struct arena arena;
+};
+
+/* Fails on a malformed list, or on one that the recording has nothing to compare with. */
+int sample_filter__init(struct sample_filter *filter, const struct profile_filters *typed,
+			const struct recording *recording, struct error *error);
+void sample_filter__deinit(struct sample_filter *filter);
+
+/* By CPU and time. As upstream has it, samples that fail here do not count towards 100%. */
+bool sample_filter__covers(const struct sample_filter *filter, const struct sample *sample);
+bool sample_filter__accepts_thread(const struct sample_filter *filter, const struct thread *thread);
+/* `symbol` may be NULL. */
+bool sample_filter__accepts_code(const struct sample_filter *filter, const char *dso_name,
+				 const char *dso_path, const char *symbol);
+
+#endif
