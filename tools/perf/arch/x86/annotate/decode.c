@@ -174,13 +174,6 @@ static bool is_nop(const ZydisDecodedInstruction *zydis)
 	       zydis->mnemonic == ZYDIS_MNEMONIC_ENDBR32;
 }
 
-bool x86__parse(ZydisDecoder *decoder, ZydisDecoderContext *context, const u8 *bytes, size_t size,
-		ZydisDecodedInstruction *zydis)
-{
-	ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-	return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(decoder, context, bytes, size, zydis));
-}
-
 void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t size, u64 address,
 		 struct insn *insn)
 {
@@ -194,7 +187,9 @@ void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t
 	*insn = (struct insn){
 		.address = address, .length = 1, .class = INSN_INVALID, .target_reg = REG_NONE
 	};
-	if (!x86__parse(&decoder, &context, bytes, size, &decoding.zydis))
+	x86__init_decoder(&decoder);
+	if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size,
+							&decoding.zydis)))
 		return;
 	insn->length = decoding.zydis.length;
 	if (is_nop(&decoding.zydis)) {

@@ -80,9 +80,10 @@ typedef void x86_lowering(struct x86_decoding *decoding);
 x86_lowering *x86__find_lowering(const ZydisDecodedInstruction *zydis);
 x86_lowering *x86__find_control_lowering(const ZydisDecodedInstruction *zydis);
 
-/* Parse an instruction, but not its operands. */
-bool x86__parse(ZydisDecoder *decoder, ZydisDecoderContext *context, const u8 *bytes, size_t size,
-		ZydisDecodedInstruction *zydis);
+static inline void x86__init_decoder(ZydisDecoder *decoder)
+{
+	ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+}
 
 void x86__decode(const struct arch *arch, const u8 *bytes, size_t size, u64 address,
 		 struct insn *insn);
