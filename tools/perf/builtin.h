@@ -23,7 +23,7 @@ __pending int cmd_diff(struct perf_context *context, int argc, char **argv);
 __pending int cmd_mem(struct perf_context *context, int argc, char **argv);
 __pending int cmd_report(struct perf_context *context, int argc, char **argv);
 __pending int cmd_script(struct perf_context *context, int argc, char **argv);
-__pending int cmd_test(struct perf_context *context, int argc, char **argv);
+int cmd_test(struct perf_context *context, int argc, char **argv);
 int cmd_version(struct perf_context *context, int argc, char **argv);
 
 /* Replace this process with the distribution's perf, on the same command line. */

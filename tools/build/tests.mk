@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Workloads, unit tests, fuzz targets and lint. Included by tools/perf/Makefile.
+
+.PHONY: tests check fuzz fuzz-targets lint-flags
+
+programs = $(patsubst %.c,$(BUILD)/$1/%,$(notdir $(wildcard $2/*.c)))
+UNIT_FOLDER := testing/selftests/perf
+UNIT_TESTS := $(call programs,selftests,../$(UNIT_FOLDER))
+UNIT_HELPERS := $(call objects,$(patsubst ../%,%,$(wildcard ../$(UNIT_FOLDER)/helpers/*.c)))
+UNIT_CPPFLAGS := -isystem $(BUILD)/kselftest -I../$(UNIT_FOLDER)
+HARNESS := $(BUILD)/kselftest/kselftest_harness.h
+
+all: $(call programs,workloads,tests/workloads) $(BUILD)/source
+
+# `make check T=name` builds no unit test but the ones named.
+tests: all $(if $(T),$(filter $(addprefix %/,$(T)),$(UNIT_TESTS)),$(UNIT_TESTS))
+
+check: tests
+	@$(BUILD)/perf test -v $(if $(VERBOSE),-v) $(T)
+
+$(BUILD)/source: FORCE
+	@mkdir -p $(@D) && ln -sfn '$(abspath $(ROOT))' $@
+
+# Workloads are what gets profiled, so every kind of build compiles them alike.
+$(BUILD)/workloads/%: tests/workloads/%.c $(wildcard tests/workloads/*.h)
+	@mkdir -p $(@D)
+	$(call say,CC) $(CC) -std=gnu11 -D_GNU_SOURCE -O2 -g $(WARNINGS) -pthread $(LDFLAGS) -o $@ $< -lm
+
+$(HARNESS):
+	@mkdir -p $(@D)
+	@linux=$$($(ROOT)/scripts/linux-source) && \
+		cp "$$linux"/tools/testing/selftests/kselftest.h "$$linux"/tools/testing/selftests/$(@F) $(@D)
+
+$(BUILD)/objects/$(UNIT_FOLDER)/%.o: ../$(UNIT_FOLDER)/%.c $(BUILD)/flags | $(HARNESS) $(GENERATED)
+	@mkdir -p $(@D)
+	$(call say,CC) $(COMPILE) $(UNIT_CPPFLAGS) -O0 -c -o $@ $<
+
+$(BUILD)/selftests/%: $(BUILD)/objects/$(UNIT_FOLDER)/%.o $(UNIT_HELPERS) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) -o $@ $^ $(ALL_LDLIBS)
+
+fuzz:
+	@$(MAKE) CC=clang SANITIZE=fuzzer fuzz-targets
+
+fuzz-targets: $(call programs,fuzz,../testing/fuzz)
+
+$(BUILD)/fuzz/%: $(BUILD)/objects/testing/fuzz/%.o $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LDLIBS)
+
+# For scripts/lint, which runs clang-tidy from this folder.
+lint-flags: $(HARNESS) $(GENERATED)
+	@echo $(ALL_CPPFLAGS) $(UNIT_CPPFLAGS) -DHAVE_LIBBFD_SUPPORT -Wall -Wextra
