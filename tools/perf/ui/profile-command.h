@@ -5,7 +5,8 @@
  *
  *	struct profile_command command = { 0 };
  *
- *	... parse options, with those below among them ...
+ *	profile_command__add_options(&command, context, &parser);
+ *	... add the command's own options, and parse ...
  *	command.request.details = PROFILE_TYPES;
  *	profile = profile_command__collect(&command);
  *	if (!profile_command__explain(&command, profile, &status))
@@ -17,16 +18,24 @@
 
 #include <stdio.h>
 
+#include "builtin.h"
 #include "util/profile/profile.h"
 
 struct profile_command {
 	struct profile_request request;
-	VEC(const char *) inputs; /* from -i; none means perf.data */
+	struct string_list inputs; /* from -i; none means perf.data */
 	const char *explain;	  /* a symbol, SYMBOL+OFFSET or an address */
 	int verbose;
 	bool quiet;
+	bool explain_all; /* perf --debug type-profile */
 };
 
+/*
+ * Add -i, -f, -v, -q, -j, -k, -C (--cpu), -d (--dsos), --comms, --symbols, --pid, --tid, --time,
+ * --symfs, --skid-correction and --explain. To give one another letter, add it again.
+ */
+void profile_command__add_options(struct profile_command *command,
+				  const struct perf_context *context, struct option_parser *parser);
 void profile_command__deinit(struct profile_command *command);
 
 /* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */

@@ -12,8 +12,12 @@
 #ifndef UTIL_PROFILE_PROFILE_H
 #define UTIL_PROFILE_PROFILE_H
 
-#include "util/annotate-data.h"
+#include "util/dwarf/lines.h"
 #include "util/profile/counts.h"
+#include "util/profile/filter.h"
+#include "util/profile/query.h"
+
+struct aux_decoder;
 
 /* What entries must tell apart. A member of an entry that was not asked for is 0 or NULL. */
 enum profile_detail {
@@ -26,17 +30,8 @@ enum profile_detail {
 	PROFILE_DATA_LINE = 1 << 6, /* the data address, rounded down to its cache line */
 	PROFILE_WEIGHT = 1 << 7,
 	PROFILE_CALL_CHAIN = 1 << 8,
-};
-
-/* As the user typed them: lists with commas. NULL lets everything pass. */
-struct profile_filters {
-	const char *comms, *dsos, *symbols, *pids, *tids, *cpus, *time;
-};
-
-enum skid_choice {
-	SKID_CHOICE_AUTO,
-	SKID_CHOICE_ON,
-	SKID_CHOICE_OFF,
+	/* Keep an entry whose own code is hidden if one of its callers is not. */
+	PROFILE_HIDDEN_CALLEES = 1 << 9,
 };
 
 struct profile_request {
@@ -50,9 +45,14 @@ struct profile_request {
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
 	bool force;
-	bool weigh_by_latency; /* a sample's period is multiplied by its weight, if it has one */
+	bool hide_unresolved;  /* filter out code that has no symbol */
+	bool weigh_by_latency; /* a sample's period is its weight, or 1 if it has none */
+	/* As in `struct read_options`. */
+	bool skip_aux;
+	const struct aux_decoder *const *aux_decoders;
+	const void *aux_options;
 	/* Optional; called now and then on the caller's thread. */
-	void (*progress)(void *context, const char *stage, u64 done, u64 total);
+	void (*progress)(void *context, const char *stage, size_t done, size_t total);
 	void *progress_context;
 };
 
@@ -74,16 +74,18 @@ struct profile_event {
 	bool has_data_addresses;
 };
 
-/* One address in one mapped file. There is one of each, so pointers to them can be compared. */
+/* One address in one file of one recording. Pointers to places, and to names, can be compared. */
 struct profile_place {
 	struct object *object; /* NULL: none */
 	/* Link-time if the object can be read; else a file offset; with no mapping, as sampled. */
 	u64 address;
+	u64 runtime_address;	     /* where it was first seen */
 	const struct symbol *symbol; /* NULL: none */
 	const char *symbol_name;     /* demangled; NULL if there is no symbol */
 	const char *dso_name;	     /* "libc.so.6", "[kernel.kallsyms]", "[unknown]" */
 	const char *dso_path;
 	char level; /* as in upstream's "[.]": '.' user, 'k' kernel, 'g', 'u' guest, 'H' */
+	bool is_hidden; /* by the dso or symbol filter; seen only in call chains */
 };
 
 /* Call chains share their outer frames. */
@@ -107,8 +109,9 @@ struct profile_entry {
 	u64 data_source;		   /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
 	u64 data_address;		   /* PROFILE_DATA_ADDRESS or _LINE, as sampled; 0: none */
 	u64 weight;			   /* PROFILE_WEIGHT: of each of its samples */
+	u16 instruction_latency, weight3;  /* likewise */
 	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
-	/* Set if asked for as above, and with PROFILE_TYPES wherever it can change the type. */
+	/* With PROFILE_TYPES, where they can change the type; `data` with PROFILE_DATA_ADDRESS. */
 	const struct profile_place *data, *caller;
 };
 
@@ -120,7 +123,10 @@ struct profile {
 	unsigned int details;
 	unsigned int line_size; /* of the cache, in bytes */
 	struct type_engine *engine;
-	struct profile_storage *storage;
+	struct source_lines lines;
+	VEC(struct recording *) recordings; /* one for each input */
+	struct strpool names;
+	struct arena arena;
 };
 
 struct profile *profile__collect(const struct profile_request *request, struct error *error);
