@@ -22,5 +22,7 @@ __printf(2, 3) char *arena__printf(struct arena *arena, const char *format, ...)
 
 #define arena__array(arena, type, count) ((type *)arena__alloc(arena, sizeof(type) * (count)))
 #define arena__new(arena, type) arena__array(arena, type, 1)
+#define arena__copy_vec(arena, vec)                                                                \
+	arena__copy(arena, (vec)->items, (vec)->len * sizeof(*(vec)->items))
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef UTIL_PROFILE_TYPE_NAMES_H
 #define UTIL_PROFILE_TYPE_NAMES_H
 
-#include "lib/textbuf.h"
+#include "lib/arena.h"
 #include "util/types/data-type.h"
 
 /* Whether `pattern` is, or as a glob matches, the type's name, its tag or a typedef of it. */
@@ -12,7 +12,7 @@ bool data_type__matches(const struct data_type *type, const char *pattern);
 /* How many edits turn `pattern` into the nearest of those names; 0 if it is part of one. */
 size_t data_type__distance(const struct data_type *type, const char *pattern);
 
-/* Append the path to a member: "u.pair.cdr", "items[].w". */
-void data_type__add_path(const struct data_type *type, u32 member, struct textbuf *path);
+/* The path to a member: "u.pair.cdr", "items[].w"; "" for member 0. */
+const char *data_type__path(const struct data_type *type, u32 member, struct arena *arena);
 
 #endif

@@ -13,6 +13,11 @@
 #include "lib/arena.h"
 #include "util/profile/profile.h"
 
+/* Declares `child`, the index of each member directly inside member `parent` in turn. */
+#define for_each_member(child, type, parent)                                                       \
+	for (u32 child = (parent) + 1; (child) < (type)->members[parent].end;                      \
+	     (child) = (type)->members[child].end)
+
 struct access_counts {
 	struct sample_counts all;
 	/* These three add up to `all.samples`. A plain read-modify-write is a store. */
@@ -75,6 +80,11 @@ struct type_view {
 struct type_view *type_view__create(struct profile *profile,
 				    const struct type_view_options *options);
 void type_view__destroy(struct type_view *view);
+
+/* An empty tally that lives as long as the view. */
+struct tally type_view__new_tally(struct type_view *view);
+void type_view__add_tally(const struct type_view *view, struct tally *sum,
+			  const struct tally *more);
 
 /* By period, in one of the view's events. */
 double type_view__percent_of_profile(const struct type_view *view, const struct tally *tally,
