@@ -28,7 +28,9 @@ endif
 CFLAGS ?= -g $(if $(filter 1,$(DEBUG)),-O0,$(if $(SANITIZE),-O1 -fno-omit-frame-pointer,-O2))
 WARNINGS := -Wall -Wextra $(if $(filter 0,$(WERROR)),,-Werror)
 ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -I.. -I. -I$(BUILD)/generated $(LIBRARY_CPPFLAGS) $(CPPFLAGS)
-ALL_CFLAGS := $(WARNINGS) -pthread $(SANITIZER_FLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
+# The same objects go into the program and into the shared library.
+ALL_CFLAGS := $(WARNINGS) -pthread -fPIC -fno-semantic-interposition \
+	$(SANITIZER_FLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 # With the checkout's path left out, the objects are the same wherever they are built.
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fdebug-prefix-map='$(abspath $(ROOT))'=. -MMD -MP
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--as-needed
@@ -68,7 +70,7 @@ $(ARCHIVE): $(ARCHIVE_OBJECTS) $(BUILD)/sources
 
 $(BUILD)/objects/%.o: ../%.c $(BUILD)/flags | $(GENERATED)
 	@mkdir -p $(@D)
-	$(call say,CC) $(COMPILE) $(FILE_FLAGS) -c -o $@ $<
+	$(call say,CC) $(COMPILE) -c -o $@ $<
 
 $(BUILD)/generated/%.inc: %
 	@mkdir -p $(@D)

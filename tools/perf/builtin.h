@@ -15,6 +15,7 @@ struct perf_context {
 	const char *buildid_dir; /* NULL: the default */
 	bool debug_type_profile; /* explain every answer */
 	char **command_line;	 /* as it was typed */
+	char **command;		 /* its end, from the command's name on */
 };
 
 #define __pending __attribute__((weak))

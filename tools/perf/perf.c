@@ -130,7 +130,7 @@ static void add_main_options(struct option_parser *parser, struct perf_context *
 	option_parser__add(parser, options, ARRAY_SIZE(options));
 }
 
-static int run(struct perf_context *context, int argc, char **argv)
+static int run(struct perf_context *context, int nr_words, char **argv)
 {
 	struct option_parser parser = {
 		.usage = "perf [<options>] <command> [<arguments>]",
@@ -141,9 +141,14 @@ static int run(struct perf_context *context, int argc, char **argv)
 		.stop_at_argument = true,
 	};
 	struct main_options chosen = { 0 };
+	int argc;
 
 	add_main_options(&parser, context, &chosen);
-	argc = option_parser__parse(&parser, argc, argv);
+	argc = option_parser__parse(&parser, nr_words, argv);
+	context->command = context->command_line + nr_words - argc;
+	/* `perf --buildid-dir DIR datatype ...` reaches us through this. */
+	if (!option_parser__given(&parser, "buildid-dir") && getenv("PERF_BUILDID_DIR"))
+		context->buildid_dir = getenv("PERF_BUILDID_DIR");
 	if (chosen.version)
 		return run_version(context, chosen.version > 1);
 	if (chosen.list_commands)

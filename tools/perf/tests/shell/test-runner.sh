@@ -1,0 +1,44 @@
+#!/bin/bash
+# perf test chooses, runs and counts tests, and runs workloads
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+
+suite=source/tools/perf/tests/shell
+mkdir -p $suite
+cp "$PERF" perf
+
+add_test() {
+	printf '#!/bin/bash\n# %s\n. "%s/shell/lib/common.sh"\n%s\n' "$2" "$TESTS" "$3" >"$suite/$1.sh"
+	chmod +x "$suite/$1.sh"
+}
+
+add_test a 'This passes' 'echo chatter'
+add_test a2 'This exits with 2 by accident' 'echo detail; grep x /absent'
+add_test b 'This is skipped' 'require no-such-program'
+add_test c 'This crashes where it should refuse' 'run_fails sh -c "kill -SEGV \$\$"'
+
+run ./perf test list
+expect_equal '  3: b: This is skipped' "$(sed -n 3p out)"
+
+run_fails ./perf test
+expect_match '^  1: a: This passes +: Ok$'
+expect_match '^  2: .*: FAILED!$'
+expect_match '^  3: .*: Skip$'
+expect_match 'no-such-program is not installed'
+expect_match '^  4: .*: FAILED!$'
+expect_no_match 'chatter|detail'
+expect_equal '1 passed, 2 failed, 1 skipped' "$(tail -n 1 out)"
+
+run ./perf test a 3
+expect_equal '1 passed, 0 failed, 1 skipped' "$(tail -n 1 out)"
+run_fails ./perf test -v passes ACCIDENT
+expect_match detail
+expect_no_match chatter
+run_fails ./perf test 5
+expect_match "no test matches '5'" err
+
+run "$PERF" test --list-workloads
+expect_match '^datatype$'
+run "$PERF" test -w datatype 0
+run_fails "$PERF" test -w absent
+expect_match 'list-workloads' err
