@@ -9,6 +9,9 @@ static const struct {
 	const struct arch *arch;
 } architectures[] = {
 	{ EM_X86_64, &arch_x86_64 },
+	{ EM_AARCH64, &arch_arm64 },
+	{ EM_PPC64, &arch_ppc64le },
+	{ EM_PPC64, &arch_ppc64 },
 };
 
 const struct arch *arch__for_elf(unsigned int machine, bool big_endian)

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* arm64: the ABI tables, and the split of instructions into their encoding groups. */
+#include "arch/arm64/annotate/arm64.h"
+
+#include "lib/cursor.h"
+
+#define DWARF_V0 64
+#define THREAD_CONTROL_BLOCK_SIZE 16
+
+void arm64__dispatch(const struct encoding *encodings, size_t count, u32 word, struct insn *insn)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (matches(word, encodings[i].mask, encodings[i].bits)) {
+			encodings[i].decode(word, insn);
+			return;
+		}
+	}
+	insn->class = INSN_INVALID;
+}
+
+static void decode_udf(u32 word __maybe_unused, struct insn *insn)
+{
+	insn->class = INSN_TRAP;
+}
+
+static void decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t size,
+		   u64 address, struct insn *insn)
+{
+	static const struct encoding groups[] = {
+		{ 0x0a000000, 0x08000000, arm64__decode_memory },
+		{ 0x1c000000, 0x10000000, arm64__decode_immediate },
+		{ 0x1c000000, 0x14000000, arm64__decode_control },
+		{ 0x0e000000, 0x0a000000, arm64__decode_register },
+		{ 0x0e000000, 0x0e000000, arm64__decode_simd },
+		{ 0x1e000000, 0x04000000, arm64__decode_sve },
+		{ 0xffff0000, 0x00000000, decode_udf },
+	};
+	struct cursor code = cursor__over(bytes, size, false);
+	u32 word = cursor__u32(&code);
+
+	insn__begin(insn, address, MIN(size, ARM64_INSN_SIZE));
+	if (code.overrun)
+		insn->class = INSN_INVALID;
+	else
+		arm64__dispatch(groups, ARRAY_SIZE(groups), word, insn);
+}
+
+static u8 dwarf_register(u64 number)
+{
+	if (number <= ARM64_SP)
+		return number;
+	return number - DWARF_V0 < ARM64_NR_VECTORS ? ARM64_V0 + (number - DWARF_V0) : REG_NONE;
+}
+
+static const char *const register_names[] = {
+	"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",	"x8",  "x9",  "x10", "x11", "x12",
+	"x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21", "x22", "x23", "x24", "x25",
+	"x26", "x27", "x28", "x29", "x30", "sp",  "d0",	 "d1",	"d2",  "d3",  "d4",  "d5",  "d6",
+	"d7",  "d8",  "d9",  "d10", "d11", "d12", "d13", "d14", "d15", "d16", "d17", "d18", "d19",
+	"d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31",
+};
+
+static const struct abi aapcs64 = {
+	.caller_saved = REG_RANGE(0, 18) | BIT(ARM64_LR) | REG_RANGE(ARM64_V0, ARM64_V0 + 7) |
+			REG_RANGE(ARM64_V0 + 16, ARM64_V0 + 31),
+	.arguments = { 0, 1, 2, 3, 4, 5, 6, 7 },
+	.nr_arguments = 8,
+	.results = { 0, 1 },
+	.goroutine = REG_NONE,
+	.indirect_result = 8,
+};
+
+static const struct abi go_abi = {
+	.caller_saved = REG_RANGE(0, 27) | BIT(ARM64_LR) | REG_RANGE(ARM64_V0, ARM64_V0 + 31),
+	.arguments = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 },
+	.nr_arguments = 16,
+	.results = { 0, 1 },
+	.goroutine = 28,
+	.indirect_result = REG_NONE,
+};
+
+const struct arch arch_arm64 = {
+	.name = "arm64",
+	.nr_regs = ARRAY_SIZE(register_names),
+	.stack_pointer = ARM64_SP,
+	.frame_pointer = ARM64_FP,
+	.link_register = ARM64_LR,
+	.thread_register = REG_NONE,
+	.toc_register = REG_NONE,
+	.repeat_count = REG_NONE,
+	.tls_layout = TLS_ABOVE,
+	.tls_offset = THREAD_CONTROL_BLOCK_SIZE,
+	.abi = &aapcs64,
+	.go_abi = &go_abi,
+	.register_names = register_names,
+	.dwarf_register = dwarf_register,
+	.decode = decode,
+	.format = arm64__format,
+};
