@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The text of source files, each read once. A zeroed `struct source_files` is ready. */
+#ifndef UTIL_PROFILE_SOURCE_FILES_H
+#define UTIL_PROFILE_SOURCE_FILES_H
+
+#include "lib/strpool.h"
+
+#define SOURCE_FILE_MAX_SIZE (256 << 20)
+
+struct source_file {
+	const char *path;	 /* where it was looked for; printable */
+	const char *problem;	 /* why it could not be read, or NULL */
+	s64 modified_at;	 /* seconds since the epoch */
+	VEC(const char *) lines; /* as in the file, with no line ending; line 1 is item 0 */
+};
+
+struct source_files {
+	/* As objdump has them: drop that many leading folders, and put the prefix in front. */
+	const char *prefix;
+	unsigned int prefix_strip;
+
+	VEC(struct source_file *) files; /* in the order first asked for */
+	struct u64map by_path;
+	struct strpool paths;
+	struct arena arena;
+};
+
+void source_files__deinit(struct source_files *files);
+
+/* `path` is as the debug info has it. Never NULL: a file that cannot be read has no lines. */
+const struct source_file *source_files__open(struct source_files *files, const char *path);
+
+/* A line, printable and with its tabs expanded, in `arena`. NULL if there is no such line. */
+const char *source_file__line(const struct source_file *file, unsigned int number,
+			      struct arena *arena);
+
+#endif
