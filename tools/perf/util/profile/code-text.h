@@ -1,37 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One instruction of an object as text, and its name. */
+/* Naming the instruction at an address of an object. */
 #ifndef UTIL_PROFILE_CODE_TEXT_H
 #define UTIL_PROFILE_CODE_TEXT_H
 
-#include "lib/strpool.h"
+#include "arch/insn-text.h"
 #include "util/annotate-data.h"
 
-/* Interned strings; each may be empty. */
-struct insn_text {
-	const char *prefixes; /* "lock", "notrack" */
-	const char *mnemonic;
-	/* Without a direct branch's target, which is better shown as a label or a name. */
-	const char *operands;
-};
-
-static inline bool insn__has_direct_target(const struct insn *insn)
-{
-	return (insn->class == INSN_JUMP || insn->class == INSN_CALL) &&
-	       !(insn->flags & INSN_INDIRECT);
-}
-
-struct insn_text insn__text(const struct insn *insn, const struct arch *arch, const u8 *bytes,
-			    const struct insn_text_style *style, struct strpool *strings);
-
-/*
- * The name by which instructions are grouped: the manufacturer's mnemonic, with no prefix and no
- * branch hint. AT&T's size suffixes are thus never there to be taken off: `lock addl` is "add",
- * `callq` is "call", `movsbl` is "movsx", and `jb`, `shl` and `movsb` are themselves.
- */
-const char *insn__name(const struct insn *insn, const struct arch *arch, const u8 *bytes,
-		       struct strpool *strings);
-
-/* That name for the instruction at an address, or NULL if it cannot be read or decoded. */
+/* As insn__name() has it, or NULL if the instruction cannot be read or decoded. */
 const char *insn_name(struct strpool *strings, struct object_address code);
 
 #endif

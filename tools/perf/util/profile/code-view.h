@@ -7,7 +7,7 @@
 #define UTIL_PROFILE_CODE_VIEW_H
 
 #include "util/profile/code-profile.h"
-#include "util/profile/code-text.h"
+#include "arch/insn-text.h"
 
 #define CODE_VIEW_MAX_SIZE (16 << 20) /* bytes of code in one function */
 

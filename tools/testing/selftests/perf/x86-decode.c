@@ -9,7 +9,7 @@
 #include <elf.h>
 #include <inttypes.h>
 
-#include "util/profile/code-text.h"
+#include "arch/insn-text.h"
 
 #define ADDRESS 0x1000
 #define MAX_LENGTH 15
@@ -343,7 +343,7 @@ TEST(a_suffix_or_prefix_never_changes_the_name)
 		{ "3e ff e0", NULL, "jmp" },
 		{ "f3 c3", NULL, "ret" },
 		/* Capstone 4 does not know this one. */
-		{ "62 f3 7d 48 3f 07 00", NULL, "vpcmpeqb" },
+		{ "62 f3 7d 48 25 07 00", NULL, "vpternlogd" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(examples); i++)
