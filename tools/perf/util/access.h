@@ -61,6 +61,14 @@ struct evidence_text {
 const struct failure_text *failure__text(enum failure failure);
 const struct evidence_text *evidence__text(enum evidence evidence);
 
+/* Where the instance is, if the code shows it. */
+enum storage {
+	STORAGE_UNKNOWN, /* behind a pointer */
+	STORAGE_GLOBAL,
+	STORAGE_THREAD, /* thread-local or per-CPU */
+	STORAGE_STACK,
+};
+
 struct typed_access {
 	const struct data_type *type; /* never NULL */
 	/*
@@ -80,6 +88,10 @@ struct typed_access {
 	u32 member, last_member;
 	u32 pointer;  /* within a function, equal for accesses to the same instance; 0 if unknown */
 	u32 loop;     /* within a function, the innermost loop that it is in; 0 if none */
+	u32 block; /* within a function, its basic block */
+	bool in_array; /* the instance is reached by an index or a stride: p[i].v, p++ */
+	bool is_invariant; /* it is the same instance in every iteration of `loop` */
+	u8 storage;
 	u8 mem_flags; /* enum mem_flag */
 	u8 evidence;
 	u8 failure;
