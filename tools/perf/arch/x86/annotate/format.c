@@ -18,37 +18,46 @@ static const struct {
 	{ ZYDIS_FORMATTER_PROP_IMM_PADDING, ZYDIS_PADDING_DISABLED },
 };
 
-static bool append_zydis_text(const u8 *bytes, const struct insn *insn, bool intel_syntax,
-			      struct textbuf *text)
+static void init_formatter(ZydisFormatter *formatter, bool intel_syntax)
 {
-	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-	ZydisDecodedInstruction zydis;
-	ZydisFormatter formatter;
-	ZydisDecoder decoder;
-	char buffer[MAX_TEXT];
+	const void *plain_mnemonic = NULL;
 
-	x86__init_decoder(&decoder);
-	if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, insn->length, &zydis, operands)))
-		return false;
-	ZydisFormatterInit(&formatter,
-			   intel_syntax ? ZYDIS_FORMATTER_STYLE_INTEL : ZYDIS_FORMATTER_STYLE_ATT);
+	/* For AT&T, Zydis would add suffixes that no assembler knows, as in "vpbroadcastbb". */
+	ZydisFormatterInit(formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+	if (!intel_syntax) {
+		ZydisFormatterSetHook(formatter, ZYDIS_FORMATTER_FUNC_PRINT_MNEMONIC,
+				      &plain_mnemonic);
+		ZydisFormatterInit(formatter, ZYDIS_FORMATTER_STYLE_ATT);
+		ZydisFormatterSetHook(formatter, ZYDIS_FORMATTER_FUNC_PRINT_MNEMONIC,
+				      &plain_mnemonic);
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(like_capstone); i++)
-		ZydisFormatterSetProperty(&formatter, like_capstone[i].property,
+		ZydisFormatterSetProperty(formatter, like_capstone[i].property,
 					  like_capstone[i].value);
-	ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, intel_syntax);
-	if (!ZYAN_SUCCESS(ZydisFormatterFormatInstruction(&formatter, &zydis, operands,
-							  zydis.operand_count_visible, buffer,
-							  sizeof(buffer), insn->address, NULL)))
-		return false;
-	textbuf__add(text, buffer);
-	return true;
+	ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, intel_syntax);
 }
 
 void x86__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 		 const struct insn_text_style *style, struct textbuf *text)
 {
-	if (insn->class == INSN_INVALID ||
-	    !(library_text__append(arch, bytes, insn, style, text) ||
-	      append_zydis_text(bytes, insn, style->intel_syntax, text)))
-		textbuf__printf(text, ".byte %#04x", bytes[0]);
+	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+	ZydisDecodedInstruction zydis;
+	ZydisFormatter formatter;
+	ZydisDecoder decoder;
+	char buffer[MAX_TEXT] = "";
+
+	x86__init_decoder(&decoder);
+	if (!ZYAN_SUCCESS(
+		    ZydisDecoderDecodeFull(&decoder, bytes, insn->length, &zydis, operands))) {
+		textbuf__printf(text, ".byte 0x%02x", bytes[0]);
+		return;
+	}
+	/* Where Capstone 4 knows an AVX-512 instruction, it may still name the wrong registers. */
+	if (zydis.encoding != ZYDIS_INSTRUCTION_ENCODING_EVEX &&
+	    library_text__append(arch, bytes, insn, style, text))
+		return;
+	init_formatter(&formatter, style->intel_syntax);
+	ZydisFormatterFormatInstruction(&formatter, &zydis, operands, zydis.operand_count_visible,
+					buffer, sizeof(buffer), insn->address, NULL);
+	textbuf__add(text, buffer);
 }
