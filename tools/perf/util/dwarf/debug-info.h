@@ -21,6 +21,8 @@ struct debug_info *debug_info__open(struct object *object, unsigned int nr_worke
 void debug_info__close(struct debug_info *info);
 
 Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker);
+/* The binary's .eh_frame, or NULL. For .debug_frame, use dwarf_getcfi() on the handle. */
+Dwarf_CFI *debug_info__eh_frame(struct debug_info *info, unsigned int worker);
 
 /* The offset of the DIE of the unit (or its skeleton) whose code holds `address`. Any thread. */
 bool debug_info__find_unit(const struct debug_info *info, u64 address, Dwarf_Off *unit);

@@ -1,0 +1,367 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/dwarf/debug-info.h"
+
+#include <dwarf.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "lib/hash.h"
+#include "lib/printable.h"
+#include "util/object/dwarf-image.h"
+#include "util/object/unpack.h"
+
+struct handle {
+	Dwarf *dwarf, *dwz;
+	Elf *binary; /* these two are opened on first use */
+	Dwarf_CFI *eh_frame;
+};
+
+struct unit_range {
+	u64 start, end;
+	Dwarf_Off unit;
+};
+
+struct unit_index {
+	VEC(struct unit_range) ranges; /* by start, and disjoint once sorted */
+};
+
+/*
+ * .debug_aranges finds a unit without reading any, but clang writes none, and a program may mix
+ * compilers. So the first address that it lacks has us read the top DIE of every other unit.
+ */
+struct unlisted_units {
+	pthread_mutex_t lock;
+	bool is_indexed;
+	struct unit_index index;
+};
+
+struct debug_info {
+	struct object *object;
+	struct dwarf_images images;
+	Elf *elf, *dwz_elf;
+	unsigned int nr_workers;
+	struct handle *handles; /* one for each worker, and a last for `unlisted` */
+	struct unit_index listed;
+	struct unlisted_units *unlisted;
+};
+
+/* The message has names from files in it. */
+static int fail(const struct debug_info *info, struct error *error, const char *text)
+{
+	struct arena arena = { 0 };
+
+	error__format(error, "%s: %s", object__path(info->object), printable(&arena, text));
+	arena__deinit(&arena);
+	return -1;
+}
+
+static int fail_in_libdw(const struct debug_info *info, struct error *error)
+{
+	char *text __autofree =
+		xasprintf("cannot read the DWARF in %s: %s; rebuild or reinstall it",
+			  info->images.dwarf->path, dwarf_errmsg(-1));
+
+	return fail(info, error, text);
+}
+
+static void add_range(const struct debug_info *info, struct unit_index *index,
+		      struct unit_range range)
+{
+	/* Linkers leave the ranges of discarded code in place, starting at 0 or another tombstone.
+	 */
+	if (range.start < range.end && object__region(info->object, range.start) == REGION_CODE)
+		vec__push(&index->ranges, range);
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct unit_range *a = left, *b = right;
+
+	return COMPARE(a->start, b->start) ?: COMPARE(a->unit, b->unit);
+}
+
+/* Several units may claim one copy of an inline function; the linker kept the first one's. */
+static void sort_index(struct unit_index *index)
+{
+	size_t kept = 0;
+
+	vec__sort(&index->ranges, compare_ranges);
+	vec__for_each(range, &index->ranges) {
+		if (kept)
+			range->start = MAX(range->start, index->ranges.items[kept - 1].end);
+		if (range->start < range->end)
+			index->ranges.items[kept++] = *range;
+	}
+	index->ranges.len = kept;
+}
+
+static void index_listed_units(struct debug_info *info)
+{
+	Dwarf_Aranges *aranges;
+	size_t count;
+
+	if (dwarf_getaranges(info->handles[info->nr_workers].dwarf, &aranges, &count))
+		return;
+	for (size_t i = 0; i < count; i++) {
+		struct unit_range range;
+		Dwarf_Word size;
+
+		if (dwarf_getarangeinfo(dwarf_onearange(aranges, i), &range.start, &size,
+					&range.unit))
+			continue;
+		range.end = range.start + size;
+		add_range(info, &info->listed, range);
+	}
+	sort_index(&info->listed);
+}
+
+static void index_unlisted_units(const struct debug_info *info, struct unit_index *index)
+{
+	Dwarf *dwarf = info->handles[info->nr_workers].dwarf;
+	struct u64map listed = { 0 };
+	Dwarf_Off start = 0, next;
+	size_t header_size;
+
+	vec__for_each(range, &info->listed.ranges)
+		u64map__set(&listed, range->unit, true);
+	for (; !dwarf_nextcu(dwarf, start, &next, &header_size, NULL, NULL, NULL) && next > start;
+	     start = next) {
+		struct unit_range range = { .unit = start + header_size };
+		ptrdiff_t position = 0;
+		Dwarf_Addr base;
+		Dwarf_Die die;
+
+		if (u64map__get(&listed, range.unit) || !dwarf_offdie(dwarf, range.unit, &die))
+			continue;
+		while ((position = dwarf_ranges(&die, position, &base, &range.start, &range.end)) >
+		       0)
+			add_range(info, index, range);
+	}
+	u64map__deinit(&listed);
+	sort_index(index);
+}
+
+static bool find_in_index(const struct unit_index *index, u64 address, Dwarf_Off *unit)
+{
+	const struct unit_range *range =
+		sorted__floor(index->ranges.items, index->ranges.len, start, address);
+
+	if (!range || address >= range->end)
+		return false;
+	*unit = range->unit;
+	return true;
+}
+
+bool debug_info__find_unit(const struct debug_info *info, u64 address, Dwarf_Off *unit)
+{
+	struct unlisted_units *unlisted = info->unlisted;
+
+	if (find_in_index(&info->listed, address, unit))
+		return true;
+	pthread_mutex_lock(&unlisted->lock);
+	if (!unlisted->is_indexed)
+		index_unlisted_units(info, &unlisted->index);
+	unlisted->is_indexed = true;
+	pthread_mutex_unlock(&unlisted->lock);
+	return find_in_index(&unlisted->index, address, unit);
+}
+
+static Elf *open_image(const struct elf_file *image)
+{
+	return elf_memory((char *)image->bytes, image->size);
+}
+
+static int open_handles(struct debug_info *info)
+{
+	for (unsigned int i = 0; i <= info->nr_workers; i++) {
+		struct handle *handle = &info->handles[i];
+
+		handle->dwarf = dwarf_begin_elf(info->elf, DWARF_C_READ, NULL);
+		if (!handle->dwarf)
+			return -1;
+		if (!info->dwz_elf)
+			continue;
+		handle->dwz = dwarf_begin_elf(info->dwz_elf, DWARF_C_READ, NULL);
+		if (!handle->dwz)
+			return -1;
+		dwarf_setalt(handle->dwarf, handle->dwz);
+	}
+	return 0;
+}
+
+/* libdw looks for .dwo files beside the file that it reads, if it is given that file's descriptor.
+ */
+static int open_dwarf(struct debug_info *info)
+{
+	const struct elf_file *image = info->images.dwarf;
+	bool may_be_split = elf_file__section(image, ".debug_addr");
+	struct error ignored;
+	struct stat status;
+	int fd = -1, result;
+
+	if (may_be_split && !image->is_copy && image->header.e_type != ET_REL)
+		fd = regular_file__open(image->path, &status, &ignored);
+	info->elf = fd < 0 ? open_image(image) : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (info->images.dwz)
+		info->dwz_elf = open_image(info->images.dwz);
+	result = open_handles(info);
+	if (fd >= 0) {
+		elf_cntl(info->elf, ELF_C_FDDONE);
+		close(fd);
+	}
+	return result;
+}
+
+struct debug_info *debug_info__open(struct object *object, unsigned int nr_workers,
+				    struct error *error)
+{
+	struct debug_info *info;
+	const char *message;
+
+	if (object__problem(object, &message)) {
+		error__format(error, "%s", message);
+		return NULL;
+	}
+	info = xcalloc(1, sizeof(*info));
+	info->object = object;
+	info->images = object__dwarf_images(object);
+	info->nr_workers = nr_workers;
+	info->handles = xcalloc(nr_workers + 1, sizeof(*info->handles));
+	info->unlisted = xcalloc(1, sizeof(*info->unlisted));
+	pthread_mutex_init(&info->unlisted->lock, NULL);
+	if (open_dwarf(info)) {
+		fail_in_libdw(info, error);
+		debug_info__close(info);
+		return NULL;
+	}
+	index_listed_units(info);
+	return info;
+}
+
+void debug_info__close(struct debug_info *info)
+{
+	if (!info)
+		return;
+	for (unsigned int i = 0; i <= info->nr_workers; i++) {
+		dwarf_end(info->handles[i].dwarf);
+		dwarf_end(info->handles[i].dwz);
+		dwarf_cfi_end(info->handles[i].eh_frame);
+		elf_end(info->handles[i].binary);
+	}
+	elf_end(info->dwz_elf);
+	elf_end(info->elf);
+	vec__deinit(&info->listed.ranges);
+	vec__deinit(&info->unlisted->index.ranges);
+	pthread_mutex_destroy(&info->unlisted->lock);
+	free(info->unlisted);
+	free(info->handles);
+	free(info);
+}
+
+Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker)
+{
+	return info->handles[worker].dwarf;
+}
+
+Dwarf_CFI *debug_info__eh_frame(struct debug_info *info, unsigned int worker)
+{
+	struct handle *handle = &info->handles[worker];
+
+	/* libdw would place a module's by the section headers in the file, which are all at 0. */
+	if (!handle->binary && info->images.binary->header.e_type != ET_REL) {
+		handle->binary = open_image(info->images.binary);
+		handle->eh_frame = dwarf_getcfi_elf(handle->binary);
+	}
+	return handle->eh_frame;
+}
+
+static const char *string_of(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr(die, name, &attribute));
+}
+
+/* Where libdw looks for a .dwo file, in turn. */
+struct dwo_paths {
+	char *beside_binary, *where_built;
+};
+
+static void dwo_paths__deinit(struct dwo_paths *paths)
+{
+	free(paths->beside_binary);
+	free(paths->where_built);
+}
+
+static char *join_path(const char *folder, const char *name)
+{
+	return name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", folder, name);
+}
+
+static struct dwo_paths dwo_paths_of(const struct debug_info *info, Dwarf_Die *skeleton,
+				     const char *name)
+{
+	const char *path = info->images.dwarf->path;
+	char *real_path __autofree = realpath(path, NULL) ?: xstrdup(path);
+	char *folder __autofree =
+		xasprintf("%.*s.", (int)(basename(real_path) - real_path), real_path);
+	char *built_in __autofree = join_path(folder, string_of(skeleton, DW_AT_comp_dir) ?: ".");
+
+	return (struct dwo_paths){ join_path(folder, name), join_path(built_in, name) };
+}
+
+/* libdw would wait for ever to open a FIFO. */
+static bool is_special_file(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) && !S_ISREG(status.st_mode);
+}
+
+static char *explain_dwo(const struct debug_info *info, const struct dwo_paths *paths)
+{
+	const char *path = access(paths->where_built, F_OK) && !access(paths->beside_binary, F_OK) ?
+				   paths->beside_binary :
+				   paths->where_built;
+	char *package __autofree = xasprintf("%s.dwp", info->images.binary->path);
+	struct elf_file *file;
+	struct error cause;
+	bool is_packed;
+
+	if (access(path, F_OK) && !access(package, F_OK))
+		return xasprintf(
+			"its split debug info is in %s, and libdw reads such packages only from version 0.191; keep the .dwo files, or build without -gsplit-dwarf",
+			package);
+	file = elf_file__open(path, &cause);
+	if (!file)
+		return xasprintf(
+			"cannot read its split debug info in %s: %s; restore the .dwo files, or build without -gsplit-dwarf",
+			path, cause.message);
+	is_packed = unpack__has_packed_dwarf(file);
+	elf_file__close(file);
+	return xasprintf("its split debug info in %s is from another build%s; rebuild it", path,
+			 is_packed ? ", or is compressed with zstd, which libdw cannot read there" :
+				     "");
+}
+
+int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
+			  Dwarf_Die *skeleton, Dwarf_Die *full, struct error *error)
+{
+	struct dwo_paths paths __cleanup(dwo_paths__deinit) = { 0 };
+	char *text __autofree = NULL;
+	const char *name;
+
+	if (!dwarf_offdie(debug_info__handle(info, worker), unit, skeleton))
+		return fail_in_libdw(info, error);
+	name = string_of(skeleton, DW_AT_dwo_name) ?: string_of(skeleton, DW_AT_GNU_dwo_name);
+	if (!name) {
+		*full = *skeleton;
+		return 0;
+	}
+	paths = dwo_paths_of(info, skeleton, name);
+	if (!is_special_file(paths.beside_binary) && !is_special_file(paths.where_built) &&
+	    !dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, full, NULL, NULL, NULL) && full->addr)
+		return 0;
+	text = explain_dwo(info, &paths);
+	return fail(info, error, text);
+}

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/dwarf/lines.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+#include "lib/printable.h"
+#include "util/dwarf/debug-info.h"
+
+/* Stands in the map for an object whose DWARF cannot be opened. */
+#define NO_DEBUG_INFO 1
+
+void source_lines__deinit(struct source_lines *lines)
+{
+	for (size_t i = 0; i < lines->objects.capacity; i++)
+		if (lines->objects.entries[i].value > NO_DEBUG_INFO)
+			debug_info__close(u64map__get_pointer(&lines->objects,
+							      lines->objects.entries[i].key));
+	u64map__deinit(&lines->objects);
+	strpool__deinit(&lines->strings);
+}
+
+static struct debug_info *debug_info_of(struct source_lines *lines, struct object *object)
+{
+	u64 key = (uintptr_t)object;
+	struct error ignored;
+
+	if (!u64map__get(&lines->objects, key))
+		u64map__set(&lines->objects, key,
+			    (uintptr_t)debug_info__open(object, 1, &ignored) ?: NO_DEBUG_INFO);
+	if (u64map__get(&lines->objects, key) == NO_DEBUG_INFO)
+		return NULL;
+	return u64map__get_pointer(&lines->objects, key);
+}
+
+static void name_file(struct source_lines *lines, Dwarf_Die *unit, const char *path,
+		      struct source_line *line)
+{
+	Dwarf_Attribute attribute;
+	const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+	char *joined __autofree = NULL;
+	struct arena scratch = { 0 };
+
+	/* libdw has joined the compiler's folder to some paths already. */
+	if (folder && path[0] != '/' && strncmp(path, folder, strlen(folder)) != 0)
+		joined = xasprintf("%s/%s", folder, path);
+	line->path = strpool__intern(&lines->strings, joined ?: path);
+	line->name = strpool__intern(&lines->strings, printable(&scratch, basename(path)));
+	arena__deinit(&scratch);
+}
+
+bool source_lines__find(struct source_lines *lines, struct object *object, u64 address,
+			struct source_line *line)
+{
+	struct debug_info *info = debug_info_of(lines, object);
+	const char *path;
+	Dwarf_Off offset;
+	Dwarf_Line *row;
+	Dwarf_Die unit;
+	int number;
+
+	/* A split unit keeps its line table with the skeleton, so no .dwo file is needed. */
+	if (!info || !debug_info__find_unit(info, address, &offset) ||
+	    !dwarf_offdie(debug_info__handle(info, 0), offset, &unit))
+		return false;
+	row = dwarf_getsrc_die(&unit, address);
+	path = dwarf_linesrc(row, NULL, NULL);
+	if (!path || dwarf_lineno(row, &number) || number <= 0)
+		return false;
+	name_file(lines, &unit, path, line);
+	line->number = number;
+	return true;
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * An ELF file of either class and byte order, in memory, with its headers checked: the bytes of
+ * every section and segment listed here lie within the file.
+ */
+#ifndef UTIL_OBJECT_ELF_FILE_H
+#define UTIL_OBJECT_ELF_FILE_H
+
+#include <gelf.h>
+#include <sys/stat.h>
+
+#include "lib/cursor.h"
+#include "lib/vec.h"
+#include "util/object/object.h"
+
+struct elf_section {
+	GElf_Shdr header; /* in a module, sh_addr is where we laid it out */
+	const char *name;
+	u8 *bytes; /* NULL if it has none in this file */
+};
+
+struct elf_file {
+	char *path;
+	u8 *bytes; /* writable only if the file is relocatable or `is_copy` */
+	size_t size;
+	bool is_copy; /* the bytes are on the heap, not a mapping of `path` */
+	bool big_endian;
+	u8 pointer_size;
+	Elf *elf;
+	GElf_Ehdr header;
+	VEC(struct elf_section) sections; /* by ELF index */
+	VEC(GElf_Phdr) segments;
+	struct build_id build_id;
+	struct stat status; /* these two are zero if there is no file on disk */
+	u32 inode_generation;
+};
+
+struct elf_symbol {
+	GElf_Sym entry;
+	const char *name;
+	const struct elf_section *section; /* NULL if it is undefined, absolute or common */
+	u64 address;
+};
+
+/* A symbol table section, opened for reading. It is empty if the section is not a sound one. */
+struct elf_symtab {
+	const struct elf_file *file;
+	Elf_Data *entries, *section_indexes;
+	const char *names;
+	size_t len, names_size;
+};
+
+struct elf_relocations {
+	Elf_Data *entries;
+	size_t len;
+	struct elf_symtab symtab;
+};
+
+/* Open a regular file for reading, never waiting for a FIFO or a device. */
+int regular_file__open(const char *path, struct stat *status, struct error *error);
+
+/* The file may be compressed as a whole. Error messages give the cause only. */
+struct elf_file *elf_file__open(const char *path, struct error *error);
+/* Takes over `bytes`, which come from the heap, even if it fails. */
+struct elf_file *elf_file__adopt(const char *path, u8 *bytes, size_t size, struct error *error);
+void elf_file__close(struct elf_file *file);
+
+const struct elf_section *elf_file__section(const struct elf_file *file, const char *name);
+const struct elf_section *elf_file__section_of_type(const struct elf_file *file, u32 type);
+/* Over a section's bytes; empty if `section` is NULL. */
+struct cursor elf_file__cursor(const struct elf_file *file, const struct elf_section *section);
+/* Store an integer of 1 to 8 bytes in the file's byte order. */
+void elf_file__put(const struct elf_file *file, u8 *to, u64 value, size_t size);
+/* False for a debug file, whose code sections are placeholders. */
+bool elf_file__has_code(const struct elf_file *file);
+bool elf_file__has_dwarf(const struct elf_file *file);
+
+struct elf_symtab elf_file__symtab(const struct elf_file *file, const struct elf_section *section);
+bool elf_symtab__get(const struct elf_symtab *symtab, size_t index, struct elf_symbol *symbol);
+
+/* Empty unless `section` is of type SHT_RELA, the only kind that our architectures use. */
+struct elf_relocations elf_file__relocations(const struct elf_file *file,
+					     const struct elf_section *section);
+
+#endif

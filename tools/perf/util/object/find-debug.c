@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Find an object's DWARF, and the dwz file that it shares with others, and make both readable. */
+#include <fnmatch.h>
+#include <libdeflate.h>
+
+#include "util/object/kernel.h"
+#include "util/object/unpack.h"
+
+#define DEBUGLINK_ALIGNMENT 4
+
+/* The name in .gnu_debuglink and the CRC of that file, or NULL. */
+static const char *read_debuglink(const struct elf_file *binary, u32 *crc)
+{
+	struct cursor link = elf_file__cursor(binary, elf_file__section(binary, ".gnu_debuglink"));
+	const char *name = cursor__string(&link);
+
+	cursor__seek(&link, ROUND_UP(cursor__offset(&link), DEBUGLINK_ALIGNMENT));
+	*crc = cursor__u32(&link);
+	return link.overrun ? NULL : name;
+}
+
+static enum object_problem check_debug_file(const struct finder *finder,
+					    const struct elf_file *file, struct error *cause)
+{
+	const struct elf_file *binary = finder->object->binary;
+	u32 crc;
+
+	if (!elf_file__has_dwarf(file)) {
+		error__format(cause, "it has no DWARF");
+		return OBJECT_NO_DEBUG_INFO;
+	}
+	if ((file->header.e_type == ET_REL) != (binary->header.e_type == ET_REL) ||
+	    file->header.e_machine != binary->header.e_machine) {
+		error__format(cause, "it belongs to another kind of file");
+		return OBJECT_CHANGED;
+	}
+	if (!finder->build_id.size && (!read_debuglink(binary, &crc) ||
+				       crc != libdeflate_crc32(0, file->bytes, file->size))) {
+		error__format(cause, "neither a build id nor a checksum ties it to the binary");
+		return OBJECT_CHANGED;
+	}
+	return OBJECT_OK;
+}
+
+/* The length of the folder part of a path, with its slash. */
+static int folder_length(const char *path)
+{
+	return (int)(basename(path) - path);
+}
+
+static void try_debuglink(struct finder *finder)
+{
+	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;
+	int folder = folder_length(path);
+	u32 crc;
+	const char *name = read_debuglink(finder->object->binary, &crc);
+
+	if (!name)
+		return;
+	/* A debug file in .debug or under the debug root may have the binary's own name. */
+	if (strcmp(name, basename(path)) != 0)
+		finder__try(finder, "%s%.*s%s", symfs, folder, path, name);
+	finder__try(finder, "%s%.*s.debug/%s", symfs, folder, path, name);
+	finder__try(finder, "%s" DEBUG_ROOT "%.*s%s", symfs, folder, path, name);
+}
+
+static void try_beside_binary(struct finder *finder)
+{
+	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;
+
+	finder__try(finder, "%s.debug", finder->object->binary->path);
+	finder__try(finder, "%s" DEBUG_ROOT "%s.debug", symfs, path);
+	finder__try(finder, "%s" DEBUG_ROOT "%s", symfs, path);
+}
+
+/* What to do for an object that has no DWARF, as a clause for a message. */
+static struct error debug_remedy(const struct object *object)
+{
+	static const char *const glibc[] = { "libc.so*", "libm.so*", "ld-linux*", "ld64.so*" };
+	const char *path = object->request.path;
+	struct error remedy = { "build it with -g, and do not strip it" };
+
+	if (object->request.kind != OBJECT_USER)
+		return kernel__remedy(object);
+	if (path[0] == '[')
+		return (struct error){ "install the kernel's debug package" };
+	if (fnmatch("/@(usr/!(local/*)|lib*/*|bin/*|sbin/*)", path, FNM_EXTMATCH) != 0)
+		return remedy;
+	for (size_t i = 0; i < ARRAY_SIZE(glibc); i++)
+		if (!fnmatch(glibc[i], basename(path), 0))
+			return (struct error){ "install libc6-dbg (Fedora: glibc-debuginfo)" };
+	error__format(&remedy,
+		      "install PACKAGE-dbgsym (`dpkg -S %s` names PACKAGE), or set DEBUGINFOD_URLS",
+		      basename(path));
+	return remedy;
+}
+
+static void explain_no_dwarf(struct object *object, const struct finder *finder)
+{
+	u32 crc;
+	const char *link = read_debuglink(object->binary, &crc);
+
+	if (finder->problem && finder->problem != OBJECT_NO_DEBUG_INFO)
+		object__set_problem(object, OBJECT_NO_DEBUG_INFO,
+				    "no debug info: cannot use %s: %s; replace it, or %s",
+				    finder->refused_path.message, finder->cause.message,
+				    debug_remedy(object).message);
+	else if (link && !strstr(link, build_id__text(&finder->build_id).hex + 2))
+		object__set_problem(
+			object, OBJECT_NO_DEBUG_INFO,
+			"no debug info: its debug file %s is missing; put that beside it, or %s",
+			link, debug_remedy(object).message);
+	else
+		object__set_problem(object, OBJECT_NO_DEBUG_INFO, "no debug info; %s",
+				    debug_remedy(object).message);
+}
+
+void object__find_debug_file(struct object *object)
+{
+	struct finder finder = {
+		.object = object,
+		.wanted = WANT_DEBUG_FILE,
+		.build_id = object->binary->build_id,
+		.check = check_debug_file,
+	};
+
+	if (object->debug_file || object->problem || elf_file__has_dwarf(object->binary))
+		return;
+	finder__try_debug_root(&finder);
+	try_debuglink(&finder);
+	if (finder.build_id.size)
+		try_beside_binary(&finder);
+	if (finder.build_id.size && object->request.kind != OBJECT_USER)
+		kernel__try_paths(&finder);
+	finder__try_cache(&finder, "debug");
+	finder__try_cache(&finder, "elf"); /* from before the binary was stripped */
+	finder__try_debuginfod(&finder);
+	object->debug_file = finder.found;
+	if (!finder.found)
+		explain_no_dwarf(object, &finder);
+	else if (finder.found->header.e_type == ET_REL)
+		module__lay_out(finder.found);
+}
+
+static void try_dwz_name(struct finder *finder, const struct elf_file *file, const char *name)
+{
+	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;
+	char *real_path __autofree = realpath(file->path, NULL);
+
+	if (name[0] == '/') {
+		finder__try(finder, "%s%s", symfs, name);
+		finder__try(finder, "%s", name);
+	} else {
+		if (real_path)
+			finder__try(finder, "%.*s%s", folder_length(real_path), real_path, name);
+		finder__try(finder, "%s%.*s%s", symfs, folder_length(path), path, name);
+	}
+	finder__try(finder, "%.*s%s", folder_length(file->path), file->path, basename(name));
+}
+
+static int find_dwz_file(struct object *object, const struct elf_file *file)
+{
+	const struct elf_section *section = elf_file__section(file, ".gnu_debugaltlink");
+	struct cursor link = elf_file__cursor(file, section);
+	struct finder finder = { .object = object, .wanted = WANT_DEBUG_FILE };
+	const char *name = cursor__string(&link);
+
+	if (elf_file__section(file, ".debug_sup")) {
+		object__set_problem(
+			object, OBJECT_BAD_DEBUG_INFO,
+			"libdw cannot read the shared debug info of `dwz --dwarf-5`; run dwz without that flag");
+		return -1;
+	}
+	if (!section)
+		return 0;
+	finder.build_id = build_id__of_bytes(link.next, cursor__left(&link));
+	if (name)
+		try_dwz_name(&finder, file, name);
+	finder__try_debug_root(&finder);
+	finder__try_debuginfod(&finder);
+	object->dwz_file = finder.found;
+	if (finder.found)
+		return 0;
+	object__set_problem(object, OBJECT_BAD_DEBUG_INFO,
+			    "part of its debug info is in the dwz file %s: %s; restore that file",
+			    name ?: "", finder.problem ? finder.cause.message : "it is missing");
+	return -1;
+}
+
+static int unpack_if_packed(struct object *object, const struct elf_file *file,
+			    struct elf_file **unpacked)
+{
+	struct error cause;
+
+	if (!file || !unpack__has_packed_dwarf(file))
+		return 0;
+	*unpacked = unpack__dwarf(file, &cause);
+	if (*unpacked)
+		return 0;
+	object__set_problem(object, OBJECT_BAD_DEBUG_INFO,
+			    "cannot read the debug info in %s: %s; rebuild or reinstall it",
+			    file->path, cause.message);
+	return -1;
+}
+
+void object__load_dwarf(struct object *object)
+{
+	const struct elf_file *file;
+
+	object__find_debug_file(object);
+	file = object->debug_file ?: object->binary;
+	if (object->problem || find_dwz_file(object, file) ||
+	    unpack_if_packed(object, file, &object->unpacked) ||
+	    unpack_if_packed(object, object->dwz_file, &object->unpacked_dwz))
+		return;
+	if (file->header.e_type == ET_REL)
+		object__relocate(object, file, object->unpacked ?: file, RELOCATE_DWARF);
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/object/finder.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void note_refusal(struct finder *finder, const char *path, enum object_problem problem,
+			 const struct error *cause)
+{
+	/* That a stripped copy has no DWARF tells less than any other cause. */
+	if (finder->problem && finder->problem != OBJECT_NO_DEBUG_INFO)
+		return;
+	finder->problem = problem;
+	finder->cause = *cause;
+	error__format(&finder->refused_path, "%s", path);
+}
+
+static enum object_problem judge(const struct finder *finder, const struct elf_file *file,
+				 struct error *cause)
+{
+	if (finder->build_id.size && !build_id__equal(&finder->build_id, &file->build_id)) {
+		error__format(cause, "its build id is %s, not %s",
+			      build_id__text(&file->build_id).hex,
+			      build_id__text(&finder->build_id).hex);
+		return OBJECT_CHANGED;
+	}
+	if (finder->wanted == WANT_BINARY && !elf_file__has_code(file)) {
+		error__format(cause, "it has debug info only, and no code");
+		return OBJECT_DAMAGED;
+	}
+	return finder->check ? finder->check(finder, file, cause) : OBJECT_OK;
+}
+
+void finder__offer(struct finder *finder, struct elf_file *file)
+{
+	struct error cause = { "" };
+	enum object_problem problem = judge(finder, file, &cause);
+
+	if (!problem) {
+		finder->found = file;
+		return;
+	}
+	note_refusal(finder, file->path, problem, &cause);
+	elf_file__close(file);
+}
+
+void finder__try(struct finder *finder, const char *format, ...)
+{
+	struct elf_file *file;
+	char path[PATH_MAX];
+	struct error cause;
+	va_list arguments;
+	int length;
+
+	if (finder->found)
+		return;
+	va_start(arguments, format);
+	length = vsnprintf(path, sizeof(path), format, arguments);
+	va_end(arguments);
+	if (length >= PATH_MAX || (access(path, F_OK) && errno != EACCES))
+		return;
+	file = elf_file__open(path, &cause);
+	if (file)
+		finder__offer(finder, file);
+	else
+		note_refusal(finder, path, access(path, R_OK) ? OBJECT_MISSING : OBJECT_DAMAGED,
+			     &cause);
+}
+
+/* A cache holds other users' and older perfs' leavings: what does not fit is no news. */
+static void try_one_cache(struct finder *finder, const char *cache, const char *entry)
+{
+	struct build_id_text id = build_id__text(&finder->build_id);
+	struct finder quiet = *finder;
+
+	finder__try(&quiet, "%s/.build-id/%.2s/%s/%s", cache, id.hex, id.hex + 2, entry);
+	/* Before Linux 4.8 the link led to the file itself. */
+	finder__try(&quiet, "%s/.build-id/%.2s/%s", cache, id.hex, id.hex + 2);
+	finder->found = quiet.found;
+}
+
+void finder__try_cache(struct finder *finder, const char *entry)
+{
+	const struct object_search *search = &finder->object->search;
+	char *in_symfs __autofree = xasprintf("%s/.debug", search->symfs);
+
+	if (finder->build_id.size && search->symfs[0])
+		try_one_cache(finder, in_symfs, entry);
+	if (finder->build_id.size && search->buildid_dir)
+		try_one_cache(finder, search->buildid_dir, entry);
+}
+
+void finder__try_debug_root(struct finder *finder)
+{
+	struct build_id_text id = build_id__text(&finder->build_id);
+	const char *suffix = finder->wanted == WANT_DEBUG_FILE ? ".debug" : "";
+	const char *symfs = finder->object->search.symfs;
+
+	if (!finder->build_id.size)
+		return;
+	finder__try(finder, "%s" DEBUG_ROOT "/.build-id/%.2s/%s%s", symfs, id.hex, id.hex + 2,
+		    suffix);
+	/* A build id names one file wherever it is, so this machine's may serve another's. */
+	if (symfs[0])
+		finder__try(finder, DEBUG_ROOT "/.build-id/%.2s/%s%s", id.hex, id.hex + 2, suffix);
+}
+
+/* Gives the path of the file in the client's own cache, or NULL. */
+static char *fetch(void *library, const char *function, const struct build_id *id)
+{
+	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
+	void (*end)(void *client) = dlsym(library, "debuginfod_end");
+	int (*find)(void *client, const u8 *id, int size, char **path) = dlsym(library, function);
+	void *client = begin && end && find ? begin() : NULL;
+	char *path = NULL;
+	int fd;
+
+	if (!client)
+		return NULL;
+	fd = find(client, id->bytes, id->size, &path);
+	end(client);
+	if (fd < 0)
+		return NULL;
+	close(fd);
+	return path;
+}
+
+void finder__try_debuginfod(struct finder *finder)
+{
+	const char *urls = getenv("DEBUGINFOD_URLS");
+	char *path __autofree = NULL;
+	struct error cause;
+	void *library;
+
+	if (finder->found || !finder->build_id.size || !urls || !urls[0])
+		return;
+	/* Loaded only now, as it brings in libcurl, which would slow every start. */
+	library = dlopen("libdebuginfod.so.1", RTLD_LAZY | RTLD_NODELETE);
+	if (!library) {
+		error__format(&cause, "it needs libdebuginfod.so.1 (Debian: libdebuginfod1)");
+		note_refusal(finder, "$DEBUGINFOD_URLS", OBJECT_MISSING, &cause);
+		return;
+	}
+	path = fetch(library,
+		     finder->wanted == WANT_BINARY ? "debuginfod_find_executable" :
+						     "debuginfod_find_debuginfo",
+		     &finder->build_id);
+	dlclose(library);
+	if (path)
+		finder__try(finder, "%s", path);
+}

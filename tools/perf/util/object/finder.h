@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Tries one path after another for a file, keeps the first that fits, and remembers why the most
+ * telling of the others did not. Once a file is found, further tries do nothing.
+ */
+#ifndef UTIL_OBJECT_FINDER_H
+#define UTIL_OBJECT_FINDER_H
+
+#include "util/object/internal.h"
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+enum wanted_file {
+	WANT_BINARY,
+	WANT_DEBUG_FILE
+};
+
+struct finder {
+	const struct object *object;
+	enum wanted_file wanted;
+	struct build_id build_id; /* which the file must have, unless its size is 0 */
+	/* Optional: a further test, which gives the cause if the file fails it. */
+	enum object_problem (*check)(const struct finder *finder, const struct elf_file *file,
+				     struct error *cause);
+
+	struct elf_file *found;
+	/* Of the first file that exists but does not fit. OBJECT_OK if there was none. */
+	enum object_problem problem;
+	struct error refused_path, cause;
+};
+
+/* Takes over `file`. */
+void finder__offer(struct finder *finder, struct elf_file *file);
+__printf(2, 3) void finder__try(struct finder *finder, const char *format, ...);
+
+/* These three look a file up by `build_id`. `entry` is "elf", "debug" or "vdso". */
+void finder__try_cache(struct finder *finder, const char *entry);
+void finder__try_debug_root(struct finder *finder);
+void finder__try_debuginfod(struct finder *finder);
+
+#endif

@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The inside of an object, for the files of this folder. Opening one takes these steps:
+ *
+ *	find-binary.c	the file that was recorded; kernel.c knows where kernels and modules are
+ *	module.c	lay a module out; relocate.c fills in its code, data and DWARF
+ *	regions.c	which addresses hold code, constants, data and the GOT
+ *	slots.c		what the dynamic linker would write
+ *	elf-symbols.c	symbols; text-symbols.c reads them from kallsyms and JIT maps instead
+ *	plt.c		names for call stubs
+ *
+ * and, when types or lines are first wanted:
+ *
+ *	find-debug.c	the debug file and its dwz file, unpacked by unpack.c
+ */
+#ifndef UTIL_OBJECT_INTERNAL_H
+#define UTIL_OBJECT_INTERNAL_H
+
+#include <pthread.h>
+
+#include "util/object/build-id.h"
+#include "util/object/elf-file.h"
+#include "util/object/symbols.h"
+
+struct address_range {
+	u64 address, size;
+	const u8 *bytes; /* or NULL */
+	enum region region;
+};
+
+struct relocated_slot {
+	u64 address;
+	u64 value;
+	const char *name;
+	u8 kind;	  /* of a struct slot_value */
+	bool is_resolver; /* `value` is an ifunc resolver, which will choose the address */
+	bool is_unknown;
+};
+
+/* What lookups fill in later, on any thread. */
+struct object_cache {
+	pthread_mutex_t lock;
+	struct symbol_table *symbols; /* to index by name */
+	struct u64map shown_names;    /* struct symbol * -> const char * */
+	struct arena arena;
+};
+
+struct object {
+	struct object_request request; /* with strings of our own */
+	struct object_search search;   /* likewise; `symfs` is "" if there is none */
+	const char *shown_path;
+	struct object_traits traits;
+	struct arena arena;
+
+	struct elf_file *binary;     /* NULL if there is none to trust */
+	struct elf_file *debug_file; /* NULL if the binary has its own DWARF, or none was found */
+	struct elf_file *dwz_file;
+	struct elf_file *unpacked, *unpacked_dwz;
+	bool dwarf_sought;
+
+	enum object_problem problem;
+	const char *message;
+
+	VEC(struct address_range) ranges; /* by address */
+	VEC(struct relocated_slot) slots; /* by address */
+	struct symbol_table symbols;
+	/* Kernel: the symbol that its mapping is named after. Module: the start of its code. */
+	u64 anchor;
+	bool has_anchor;
+	bool is_jit_map; /* its addresses are run-time ones */
+	struct object_cache *cache;
+};
+
+/* object.c. The message gets the object's path in front. */
+__printf(3, 4) void object__set_problem(struct object *object, enum object_problem problem,
+					const char *format, ...);
+
+/* find-binary.c: sets `binary`, or a problem. */
+void object__find_binary(struct object *object);
+
+/* find-debug.c */
+void object__find_debug_file(struct object *object);
+void object__load_dwarf(struct object *object);
+
+/* module.c */
+void object__load_module(struct object *object);
+void module__lay_out(struct elf_file *file);
+
+/* relocate.c: apply `file`'s relocations to the sections of `target`, which may be the same. */
+enum relocated_part {
+	RELOCATE_LOADED,
+	RELOCATE_DWARF
+};
+void object__relocate(const struct object *object, const struct elf_file *file,
+		      const struct elf_file *target, enum relocated_part part);
+bool relocation__is_call(unsigned int machine, u32 type);
+
+/* regions.c */
+void object__load_regions(struct object *object);
+const struct address_range *object__range(const struct object *object, u64 address);
+
+/* slots.c */
+void object__load_slots(struct object *object);
+/* powerpc ELFv1: a function's symbol is a descriptor, whose first word is the code's address. */
+bool object__descriptor_code(const struct object *object, u64 descriptor, u64 *code);
+
+/* elf-symbols.c */
+void object__load_elf_symbols(struct object *object);
+
+/* text-symbols.c */
+bool object__load_kallsyms(struct object *object, const char *path, const char *module);
+void object__load_jit_map(struct object *object);
+
+/* plt.c */
+void object__load_stubs(struct object *object);
+
+#endif

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/object/kernel.h"
+
+#include <fts.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#define MAX_NOTES_SIZE 4096
+
+static struct build_id read_notes(const char *path)
+{
+	u8 notes[MAX_NOTES_SIZE];
+	struct error ignored;
+	struct stat status;
+	int fd = regular_file__open(path, &status, &ignored);
+	ssize_t size;
+
+	if (fd < 0)
+		return (struct build_id){ 0 };
+	size = read(fd, notes, sizeof(notes));
+	close(fd);
+	return build_id__of_notes(cursor__over(notes, MAX(size, 0), BYTE_ORDER == BIG_ENDIAN));
+}
+
+/* The kernel's name for a module: "snd_hda" for "[snd_hda]" and for "/lib/.../snd-hda.ko.xz". */
+static char *module_name(const char *path)
+{
+	const char *base = basename(path);
+	char *name;
+
+	base += base[0] == '[';
+	name = xstrndup(base, strcspn(base, ".]"));
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return name;
+}
+
+/* Whether the kernel or module that is running now is the one that was recorded. */
+static bool is_running(const struct object *object)
+{
+	const struct object_request *request = &object->request;
+	char *module __autofree = module_name(request->path);
+	char *module_notes __autofree =
+		xasprintf("/sys/module/%s/notes/.note.gnu.build-id", module);
+	struct build_id id;
+
+	if (!request->build_id.size)
+		return request->recorded_here;
+	id = read_notes(request->kind == OBJECT_MODULE ? module_notes : "/sys/kernel/notes");
+	return build_id__equal(&id, &request->build_id);
+}
+
+static void try_vmlinux_paths(struct finder *finder, const char *release)
+{
+	const char *symfs = finder->object->search.symfs;
+
+	if (release) {
+		finder__try(finder, "%s" DEBUG_ROOT "/boot/vmlinux-%s", symfs, release);
+		finder__try(finder, "%s" DEBUG_ROOT "/boot/vmlinux-%s.debug", symfs, release);
+		finder__try(finder, "%s" DEBUG_ROOT "/lib/modules/%s/vmlinux", symfs, release);
+		finder__try(finder, "%s" DEBUG_ROOT "/usr/lib/modules/%s/vmlinux.debug", symfs,
+			    release);
+		finder__try(finder, "%s/lib/modules/%s/build/vmlinux", symfs, release);
+		finder__try(finder, "%s/boot/vmlinux-%s", symfs, release);
+	}
+	/* Nothing but a build id could show that these are the right kernel. */
+	if (finder->build_id.size) {
+		finder__try(finder, "%s/boot/vmlinux", symfs);
+		finder__try(finder, "vmlinux");
+	}
+}
+
+/* Try each file of the module's name below a folder. */
+static void try_module_tree(struct finder *finder, const char *root, const char *release)
+{
+	char *top __autofree =
+		xasprintf("%s%s/lib/modules/%s", finder->object->search.symfs, root, release);
+	char *wanted __autofree = module_name(finder->object->request.path);
+	FTS *tree;
+
+	if (finder->found)
+		return;
+	tree = fts_open((char *[]){ top, NULL },
+			FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+	if (!tree)
+		return;
+	for (const FTSENT *entry; !finder->found && (entry = fts_read(tree));) {
+		char *name __autofree = module_name(entry->fts_name);
+
+		if (strstr(entry->fts_name, ".ko") && !strcmp(name, wanted))
+			finder__try(finder, "%s", entry->fts_path);
+	}
+	fts_close(tree);
+}
+
+static void try_module_paths(struct finder *finder, const char *release)
+{
+	const char *symfs = finder->object->search.symfs, *path = finder->object->request.path;
+	const char *suffix = strstr(basename(path), ".ko");
+
+	if (path[0] == '/' && suffix) {
+		int stem = (int)(suffix - path);
+
+		finder__try(finder, "%s" DEBUG_ROOT "%.*s.ko", symfs, stem, path);
+		if (finder->wanted == WANT_DEBUG_FILE)
+			finder__try(finder, "%s" DEBUG_ROOT "%.*s.ko.debug", symfs, stem, path);
+	}
+	/* A recording has only "[name]" if the recorder did not find the file. */
+	if (release) {
+		if (finder->wanted == WANT_BINARY)
+			try_module_tree(finder, "", release);
+		try_module_tree(finder, DEBUG_ROOT, release);
+	}
+}
+
+void kernel__try_paths(struct finder *finder)
+{
+	const struct object *object = finder->object;
+	const char *release = object->request.kernel_release;
+	struct utsname host;
+
+	if (!release && is_running(object) && !uname(&host))
+		release = host.release;
+	if (object->request.kind == OBJECT_KERNEL)
+		try_vmlinux_paths(finder, release);
+	else
+		try_module_paths(finder, release);
+}
+
+struct error kernel__remedy(const struct object *object)
+{
+	const char *release = object->request.kernel_release ?: "RELEASE";
+	struct error remedy;
+
+	error__format(
+		&remedy,
+		"install linux-image-%s-dbg (Ubuntu: -dbgsym; Fedora: kernel-debuginfo), or %s",
+		release,
+		object->request.kind == OBJECT_KERNEL ?
+			"give --vmlinux a kernel built with CONFIG_DEBUG_INFO" :
+			"give --symfs the folder that it is unpacked in");
+	return remedy;
+}
+
+/* `perf record` keeps a copy under the kernel's build id. */
+static bool load_cached_kallsyms(struct object *object)
+{
+	struct build_id_text id = build_id__text(&object->request.build_id);
+	char *path __autofree = xasprintf("%s/" KERNEL_NAME "/%s/kallsyms",
+					  object->search.buildid_dir ?: "", id.hex);
+
+	return object->request.build_id.size && object__load_kallsyms(object, path, NULL);
+}
+
+void kernel__load_kallsyms(struct object *object)
+{
+	bool is_module = object->request.kind == OBJECT_MODULE;
+	char *name __autofree = module_name(object->request.path);
+	char *owner __autofree = is_module ? xasprintf("[%s]", name) : NULL;
+
+	/* The copy first: the kernel takes far longer to write the list than we do to read it. */
+	if ((is_module || !load_cached_kallsyms(object)) && is_running(object))
+		object__load_kallsyms(object, "/proc/kallsyms", owner);
+}
+
+void kernel__find_anchor(struct object *object)
+{
+	const char *bracket = strchr(object->request.path, ']');
+	const struct symbol *anchor = symbol_table__find_named(
+		&object->symbols, bracket && bracket[1] ? bracket + 1 : "_text");
+
+	object->has_anchor = anchor;
+	object->anchor = anchor ? anchor->address : 0;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Where distributions keep kernels, modules and their debug info, and what to do without them. */
+#ifndef UTIL_OBJECT_KERNEL_H
+#define UTIL_OBJECT_KERNEL_H
+
+#include "util/object/finder.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* Try the standard paths of the vmlinux or module, with debug info first. */
+void kernel__try_paths(struct finder *finder);
+/* Which package has the debug info, as a clause for a message. */
+struct error kernel__remedy(const struct object *object);
+/* With no file, take symbols from the recorded kernel's kallsyms, if that is to be had. */
+void kernel__load_kallsyms(struct object *object);
+/* Find the symbol by which the recording says where KASLR put the kernel. */
+void kernel__find_anchor(struct object *object);
+
+#endif

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * An object's symbols, by address and by name. Add them all, finish the table, then look them up.
+ * A zeroed table is an empty one.
+ */
+#ifndef UTIL_OBJECT_SYMBOLS_H
+#define UTIL_OBJECT_SYMBOLS_H
+
+#include "lib/arena.h"
+#include "lib/hash.h"
+#include "lib/vec.h"
+#include "util/object/object.h"
+
+enum symbol_class {
+	SYMBOL_FUNCTION,
+	SYMBOL_VARIABLE,
+	SYMBOL_THREAD_LOCAL,
+	SYMBOL_STUB,
+	/* Found only by name: aliases that were not chosen, and labels that cover nothing. */
+	SYMBOL_MARK,
+	NR_SYMBOL_CLASSES,
+};
+
+struct symbol_table {
+	VEC(struct symbol) lists[NR_SYMBOL_CLASSES];
+	struct arena names;
+	struct hash_index by_name;
+};
+
+void symbol_table__deinit(struct symbol_table *table);
+
+/* `name`, without a version and made printable. It may still point into `name`. */
+const char *symbol_table__clean_name(struct symbol_table *table, const char *name);
+
+/*
+ * Sort one class and choose among its aliases. A symbol of size 0 becomes a mark if it lies within
+ * another; otherwise it reaches to the next, but not past `limit(context, its address)`.
+ */
+void symbol_table__finish(struct symbol_table *table, enum symbol_class class,
+			  u64 (*limit)(const void *context, u64 address), const void *context);
+
+const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_class class,
+					u64 address);
+
+/* Optional: make lookups by name fast, once every class is finished. */
+void symbol_table__index_names(struct symbol_table *table);
+/* The symbol of exactly this name, which may be a mark. */
+const struct symbol *symbol_table__find_named(const struct symbol_table *table, const char *name);
+
+#endif

@@ -1,0 +1,341 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/object/unpack.h"
+
+#include <libdeflate.h>
+#include <lzma.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+#define MIB ((u64)1 << 20)
+/* Real debug info shrinks 3 to 15 times. */
+#define MAX_RATIO 100
+#define ALWAYS_ALLOWED_SIZE (64 * MIB)
+#define MAX_UNPACKED_SIZE (16384 * MIB)
+#define MAX_XZ_DICTIONARY (128 * MIB)
+#define SECTION_ALIGNMENT sizeof(u64)
+#define ZDEBUG_PREFIX ".zdebug_"
+#define ZDEBUG_MAGIC "ZLIB"
+
+enum packing {
+	PACKING_NONE,
+	PACKING_ZLIB,
+	PACKING_GZIP,
+	PACKING_ZSTD,
+	PACKING_XZ
+};
+enum outcome {
+	UNPACKED,
+	TOO_LARGE,
+	CORRUPT
+};
+
+struct packed {
+	enum packing packing;
+	const u8 *bytes; /* NULL for a section that is left out */
+	u64 size, unpacked_size;
+};
+
+static u64 size_limit(u64 file_size)
+{
+	return MIN(MAX(file_size * MAX_RATIO, ALWAYS_ALLOWED_SIZE),
+		   MIN(MAX_UNPACKED_SIZE, SIZE_MAX));
+}
+
+static int refuse_size(u64 file_size, struct error *error)
+{
+	return error__set(error, "it would unpack to more than %llu MiB, the limit for its size",
+			  (unsigned long long)(size_limit(file_size) / MIB));
+}
+
+/* Each of these takes the room at `to` in `*size`, and leaves there how much it filled. */
+static enum outcome unpack_deflate(const struct packed *from, u8 *to, size_t *size)
+{
+	struct libdeflate_decompressor *state = libdeflate_alloc_decompressor();
+	enum libdeflate_result result;
+
+	if (!state)
+		return TOO_LARGE;
+	if (from->packing == PACKING_GZIP)
+		result =
+			libdeflate_gzip_decompress(state, from->bytes, from->size, to, *size, size);
+	else
+		result =
+			libdeflate_zlib_decompress(state, from->bytes, from->size, to, *size, size);
+	libdeflate_free_decompressor(state);
+	if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
+		return TOO_LARGE;
+	return result == LIBDEFLATE_SUCCESS ? UNPACKED : CORRUPT;
+}
+
+static enum outcome unpack_zstd(const struct packed *from, u8 *to, size_t *size)
+{
+	*size = ZSTD_decompress(to, *size, from->bytes, from->size);
+	if (ZSTD_getErrorCode(*size) == ZSTD_error_dstSize_tooSmall)
+		return TOO_LARGE;
+	return ZSTD_isError(*size) ? CORRUPT : UNPACKED;
+}
+
+static enum outcome unpack_xz(const struct packed *from, u8 *to, size_t *size)
+{
+	size_t consumed = 0, room = *size;
+	u64 memory_limit = MAX_XZ_DICTIONARY;
+	lzma_ret result;
+
+	*size = 0;
+	result = lzma_stream_buffer_decode(&memory_limit, 0, NULL, from->bytes, &consumed,
+					   from->size, to, size, room);
+	if (result == LZMA_BUF_ERROR || result == LZMA_MEMLIMIT_ERROR)
+		return TOO_LARGE;
+	return result == LZMA_OK ? UNPACKED : CORRUPT;
+}
+
+static enum outcome unpack(const struct packed *from, u8 *to, size_t *size)
+{
+	switch (from->packing) {
+	case PACKING_ZLIB:
+	case PACKING_GZIP:
+		return unpack_deflate(from, to, size);
+	case PACKING_ZSTD:
+		return unpack_zstd(from, to, size);
+	case PACKING_XZ:
+		return unpack_xz(from, to, size);
+	default:
+		memcpy(to, from->bytes, from->size);
+		return UNPACKED;
+	}
+}
+
+static enum packing packing_of_file(const u8 *bytes, size_t size)
+{
+	static const char *const magic_numbers[] = {
+		[PACKING_GZIP] = "\x1f\x8b",
+		[PACKING_ZSTD] = "\x28\xb5\x2f\xfd",
+		[PACKING_XZ] = "\3757zXZ",
+	};
+
+	for (size_t packing = 0; packing < ARRAY_SIZE(magic_numbers); packing++) {
+		const char *magic = magic_numbers[packing];
+
+		if (magic && size > strlen(magic) && !memcmp(bytes, magic, strlen(magic)))
+			return packing;
+	}
+	return PACKING_NONE;
+}
+
+bool unpack__recognises(const u8 *bytes, size_t size)
+{
+	return packing_of_file(bytes, size) != PACKING_NONE;
+}
+
+/* Not xcalloc(): a file within the limits can still be too much for this machine. */
+static u8 *allocate(size_t size, struct error *error)
+{
+	u8 *bytes = calloc(1, size);
+
+	if (!bytes)
+		error__format(error, "there is not enough memory to unpack it");
+	return bytes;
+}
+
+u8 *unpack__file(const u8 *bytes, size_t size, size_t *unpacked_size, struct error *error)
+{
+	struct packed from = { packing_of_file(bytes, size), bytes, size, size_limit(size) };
+	/* Only the pages that get filled take memory. */
+	u8 *to = allocate(from.unpacked_size, error);
+	enum outcome outcome;
+
+	if (!to)
+		return NULL;
+	*unpacked_size = from.unpacked_size;
+	outcome = unpack(&from, to, unpacked_size);
+	if (outcome == UNPACKED)
+		return xreallocarray(to, MAX(*unpacked_size, 1), 1);
+	if (outcome == TOO_LARGE)
+		refuse_size(size, error);
+	else
+		error__format(error, "its compressed data is truncated or damaged");
+	free(to);
+	return NULL;
+}
+
+static bool is_zdebug(const struct elf_section *section)
+{
+	return !strncmp(section->name, ZDEBUG_PREFIX, strlen(ZDEBUG_PREFIX));
+}
+
+/* Whether a section is DWARF that we read. Macros and name indexes are large, and of no use. */
+static bool is_wanted(const struct elf_section *section)
+{
+	static const char *const wanted[] = {
+		"abbrev", "addr",     "aranges", "frame",    "info", "line",	    "line_str",
+		"loc",	  "loclists", "ranges",	 "rnglists", "str",  "str_offsets", "types",
+	};
+	const char *kind = strchr(section->name, '_');
+
+	if (!section->bytes || !kind ||
+	    (!is_zdebug(section) && strncmp(section->name, ".debug_", strlen(".debug_")) != 0))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
+		if (!strcmp(kind + 1, wanted[i]))
+			return true;
+	return false;
+}
+
+bool unpack__has_packed_dwarf(const struct elf_file *file)
+{
+	vec__for_each(section, &file->sections)
+		if (is_zdebug(section) || section->header.sh_flags & SHF_COMPRESSED)
+			return true;
+	return false;
+}
+
+static int describe_section(const struct elf_file *file, const struct elf_section *section,
+			    struct packed *packed, struct error *error)
+{
+	struct cursor bytes = elf_file__cursor(file, section);
+
+	packed->unpacked_size = section->header.sh_size;
+	if (section->header.sh_flags & SHF_COMPRESSED) {
+		u32 type = cursor__u32(&bytes);
+
+		cursor__seek(&bytes, file->pointer_size);
+		packed->unpacked_size = cursor__uint(&bytes, file->pointer_size);
+		cursor__take(&bytes, file->pointer_size); /* the alignment */
+		if (type != ELFCOMPRESS_ZLIB && type != ELFCOMPRESS_ZSTD)
+			return error__set(error,
+					  "%s has compression type %u, neither zlib nor zstd",
+					  section->name, type);
+		packed->packing = type == ELFCOMPRESS_ZLIB ? PACKING_ZLIB : PACKING_ZSTD;
+	} else if (is_zdebug(section)) {
+		cursor__take(&bytes, strlen(ZDEBUG_MAGIC));
+		bytes.big_endian = true;
+		packed->unpacked_size = cursor__u64(&bytes);
+		packed->packing = PACKING_ZLIB;
+	}
+	packed->bytes = bytes.next;
+	packed->size = cursor__left(&bytes);
+	return bytes.overrun ? error__set(error, "%s is truncated", section->name) : 0;
+}
+
+/* The headers of the new image, and where the bytes of each section come from. */
+struct image_plan {
+	GElf_Ehdr header;
+	GElf_Shdr *sections;
+	struct packed *sources;
+	size_t names_index;
+	u64 size;
+};
+
+static int plan_image(const struct elf_file *file, struct image_plan *plan, struct error *error)
+{
+	u64 limit = size_limit(file->size);
+
+	plan->header = file->header;
+	plan->header.e_phoff = plan->header.e_phnum = 0;
+	plan->header.e_shoff = sizeof(GElf_Ehdr);
+	plan->size = sizeof(GElf_Ehdr) + file->sections.len * sizeof(GElf_Shdr);
+	elf_getshdrstrndx(file->elf, &plan->names_index);
+	plan->sections[0] = file->sections.items[0].header;
+	for (size_t i = 1; i < file->sections.len; i++) {
+		const struct elf_section *section = &file->sections.items[i];
+		bool has_names = i == plan->names_index && section->bytes;
+		GElf_Shdr *header = &plan->sections[i];
+
+		*header = (GElf_Shdr){ .sh_type = SHT_NOBITS };
+		if (!is_wanted(section) && !has_names)
+			continue;
+		if (describe_section(file, section, &plan->sources[i], error))
+			return -1;
+		if (plan->size > limit || plan->sources[i].unpacked_size > limit - plan->size)
+			return refuse_size(file->size, error);
+		header->sh_name = section->header.sh_name + is_zdebug(section);
+		header->sh_type = has_names ? SHT_STRTAB : SHT_PROGBITS;
+		header->sh_offset = plan->size;
+		header->sh_size = plan->sources[i].unpacked_size;
+		plan->size += ROUND_UP(header->sh_size, SECTION_ALIGNMENT);
+	}
+	return 0;
+}
+
+static u8 *put(const struct elf_file *file, u8 *to, u64 value, size_t size)
+{
+	elf_file__put(file, to, value, size);
+	return to + size;
+}
+
+/* The two ELF classes have the same fields in these headers, and differ only in their widths. */
+static void write_headers(const struct elf_file *file, const struct image_plan *plan, u8 *image)
+{
+	const GElf_Ehdr *header = &plan->header;
+	size_t word = file->pointer_size;
+	u8 *to = mempcpy(image, header->e_ident, EI_NIDENT);
+
+	to = put(file, to, header->e_type, sizeof(u16));
+	to = put(file, to, header->e_machine, sizeof(u16));
+	to = put(file, to, header->e_version, sizeof(u32)) + 2 * word; /* no entry or segments */
+	to = put(file, to, header->e_shoff, word);
+	to = put(file, to, header->e_flags, sizeof(u32));
+	to = put(file, to, header->e_ehsize, sizeof(u16)) + 2 * sizeof(u16);
+	to = put(file, to, header->e_shentsize, sizeof(u16));
+	to = put(file, to, header->e_shnum, sizeof(u16));
+	put(file, to, header->e_shstrndx, sizeof(u16));
+
+	to = image + header->e_shoff;
+	for (size_t i = 0; i < file->sections.len; i++) {
+		const GElf_Shdr *section = &plan->sections[i];
+
+		to = put(file, to, section->sh_name, sizeof(u32));
+		to = put(file, to, section->sh_type, sizeof(u32)) +
+		     2 * word; /* no flags or address */
+		to = put(file, to, section->sh_offset, word);
+		to = put(file, to, section->sh_size, word);
+		to = put(file, to, section->sh_link, sizeof(u32)) + sizeof(u32) + 2 * word;
+	}
+}
+
+static int write_sections(const struct elf_file *file, const struct image_plan *plan, u8 *image,
+			  struct error *error)
+{
+	const GElf_Shdr *names = &plan->sections[plan->names_index];
+
+	for (size_t i = 0; i < file->sections.len; i++) {
+		const struct packed *source = &plan->sources[i];
+		size_t size = source->unpacked_size;
+
+		if (source->bytes &&
+		    (unpack(source, image + plan->sections[i].sh_offset, &size) != UNPACKED ||
+		     size != source->unpacked_size))
+			return error__set(error, "the compressed data of %s is damaged",
+					  file->sections.items[i].name);
+	}
+	/* The name ".zdebug_x" now starts one byte later: make that ".debug_x". */
+	for (size_t i = 1; i < file->sections.len; i++)
+		if (plan->sources[i].bytes && is_zdebug(&file->sections.items[i]) &&
+		    plan->sections[i].sh_name < names->sh_size)
+			image[names->sh_offset + plan->sections[i].sh_name] = '.';
+	return 0;
+}
+
+struct elf_file *unpack__dwarf(const struct elf_file *file, struct error *error)
+{
+	GElf_Shdr *sections __autofree = xcalloc(file->sections.len, sizeof(*sections));
+	struct packed *sources __autofree = xcalloc(file->sections.len, sizeof(*sources));
+	struct image_plan plan = { .sections = sections, .sources = sources };
+	u8 *image;
+
+	if (plan_image(file, &plan, error))
+		return NULL;
+	image = allocate(plan.size, error);
+	if (!image)
+		return NULL;
+	write_headers(file, &plan, image);
+	if (write_sections(file, &plan, image, error)) {
+		free(image);
+		return NULL;
+	}
+	return elf_file__adopt(file->path, image, plan.size, error);
+}
