@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
 #include <libiberty/demangle.h>
+#undef ARRAY_SIZE
 #include <stdarg.h>
 #include <stdio.h>
 
