@@ -45,6 +45,7 @@ struct profile_request {
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
 	bool force;
+	bool keep_events_apart; /* for comparing the inputs */
 	bool hide_unresolved;  /* filter out code that has no symbol */
 	bool weigh_by_latency; /* a sample's period is its weight, or 1 if it has none */
 	/* As in `struct read_options`. */
@@ -58,6 +59,7 @@ struct profile_request {
 
 struct profile_event {
 	const char *name;
+	u32 input;	/* the first that has it */
 	u32 leader;	/* index of its group's first event; its own outside a group */
 	u32 nr_members; /* of a leader, itself included, and they follow it; else 0 */
 	const char *group_name;	    /* of a leader that has members; else NULL */

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The keys of `report -s`: what tells rows apart, in which order they stand, and their text. */
+#ifndef UTIL_PROFILE_SORT_KEY_H
+#define UTIL_PROFILE_SORT_KEY_H
+
+#include "util/profile/profile.h"
+
+/* What a key is read from. */
+struct key_source {
+	struct profile *profile;
+	const struct profile_entry *entry;
+	const struct profile_place *code; /* the entry's own or, for --children, a caller's */
+};
+
+/* Equal values are equal bytes: the strings are interned in the profile. */
+struct key_value {
+	const char *name;
+	const char *field;
+	u64 number;
+	u64 scope; /* keeps apart what only has one name: two layouts, two static functions */
+};
+
+struct key_style {
+	bool verbose;
+	u64 samples; /* of the row */
+};
+
+enum sort_key_flag {
+	KEY_FITS_TEXT = 1 << 0,	  /* upstream widens the column for its text */
+	KEY_ALWAYS_PADS = 1 << 1, /* even as the last column */
+	KEY_NAME_DESCENDS = 1 << 2,
+	KEY_NUMBER_DESCENDS = 1 << 3,
+};
+
+struct sort_key {
+	const char *name;
+	const char *header;
+	unsigned int details; /* enum profile_detail */
+	unsigned int flags;
+	struct key_value (*value)(const struct key_source *source);
+	void (*format)(const struct key_source *source, const struct key_value *value,
+		       const struct key_style *style, struct textbuf *text);
+	unsigned int min_width;
+	/* Optional: the width that upstream reserves for a row, where that is not its text's. */
+	size_t (*reserved_width)(const struct key_source *source);
+};
+
+/* By name or, as upstream allows, by its beginning: "sym". NULL if there is none. */
+const struct sort_key *sort_key__find(const char *name);
+/* For listing them; NULL past the last. */
+const struct sort_key *sort_key__at(size_t index);
+
+int sort_key__compare(const struct sort_key *key, const struct key_value *a,
+		      const struct key_value *b);
+
+/* Drop what a rebuild changes, so that two builds' rows match: layouts, offsets, addresses. */
+void key_value__keep_names(struct key_value *value);
+
+#endif
