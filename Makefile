@@ -1,23 +1,77 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# `make help` lists the targets. The build itself is in tools/perf/Makefile.
+# The build itself is in tools/perf/Makefile.
+
+define HELP
+Targets:
+  all           build tools/perf/perf (the default; installs nothing)
+  demo          record a bundled workload and show its slow field   (*)
+  check         run all tests, or those named in T="name..."        (*)
+  tests         build the tests without running them
+  lint          check format and lint: C, shell and Python          (*)
+  fuzz          build the libFuzzer targets into build/fuzzer/fuzz
+  install       install as perf-datatype, with the library and man pages
+  uninstall     remove what install put there
+  library, man  build only those
+  deb           build Debian packages into build/deb                (*)
+  series        write the patches for Linux 6.1 into build/series   (*)
+  check-series  apply, build and test them                          (*)
+  deps          install what the build needs                        (*)
+  clean         remove what was built
+(*) first installs the Debian packages that it needs and that are missing
+
+Switches:
+  O=DIR              build in DIR; the binary is DIR/perf
+  DEBUG=1            do not optimise
+  SANITIZE=address   AddressSanitizer and UBSan, in build/address; also =thread
+  WERROR=0           let warnings pass
+  V=1                show the commands
+  VERBOSE=1          with check: show the output of passing tests too
+  NO_LIBIPT=1        leave out Intel PT decoding
+  NO_OPENCSD=1       leave out Arm CoreSight decoding
+  BUILD_NONDISTRO=1  add instruction text from libopcodes; the result cannot be distributed
+  prefix=DIR DESTDIR=DIR
+endef
 
 MAKEFLAGS += --no-print-directory
 # Use every CPU, unless -j says otherwise.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 IN_PERF = $(MAKE) $(JOBS) -C tools/perf $(if $(O),O=$(abspath $(O)))
+OUTPUT := $(or $(O),build)
+PERF := $(if $(O),$(O),$(if $(SANITIZE),build/$(SANITIZE),tools/perf))/perf
 
-.PHONY: all tests fuzz clean check deps lint
+BUILD_TARGETS := all tests fuzz library man install uninstall clean
+.PHONY: $(BUILD_TARGETS) help deps demo check lint deb series check-series
+.NOTPARALLEL:
 
-all tests fuzz clean:
+$(BUILD_TARGETS):
 	+@$(IN_PERF) $@
+
+help:
+	@: $(info $(HELP))
 
 deps:
 	@scripts/install-packages build
 
+demo:
+	@scripts/install-packages build demo
+	+@$(IN_PERF) all
+	@scripts/demo $(PERF) $(OUTPUT)/demo.data
+
 check:
 	@scripts/install-packages build test
-	+@$(IN_PERF) $@
+	+@$(IN_PERF) check
 
 lint:
 	@scripts/install-packages build lint
 	@scripts/lint
+
+deb:
+	@scripts/install-packages build deb
+	@scripts/make-deb $(OUTPUT)/deb
+
+series:
+	@scripts/install-packages build series
+	@scripts/make-series $(OUTPUT)/series
+
+check-series: series all
+	@scripts/check-series $(OUTPUT)/series $(PERF)

@@ -10,13 +10,13 @@ LIBIPT := libipt-dev:intel-pt.h
 OPENCSD := libopencsd-dev:opencsd/c_api/opencsd_c_api.h
 
 ENGINE_LDLIBS := -ldw -lelf -lZydis -lcapstone -ldeflate -lzstd -llzma -liberty
-LIBRARY_LDLIBS := $(ENGINE_LDLIBS) -ljansson -ltraceevent -lncursesw -ltinfo -lm
+LIBRARY_LDLIBS = $(ENGINE_LDLIBS) -ljansson -ltraceevent -lncursesw -ltinfo -lm
 
 # libbfd and libopcodes are GPL-3: a binary that is linked with them cannot be distributed.
 ifeq ($(BUILD_NONDISTRO),1)
 REQUIRED += binutils-dev:dis-asm.h
 LIBRARY_CPPFLAGS += -DHAVE_LIBBFD_SUPPORT
-LIBRARY_LDLIBS += -lopcodes -lbfd
+ENGINE_LDLIBS += -lopcodes -lbfd
 endif
 
 package = $(firstword $(subst :, ,$1))

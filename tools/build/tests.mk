@@ -50,4 +50,4 @@ $(BUILD)/fuzz/%: $(BUILD)/objects/testing/fuzz/%.o $(ARCHIVE)
 
 # For scripts/lint, which runs clang-tidy from this folder.
 lint-flags: $(HARNESS) $(GENERATED)
-	@echo $(ALL_CPPFLAGS) $(UNIT_CPPFLAGS) -DHAVE_LIBBFD_SUPPORT -Wall -Wextra
+	@echo $(ALL_CPPFLAGS) $(UNIT_CPPFLAGS) -Ilibrary -DHAVE_LIBBFD_SUPPORT -Wall -Wextra

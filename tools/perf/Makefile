@@ -14,7 +14,7 @@ VERSION := 0.1.0
 VARIANT := $(or $(SANITIZE),$(if $(filter 1,$(DEBUG)),debug,release))
 BUILD := $(or $(O),$(ROOT)/build/$(VARIANT))
 
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out clean uninstall man,$(or $(MAKECMDGOALS),all)),)
 include ../build/libraries.mk
 endif
 
@@ -86,12 +86,13 @@ $(BUILD)/sources: FORCE
 	$(call remember,$(SOURCES))
 
 include ../build/tests.mk
+include ../build/install.mk
 
 clean:
 	rm -rf perf $(if $(O),$(addprefix $(O)/,$(PRODUCTS)),$(ROOT)/build)
 
 # What `clean` removes from a folder that the user named, and that may hold other files.
 PRODUCTS := perf $(notdir $(ARCHIVE)) objects generated flags sources source workloads \
-	selftests kselftest fuzz
+	selftests kselftest fuzz man $(SONAME)
 
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
