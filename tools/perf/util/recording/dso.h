@@ -36,17 +36,17 @@ struct place {
 struct location {
 	struct object *object;	     /* NULL for memory with no file; it may have a problem */
 	u64 address;		     /* link-time; the place's offset if the object cannot tell */
-	const struct symbol *symbol; /* NULL if none; a JIT symbol has no object */
+	const struct symbol *symbol; /* NULL if none; a BPF program's has no object */
 };
 
-/* Opened at the first call. NULL for DSO_JIT and DSO_MEMORY. */
+/* Opened at the first call. NULL for DSO_MEMORY. */
 struct object *dso__object(struct dso *dso);
 /* As the recording gives it; its size is 0 if it gives none. */
 const struct build_id *dso__build_id(const struct dso *dso);
 
 /* The symbol is a function. */
 struct location place__locate(struct place place);
-/* The symbol is a variable. */
+/* For a place from thread__place_data(). The symbol is a variable. */
 struct location place__locate_data(struct place place);
 
 /* Demangled, or NULL if there is no symbol. */

@@ -49,12 +49,17 @@ struct pmu_mapping {
 	const char *name;
 };
 
+struct pmu_capabilities {
+	const char *pmu;
+	const char *text; /* "branches=32, max_precise=3" */
+};
+
 struct recording_facts {
 	bool big_endian;
 	bool is_pipe, is_directory;
 	u64 features; /* BIT(enum feature) of each that is present */
 	u64 data_offset, data_size;
-	s64 recorded_at; /* seconds since the epoch: from its clock data, else the file's time */
+	s64 recorded_at; /* when it ended, in seconds since the epoch */
 	s64 modified_at; /* the file's time */
 
 	const char *hostname;
@@ -71,9 +76,19 @@ struct recording_facts {
 	size_t nr_cmdline;
 	const struct pmu_mapping *pmus;
 	size_t nr_pmus;
+	struct pmu_capabilities cpu_capabilities;
+	const struct pmu_capabilities *capabilities; /* of the other PMUs */
+	size_t nr_capabilities;
+	u32 elf_machine, elf_flags;
 
 	u64 first_sample_time, last_sample_time;
 	u32 compression_level, compression_ratio;
+	u64 directory_version;
+
+	/* With `perf record -k`: the clock, and one moment on it and on the wall, in nanoseconds.
+	 */
+	u32 clock_id;
+	u64 clock_resolution, reference_time, reference_wall_time;
 };
 
 #endif

@@ -37,7 +37,10 @@ struct place thread__place(const struct thread *thread, enum cpumode cpumode, u6
 
 /* For an address that comes with no mode (data, a branch's end): the user's, else the kernel's. */
 struct place thread__place_any(const struct thread *thread, u64 address);
-/* Likewise for data, and memory that directly follows a file's is taken as that file's .bss. */
+/*
+ * The place of a data address, for place__locate_data(). It finds a file's data and .bss also when
+ * only its code was recorded as mapped. This opens the file, and the offset is a link-time address.
+ */
 struct place thread__place_data(const struct thread *thread, u64 address);
 /* CPUMODE_KERNEL or CPUMODE_USER, judged by the address alone. */
 enum cpumode thread__cpumode_of(const struct thread *thread, u64 address);

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/recording/session.h"
+
+void aux_session__deinit(struct aux_session *aux)
+{
+	if (aux->decoder)
+		aux->decoder->destroy(aux->state);
+	aux->decoder = NULL;
+	vec__deinit(&aux->buffers);
+	vec__deinit(&aux->fragments);
+}
+
+u64 time_conversion__to_time(const struct time_conversion *clock, u64 counter)
+{
+	if (clock->mask)
+		counter = clock->cycles + ((counter - clock->cycles) & clock->mask);
+	/* In two parts, as the product does not fit in 64 bits. */
+	return clock->zero + (counter >> clock->shift) * clock->mult +
+	       ((counter & (BIT(clock->shift) - 1)) * clock->mult >> clock->shift);
+}
+
+static const struct aux_decoder *find_decoder(const struct read_options *options, u32 type)
+{
+	for (const struct aux_decoder *const *each = options->aux_decoders; each && *each; each++) {
+		if ((*each)->type == type)
+			return *each;
+	}
+	return NULL;
+}
+
+/* A buffer that is cut short still gives what it has. */
+static struct aux_buffer read_buffer(const struct record *record, struct cursor *data)
+{
+	struct cursor body = record__body(record);
+	struct aux_buffer buffer = { .size = cursor__u64(&body) };
+
+	buffer.size = MIN(buffer.size, cursor__left(data));
+	buffer.bytes = cursor__take(data, buffer.size);
+	buffer.offset = cursor__u64(&body);
+	buffer.reference = cursor__u64(&body);
+	buffer.queue = cursor__u32(&body);
+	buffer.tid = (s32)cursor__u32(&body);
+	buffer.cpu = (s32)cursor__u32(&body);
+	return buffer;
+}
+
+/* The trace of a moment is written long after that moment's other records, so look ahead. */
+static void gather_trace(struct recording *recording, const struct source *source)
+{
+	struct cursor data =
+		cursor__over(source->next, source__left(source), recording->facts.big_endian);
+	struct aux_session *aux = &recording->aux;
+
+	while (cursor__left(&data) >= RECORD_HEADER_SIZE) {
+		struct record record = record__at(data.next, data.big_endian);
+		struct sideband fragment;
+
+		if (record.size < RECORD_HEADER_SIZE || !cursor__take(&data, record.size))
+			break;
+		storage__touch(&recording->storage, record.size);
+		if (record.type == RECORD_AUXTRACE) {
+			vec__push(&aux->buffers, read_buffer(&record, &data));
+			/* The kernel maps the pages around the one that was read. */
+			storage__touch(&recording->storage, vec__last(&aux->buffers)->size);
+		} else if (record.type == RECORD_TIME_CONV) {
+			recording__apply_tool_record(recording, NULL, &record, data);
+		} else if (record.type != PERF_RECORD_AUX &&
+			   record.type != PERF_RECORD_AUX_OUTPUT_HW_ID) {
+			cursor__take(&data, record__payload_size(&record));
+		} else if (sideband__parse(&fragment, &recording->events, &record)) {
+			vec__push(&aux->fragments, fragment);
+		}
+	}
+	aux->trace.buffers = aux->buffers.items;
+	aux->trace.nr_buffers = aux->buffers.len;
+	aux->trace.fragments = aux->fragments.items;
+	aux->trace.nr_fragments = aux->fragments.len;
+}
+
+static void warn_of_no_decoder(struct recording *recording, u32 type)
+{
+	static const char *const names[] = { [AUX_INTEL_PT] = "Intel PT",
+					     [AUX_INTEL_BTS] = "Intel BTS",
+					     [AUX_CORESIGHT] = "CoreSight" };
+
+	recording__warn(
+		recording,
+		"its %s trace is not decoded, so only its ordinary samples are read. --no-itrace does the same without this warning.",
+		type < ARRAY_SIZE(names) && names[type] ? names[type] : "hardware");
+}
+
+int recording__start_aux(struct recording *recording, struct source *source, struct cursor info)
+{
+	u32 type = cursor__u32(&info);
+	const struct aux_decoder *decoder = find_decoder(recording->options, type);
+	struct aux_session *aux = &recording->aux;
+	size_t size;
+
+	if (recording->options->skip_aux || aux->was_announced)
+		return 0;
+	aux->was_announced = true;
+	if (!decoder) {
+		warn_of_no_decoder(recording, type);
+		return 0;
+	}
+	cursor__u32(&info);
+	size = cursor__left(&info);
+	aux->trace.info = cursor__over(arena__copy(&recording->arena, info.next, size), size,
+				       info.big_endian);
+	aux->trace.options = recording->options->aux_options;
+	if (source__read_all(source, &recording->storage, recording->error))
+		return -1;
+	gather_trace(recording, source);
+	aux->state = decoder->create(recording, &aux->trace, recording->error);
+	if (!aux->state)
+		return -1;
+	aux->decoder = decoder;
+	return 0;
+}
+
+const struct event *recording__add_event(struct recording *recording, const char *name,
+					 const struct perf_event_attr *attr)
+{
+	struct event_reader *reader =
+		event_table__add(&recording->events, &recording->arena, attr, NULL);
+
+	event_reader__set_name(reader, recording__keep_name(recording, name));
+	return &reader->event;
+}
+
+const struct thread *recording__thread(struct recording *recording, s32 pid, s32 tid)
+{
+	return machine__thread(&recording->machine, pid, tid);
+}
+
+const struct thread *recording__thread_on_cpu(struct recording *recording, s32 cpu)
+{
+	return u64map__get_pointer(&recording->machine.on_cpu, cpu);
+}
+
+void recording__consumed(struct recording *recording, size_t nr_bytes)
+{
+	storage__touch(&recording->storage, nr_bytes);
+}

@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From the queues to the machine, the AUX decoder and the consumer. */
+#include "util/recording/session.h"
+
+static inline int hand_over(struct recording *recording, struct sample *sample)
+{
+	struct recording_counts *counts = &recording->counts;
+	struct event *event = &event__reader(sample->event)->event;
+	const struct read_options *options = recording->options;
+
+	event->nr_samples++;
+	event->total_period += sample->period;
+	/* Less one, so that 0 stands for "none yet". */
+	if (sample->time - 1 < counts->first_time - 1)
+		counts->first_time = sample->time;
+	counts->last_time = MAX(counts->last_time, sample->time);
+	counts->samples++;
+	return options->sample ? options->sample(options->context, sample) : 0;
+}
+
+static inline void place_sample(struct recording *recording, struct sample *sample)
+{
+	struct thread *thread = machine__thread(&recording->machine, sample->pid, sample->tid);
+	struct address_space *space = thread->space;
+
+	sample->thread = thread;
+	if (sample->cpumode != CPUMODE_USER) {
+		sample->place = thread__place(thread, sample->cpumode, sample->ip);
+		return;
+	}
+	if (space->before_exec.list.items)
+		maps__deinit(&space->before_exec);
+	sample->place = map__place(maps__find(&space->maps, sample->ip), sample->ip);
+}
+
+int recording__deliver(struct recording *recording, struct sample *sample)
+{
+	place_sample(recording, sample);
+	return hand_over(recording, sample);
+}
+
+/* Leader sampling: each counter that has moved gets a sample, weighted by how far. */
+static int deliver_counters(struct recording *recording, const struct sample *leader)
+{
+	const struct sample_arrays *arrays = recording->arrays;
+	struct sample sample = *leader;
+
+	for (size_t i = 0; i < arrays->nr_counters; i++) {
+		struct counter_value counter = arrays->counters[i];
+		struct event_reader *owner = event_table__find(&recording->events, counter.id);
+		/* An inherited counter counts for each thread apart. */
+		u64 key = hash__add(hash__add(0, counter.id),
+				    leader->event->attr.inherit ? leader->tid : 0);
+		u64 before = ~u64map__get(&recording->counter_values, key);
+
+		if (before == UINT64_MAX || before > counter.value)
+			before = 0;
+		if (!owner || counter.value == before || counter.value == UINT64_MAX)
+			continue;
+		u64map__set(&recording->counter_values, key, ~counter.value);
+		sample.event = &owner->event;
+		sample.id = counter.id;
+		sample.period = counter.value - before;
+		if (hand_over(recording, &sample))
+			return -1;
+	}
+	return 0;
+}
+
+static u64 cookie_of(const struct record *record)
+{
+	struct cursor body = record__body(record);
+
+	return cursor__u64(&body);
+}
+
+void recording__expect_deferred_chain(struct recording *recording, const struct record *record)
+{
+	struct u64map *chains = &recording->deferred_chains;
+
+	/* A map cannot forget, so it is built again once most of it is stale. */
+	if (chains->len > 2 * recording->sideband.runs.len + RECORD_MAX_WORDS) {
+		u64map__clear(chains);
+		vec__for_each(run, &recording->sideband.runs) {
+			struct record waiting = record__at(run->next, record->big_endian);
+
+			if (waiting.type == RECORD_CALLCHAIN_DEFERRED)
+				u64map__set_pointer(chains, cookie_of(&waiting), waiting.bytes);
+		}
+	}
+	u64map__set_pointer(chains, cookie_of(record), record->bytes);
+}
+
+#define CHAIN_DELIVERED 1
+
+/* The kernel may put off walking the user's stack until the thread returns to it. */
+static void join_deferred_chain(struct recording *recording, struct sample *sample)
+{
+	u64 *cookie = &recording->arrays->callchain[--sample->nr_callchain];
+	u64 found = u64map__get(&recording->deferred_chains, *cookie);
+	struct record record;
+	struct cursor body;
+
+	cookie[-1] = PERF_CONTEXT_USER;
+	if (found <= CHAIN_DELIVERED)
+		return;
+	record = record__at((const u8 *)(uintptr_t)found, recording->facts.big_endian);
+	body = record__body(&record);
+	cursor__u64(&body);
+	sample->nr_callchain += words__read(cookie, &body, cursor__u64(&body));
+}
+
+static int advance_aux(struct recording *recording, u64 time)
+{
+	const struct aux_session *aux = &recording->aux;
+
+	return time && time != UINT64_MAX ?
+		       aux->decoder->advance(aux->state, time, recording->error) :
+		       0;
+}
+
+static bool reads_counters(const struct event *event)
+{
+	return event__has(event, PERF_SAMPLE_READ) && event->attr.read_format & PERF_FORMAT_ID;
+}
+
+static int deliver_beside_aux(struct recording *recording, struct sample sample)
+{
+	const struct aux_session *aux = &recording->aux;
+
+	if (advance_aux(recording, sample.time))
+		return -1;
+	place_sample(recording, &sample);
+	if (aux->decoder->amend && aux->decoder->amend(aux->state, &sample, recording->error))
+		return -1;
+	return reads_counters(sample.event) ? deliver_counters(recording, &sample) :
+					      hand_over(recording, &sample);
+}
+
+static inline int deliver_parsed(struct recording *recording, struct sample *sample)
+{
+	if (sample->nr_callchain >= 2 &&
+	    sample->callchain[sample->nr_callchain - 2] == CONTEXT_USER_DEFERRED)
+		join_deferred_chain(recording, sample);
+	if (recording->aux.decoder)
+		return deliver_beside_aux(recording, *sample);
+	place_sample(recording, sample);
+	return reads_counters(sample->event) ? deliver_counters(recording, sample) :
+					       hand_over(recording, sample);
+}
+
+int recording__deliver_sample_record(struct recording *recording, struct event_reader *reader,
+				     const struct record *record)
+{
+	if (sample__parse(reader, record, recording->arrays))
+		return deliver_parsed(recording, &reader->sample);
+	recording->counts.broken_records++;
+	return 0;
+}
+
+static void count_losses(struct recording *recording, const struct sideband *record)
+{
+	struct cursor body = record->body;
+	u64 first = cursor__u64(&body), second = cursor__u64(&body), third = cursor__u64(&body);
+
+	if (record->type == PERF_RECORD_LOST) {
+		recording->counts.lost_records += second;
+	} else if (record->type == PERF_RECORD_LOST_SAMPLES &&
+		   !(record->misc & LOST_SAMPLES_BY_FILTER)) {
+		recording->counts.lost_samples += first;
+		if (record->event)
+			event__reader(record->event)->event.nr_lost_samples += first;
+		if (!record->time)
+			recording->mishaps.counted_lost += first;
+	} else if (record->type == PERF_RECORD_AUX && third & PERF_AUX_FLAG_TRUNCATED) {
+		recording->mishaps.truncated_aux++;
+	}
+}
+
+int recording__deliver_sideband(struct recording *recording, const struct sideband *record)
+{
+	const struct aux_session *aux = &recording->aux;
+
+	if (aux->decoder && (advance_aux(recording, record->time) ||
+			     (aux->decoder->sideband &&
+			      aux->decoder->sideband(aux->state, record, recording->error))))
+		return -1;
+	count_losses(recording, record);
+	recording->counts.broken_records += !machine__apply(&recording->machine, record);
+	return 0;
+}
+
+static int deliver_first_sideband(struct recording *recording)
+{
+	struct run run = recording->sideband.runs.items[0];
+	struct record record = record__at(run.next, recording->facts.big_endian);
+	struct sideband sideband;
+	int result = 0;
+
+	run_queue__pop(&recording->sideband);
+	if (record.type == RECORD_CALLCHAIN_DEFERRED)
+		u64map__set(&recording->deferred_chains, cookie_of(&record), CHAIN_DELIVERED);
+	if (run.first.time < recording->counts.last_time &&
+	    (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2))
+		recording->mishaps.late_records++;
+	if (sideband__parse(&sideband, &recording->events, &record))
+		result = recording__deliver_sideband(recording, &sideband);
+	storage__touch(&recording->storage, record.size);
+	storage__release(&recording->storage, run.block);
+	return result;
+}
+
+static u64 time_of(const struct event_reader *owner, const struct record *record)
+{
+	struct cursor bytes = cursor__over(record->bytes, record->size, record->big_endian);
+
+	cursor__take(&bytes, owner->time_offset);
+	return cursor__u64(&bytes);
+}
+
+/* The hot loop: deliver the first run's samples, from its first up to before `limit`. */
+static int deliver_first_run(struct recording *recording, struct moment limit)
+{
+	struct run *run = recording->samples.runs.items;
+	bool big_endian = recording->facts.big_endian;
+	struct moment now = run->first;
+	const u8 *at = run->next;
+
+	while (at < run->end) {
+		struct record record = record__at(at, big_endian);
+		struct event_reader *owner = event_table__owner(&recording->events, &record);
+
+		if (owner && at != run->next) {
+			now.time = time_of(owner, &record);
+			if (!moment__is_before(now, limit))
+				break;
+		}
+		if (owner && recording__deliver_sample_record(recording, owner, &record))
+			return -1;
+		at += record.size;
+		now.position += record.size;
+	}
+	storage__touch(&recording->storage, at - run->next);
+	if (at < run->end) {
+		run->first = now;
+		run->next = at;
+		run_queue__settle(&recording->samples);
+	} else {
+		storage__release(&recording->storage, run->block);
+		run_queue__pop(&recording->samples);
+	}
+	return 0;
+}
+
+/* Deliver something that is before `limit`. Gives 1, 0 if there is nothing, or -1. */
+static int deliver_next(struct recording *recording, struct moment limit, bool in_time_order)
+{
+	struct moment sideband = run_queue__earliest(&recording->sideband, 0, limit);
+	struct moment sample = run_queue__earliest(&recording->samples, 0, limit);
+
+	if (moment__is_before(sample, sideband))
+		return deliver_first_run(recording, in_time_order ? run_queue__earliest(&recording->samples, 1, sideband) : sideband) ?:
+			       1;
+	return moment__is_before(sideband, limit) ? deliver_first_sideband(recording) ?: 1 : 0;
+}
+
+int recording__flush(struct recording *recording, u64 time)
+{
+	bool in_time_order = recording->options->order == ORDER_TIME || recording->aux.decoder;
+	int result;
+
+	do
+		result =
+			deliver_next(recording, (struct moment){ time, UINT64_MAX }, in_time_order);
+	while (result > 0);
+	return result;
+}
+
+int recording__flush_half(struct recording *recording)
+{
+	size_t goal = (recording->samples.runs.len + recording->sideband.runs.len) / 2;
+
+	while (recording->samples.runs.len + recording->sideband.runs.len > goal) {
+		if (deliver_next(recording, (struct moment){ UINT64_MAX, UINT64_MAX }, true) < 0)
+			return -1;
+	}
+	return 0;
+}

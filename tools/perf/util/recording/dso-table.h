@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The files and regions that a recording maps, each kept once. */
+#ifndef UTIL_RECORDING_DSO_TABLE_H
+#define UTIL_RECORDING_DSO_TABLE_H
+
+#include "lib/strpool.h"
+#include "util/recording/dso.h"
+#include "util/recording/facts.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* What tells two files of one path apart. Zero members are unknown. */
+struct file_identity {
+	struct build_id build_id;
+	u64 inode, inode_generation;
+};
+
+struct dso_entry {
+	struct dso dso; /* first, so that either converts to the other */
+	struct dso_table *table;
+	const char *path; /* interned, and not made printable */
+	struct file_identity identity;
+	struct dso_entry *same_path;
+	bool holds_code;
+	u64 kernel_start, kernel_anchor; /* the start and file offset of the kernel's mapping */
+	const struct symbol *symbol;	 /* of a BPF program or trampoline, which fills the dso */
+	struct object *object;
+};
+
+struct dso_table {
+	const struct recording_facts *facts;
+	struct object_search search;
+	struct strpool paths;
+	VEC(struct dso_entry *) dsos;
+	struct u64map by_path;
+	struct u64map build_ids; /* from the header, by path */
+	const char *vmlinux;	 /* the kernel's path, if the header gives one */
+};
+
+static inline struct dso_entry *dso__entry(const struct dso *dso)
+{
+	return (struct dso_entry *)dso;
+}
+
+void dso_table__deinit(struct dso_table *table);
+
+/* Found, or else added. */
+struct dso_entry *dso_table__get(struct dso_table *table, enum dso_kind kind, const char *path,
+				 const struct file_identity *identity);
+struct dso_entry *dso_table__get_jit(struct dso_table *table, s32 pid);
+
+void dso_table__add_build_id(struct dso_table *table, const char *path, bool in_kernel,
+			     const struct build_id *build_id);
+
+/* Whether a name in the kernel's address space is a module's: "[ext4]", ".../ext4.ko.xz". */
+bool path__is_module(const char *path);
+
+#endif

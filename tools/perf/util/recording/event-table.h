@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A recording's events, and how to tell which of them a record belongs to. */
+#ifndef UTIL_RECORDING_EVENT_TABLE_H
+#define UTIL_RECORDING_EVENT_TABLE_H
+
+#include "lib/hash.h"
+#include "lib/vec.h"
+#include "lib/arena.h"
+#include "util/recording/format.h"
+#include "util/recording/sample.h"
+
+#define MAX_EVENTS 65536
+
+struct event_reader {
+	struct event event; /* first, so that either converts to the other */
+	bool is_named;	    /* by the recording, and not from its attributes */
+	u16 time_offset;    /* in a sample record; 0 if it has no time */
+	u16 fixed_size;	    /* of its sample records; 0 if they differ */
+	u16 id_size;	    /* of the sample id that ends its other records */
+	/* Reused, so that what this event does not record is never written again. */
+	struct sample sample;
+};
+
+struct event_table {
+	VEC(struct event_reader *) events;
+	size_t nr_recorded; /* not synthesized */
+	struct u64map by_id;
+	/* Where records name their event: from a sample's start, from another's end; 0: nowhere. */
+	u16 sample_id_offset, trailing_id_offset;
+};
+
+static inline struct event_reader *event__reader(const struct event *event)
+{
+	return (struct event_reader *)event;
+}
+
+void event_table__deinit(struct event_table *table);
+
+/* Read an attribute structure of any size and byte order. */
+struct perf_event_attr event_attr__read(struct cursor bytes);
+
+/* `ids` holds the 64-bit ids of a recorded event, and is NULL for a synthesized one. */
+struct event_reader *event_table__add(struct event_table *table, struct arena *arena,
+				      const struct perf_event_attr *attr, struct cursor *ids);
+void event_reader__set_name(struct event_reader *reader, const char *name);
+/* Make a group of `nr_members` events from `leader` on, if there are such. */
+void event_table__group(struct event_table *table, u32 leader, u32 nr_members, const char *name);
+
+static inline struct event_reader *event_table__find(const struct event_table *table, u64 id)
+{
+	/* The records that perf itself makes up have id 0. */
+	return id ? u64map__get_pointer(&table->by_id, id) : table->events.items[0];
+}
+
+/* The event of a kernel record, or NULL. There must be at least one event. */
+static inline struct event_reader *event_table__owner(const struct event_table *table,
+						      const struct record *record)
+{
+	bool is_sample = record->type == PERF_RECORD_SAMPLE;
+	size_t offset = is_sample ? table->sample_id_offset : table->trailing_id_offset;
+	struct cursor bytes;
+
+	if (!offset)
+		return table->events.items[0];
+	bytes = cursor__over(record->bytes, record->size, record->big_endian);
+	cursor__seek(&bytes, is_sample ? offset : record->size - offset);
+	return event_table__find(table, cursor__u64(&bytes));
+}
+
+#endif

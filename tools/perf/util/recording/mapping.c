@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the records that map memory mean for a machine. */
+#include <sys/mman.h>
+
+#include "util/recording/machine.h"
+
+/* No kernel's text, data and .bss together are larger. */
+#define KERNEL_IMAGE_SPAN (256ULL << 20)
+
+struct mmap_record {
+	s32 pid, tid;
+	struct map map;
+	struct file_identity identity;
+	bool is_executable;
+	const char *path;
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+static u64 end_of(u64 start, u64 size)
+{
+	return start + size < start ? UINT64_MAX : start + size;
+}
+
+static void read_identity(struct cursor *body, u16 misc, struct file_identity *identity)
+{
+	if (misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
+		struct cursor size = cursor__slice(body, sizeof(u32));
+		struct cursor bytes = cursor__slice(body, BUILD_ID_MAX);
+		u8 stated = cursor__u8(&size);
+
+		identity->build_id.size = MIN(stated, BUILD_ID_MAX);
+		cursor__copy(&bytes, identity->build_id.bytes, identity->build_id.size);
+	} else {
+		cursor__u64(body); /* the device */
+		identity->inode = cursor__u64(body);
+		identity->inode_generation = cursor__u64(body);
+	}
+}
+
+static bool read_mmap(const struct sideband *record, struct mmap_record *mmap)
+{
+	struct cursor body = record->body;
+
+	mmap->pid = (s32)cursor__u32(&body);
+	mmap->tid = (s32)cursor__u32(&body);
+	mmap->map.start = cursor__u64(&body);
+	mmap->map.end = end_of(mmap->map.start, cursor__u64(&body));
+	mmap->map.offset = cursor__u64(&body);
+	mmap->is_executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
+	if (record->type == PERF_RECORD_MMAP2) {
+		read_identity(&body, record->misc, &mmap->identity);
+		/* Linux 3.12 to 3.15 left the protection 0. */
+		mmap->is_executable &= !!((cursor__u32(&body) ?: PROT_EXEC) & PROT_EXEC);
+		cursor__u32(&body);
+	}
+	mmap->path = cursor__string(&body);
+	return !body.overrun;
+}
+
+static void map_kernel(struct machine *machine, struct mmap_record *mmap)
+{
+	struct dso_entry *kernel =
+		dso_table__get(&machine->dsos, DSO_KERNEL, mmap->path, &mmap->identity);
+	struct map map = { mmap->map.start, mmap->map.end, mmap->map.start, &kernel->dso };
+	u64 text = mmap->map.offset ?: map.start;
+
+	kernel->kernel_start = map.start;
+	kernel->kernel_anchor = mmap->map.offset;
+	/* Under kptr_restrict perf records zeros. */
+	if (!map.start && !map.end)
+		map.end = UINT64_MAX;
+	maps__insert(&machine->kernel_maps, map);
+	if (text)
+		machine->kernel_image =
+			(struct map){ text, end_of(text, KERNEL_IMAGE_SPAN), text, map.dso };
+}
+
+static void map_module(struct machine *machine, struct mmap_record *mmap)
+{
+	mmap->map.dso =
+		&dso_table__get(&machine->dsos, DSO_MODULE, mmap->path, &mmap->identity)->dso;
+	mmap->map.offset = 0;
+	maps__insert(&machine->kernel_maps, mmap->map);
+}
+
+static bool is_anonymous(const char *path)
+{
+	return !strcmp(path, "//anon") || starts_with(path, "/dev/zero") ||
+	       starts_with(path, "/anon_hugepage") || starts_with(path, "/SYSV") ||
+	       starts_with(path, "[anon") || starts_with(path, "[stack") || !strcmp(path, "[heap]");
+}
+
+static struct dso_entry *user_dso(struct dso_table *dsos, const struct mmap_record *mmap)
+{
+	const char *path = mmap->path;
+
+	if (is_anonymous(path) && mmap->is_executable)
+		return dso_table__get_jit(dsos, mmap->pid);
+	if (is_anonymous(path) || !*path || (path[0] == '[' && !starts_with(path, "[vdso")))
+		return dso_table__get(dsos, DSO_MEMORY, path, &(struct file_identity){ 0 });
+	return dso_table__get(dsos, DSO_FILE, path, &mmap->identity);
+}
+
+static void map_user(struct machine *machine, struct mmap_record *mmap)
+{
+	struct dso_entry *entry = user_dso(&machine->dsos, mmap);
+
+	entry->holds_code |= mmap->is_executable;
+	mmap->map.dso = &entry->dso;
+	if (entry->dso.kind != DSO_FILE)
+		mmap->map.offset = mmap->map.start;
+	else if (starts_with(mmap->path, "[vdso"))
+		mmap->map.offset = 0; /* old kernels give its address */
+	maps__insert(&machine__thread(machine, mmap->pid, mmap->tid)->space->maps, mmap->map);
+}
+
+/* Code that the kernel made at run time: a BPF program or an ftrace trampoline. */
+static bool apply_ksymbol(struct machine *machine, struct cursor body)
+{
+	u64 start = cursor__u64(&body);
+	u32 size = cursor__u32(&body);
+	__maybe_unused u16 kind = cursor__u16(&body);
+	u16 flags = cursor__u16(&body);
+	const char *name = cursor__string(&body);
+	struct map map = { .start = start, .end = end_of(start, size) };
+
+	if (body.overrun)
+		return false;
+	if (!(flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER)) {
+		struct dso_entry *entry = dso_table__get(&machine->dsos, DSO_MEMORY, name,
+							 &(struct file_identity){ 0 });
+		struct symbol symbol = { .size = size, .name = entry->dso.long_name };
+
+		entry->symbol =
+			entry->symbol ?: arena__copy(&machine->arena, &symbol, sizeof(symbol));
+		map.dso = &entry->dso;
+	}
+	maps__insert(&machine->kernel_maps, map);
+	return true;
+}
+
+bool machine__apply_mapping(struct machine *machine, const struct sideband *record)
+{
+	enum cpumode cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	struct mmap_record mmap = { 0 };
+
+	if (record->type == PERF_RECORD_KSYMBOL)
+		return apply_ksymbol(machine, record->body);
+	if (!read_mmap(record, &mmap))
+		return false;
+	if (cpumode == CPUMODE_GUEST_KERNEL || cpumode == CPUMODE_GUEST_USER)
+		return true;
+	if (cpumode != CPUMODE_KERNEL)
+		map_user(machine, &mmap);
+	else if (path__is_module(mmap.path))
+		map_module(machine, &mmap);
+	else if (mmap.path[0] == '[' || mmap.path[0] == '/')
+		map_kernel(machine, &mmap);
+	return true;
+}

@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From sources to records: finding each one, stepping over damage, and queueing it for its turn. */
+#include "util/recording/session.h"
+
+#define PROGRESS_STEP (8 << 20)
+/* Bounds the queues when samples are in no order at all. Real recordings have a few thousand. */
+#define MAX_RUNS (256 * 1024)
+/* After damage, so many records in a row must look right. */
+#define RESYNC_RECORDS 4
+#define MAX_TRACING_DATA (64 << 20)
+
+static bool is_timed(u64 time)
+{
+	return time && time != UINT64_MAX;
+}
+
+static void count_record(struct recording *recording, u32 type)
+{
+	recording->counts.total_records++;
+	if (record_type__is_known(type))
+		recording->counts.records[type]++;
+	else
+		recording->counts.unknown_records++;
+}
+
+static void step(struct recording *recording, struct source *source, size_t size)
+{
+	source__skip(source, size);
+	recording->position += size;
+	storage__touch(&recording->storage, size);
+}
+
+/* Whether a whole record needs no second look. */
+static bool looks_right(const struct recording *recording, const struct record *record)
+{
+	const struct event_reader *owner;
+
+	if (record->type >= RECORD_FIRST_OF_TOOL)
+		return record_type__is_known(record->type) &&
+		       (record->type != RECORD_FINISHED_ROUND ||
+			record->size == RECORD_HEADER_SIZE);
+	if (!record_type__is_known(record->type) || record->size % sizeof(u32))
+		return false;
+	if (record->type != PERF_RECORD_SAMPLE)
+		return record->size > RECORD_HEADER_SIZE || record->type == PERF_RECORD_SWITCH;
+	owner = event_table__owner(&recording->events, record);
+	return owner && (owner->fixed_size ? record->size == owner->fixed_size :
+					     record->size >= owner->time_offset + sizeof(u64));
+}
+
+static bool starts_good_records(const struct recording *recording, const u8 *at, const u8 *end)
+{
+	for (int found = 0; found < RESYNC_RECORDS; found++) {
+		struct record record;
+
+		if (end - at < RECORD_HEADER_SIZE)
+			return found;
+		record = record__at(at, recording->facts.big_endian);
+		if (record.size > end - at)
+			return found && record_type__is_known(record.type);
+		if (record.size < RECORD_HEADER_SIZE || !looks_right(recording, &record))
+			return false;
+		if (record__payload_size(&record))
+			return found;
+		at += record.size;
+	}
+	return true;
+}
+
+/* How far on the records start again, looking no further than `limit`. */
+static size_t find_good_records(const struct recording *recording, const struct source *source,
+				size_t limit)
+{
+	size_t offset = 1;
+
+	/* Compressed records leave the others at any alignment. */
+	while (offset < limit &&
+	       !starts_good_records(recording, source->next + offset, source->end))
+		offset++;
+	return offset;
+}
+
+static void skip_damage(struct recording *recording, struct source *source, size_t size)
+{
+	if (!source->damaged_bytes)
+		source->first_damage = source->offset;
+	source->damaged_bytes += size;
+	step(recording, source, size);
+}
+
+static int queue_run(struct recording *recording, struct run_queue *queue, struct source *source,
+		     u64 time, size_t size)
+{
+	block__hold(source->block);
+	run_queue__push(queue, (struct run){ { time, recording->position },
+					     source->next,
+					     source->next + size,
+					     source->block });
+	step(recording, source, size);
+	return queue->runs.len < MAX_RUNS ? 0 : recording__flush_half(recording);
+}
+
+/* The time of a sample that can join a run, or 0. Its bytes are all at hand. */
+static inline u64 time_in_run(const struct recording *recording, const struct record *record)
+{
+	const struct event_reader *owner = event_table__owner(&recording->events, record);
+	struct cursor bytes = cursor__over(record->bytes, record->size, record->big_endian);
+
+	if (!owner || !owner->time_offset || !owner->id_size ||
+	    (owner->fixed_size && record->size != owner->fixed_size))
+		return 0;
+	cursor__take(&bytes, owner->time_offset);
+	return cursor__u64(&bytes);
+}
+
+/* The hot loop: how many bytes of samples in time order there are from here on. */
+static size_t measure_run(struct recording *recording, const struct source *source, u64 time)
+{
+	const u8 *at = source->next, *end = at + MIN(source__left(source), BLOCK_SIZE);
+	bool big_endian = recording->facts.big_endian;
+	u64 count = 0;
+
+	while (end - at >= RECORD_HEADER_SIZE) {
+		struct record record = record__at(at, big_endian);
+		u64 next_time;
+
+		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
+			break;
+		next_time = time_in_run(recording, &record);
+		if (next_time < time || next_time == UINT64_MAX)
+			break;
+		time = next_time;
+		at += record.size;
+		count++;
+	}
+	recording->counts.total_records += count;
+	recording->counts.records[PERF_RECORD_SAMPLE] += count;
+	recording->latest_time = MAX(recording->latest_time, time);
+	return at - source->next;
+}
+
+static int scan_sample(struct recording *recording, struct source *source,
+		       const struct record *record)
+{
+	u64 time = time_in_run(recording, record);
+	struct event_reader *owner;
+
+	if (is_timed(time))
+		return queue_run(recording, &recording->samples, source, time,
+				 measure_run(recording, source, time));
+	count_record(recording, record->type);
+	step(recording, source, record->size);
+	owner = event_table__owner(&recording->events, record);
+	if (owner)
+		return recording__deliver_sample_record(recording, owner, record);
+	recording->mishaps.orphan_samples++;
+	return 0;
+}
+
+/* Context switches can outnumber samples, and only an AUX decoder has a use for them. */
+static bool is_wanted(const struct recording *recording, u32 type)
+{
+	return recording->aux.decoder ||
+	       (type != PERF_RECORD_SWITCH && type != PERF_RECORD_SWITCH_CPU_WIDE &&
+		type != PERF_RECORD_THROTTLE && type != PERF_RECORD_UNTHROTTLE);
+}
+
+static int scan_sideband(struct recording *recording, struct source *source,
+			 const struct record *record)
+{
+	struct sideband sideband;
+	bool parsed = sideband__parse(&sideband, &recording->events, record);
+
+	recording->counts.broken_records += !parsed;
+	if (!parsed || !is_wanted(recording, record->type)) {
+		step(recording, source, record->size);
+		return 0;
+	}
+	if (!is_timed(sideband.time)) {
+		step(recording, source, record->size);
+		return recording__deliver_sideband(recording, &sideband);
+	}
+	if (record->type == RECORD_CALLCHAIN_DEFERRED)
+		recording__expect_deferred_chain(recording, record);
+	recording->latest_time = MAX(recording->latest_time, sideband.time);
+	return queue_run(recording, &recording->sideband, source, sideband.time, record->size);
+}
+
+/* Step over a payload, reading on if it comes from a pipe. `copy`, if any, receives it. */
+static int pass_payload(struct recording *recording, struct source *source, u64 size, u8 *copy)
+{
+	while (size) {
+		size_t piece = MIN(size, source__left(source));
+		int more;
+
+		if (copy)
+			copy = mempcpy(copy, source->next, piece);
+		source__skip(source, piece);
+		recording->position += piece;
+		size -= piece;
+		more = size ? source__read_more(source, &recording->storage, recording->error) : 1;
+		if (more <= 0) {
+			source->missing_bytes = source->missing_bytes ?: size;
+			return more;
+		}
+	}
+	return 0;
+}
+
+static int scan_tool_record(struct recording *recording, struct source *source,
+			    const struct record *record)
+{
+	u64 size = record__payload_size(record);
+	u8 *payload __autofree = NULL;
+
+	step(recording, source, record->size);
+	if (record->type == RECORD_TRACING_DATA && size <= MAX_TRACING_DATA)
+		payload = xcalloc(size + 1, 1);
+	if (pass_payload(recording, source, size, payload))
+		return -1;
+	return recording__apply_tool_record(recording, source, record,
+					    cursor__over(payload, size, record->big_endian));
+}
+
+static int scan_records(struct recording *recording, struct source *source, bool is_unpacked);
+
+static int scan_compressed(struct recording *recording, struct source *source,
+			   const struct record *record)
+{
+	struct cursor body = record__body(record);
+	ZSTD_inBuffer packed;
+	int more = 1;
+
+	if (record->type == RECORD_COMPRESSED2)
+		body = cursor__slice(&body, cursor__u64(&body));
+	packed = (ZSTD_inBuffer){ body.next, cursor__left(&body), 0 };
+	step(recording, source, record->size);
+	while (more && !source->is_abandoned) {
+		more = source__unpack(source, &recording->storage, &packed, recording->error);
+		if (more < 0 || scan_records(recording, source->unpacked, true))
+			return -1;
+		/* Searching through it all would let a few bytes of rubbish cost minutes. */
+		source->is_abandoned |= source->unpacked->damaged_bytes > STORAGE_WINDOW;
+	}
+	return 0;
+}
+
+static int scan_record(struct recording *recording, struct source *source,
+		       const struct record *record, bool is_unpacked)
+{
+	u32 type = record->type;
+
+	if (type == PERF_RECORD_SAMPLE)
+		return scan_sample(recording, source, record);
+	count_record(recording, type);
+	if (!record_type__is_known(type) ||
+	    (is_unpacked && type > RECORD_FIRST_OF_TOOL && type != RECORD_FINISHED_ROUND)) {
+		step(recording, source, record->size);
+		return 0;
+	}
+	if (type < RECORD_FIRST_OF_TOOL)
+		return scan_sideband(recording, source, record);
+	if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2)
+		return scan_compressed(recording, source, record);
+	return scan_tool_record(recording, source, record);
+}
+
+static void report_progress(const struct recording *recording)
+{
+	size_t done = 0, total = 0;
+
+	vec__for_each(source, &recording->sources) {
+		done += source->offset;
+		total += source->pipe < 0 ? source->offset + source__left(source) : 0;
+	}
+	recording->options->progress(recording->options->context, done, total);
+}
+
+/*
+ * How many bytes from here on are no record; 0 if this one is to be taken at its word. One that we
+ * do not know may be from a newer perf, so it is damage only if good records start inside it.
+ */
+static size_t measure_damage(const struct recording *recording, const struct source *source,
+			     const struct record *record)
+{
+	size_t left = source__left(source), reach, damage;
+
+	if (record->size < RECORD_HEADER_SIZE)
+		return find_good_records(recording, source,
+					 MIN(left - RECORD_HEADER_SIZE + 1, BLOCK_SIZE));
+	if (record->size <= left && looks_right(recording, record))
+		return 0;
+	reach = MIN(record->size, left);
+	damage = find_good_records(recording, source, reach);
+	return damage < reach ? damage : 0;
+}
+
+/* Take every whole record that is at hand. */
+static int scan_records(struct recording *recording, struct source *source, bool is_unpacked)
+{
+	while (source__left(source) >= RECORD_HEADER_SIZE) {
+		struct record record = record__at(source->next, recording->facts.big_endian);
+		bool is_whole = record.size <= source__left(source);
+		u64 was_at = recording->position;
+		size_t damage;
+
+		if (!is_whole && (is_unpacked || source->pipe >= 0))
+			break;
+		damage = measure_damage(recording, source, &record);
+		if (damage)
+			skip_damage(recording, source, damage);
+		else if (!is_whole)
+			break;
+		else if (scan_record(recording, source, &record, is_unpacked))
+			return -1;
+		if (recording->options->progress &&
+		    was_at / PROGRESS_STEP != recording->position / PROGRESS_STEP)
+			report_progress(recording);
+	}
+	return 0;
+}
+
+int recording__scan(struct recording *recording, struct source *source)
+{
+	for (;;) {
+		if (scan_records(recording, source, false))
+			return -1;
+		if (source->pipe < 0)
+			return 0;
+		if (source__read_more(source, &recording->storage, recording->error) < 0)
+			return -1;
+	}
+}
+
+static bool belongs_in_preamble(u32 type)
+{
+	return type >= RECORD_FIRST_OF_TOOL && type != RECORD_FINISHED_ROUND &&
+	       type != RECORD_FINISHED_INIT && type != RECORD_AUXTRACE_INFO &&
+	       type != RECORD_AUXTRACE && type != RECORD_COMPRESSED && type != RECORD_COMPRESSED2;
+}
+
+int recording__scan_preamble(struct recording *recording, struct source *source)
+{
+	struct storage *storage = &recording->storage;
+	int got;
+
+	while ((got = source__need(source, storage, RECORD_HEADER_SIZE, recording->error)) > 0) {
+		struct record record = record__at(source->next, recording->facts.big_endian);
+
+		if (record.size < RECORD_HEADER_SIZE || !belongs_in_preamble(record.type))
+			break;
+		got = source__need(source, storage, record.size, recording->error);
+		if (got <= 0)
+			break;
+		record.bytes = source->next;
+		if (scan_record(recording, source, &record, false))
+			return -1;
+	}
+	return got < 0 ? -1 : 0;
+}

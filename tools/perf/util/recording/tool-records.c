@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The records that perf itself adds. They have no time, and take effect where they stand. */
+#include "util/recording/session.h"
+
+#define EVENT_UPDATE_NAME 2
+
+static bool apply_attr(struct recording *recording, struct cursor body)
+{
+	struct cursor head = body;
+	__maybe_unused u32 type = cursor__u32(&head);
+	u32 size = cursor__u32(&head) ?: PERF_ATTR_SIZE_VER0;
+	struct perf_event_attr attr = event_attr__read(cursor__slice(&body, size));
+
+	if (body.overrun || size < PERF_ATTR_SIZE_VER0 ||
+	    recording->events.events.len >= MAX_EVENTS)
+		return false;
+	event_table__add(&recording->events, &recording->arena, &attr, &body);
+	if (recording->options)
+		recording__describe_events(recording);
+	return true;
+}
+
+static bool apply_event_update(struct recording *recording, struct cursor body)
+{
+	u64 what = cursor__u64(&body);
+	struct event_reader *reader =
+		u64map__get_pointer(&recording->events.by_id, cursor__u64(&body));
+
+	if (what == EVENT_UPDATE_NAME && reader) {
+		const char *name = cursor__string(&body);
+
+		if (name)
+			event_reader__set_name(reader, recording__keep_name(recording, name));
+	}
+	return !body.overrun;
+}
+
+static bool apply_time_conversion(struct time_conversion *clock, struct cursor body)
+{
+	bool has_short_counter;
+
+	clock->shift = cursor__u64(&body) % 64;
+	clock->mult = cursor__u64(&body);
+	clock->zero = cursor__u64(&body);
+	if (body.overrun)
+		return false;
+	/* The rest came with Linux 5.10. */
+	clock->cycles = cursor__u64(&body);
+	clock->mask = cursor__u64(&body);
+	cursor__u8(&body);
+	has_short_counter = cursor__u8(&body);
+	if (!has_short_counter)
+		clock->mask = 0;
+	return true;
+}
+
+static void apply_feature(struct recording *recording, u64 feature, struct cursor section)
+{
+	if (!recording__read_feature(recording, feature, section))
+		recording->mishaps.lost_features = true;
+	if (recording->options)
+		recording__describe_events(recording);
+}
+
+/* Every buffer was emptied once in each round, so nothing older than the last can still come. */
+static int finish_round(struct recording *recording)
+{
+	u64 safe_time = recording->round_time;
+
+	if (recording->facts.is_directory)
+		return 0;
+	recording->round_time = recording->latest_time;
+	return recording__flush(recording, safe_time);
+}
+
+int recording__apply_tool_record(struct recording *recording, struct source *source,
+				 const struct record *record, struct cursor payload)
+{
+	struct cursor body = record__body(record);
+	bool parsed = true;
+	u64 feature;
+
+	switch (record->type) {
+	case RECORD_FINISHED_ROUND:
+		return finish_round(recording);
+	case RECORD_AUXTRACE_INFO:
+		return recording__start_aux(recording, source, body);
+	case RECORD_ATTR:
+		parsed = apply_attr(recording, body);
+		break;
+	case RECORD_TRACING_DATA:
+		apply_feature(recording, FEATURE_TRACING_DATA, payload);
+		break;
+	case RECORD_FEATURE:
+		feature = cursor__u64(&body);
+		apply_feature(recording, feature, body);
+		break;
+	case RECORD_BUILD_ID:
+		parsed = recording__read_build_id(recording, record);
+		break;
+	case RECORD_EVENT_UPDATE:
+		parsed = apply_event_update(recording, body);
+		break;
+	case RECORD_TIME_CONV:
+		parsed = apply_time_conversion(&recording->aux.trace.clock, body);
+		break;
+	}
+	recording->counts.broken_records += !parsed;
+	return 0;
+}
