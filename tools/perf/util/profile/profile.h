@@ -68,6 +68,7 @@ struct profile_event {
 	struct sample_counts unfiltered;
 	u64 nr_skid_corrected; /* samples given to the instruction before the sampled one */
 	u64 nr_lost;
+	u64 frequency; /* samples a second; 0 if it was sampled by period */
 	enum sample_skid skid; /* of its samples that are not flagged exact */
 	bool is_clock;	       /* its period is time */
 	bool is_memory;	       /* its samples have a data source */

@@ -2,12 +2,12 @@
 #include "util/profile/source-files.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "lib/printable.h"
 #include "lib/textbuf.h"
+#include "util/object/elf-file.h"
 
 #define TAB_WIDTH 8
 
@@ -44,33 +44,32 @@ static void split_lines(struct source_file *file, char *text, size_t size)
 	}
 }
 
-/* Gives the reason for failing, or NULL. */
-static const char *read_lines(struct source_file *file, const char *path, struct arena *arena)
+static int read_lines(struct source_file *file, const char *path, struct arena *arena,
+		      struct error *error)
 {
 	struct stat status;
-	FILE *stream;
+	int fd = regular_file__open(path, &status, error);
+	ssize_t size = -1;
 	char *text;
 
-	if (stat(path, &status))
-		return strerrordesc_np(errno);
-	/* Debug info can name a pipe or a device, and opening those can block. */
-	if (!S_ISREG(status.st_mode))
-		return "Not a regular file";
-	if (status.st_size > SOURCE_FILE_MAX_SIZE)
-		return strerrordesc_np(EFBIG);
-	stream = fopen(path, "re");
-	if (!stream)
-		return strerrordesc_np(errno);
-	file->modified_at = status.st_mtime;
-	text = arena__alloc(arena, status.st_size + 1);
-	split_lines(file, text, fread(text, 1, status.st_size, stream));
-	fclose(stream);
-	return NULL;
+	if (fd < 0)
+		return -1;
+	errno = EFBIG;
+	if (status.st_size <= SOURCE_FILE_MAX_SIZE) {
+		text = arena__alloc(arena, status.st_size + 1);
+		size = read(fd, text, status.st_size);
+		split_lines(file, text, MAX(size, 0));
+	}
+	if (size < 0)
+		error__format(error, "%m");
+	close(fd);
+	return size < 0 ? -1 : 0;
 }
 
 const struct source_file *source_files__open(struct source_files *files, const char *path)
 {
 	struct source_file *file;
+	struct error error;
 
 	path = strpool__intern(&files->paths, path);
 	file = u64map__get_pointer(&files->by_path, (uintptr_t)path);
@@ -82,7 +81,8 @@ const struct source_file *source_files__open(struct source_files *files, const c
 
 	path = relocate(files, path);
 	file->path = printable(&files->arena, path);
-	file->problem = read_lines(file, path, &files->arena);
+	if (read_lines(file, path, &files->arena, &error))
+		file->problem = arena__strdup(&files->arena, error.message);
 	return file;
 }
 

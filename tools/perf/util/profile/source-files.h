@@ -10,7 +10,6 @@
 struct source_file {
 	const char *path;	 /* where it was looked for; printable */
 	const char *problem;	 /* why it could not be read, or NULL */
-	s64 modified_at;	 /* seconds since the epoch */
 	VEC(const char *) lines; /* as in the file, with no line ending; line 1 is item 0 */
 };
 

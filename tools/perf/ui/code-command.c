@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ui/code-command.h"
+
+#include "ui/stdio/code.h"
+
+struct code_run {
+	const struct code_options *options;
+	const struct profile_command *command;
+	struct terminal *terminal;
+	struct code_reader reader;
+	struct u64map failed_objects;
+	VEC(char *) failures; /* the first of each object */
+	size_t nr_sampled, nr_printed;
+	bool has_skid, ignored_syntax;
+};
+
+u32 code_options__run_length(const struct code_options *options, const struct profile *profile,
+			     u32 first)
+{
+	bool has_groups = false;
+
+	vec__for_each(event, &profile->events)
+		has_groups |= event->nr_members > 1;
+	if (options->group && !has_groups)
+		return profile->events.len - first;
+	return MAX(profile->events.items[first].nr_members, 1);
+}
+
+static unsigned int wanted_parts(const struct code_options *options)
+{
+	return (options->show_source ? CODE_VIEW_SOURCE : 0) |
+	       (options->show_lines ? CODE_VIEW_LOCATIONS : 0) |
+	       (options->show_types ? CODE_VIEW_TYPES : 0);
+}
+
+static void note_failure(struct code_run *run, const struct profile_place *place, const char *why)
+{
+	if (u64map__get(&run->failed_objects, (uintptr_t)place->object))
+		return;
+	u64map__set(&run->failed_objects, (uintptr_t)place->object, true);
+	vec__push(&run->failures, xasprintf("Couldn't annotate %s: %s", place->symbol_name, why));
+}
+
+static void print_function(struct code_run *run, const struct code_profile *code,
+			   const struct profile_place *place)
+{
+	struct error error;
+	struct code_view *view = code_view__create(code, &run->reader, place->object, place->symbol,
+						   wanted_parts(run->options), &error);
+
+	if (!view) {
+		note_failure(run, place, error.message);
+		return;
+	}
+	if (!run->nr_printed++)
+		terminal__start_pager(run->terminal);
+	code_view__print(view, run->options, terminal__palette(run->terminal), stdout);
+	run->has_skid |= view->has_skid;
+	run->ignored_syntax |=
+		run->options->intel_syntax && object__traits(place->object)->arch != &arch_x86_64;
+	code_view__destroy(view);
+}
+
+static void print_events(struct code_run *run, struct profile *profile, u32 first, u32 count)
+{
+	struct code_profile code;
+
+	code_profile__init(&code, profile, first, count, run->options->skip_empty);
+	run->nr_sampled += code.functions.len;
+	vec__for_each(function, &code.functions) {
+		if (code_profile__overhead(&code, function) >= run->options->percent_limit &&
+		    !ferror(stdout))
+			print_function(run, &code, function->place);
+	}
+	code_profile__deinit(&code);
+}
+
+static void note_missing_source(const struct source_files *files)
+{
+	const struct source_file *first = NULL;
+	size_t count = 0;
+
+	vec__for_each(file, &files->files) {
+		if ((*file)->problem && !count++)
+			first = *file;
+	}
+	if (count)
+		message__note(
+			"No source is shown for %zu file%s (%s: %s).\n"
+			"Say where the source is with --prefix and --prefix-strip, or use --no-source.",
+			count, count > 1 ? "s" : "", first->path, first->problem);
+}
+
+static void print_notes(const struct code_run *run)
+{
+	if (!run->options->skip_missing) {
+		vec__for_each(failure, &run->failures)
+			message__warning("%s", *failure);
+	}
+	note_missing_source(&run->reader.files);
+	if (run->ignored_syntax)
+		message__warning("Intel syntax is for x86; other code is in its only syntax.");
+	if (run->has_skid)
+		message__note(
+			"These samples land late: a figure belongs to the access on the instruction before it.");
+}
+
+static int explain_no_output(const struct code_run *run, const struct profile *profile)
+{
+	if (run->failures.len) {
+		vec__for_each(failure, &run->failures)
+			message__print("Error: ", "%s", *failure);
+		return EXIT_FAILURE;
+	}
+	if (run->nr_sampled)
+		return message__fail("No function has %g%% of the samples; lower --percent-limit.",
+				     run->options->percent_limit);
+	vec__for_each(entry, &profile->entries) {
+		const char *why;
+
+		if (entry->code->object && object__problem(entry->code->object, &why))
+			return message__fail("No sample is in a known function. %s", why);
+	}
+	return message__fail(
+		"No sample is in a known function; see where they are with `perf report -s dso`.");
+}
+
+static int print_profile(struct code_run *run, struct profile *profile)
+{
+	for (u32 first = 0, count; first < profile->events.len; first += count) {
+		count = code_options__run_length(run->options, profile, first);
+		print_events(run, profile, first, count);
+	}
+	if (!run->nr_printed)
+		return explain_no_output(run, profile);
+	if (!run->command->quiet)
+		print_notes(run);
+	profile_command__print_notes(run->command, profile);
+	return EXIT_SUCCESS;
+}
+
+int code_command__run(struct profile_command *command, const struct code_options *options,
+		      struct terminal *terminal)
+{
+	struct code_run run = {
+		.options = options,
+		.command = command,
+		.terminal = terminal,
+		.reader = code_options__reader(options),
+	};
+	struct profile *profile;
+	int status;
+
+	if (options->show_types || command->explain)
+		command->request.details |= PROFILE_TYPES;
+	profile = profile_command__collect(command);
+	if (!profile)
+		return EXIT_FAILURE;
+	if (!profile_command__explain(command, profile, &status))
+		status = print_profile(&run, profile);
+
+	vec__for_each(failure, &run.failures)
+		free(*failure);
+	vec__deinit(&run.failures);
+	u64map__deinit(&run.failed_objects);
+	source_files__deinit(&run.reader.files);
+	profile__destroy(profile);
+	return status;
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ui/event-text.h"
+
+#include <inttypes.h>
+
+#define THOUSAND 1000
+
+void events__add_name(const struct profile_event *const *events, size_t count, struct textbuf *text)
+{
+	const char *group = count > 1 ? events[0]->group_name : NULL;
+
+	if (group)
+		textbuf__printf(text, "%s { ", group);
+	for (size_t i = 0; i < count; i++)
+		textbuf__printf(text, "%s%s", i ? ", " : "", events[i]->name);
+	if (group)
+		textbuf__add(text, " }");
+}
+
+static void add_short_number(u64 number, struct textbuf *text)
+{
+	const char *unit = " KMG";
+
+	for (; number > THOUSAND && unit[1]; unit++)
+		number /= THOUSAND;
+	textbuf__printf(text, "%" PRIu64 "%c", number, *unit);
+}
+
+void events__add_summary(const struct profile_event *const *events, size_t count,
+			 struct textbuf *text)
+{
+	struct sample_counts total = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		sample_counts__add(&total, &events[i]->total);
+	textbuf__add(text, "Samples: ");
+	add_short_number(total.samples, text);
+	textbuf__printf(text, " of event%s '", count > 1 ? "s" : "");
+	events__add_name(events, count, text);
+	textbuf__add(text, "', ");
+	if (events[0]->frequency)
+		textbuf__printf(text, "%" PRIu64 " Hz, ", events[0]->frequency);
+	textbuf__printf(text, "Event count (approx.): %" PRIu64, total.period);
+}

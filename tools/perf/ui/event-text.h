@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How titles name the events that are shown side by side. */
+#ifndef UI_EVENT_TEXT_H
+#define UI_EVENT_TEXT_H
+
+#include "util/profile/profile.h"
+
+/* "cycles", "anon group { cycles, instructions }", or for events of no group "cycles, faults". */
+void events__add_name(const struct profile_event *const *events, size_t count,
+		      struct textbuf *text);
+
+/* "Samples: 1K of event 'cycles', 4000 Hz, Event count (approx.): 264500000" */
+void events__add_summary(const struct profile_event *const *events, size_t count,
+			 struct textbuf *text);
+
+#endif

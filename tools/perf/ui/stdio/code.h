@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A function's annotated code in upstream's --stdio and --stdio2 text. */
+#ifndef UI_STDIO_CODE_H
+#define UI_STDIO_CODE_H
+
+#include <stdio.h>
+
+#include "lib/cli/palette.h"
+#include "ui/code-options.h"
+
+void code_view__print(struct code_view *view, const struct code_options *options,
+		      const struct palette *palette, FILE *out);
+
+#endif
