@@ -2,6 +2,7 @@
 #include "util/dwarf/debug-info.h"
 
 #include <dwarf.h>
+#include <elfutils/version.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -328,7 +329,7 @@ static char *explain_dwo(const struct debug_info *info, const struct dwo_paths *
 	struct error cause;
 	bool is_packed;
 
-	if (access(path, F_OK) && !access(package, F_OK))
+	if (!_ELFUTILS_PREREQ(0, 191) && access(path, F_OK) && !access(package, F_OK))
 		return xasprintf(
 			"its split debug info is in %s, and libdw reads such packages only from version 0.191; keep the .dwo files, or build without -gsplit-dwarf",
 			package);

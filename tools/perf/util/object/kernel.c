@@ -93,6 +93,23 @@ static void try_module_tree(struct finder *finder, const char *root, const char 
 	fts_close(tree);
 }
 
+/* --vmlinux may name a file in a build tree, or in a debug package that was unpacked by hand. */
+static void try_beside_vmlinux(struct finder *finder, const char *path, int stem)
+{
+	const char *vmlinux = finder->object->search.vmlinux, *in_tree = strstr(path, "/kernel/");
+	int folder;
+
+	if (!vmlinux)
+		return;
+	folder = (int)(basename(vmlinux) - vmlinux);
+	finder__try(finder, "%.*s..%.*s.ko", folder, vmlinux, stem, path);
+	if (in_tree) {
+		in_tree += strlen("/kernel/");
+		finder__try(finder, "%.*s%.*s.ko", folder, vmlinux, (int)(path + stem - in_tree),
+			    in_tree);
+	}
+}
+
 static void try_module_paths(struct finder *finder, const char *release)
 {
 	const char *symfs = finder->object->search.symfs, *path = finder->object->request.path;
@@ -104,6 +121,7 @@ static void try_module_paths(struct finder *finder, const char *release)
 		finder__try(finder, "%s" DEBUG_ROOT "%.*s.ko", symfs, stem, path);
 		if (finder->wanted == WANT_DEBUG_FILE)
 			finder__try(finder, "%s" DEBUG_ROOT "%.*s.ko.debug", symfs, stem, path);
+		try_beside_vmlinux(finder, path, stem);
 	}
 	/* A recording has only "[name]" if the recorder did not find the file. */
 	if (release) {

@@ -1,7 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#define HAVE_DECL_BASENAME 1 /* or libiberty declares its own */
-#include <libiberty/demangle.h>
-#undef ARRAY_SIZE
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,6 +6,9 @@
 #include "util/object/dwarf-image.h"
 #include "util/object/internal.h"
 #include "util/object/kernel.h"
+
+/* Last, as it declares some of the same names as lib/. */
+#include <libiberty/demangle.h>
 
 void object__set_problem(struct object *object, enum object_problem problem, const char *format,
 			 ...)
