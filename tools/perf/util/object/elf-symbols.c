@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Symbols from .symtab, in the binary or its debug file, and from .dynsym. */
 #include "util/object/internal.h"
+#include "util/object/unpack.h"
 
 #define PPC64_STUB_LABEL ".plt_call."
 #define LLD_STUB_PREFIX "__plt_"
@@ -97,6 +98,23 @@ static bool add_symbols(struct object *object, const struct elf_file *file, u32 
 	return symtab.len;
 }
 
+/* Fedora keeps the symbols that .dynsym lacks in a small compressed ELF file inside the binary. */
+static void add_mini_debug_info(struct object *object)
+{
+	const struct elf_section *section = elf_file__section(object->binary, ".gnu_debugdata");
+	struct error ignored;
+	size_t size;
+	u8 *bytes;
+
+	if (!section || !section->bytes || !unpack__recognises(section->bytes, section->header.sh_size))
+		return;
+	bytes = unpack__file(section->bytes, section->header.sh_size, &size, &ignored);
+	if (bytes)
+		object->mini_debug_info = elf_file__adopt(object->binary->path, bytes, size, &ignored);
+	if (object->mini_debug_info)
+		add_symbols(object, object->mini_debug_info, SHT_SYMTAB);
+}
+
 static u64 end_of_range(const void *object, u64 address)
 {
 	const struct address_range *range = object__range(object, address);
@@ -108,8 +126,10 @@ void object__load_elf_symbols(struct object *object)
 {
 	if (!add_symbols(object, object->binary, SHT_SYMTAB)) {
 		object__find_debug_file(object);
-		if (!object->debug_file || !add_symbols(object, object->debug_file, SHT_SYMTAB))
+		if (!object->debug_file || !add_symbols(object, object->debug_file, SHT_SYMTAB)) {
 			add_symbols(object, object->binary, SHT_DYNSYM);
+			add_mini_debug_info(object);
+		}
 	}
 	symbol_table__finish(&object->symbols, SYMBOL_FUNCTION, end_of_range, object);
 	symbol_table__finish(&object->symbols, SYMBOL_VARIABLE, NULL, NULL);

@@ -54,7 +54,7 @@ struct object {
 
 	struct elf_file *binary;     /* NULL if there is none to trust */
 	struct elf_file *debug_file; /* NULL if the binary has its own DWARF, or none was found */
-	struct elf_file *dwz_file;
+	struct elf_file *dwz_file, *mini_debug_info;
 	struct elf_file *unpacked, *unpacked_dwz;
 	bool dwarf_sought;
 

@@ -104,6 +104,7 @@ void object__close(struct object *object)
 		return;
 	elf_file__close(object->unpacked_dwz);
 	elf_file__close(object->unpacked);
+	elf_file__close(object->mini_debug_info);
 	elf_file__close(object->dwz_file);
 	elf_file__close(object->debug_file);
 	elf_file__close(object->binary);
