@@ -43,7 +43,7 @@ static bool adjust_for_powerpc(struct object *object, const struct elf_symbol *s
 	       object__descriptor_code(object, source->address, &symbol->address);
 }
 
-static enum symbol_class class_of(const struct elf_symbol *symbol)
+static enum symbol_kind kind_of(const struct elf_symbol *symbol)
 {
 	switch (GELF_ST_TYPE(symbol->entry.st_info)) {
 	case STT_FUNC:
@@ -58,14 +58,14 @@ static enum symbol_class class_of(const struct elf_symbol *symbol)
 			return SYMBOL_FUNCTION;
 		return symbol->entry.st_size ? SYMBOL_VARIABLE : SYMBOL_MARK;
 	default:
-		return NR_SYMBOL_CLASSES;
+		return NR_SYMBOL_KINDS;
 	}
 }
 
 static void add_symbol(struct object *object, const struct elf_symbol *source)
 {
 	unsigned int machine = object->binary->header.e_machine;
-	enum symbol_class class = class_of(source);
+	enum symbol_kind kind = kind_of(source);
 	struct symbol symbol = {
 		.address = source->address,
 		.size = source->entry.st_size,
@@ -74,15 +74,15 @@ static void add_symbol(struct object *object, const struct elf_symbol *source)
 		.is_label = GELF_ST_TYPE(source->entry.st_info) == STT_NOTYPE,
 	};
 
-	if (class == NR_SYMBOL_CLASSES)
+	if (kind == NR_SYMBOL_KINDS)
 		return;
 	symbol.name = symbol_table__clean_name(&object->symbols, source->name);
-	if (class == SYMBOL_FUNCTION && machine == EM_ARM)
+	if (kind == SYMBOL_FUNCTION && machine == EM_ARM)
 		symbol.address &= ~BIT(0); /* the Thumb bit */
-	if (class == SYMBOL_FUNCTION && machine == EM_PPC64 &&
+	if (kind == SYMBOL_FUNCTION && machine == EM_PPC64 &&
 	    !adjust_for_powerpc(object, source, &symbol))
 		return;
-	vec__push(&object->symbols.lists[class], symbol);
+	vec__push(&object->symbols.lists[kind], symbol);
 }
 
 static bool add_symbols(struct object *object, const struct elf_file *file, u32 section_type)
@@ -106,11 +106,13 @@ static void add_mini_debug_info(struct object *object)
 	size_t size;
 	u8 *bytes;
 
-	if (!section || !section->bytes || !unpack__recognises(section->bytes, section->header.sh_size))
+	if (!section || !section->bytes ||
+	    !unpack__recognises(section->bytes, section->header.sh_size))
 		return;
 	bytes = unpack__file(section->bytes, section->header.sh_size, &size, &ignored);
 	if (bytes)
-		object->mini_debug_info = elf_file__adopt(object->binary->path, bytes, size, &ignored);
+		object->mini_debug_info =
+			elf_file__adopt(object->binary->path, bytes, size, &ignored);
 	if (object->mini_debug_info)
 		add_symbols(object, object->mini_debug_info, SHT_SYMTAB);
 }

@@ -77,16 +77,18 @@ static enum object_problem check_binary(const struct finder *finder, const struc
 /* The vdso is no file, but the kernel has mapped it into this process too. */
 static void try_own_vdso(struct finder *finder)
 {
-	const ElfW(Ehdr) *header = (const void *)getauxval(AT_SYSINFO_EHDR);
+	const void *start = (const void *)getauxval(AT_SYSINFO_EHDR);
 	struct elf_file *file;
 	struct error ignored;
+	ElfW(Ehdr) header;
 	size_t size;
 
-	if (finder->found || !header ||
+	if (finder->found || !start ||
 	    (!finder->build_id.size && !finder->object->request.recorded_here))
 		return;
-	size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-	file = elf_file__adopt(VDSO_NAME, memcpy(xmalloc(size), header, size), size, &ignored);
+	memcpy(&header, start, sizeof(header));
+	size = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
+	file = elf_file__adopt(VDSO_NAME, memcpy(xmalloc(size), start, size), size, &ignored);
 	if (file)
 		finder__offer(finder, file);
 }

@@ -76,6 +76,7 @@ static void try_module_tree(struct finder *finder, const char *root, const char 
 	char *top __autofree =
 		xasprintf("%s%s/lib/modules/%s", finder->object->search.symfs, root, release);
 	char *wanted __autofree = module_name(finder->object->request.path);
+	FTSENT *entry;
 	FTS *tree;
 
 	if (finder->found)
@@ -84,7 +85,7 @@ static void try_module_tree(struct finder *finder, const char *root, const char 
 			FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
 	if (!tree)
 		return;
-	for (const FTSENT *entry; !finder->found && (entry = fts_read(tree));) {
+	while (!finder->found && (entry = fts_read(tree))) {
 		char *name __autofree = module_name(entry->fts_name);
 
 		if (strstr(entry->fts_name, ".ko") && !strcmp(name, wanted))
@@ -181,6 +182,19 @@ void kernel__load_kallsyms(struct object *object)
 		object__load_kallsyms(object, "/proc/kallsyms", owner);
 }
 
+/* Whether it was built with CONFIG_RANDOMIZE_BASE, by a symbol of each architecture's code for it.
+ */
+static bool may_be_randomised(const struct object *object)
+{
+	static const char *const signs[] = { "kaslr_get_random_long", "kaslr_init",
+					     "kaslr_early_init" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (symbol_table__find_named(&object->symbols, signs[i]))
+			return true;
+	return false;
+}
+
 void kernel__find_anchor(struct object *object)
 {
 	const char *bracket = strchr(object->request.path, ']');
@@ -189,4 +203,9 @@ void kernel__find_anchor(struct object *object)
 
 	object->has_anchor = anchor;
 	object->anchor = anchor ? anchor->address : 0;
+	object->is_unplaced = object->request.address_is_hidden && may_be_randomised(object);
+	if (object->is_unplaced)
+		object__set_problem(
+			object, OBJECT_CHANGED,
+			"the recording does not say where KASLR put the kernel; record as root, or after `sysctl kernel.kptr_restrict=0`");
 }

@@ -77,11 +77,11 @@ static bool *find_called(const struct elf_file *file, size_t nr_symbols)
 	return called;
 }
 
-/* Give addresses to the imports of one class, after everything that has some already. */
+/* Give addresses to the imports of one kind, after everything that has some already. */
 static void add_imports(struct object *object, const struct elf_symtab *symtab, const bool *called,
-			enum symbol_class class)
+			enum symbol_kind kind)
 {
-	bool functions = class == SYMBOL_FUNCTION;
+	bool functions = kind == SYMBOL_FUNCTION;
 	u64 size = functions ? IMPORTED_FUNCTION_SIZE : IMPORTED_VARIABLE_SIZE;
 	const struct address_range *last = vec__last(&object->ranges);
 	struct address_range range = {
@@ -97,7 +97,7 @@ static void add_imports(struct object *object, const struct elf_symtab *symtab, 
 		if (symbol.entry.st_shndx != SHN_UNDEF || !symbol.name[0] ||
 		    called[i] != functions || address + size < address)
 			continue;
-		vec__push(&object->symbols.lists[class],
+		vec__push(&object->symbols.lists[kind],
 			  (struct symbol){
 				  .address = address,
 				  .size = size,

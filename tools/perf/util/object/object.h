@@ -46,8 +46,9 @@ struct object_request {
 	const char *kernel_release;
 	const char *machine; /* uname -m where it was recorded */
 	u64 inode, inode_generation;
-	s64 recorded_at;    /* seconds since the epoch */
-	bool recorded_here; /* on this host, under the running kernel */
+	s64 recorded_at;	/* seconds since the epoch */
+	bool recorded_here;	/* on this host, under the running kernel */
+	bool address_is_hidden; /* of the kernel: kptr_restrict kept it from the recorder */
 };
 
 enum object_problem {

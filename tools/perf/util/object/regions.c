@@ -183,10 +183,9 @@ bool object__address_in_mapping(const struct object *object, u64 start, u64 file
 	if (object->is_jit_map)
 		return true;
 	if (object->request.kind == OBJECT_KERNEL) {
-		/* Old recordings give no run-time address, and had no KASLR to undo. */
 		if (object->has_anchor && file_offset)
 			*address += object->anchor - file_offset;
-		return true;
+		return !object->is_unplaced;
 	}
 	if (object->request.kind == OBJECT_MODULE) {
 		*address += object->anchor - start;

@@ -216,8 +216,8 @@ void object__relocate(const struct object *object, const struct elf_file *file,
 {
 	struct relocator relocator = { .object = object, .file = file };
 
-	for (enum symbol_class class = SYMBOL_FUNCTION; class <= SYMBOL_VARIABLE; class ++)
-		vec__for_each(symbol, &object->symbols.lists[class])
+	for (enum symbol_kind kind = SYMBOL_FUNCTION; kind <= SYMBOL_VARIABLE; kind++)
+		vec__for_each(symbol, &object->symbols.lists[kind])
 			if (symbol->is_import)
 				u64map__set(&relocator.imports, hash__add_string(0, symbol->name),
 					    symbol->address);

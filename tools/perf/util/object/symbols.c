@@ -10,8 +10,8 @@
 
 void symbol_table__deinit(struct symbol_table *table)
 {
-	for (int class = 0; class < NR_SYMBOL_CLASSES; class ++)
-		vec__deinit(&table->lists[class]);
+	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++)
+		vec__deinit(&table->lists[kind]);
 	arena__deinit(&table->names);
 	hash_index__deinit(&table->by_name);
 }
@@ -75,10 +75,10 @@ static void add_mark(struct symbol_table *table, const struct symbol *symbol)
 }
 
 /* Keep one symbol for each address, and none that is only a label within another. */
-static void thin_out(struct symbol_table *table, enum symbol_class class)
+static void thin_out(struct symbol_table *table, enum symbol_kind kind)
 {
-	struct symbol *symbols = table->lists[class].items;
-	size_t len = table->lists[class].len, kept = 0;
+	struct symbol *symbols = table->lists[kind].items;
+	size_t len = table->lists[kind].len, kept = 0;
 	u64 covered_to = 0;
 
 	for (size_t next = 0; next < len;) {
@@ -100,33 +100,33 @@ static void thin_out(struct symbol_table *table, enum symbol_class class)
 			symbols[kept++] = best;
 		covered_to = MAX(covered_to, best.address + best.size);
 	}
-	table->lists[class].len = kept;
+	table->lists[kind].len = kept;
 }
 
-void symbol_table__finish(struct symbol_table *table, enum symbol_class class,
+void symbol_table__finish(struct symbol_table *table, enum symbol_kind kind,
 			  u64 (*limit)(const void *context, u64 address), const void *context)
 {
-	if (!table->lists[class].len)
+	if (!table->lists[kind].len)
 		return;
-	sort_by_address(table->lists[class].items, table->lists[class].len);
-	thin_out(table, class);
-	vec__for_each(symbol, &table->lists[class]) {
+	sort_by_address(table->lists[kind].items, table->lists[kind].len);
+	thin_out(table, kind);
+	vec__for_each(symbol, &table->lists[kind]) {
 		u64 end;
 
 		if (symbol->size || !limit)
 			continue;
 		end = MAX(limit(context, symbol->address), symbol->address);
-		if (symbol != vec__last(&table->lists[class]))
+		if (symbol != vec__last(&table->lists[kind]))
 			end = MIN(end, symbol[1].address);
 		symbol->size = end - symbol->address;
 	}
 }
 
-const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_class class,
+const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_kind kind,
 					u64 address)
 {
-	const struct symbol *symbols = table->lists[class].items;
-	size_t below = sorted__count_up_to(symbols, table->lists[class].len, sizeof(*symbols),
+	const struct symbol *symbols = table->lists[kind].items;
+	size_t below = sorted__count_up_to(symbols, table->lists[kind].len, sizeof(*symbols),
 					   offsetof(struct symbol, address), address);
 
 	for (size_t back = 1; back <= MIN(below, MAX_NESTED_SYMBOLS); back++)
@@ -138,9 +138,9 @@ const struct symbol *symbol_table__find(const struct symbol_table *table, enum s
 /* Ids count through the lists in turn. NULL after the last. */
 static const struct symbol *symbol_of_id(const struct symbol_table *table, size_t id)
 {
-	for (int class = 0; class < NR_SYMBOL_CLASSES; id -= table->lists[class ++].len)
-		if (id < table->lists[class].len)
-			return &table->lists[class].items[id];
+	for (int kind = 0; kind < NR_SYMBOL_KINDS; id -= table->lists[kind++].len)
+		if (id < table->lists[kind].len)
+			return &table->lists[kind].items[id];
 	return NULL;
 }
 
@@ -191,8 +191,8 @@ const struct symbol *symbol_table__find_named(const struct symbol_table *table, 
 
 	if (table->by_name.len)
 		return symbol_of_id(table, id_of_name(table, name, hash__add_string(0, name)));
-	for (int class = 0; class < NR_SYMBOL_CLASSES; class ++) {
-		vec__for_each(symbol, &table->lists[class]) {
+	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++) {
+		vec__for_each(symbol, &table->lists[kind]) {
 			if (strcmp(symbol->name, name) != 0)
 				continue;
 			if (symbol->is_global)

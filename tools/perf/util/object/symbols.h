@@ -11,18 +11,18 @@
 #include "lib/vec.h"
 #include "util/object/object.h"
 
-enum symbol_class {
+enum symbol_kind {
 	SYMBOL_FUNCTION,
 	SYMBOL_VARIABLE,
 	SYMBOL_THREAD_LOCAL,
 	SYMBOL_STUB,
 	/* Found only by name: aliases that were not chosen, and labels that cover nothing. */
 	SYMBOL_MARK,
-	NR_SYMBOL_CLASSES,
+	NR_SYMBOL_KINDS,
 };
 
 struct symbol_table {
-	VEC(struct symbol) lists[NR_SYMBOL_CLASSES];
+	VEC(struct symbol) lists[NR_SYMBOL_KINDS];
 	struct arena names;
 	struct hash_index by_name;
 };
@@ -33,16 +33,16 @@ void symbol_table__deinit(struct symbol_table *table);
 const char *symbol_table__clean_name(struct symbol_table *table, const char *name);
 
 /*
- * Sort one class and choose among its aliases. A symbol of size 0 becomes a mark if it lies within
+ * Sort one kind and choose among its aliases. A symbol of size 0 becomes a mark if it lies within
  * another; otherwise it reaches to the next, but not past `limit(context, its address)`.
  */
-void symbol_table__finish(struct symbol_table *table, enum symbol_class class,
+void symbol_table__finish(struct symbol_table *table, enum symbol_kind kind,
 			  u64 (*limit)(const void *context, u64 address), const void *context);
 
-const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_class class,
+const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_kind kind,
 					u64 address);
 
-/* Optional: make lookups by name fast, once every class is finished. */
+/* Optional: make lookups by name fast, once every kind is finished. */
 void symbol_table__index_names(struct symbol_table *table);
 /* The symbol of exactly this name, which may be a mark. */
 const struct symbol *symbol_table__find_named(const struct symbol_table *table, const char *name);

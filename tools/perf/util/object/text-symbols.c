@@ -44,7 +44,7 @@ static void add_kallsyms_line(struct object *object, char *line, const char *mod
 	char *rest;
 	struct symbol symbol = { .address = strtoull(line, &rest, HEX) };
 	char *owner = strchr(rest, '\t');
-	enum symbol_class class;
+	enum symbol_kind kind;
 	int type;
 
 	/* Without the privilege to see them, all addresses read as 0. */
@@ -58,8 +58,8 @@ static void add_kallsyms_line(struct object *object, char *line, const char *mod
 	symbol.name = keep_name(object, rest + 3);
 	symbol.is_global = isupper(type);
 	symbol.is_weak = toupper(type) == 'W';
-	class = toupper(type) == 'T' || symbol.is_weak ? SYMBOL_FUNCTION : SYMBOL_VARIABLE;
-	vec__push(&object->symbols.lists[class], symbol);
+	kind = toupper(type) == 'T' || symbol.is_weak ? SYMBOL_FUNCTION : SYMBOL_VARIABLE;
+	vec__push(&object->symbols.lists[kind], symbol);
 }
 
 static u64 kernel_symbol_limit(const void *context __maybe_unused, u64 address)
