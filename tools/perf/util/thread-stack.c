@@ -194,9 +194,9 @@ static size_t find_exception(const struct thread_stack *stack, u64 resumed_at)
 	return NO_FRAME;
 }
 
-static void pop_kernel_frames(struct thread_stack *stack)
+void thread_stack__flush_kernel(struct thread_stack *stack)
 {
-	while (stack->frames.len && is_kernel_address(thread_stack__get_top_ret_addr(stack)))
+	while (thread_stack__depth(stack) && is_kernel_address(thread_stack__get_top_ret_addr(stack)))
 		pop_to(stack, stack->frames.len - 1);
 }
 
@@ -205,7 +205,7 @@ static void return_from_exception(struct thread_stack *stack, u64 to)
 {
 	/* The kernel's way out need not return through each call that it made on the way in. */
 	if (!is_kernel_address(to))
-		pop_kernel_frames(stack);
+		thread_stack__flush_kernel(stack);
 	pop_to(stack, find_exception(stack, to));
 }
 

@@ -62,8 +62,10 @@ struct thread_stack *thread_stacks__find_or_add(struct thread_stacks *stacks,
 
 void thread_stack__branch(struct thread_stack *stack, const struct branch *branch,
 			  const struct function_finder *functions);
-/* Forget everything, at a gap in the trace, an exec or an exit. `stack` may be NULL. */
+/* Forget everything, at an exec or a gap in the trace. `stack` may be NULL. */
 void thread_stack__flush(struct thread_stack *stack);
+/* Likewise, but only the frames of the kernel. */
+void thread_stack__flush_kernel(struct thread_stack *stack);
 
 /* The rest change nothing, and take a NULL stack as an empty one. */
 
