@@ -6,20 +6,10 @@
 #ifndef UTIL_PROFILE_QUERY_H
 #define UTIL_PROFILE_QUERY_H
 
-#include "util/annotate-data.h"
+#include "util/profile/skid.h"
 
-struct event;
 struct place;
 struct sample;
-
-enum skid_choice {
-	SKID_CHOICE_AUTO, /* correct where the skid has been measured */
-	SKID_CHOICE_ON,	  /* on any architecture, and whatever precision the event claims */
-	SKID_CHOICE_OFF,
-};
-
-/* Its period is time: cpu-clock and task-clock. */
-bool event__is_clock(const struct event *event);
 
 /* `object` holds the sampled address, or is NULL. */
 enum sample_skid sample__skid(const struct sample *sample, const struct object *object,

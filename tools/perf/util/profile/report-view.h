@@ -43,7 +43,6 @@ struct report_row {
 struct report_table {
 	u32 *events; /* indexes in the profile */
 	u32 nr_events;
-	bool is_forced_group; /* they were not recorded as a group */
 	struct report_row root;
 };
 

@@ -2,9 +2,8 @@
 #include "util/profile/type-names.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <string.h>
-
-#include "lib/textbuf.h"
 
 /* "Node" of "a::Node" or "main.Node"; "vector<a::T>" of "std::vector<a::T>". */
 static const char *without_scope(const char *name)
@@ -105,4 +104,15 @@ const char *data_type__path(const struct data_type *type, u32 member, struct are
 
 	add_steps(type, member, true, &path);
 	return arena__strdup(arena, textbuf__text(&path));
+}
+
+void typed_access__add_typeoff(const struct typed_access *access, struct textbuf *text)
+{
+	const struct data_type *type = access->type;
+
+	textbuf__add(text, type->name);
+	if (access->failure != FAILURE_NONE || (type->is_pseudo && !access->mem_flags))
+		return;
+	textbuf__printf(text, " +%#" PRIx64 " (%s)", type->is_pseudo ? 0 : access->offset,
+			access->field ? access->field : "no field");
 }

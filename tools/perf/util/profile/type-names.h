@@ -4,7 +4,8 @@
 #define UTIL_PROFILE_TYPE_NAMES_H
 
 #include "lib/arena.h"
-#include "util/types/data-type.h"
+#include "lib/textbuf.h"
+#include "util/access.h"
 
 /* Whether `pattern` is, or as a glob matches, the type's name, its tag or a typedef of it. */
 bool data_type__matches(const struct data_type *type, const char *pattern);
@@ -14,5 +15,8 @@ size_t data_type__distance(const struct data_type *type, const char *pattern);
 
 /* The path to a member: "u.pair.cdr", "items[].w"; "" for member 0. */
 const char *data_type__path(const struct data_type *type, u32 member, struct arena *arena);
+
+/* Append the text of the `typeoff` column: "struct node +0x10 (next)". */
+void typed_access__add_typeoff(const struct typed_access *access, struct textbuf *text);
 
 #endif
