@@ -5,8 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* "Node" of "a::Node" or "main.Node"; "vector<a::T>" of "std::vector<a::T>". */
-static const char *without_scope(const char *name)
+const char *type_name__without_scope(const char *name)
 {
 	const char *start = name;
 
@@ -36,7 +35,8 @@ bool data_type__matches(const struct data_type *type, const char *pattern)
 	for (u32 index = 0; index <= type->nr_aliases; index++) {
 		const char *name = name_or_alias(type, index);
 
-		if (!fnmatch(pattern, name, 0) || !fnmatch(pattern, without_scope(name), 0))
+		if (!fnmatch(pattern, name, 0) ||
+		    !fnmatch(pattern, type_name__without_scope(name), 0))
 			return true;
 	}
 	/* As a glob, "char[]" would not match itself. */
@@ -78,6 +78,15 @@ size_t data_type__distance(const struct data_type *type, const char *pattern)
 	return nearest;
 }
 
+const char *data_member__name(const struct data_member *member)
+{
+	if (*member->name)
+		return member->name;
+	if (member->flags & DATA_MEMBER_BASE)
+		return member->type_name;
+	return member->flags & DATA_MEMBER_UNION ? "(union)" : "(struct)";
+}
+
 /* Anonymous members and base classes are no part of a path, as in the source. */
 static void add_steps(const struct data_type *type, u32 index, bool is_last, struct textbuf *path)
 {
@@ -90,10 +99,7 @@ static void add_steps(const struct data_type *type, u32 index, bool is_last, str
 		return;
 	if (path->len)
 		textbuf__add(path, ".");
-	if (*member->name || (member->flags & DATA_MEMBER_BASE))
-		textbuf__add(path, *member->name ? member->name : member->type_name);
-	else
-		textbuf__add(path, member->flags & DATA_MEMBER_UNION ? "(union)" : "(struct)");
+	textbuf__add(path, data_member__name(member));
 	if (!is_last && (member->flags & DATA_MEMBER_ARRAY))
 		textbuf__add(path, "[]");
 }

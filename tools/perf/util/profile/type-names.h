@@ -13,6 +13,12 @@ bool data_type__matches(const struct data_type *type, const char *pattern);
 /* How many edits turn `pattern` into the nearest of those names; 0 if it is part of one. */
 size_t data_type__distance(const struct data_type *type, const char *pattern);
 
+/* "Node" of "a::Node" or "main.Node"; "vector<a::T>" of "std::vector<a::T>". */
+const char *type_name__without_scope(const char *name);
+
+/* Its own, or if it has none its type's. */
+const char *data_member__name(const struct data_member *member);
+
 /* The path to a member: "u.pair.cdr", "items[].w"; "" for member 0. */
 const char *data_type__path(const struct data_type *type, u32 member, struct arena *arena);
 

@@ -7,6 +7,7 @@
 #include "util/profile/type-names.h"
 
 #define NOT_IN_VIEW UINT32_MAX
+#define HOT_FIELD_PERCENT 1.0
 
 /* What is needed only while entries are being sorted into types and sites. */
 struct builder {
@@ -397,8 +398,29 @@ bool viewed_type__opens(const struct viewed_type *viewed, u32 member)
 
 	if (!(members[member].flags & DATA_MEMBER_ARRAY))
 		return members[member].end > member + 1;
-	for_each_member(child, viewed->type, member) {
+	for_each_inner_member(child, viewed->type, member) {
 		if (!viewed_member__is_cold(&viewed->members[child]))
+			return true;
+	}
+	return false;
+}
+
+bool viewed_type__is_hot_field(const struct viewed_type *viewed, u32 member)
+{
+	struct tally own = viewed->members[member].tally;
+
+	for_each_inner_member(child, viewed->type, member)
+		own.weight -= viewed->members[child].tally.weight;
+	if (!viewed_type__opens(viewed, member))
+		own.weight += viewed->members[member].also.weight;
+	return viewed_type__share(viewed, &own) >= HOT_FIELD_PERCENT;
+}
+
+bool type_view__has_memory_events(const struct type_view *view)
+{
+	vec__for_each(event, &view->events) {
+		if ((*event)->total.with_latency || (*event)->total.with_level ||
+		    (*event)->total.hitm)
 			return true;
 	}
 	return false;

@@ -14,7 +14,7 @@
 #include "util/profile/profile.h"
 
 /* Declares `child`, the index of each member directly inside member `parent` in turn. */
-#define for_each_member(child, type, parent)                                                       \
+#define for_each_inner_member(child, type, parent)                                                 \
 	for (u32 child = (parent) + 1; (child) < (type)->members[parent].end;                      \
 	     (child) = (type)->members[child].end)
 
@@ -108,6 +108,20 @@ bool type_view__shows_member(const struct type_view *view, const struct viewed_t
 
 /* Whether to list a member's children. An array's are listed only if they have samples. */
 bool viewed_type__opens(const struct viewed_type *viewed, u32 member);
+
+/*
+ * Whether the code behind a member is worth listing: it has 1% of its type's samples, and they are
+ * not just those of its children.
+ */
+bool viewed_type__is_hot_field(const struct viewed_type *viewed, u32 member);
+
+/* Whether any of its samples has a latency or a data source. */
+bool type_view__has_memory_events(const struct type_view *view);
+
+static inline double sample_counts__mean_latency(const struct sample_counts *counts)
+{
+	return counts->with_latency ? (double)counts->latency / (double)counts->with_latency : 0;
+}
 
 static inline bool viewed_member__is_cold(const struct viewed_member *member)
 {

@@ -54,6 +54,8 @@ struct data_type {
 	u32 nr_members;
 	const char *const *aliases; /* the bare tag, and typedefs of it; sorted */
 	u32 nr_aliases;
+	const char *declared_in; /* the path of its source file, or NULL */
+	u32 declared_line;
 	enum data_language language;
 	bool is_pseudo;	   /* a name in parentheses, of size 0 */
 	bool is_truncated; /* it has more members or nesting than the limits allow */

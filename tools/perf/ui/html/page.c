@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ui/html/page.h"
+
+#include <inttypes.h>
+
+#include "ui/html/escape.h"
+#include "ui/html/line-map.h"
+#include "util/profile/type-layout.h"
+#include "util/profile/type-names.h"
+
+/* Types after these are only in the table at the top. */
+#define MAX_TYPES_DRAWN 100
+#define MAX_LINES_LISTED 3
+
+static const char style[] = {
+#include "ui/html/page.css.inc"
+};
+
+struct page {
+	struct textbuf *html;
+	struct type_view *view;
+	const struct advice *advice;
+	struct source_files *sources;
+	struct arena arena;
+};
+
+static void add_list(struct textbuf *html, const char *const *texts, size_t count)
+{
+	for (size_t index = 0; index < count; index++)
+		html__wrap(html, index ? ", <code>" : "<code>", texts[index], "</code>");
+}
+
+static void add_head(struct page *page)
+{
+	const struct profile *profile = page->view->profile;
+	struct textbuf *html = page->html;
+
+	textbuf__add(
+		html,
+		"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
+	html__wrap(html, "<title>Data types in ", profile->inputs.items[0], "</title>\n");
+	textbuf__printf(html, "<style>\n%s</style>\n<header>\n<h1>Data types in ", style);
+	add_list(html, profile->inputs.items, profile->inputs.len);
+	textbuf__add(html, "</h1>\n");
+	vec__for_each(each, &page->view->events) {
+		const struct profile_event *event = *each;
+
+		textbuf__printf(html, "<p>%" PRIu64 " samples of ", event->total.samples);
+		html__wrap(html, "<code>", event->name, "</code>.");
+		if (event->nr_skid_corrected)
+			textbuf__add(html,
+				     " Types are those of the instruction before each sample.");
+		if (event->is_clock)
+			textbuf__add(html, " These figures are time, not cache misses.");
+		textbuf__add(html, "</p>\n");
+	}
+	textbuf__add(html, "</header>\n");
+}
+
+static void add_share(struct textbuf *html, double percent)
+{
+	textbuf__printf(html, "<td class=\"share\"><span style=\"--share:%.0f%%\">%.2f%%</span>",
+			percent, percent);
+}
+
+static void add_number(struct textbuf *html, u64 number)
+{
+	textbuf__printf(html, "<td class=\"number\">%" PRIu64, number);
+}
+
+static const char *verdict(const struct type_advice *advice)
+{
+	static const char *const verdicts[] = {
+		[ADVICE_NONE] = "no change",
+		[ADVICE_REORDER] = "<b>reorder</b>",
+		[ADVICE_SPLIT] = "<b>split</b>",
+		[ADVICE_SEPARATE] = "<b>separate</b>",
+	};
+
+	if (!advice)
+		return "";
+	return advice->kind == ADVICE_NONE && advice->sharings.len ? "<b>sharing</b>" :
+								     verdicts[advice->kind];
+}
+
+static void add_contents(struct page *page)
+{
+	const struct type_view *view = page->view;
+	struct textbuf *html = page->html;
+	size_t number = 0;
+
+	textbuf__add(
+		html,
+		"<nav><table>\n<tr><th>Type<th class=\"share\">Of profile<th class=\"number\">Samples<th class=\"number\">Bytes<th>Advice\n");
+	vec__for_each(viewed, &view->types) {
+		if (!viewed->is_shown && (!viewed->type->is_pseudo || view->options.pattern))
+			continue;
+		textbuf__add(html, "<tr><td>");
+		if (viewed->is_shown && number++ < MAX_TYPES_DRAWN) {
+			textbuf__printf(html, "<a href=\"#type%zu\">", number);
+			html__wrap(html, "<code>", viewed->type->name, "</code></a>");
+		} else {
+			html__wrap(html, "<code>", viewed->type->name, "</code>");
+		}
+		add_share(html, type_view__share(view, viewed));
+		add_number(html, type_view__sum(view, &viewed->members[0].tally).all.samples);
+		if (viewed->is_shown)
+			add_number(html, viewed->type->size);
+		else
+			textbuf__add(html, "<td>");
+		textbuf__printf(html, "<td>%s\n", verdict(advice__for_type(page->advice, viewed)));
+	}
+	textbuf__add(html, "</table></nav>\n");
+	html__add_legend(html);
+}
+
+static const char *source_text(struct page *page, const struct access_site *site)
+{
+	struct source_line line;
+
+	if (!source_lines__find(&page->view->profile->lines, site->code.object, site->code.address,
+				&line))
+		return NULL;
+	return source_file__line(source_files__open(page->sources, line.path), line.number,
+				 &page->arena);
+}
+
+static void add_code(struct page *page, const struct viewed_type *viewed, u32 member)
+{
+	struct hot_spots spots = type_view__hot_spots(page->view, viewed, member, HOT_LINES);
+	bool has_lines = spots.len;
+
+	if (!has_lines)
+		spots = type_view__hot_spots(page->view, viewed, member, HOT_FUNCTIONS);
+	for (size_t index = 0; index < MIN(spots.len, MAX_LINES_LISTED); index++) {
+		const struct hot_spot *spot = &spots.items[index];
+		const char *text = has_lines ? source_text(page, spot->site) : NULL;
+
+		textbuf__printf(page->html, "<div><small>%.1f%% ",
+				viewed_type__share(viewed, &spot->tally));
+		html__wrap(page->html, "", spot->name, "");
+		if (has_lines && spot->site->place->symbol_name)
+			html__wrap(page->html, " in ", spot->site->place->symbol_name, "");
+		textbuf__add(page->html, "</small>");
+		if (text)
+			html__wrap(page->html, " <code>", text, "</code>");
+		textbuf__add(page->html, "</div>");
+	}
+}
+
+static void add_levels(struct textbuf *html, const struct sample_counts *counts)
+{
+	textbuf__add(html, "<td class=\"number\">");
+	if (counts->with_latency)
+		textbuf__printf(html, "%.0f", sample_counts__mean_latency(counts));
+	textbuf__add(html, "<td class=\"number\">");
+	if (counts->with_level)
+		textbuf__printf(html, "%.1f%%", percent_of(counts->beyond_l2, counts->with_level));
+	add_number(html, counts->hitm);
+}
+
+static void add_field(struct page *page, const struct viewed_type *viewed, u32 member)
+{
+	const struct data_type *type = viewed->type;
+	const struct tally *tally = &viewed->members[member].tally;
+	struct access_counts counts = type_view__sum(page->view, tally);
+	struct textbuf *html = page->html;
+
+	html__wrap(html, "<tr><td><code>",
+		   member ? data_type__path(type, member, &page->arena) : type->name, "</code>");
+	add_number(html, data_member__bytes(&type->members[member]).start);
+	add_share(html, viewed_type__share(viewed, tally));
+	add_number(html, counts.loads);
+	add_number(html, counts.stores);
+	add_number(html, counts.atomics);
+	if (type_view__has_memory_events(page->view))
+		add_levels(html, &counts.all);
+	textbuf__add(html, "<td class=\"code\">");
+	add_code(page, viewed, member);
+	textbuf__add(html, "\n");
+}
+
+static void add_fields(struct page *page, const struct viewed_type *viewed)
+{
+	textbuf__add(
+		page->html,
+		"<div class=\"wide\"><table class=\"fields\">\n"
+		"<tr><th>Hot field<th class=\"number\">Offset<th class=\"share\">Of type"
+		"<th class=\"number\">Loads<th class=\"number\">Stores<th class=\"number\">Atomics");
+	if (type_view__has_memory_events(page->view))
+		textbuf__add(
+			page->html,
+			"<th class=\"number\">Latency<th class=\"number\">Beyond L2<th class=\"number\">HITM");
+	textbuf__add(page->html, "<th>Code\n");
+	for (u32 member = 0; member < viewed->type->nr_members; member++) {
+		if (viewed_type__is_hot_field(viewed, member) &&
+		    type_view__shows_member(page->view, viewed, member))
+			add_field(page, viewed, member);
+	}
+	textbuf__add(page->html, "</table></div>\n");
+}
+
+static void add_proposal(struct page *page, const struct viewed_type *viewed,
+			 const struct type_advice *advice)
+{
+	struct textbuf *html = page->html;
+
+	html__wrap(html, "<p>", advice->effect, "</p>\n<ul>\n");
+	vec__for_each(visit, &advice->visits) {
+		html__wrap(html, "<li><code>", visit->function, "</code> uses ");
+		add_list(html, visit->fields.items, visit->fields.len);
+		textbuf__printf(html, ": %.2f lines, then %.2f\n", visit->lines_before,
+				visit->lines_after);
+	}
+	textbuf__add(html, "</ul>\n");
+	html__add_line_map(html, page->view, viewed, advice);
+	if (advice->declaration)
+		html__wrap(html, "<pre>", advice->declaration, "</pre>\n");
+	vec__for_each(caution, &advice->cautions)
+		html__wrap(html, "<p class=\"note\">", *caution, "</p>\n");
+}
+
+static void add_advice(struct page *page, const struct viewed_type *viewed)
+{
+	const struct type_advice *advice = advice__for_type(page->advice, viewed);
+	struct textbuf *html = page->html;
+
+	if (!advice)
+		return;
+	textbuf__printf(html, "<div class=\"advice%s\">\n",
+			advice->kind != ADVICE_NONE || advice->sharings.len ? " found" : "");
+	vec__for_each(sharing, &advice->sharings) {
+		html__wrap(html, "<p class=\"sharing\">", (*sharing)->summary, " ");
+		html__wrap(html, "", (*sharing)->remedy, "</p>\n");
+	}
+	html__wrap(html, "<h3>", advice->summary, "</h3>\n");
+	if (advice->kind != ADVICE_NONE)
+		add_proposal(page, viewed, advice);
+	textbuf__add(html, "</div>\n");
+}
+
+static void add_type(struct page *page, const struct viewed_type *viewed, size_t number)
+{
+	struct textbuf summary __cleanup(textbuf__deinit) = { 0 };
+	struct type_layout layout __cleanup(type_layout__deinit);
+	struct textbuf *html = page->html;
+
+	type_layout__init(&layout, page->view, viewed);
+	type_layout__describe(&layout, &summary);
+	textbuf__printf(html, "<section id=\"type%zu\">\n", number);
+	html__wrap(html, "<h2><code>", viewed->type->name, "</code>");
+	textbuf__printf(html,
+			" <small>%.2f%% of the profile</small></h2>\n<p class=\"note\">%s. In ",
+			type_view__share(page->view, viewed), textbuf__text(&summary));
+	add_list(html, viewed->objects.items, viewed->objects.len);
+	textbuf__add(html, ".</p>\n");
+	html__add_line_map(html, page->view, viewed, NULL);
+	add_fields(page, viewed);
+	add_advice(page, viewed);
+	textbuf__add(html, "</section>\n");
+}
+
+void html_page__write(struct type_view *view, const struct advice *advice,
+		      struct source_files *sources, struct textbuf *html)
+{
+	struct page page = { html, view, advice, sources, { 0 } };
+	size_t number = 0;
+
+	add_head(&page);
+	add_contents(&page);
+	vec__for_each(viewed, &view->types) {
+		if (viewed->is_shown && number++ < MAX_TYPES_DRAWN)
+			add_type(&page, viewed, number);
+	}
+	textbuf__add(html, "</html>\n");
+	arena__deinit(&page.arena);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* --html: one page that needs no network and runs no script. */
+#ifndef UI_HTML_PAGE_H
+#define UI_HTML_PAGE_H
+
+#include "util/profile/advice/advice.h"
+#include "util/profile/source-files.h"
+
+void html_page__write(struct type_view *view, const struct advice *advice,
+		      struct source_files *sources, struct textbuf *html);
+
+#endif

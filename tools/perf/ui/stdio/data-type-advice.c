@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* --advise. The words are the model's; this only lays them out. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "ui/stdio/data-type.h"
+#include "util/profile/type-names.h"
+
+#define TEXT_WIDTH 96
+#define MAX_FIELDS_LISTED 8
+
+/* Later lines are indented as far as the prefix goes. */
+static void print_wrapped(const char *prefix, const char *text, FILE *out)
+{
+	size_t margin = strlen(prefix), column = margin;
+
+	fputs(prefix, out);
+	while (*text) {
+		size_t length = strcspn(text, " ");
+
+		if (column > margin && column + 1 + length > TEXT_WIDTH) {
+			fprintf(out, "\n%*s", (int)margin, "");
+			column = margin;
+		}
+		column += fprintf(out, "%s%.*s", column > margin ? " " : "", (int)length, text);
+		text += length + strspn(text + length, " ");
+	}
+	fputc('\n', out);
+}
+
+static void print_visits(const struct type_advice *advice, FILE *out)
+{
+	if (!advice->visits.len)
+		return;
+	fputs("\n Percent   Lines   After  Used together\n", out);
+	vec__for_each(visit, &advice->visits) {
+		fprintf(out, " %7.2f %7.2f %7.2f  %s:", visit->share, visit->lines_before,
+			visit->lines_after, visit->function);
+		for (size_t index = 0; index < MIN(visit->fields.len, MAX_FIELDS_LISTED); index++)
+			fprintf(out, "%s %s", index ? "," : "", visit->fields.items[index]);
+		if (visit->fields.len > MAX_FIELDS_LISTED)
+			fprintf(out, " and %zu more", visit->fields.len - MAX_FIELDS_LISTED);
+		fputc('\n', out);
+	}
+}
+
+/* For what cannot be declared in C. */
+static void print_order(const struct data_type *type, const struct type_advice *advice, FILE *out)
+{
+	fputs("  offset  field\n", out);
+	vec__for_each(advised, &advice->members)
+		fprintf(out, "%8" PRIu64 "  %s%s\n", advised->offset,
+			data_member__name(&type->members[advised->member]),
+			advised->is_cold_half ? " (in the cold struct)" : "");
+}
+
+static void print_proposal(const struct data_type *type, const struct type_advice *advice,
+			   FILE *out)
+{
+	fprintf(out, "%s\n", advice->effect);
+	print_visits(advice, out);
+	fputc('\n', out);
+	if (type->declared_in)
+		fprintf(out, "/* for %s:%u */\n", type->declared_in, type->declared_line);
+	if (advice->declaration)
+		fputs(advice->declaration, out);
+	else
+		print_order(type, advice, out);
+	fputc('\n', out);
+	vec__for_each(caution, &advice->cautions)
+		print_wrapped("Note: ", *caution, out);
+}
+
+void type_printer__print_advice(const struct type_printer *printer,
+				const struct viewed_type *viewed, const struct type_advice *advice)
+{
+	type_printer__print_title(printer, "Advice for", viewed, true);
+	vec__for_each(sharing, &advice->sharings) {
+		print_wrapped("", (*sharing)->summary, printer->out);
+		print_wrapped("", (*sharing)->remedy, printer->out);
+		fputc('\n', printer->out);
+	}
+	print_wrapped("", advice->summary, printer->out);
+	if (advice->kind != ADVICE_NONE)
+		print_proposal(viewed->type, advice, printer->out);
+	fputc('\n', printer->out);
+}

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* --layout: the member tree with its cache lines and holes, and the code behind each hot field. */
+#include <inttypes.h>
+
+#include "ui/stdio/data-type.h"
+#include "util/profile/type-layout.h"
+#include "util/profile/type-names.h"
+
+#define MAX_SPOTS_LISTED 3
+
+static void print_remark(const struct type_printer *printer, u32 depth, const char *color,
+			 const struct textbuf *text)
+{
+	type_printer__skip_to_field(printer, depth);
+	fprintf(printer->out, "%s/* %s */%s\n", color, textbuf__text(text),
+		*color ? printer->palette->reset : "");
+}
+
+static void print_spots(const struct type_printer *printer, const struct viewed_type *viewed,
+			const struct layout_row *row, enum hot_spot_kind kind)
+{
+	struct hot_spots spots = type_view__hot_spots(printer->view, viewed, row->member, kind);
+
+	if (!spots.len)
+		return;
+	type_printer__skip_to_field(printer, row->depth + 1);
+	fputs(kind == HOT_FUNCTIONS ? "in " : "at ", printer->out);
+	for (size_t index = 0; index < MIN(spots.len, MAX_SPOTS_LISTED); index++)
+		fprintf(printer->out, "%s%s %.2f%%", index ? ", " : "", spots.items[index].name,
+			viewed_type__share(viewed, &spots.items[index].tally));
+	if (spots.len > MAX_SPOTS_LISTED)
+		fprintf(printer->out, " and %zu more", spots.len - MAX_SPOTS_LISTED);
+	fputc('\n', printer->out);
+}
+
+/* In decimal. What does not fill whole bytes is BYTE:BIT. */
+static void print_position(u64 bits, bool with_bits, FILE *out)
+{
+	if (with_bits || bits % CHAR_BIT)
+		fprintf(out, " %8" PRIu64 ":%" PRIu64, bits / CHAR_BIT, bits % CHAR_BIT);
+	else
+		fprintf(out, " %10" PRIu64, bits / CHAR_BIT);
+}
+
+static void print_columns(const struct type_printer *printer, const struct viewed_type *viewed,
+			  const struct layout_row *row, const struct tally *tally)
+{
+	bool is_bit_field = row->kind == ROW_MEMBER && viewed->type->members[row->member].bit_size;
+
+	type_printer__print_counts(printer, viewed, tally);
+	print_position(row->first_bit, is_bit_field, printer->out);
+	print_position(row->nr_bits, is_bit_field, printer->out);
+	fprintf(printer->out, "  %*s", (int)row->depth * TYPE_TEXT_INDENT, "");
+}
+
+static void print_member(const struct type_printer *printer, const struct viewed_type *viewed,
+			 const struct layout_row *row)
+{
+	const struct viewed_member *counted = &viewed->members[row->member];
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	print_columns(printer, viewed, row, &counted->tally);
+	data_type__describe_member(viewed->type, row->member, &text);
+	fprintf(printer->out, "%s%s", textbuf__text(&text), row->kind == ROW_OPEN ? " {" : ";");
+	if (row->kind == ROW_MEMBER && data_member__straddles(&viewed->type->members[row->member],
+							      printer->view->profile->line_size))
+		fprintf(printer->out, " %s/* straddles two cache lines */%s",
+			printer->palette->yellow, printer->palette->reset);
+	if (counted->also.weight > 0)
+		fprintf(printer->out, " /* also touched by %.2f%% */",
+			viewed_type__share(viewed, &counted->also));
+	fputc('\n', printer->out);
+
+	if (viewed_type__is_hot_field(viewed, row->member)) {
+		print_spots(printer, viewed, row, HOT_FUNCTIONS);
+		print_spots(printer, viewed, row, HOT_LINES);
+	}
+}
+
+static void print_fold(const struct type_printer *printer, const struct viewed_type *viewed,
+		       const struct layout_row *row)
+{
+	const struct data_member *members = viewed->type->members;
+
+	print_columns(printer, viewed, row, &row->folded);
+	fprintf(printer->out, "%s/* %u cold members: %s ... %s */%s\n", printer->palette->dim,
+		row->nr_members, data_member__name(&members[row->member]),
+		data_member__name(&members[row->last_member]), printer->palette->reset);
+}
+
+static void print_row(const struct type_printer *printer, const struct viewed_type *viewed,
+		      const struct layout_row *row)
+{
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	switch (row->kind) {
+	case ROW_MEMBER:
+	case ROW_OPEN:
+		print_member(printer, viewed, row);
+		break;
+	case ROW_CLOSE:
+		type_printer__skip_to_field(printer, row->depth);
+		fputs("};\n", printer->out);
+		break;
+	case ROW_FOLD:
+		print_fold(printer, viewed, row);
+		break;
+	case ROW_HOLE:
+	case ROW_PADDING:
+		textbuf__add(&text, row->kind == ROW_HOLE ? "hole of " : "padding of ");
+		bits__describe(row->nr_bits, &text);
+		print_remark(printer, row->depth, printer->palette->yellow, &text);
+		break;
+	case ROW_LINE:
+		textbuf__printf(&text, "--- cache line %" PRIu64 " (offset %" PRIu64 ") ---",
+				row->first_bit / row->nr_bits, row->first_bit / CHAR_BIT);
+		print_remark(printer, row->depth, printer->palette->cyan, &text);
+		break;
+	}
+}
+
+void type_printer__print_layout(const struct type_printer *printer,
+				const struct viewed_type *viewed)
+{
+	struct textbuf summary __cleanup(textbuf__deinit) = { 0 };
+	struct type_layout layout __cleanup(type_layout__deinit);
+	struct type_printer with_memory = *printer;
+
+	with_memory.show_memory = true;
+	type_layout__init(&layout, printer->view, viewed);
+	type_printer__print_title(printer, "Layout of", viewed, true);
+	type_printer__print_heading(&with_memory);
+	vec__for_each(row, &layout.rows)
+		print_row(&with_memory, viewed, row);
+	type_layout__describe(&layout, &summary);
+	print_remark(&with_memory, 0, "", &summary);
+	fputc('\n', printer->out);
+}

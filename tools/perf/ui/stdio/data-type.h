@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The text of `annotate --data-type`: upstream's member tree, the layout, advice and statistics. */
+#ifndef UI_STDIO_DATA_TYPE_H
+#define UI_STDIO_DATA_TYPE_H
+
+#include <stdio.h>
+
+#include "lib/cli/palette.h"
+#include "util/profile/advice/advice.h"
+#include "util/profile/type-stats.h"
+
+#define TYPE_TEXT_INDENT 4
+
+struct type_printer {
+	FILE *out;
+	const struct palette *palette;
+	struct type_view *view;
+	bool show_samples, show_period; /* in place of percentages */
+	bool show_memory;		/* loads, stores and atomics, and what memory events add */
+};
+
+void type_printer__print_tree(const struct type_printer *printer, const struct viewed_type *viewed);
+void type_printer__print_layout(const struct type_printer *printer,
+				const struct viewed_type *viewed);
+void type_printer__print_advice(const struct type_printer *printer,
+				const struct viewed_type *viewed, const struct type_advice *advice);
+
+void type_stats__print_outcomes(const struct type_stats *stats, FILE *out);
+void type_stats__print_instructions(const struct type_stats *stats, FILE *out);
+
+/* The parts that those have in common. */
+
+/* "WHAT 'struct node' in /bin/x (12 samples):", the events if there are several, and a rule. */
+void type_printer__print_title(const struct type_printer *printer, const char *what,
+			       const struct viewed_type *viewed, bool with_share);
+void type_printer__print_heading(const struct type_printer *printer);
+void type_printer__print_counts(const struct type_printer *printer,
+				const struct viewed_type *viewed, const struct tally *tally);
+/* Spaces, from the start of a line to the field column and on to a depth in the tree. */
+void type_printer__skip_to_field(const struct type_printer *printer, u32 depth);
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* When a new layout would be impossible, unsafe or pointless. Reasons are clauses, or NULL. */
+#ifndef UTIL_PROFILE_ADVICE_OBSTACLES_H
+#define UTIL_PROFILE_ADVICE_OBSTACLES_H
+
+#include "util/profile/advice/arrangement.h"
+
+/* Why its members cannot be moved. */
+const char *obstacles__why_fixed(const struct pieces *pieces, struct arena *arena);
+
+/* Why touching fewer cache lines would gain nothing. */
+const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
+				     struct arena *arena);
+
+/*
+ * How many leading members must stay first, because C code casts between types that start alike.
+ * Only sampled types can be compared.
+ */
+u32 obstacles__count_header(const struct type_view *view, const struct data_type *type);
+
+/* The percent of a type's weight that is on accesses which pass a test. */
+double viewed_type__share_where(const struct viewed_type *viewed,
+				bool (*test)(const struct typed_access *access));
+
+#endif
