@@ -26,6 +26,16 @@ static void add_short_number(u64 number, struct textbuf *text)
 	textbuf__printf(text, "%" PRIu64 "%c", number, *unit);
 }
 
+void events__add_title(const struct profile_event *const *events, size_t count, u64 nr_samples,
+		       struct textbuf *text)
+{
+	textbuf__add(text, "Samples: ");
+	add_short_number(nr_samples, text);
+	textbuf__printf(text, " of event%s '", count > 1 || events[0]->nr_members > 1 ? "s" : "");
+	events__add_name(events, count, text);
+	textbuf__add(text, "'");
+}
+
 void events__add_summary(const struct profile_event *const *events, size_t count,
 			 struct textbuf *text)
 {
@@ -33,11 +43,8 @@ void events__add_summary(const struct profile_event *const *events, size_t count
 
 	for (size_t i = 0; i < count; i++)
 		sample_counts__add(&total, &events[i]->total);
-	textbuf__add(text, "Samples: ");
-	add_short_number(total.samples, text);
-	textbuf__printf(text, " of event%s '", count > 1 ? "s" : "");
-	events__add_name(events, count, text);
-	textbuf__add(text, "', ");
+	events__add_title(events, count, total.samples, text);
+	textbuf__add(text, ", ");
 	if (events[0]->frequency)
 		textbuf__printf(text, "%" PRIu64 " Hz, ", events[0]->frequency);
 	textbuf__printf(text, "Event count (approx.): %" PRIu64, total.period);

@@ -9,6 +9,10 @@
 void events__add_name(const struct profile_event *const *events, size_t count,
 		      struct textbuf *text);
 
+/* "Samples: 1K of event 'cycles'" */
+void events__add_title(const struct profile_event *const *events, size_t count, u64 nr_samples,
+		       struct textbuf *text);
+
 /* "Samples: 1K of event 'cycles', 4000 Hz, Event count (approx.): 264500000" */
 void events__add_summary(const struct profile_event *const *events, size_t count,
 			 struct textbuf *text);

@@ -24,7 +24,7 @@
 struct profile_command {
 	struct profile_request request;
 	struct string_list inputs; /* from -i; none means perf.data */
-	const char *explain;	  /* a symbol, SYMBOL+OFFSET or an address */
+	const char *explain;	   /* a symbol, SYMBOL+OFFSET or an address */
 	int verbose;
 	bool quiet;
 	bool explain_all; /* perf --debug type-profile */
@@ -32,11 +32,14 @@ struct profile_command {
 
 /*
  * Add -i, -f, -v, -q, -j, -k, -C (--cpu), -d (--dsos), --comms, --symbols, --pid, --tid, --time,
- * --symfs, --skid-correction and --explain. To give one another letter, add it again.
+ * --symfs, --skid-correction, --itrace and --explain. To give one another letter, add it again.
  */
 void profile_command__add_options(struct profile_command *command,
 				  const struct perf_context *context, struct option_parser *parser);
 void profile_command__deinit(struct profile_command *command);
+
+/* Those of -i, or else the default one. */
+const struct string_list *profile_command__inputs(struct profile_command *command);
 
 /* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */
 struct profile *profile_command__collect(struct profile_command *command);

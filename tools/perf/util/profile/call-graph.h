@@ -41,7 +41,8 @@ struct call_graph_options {
 	unsigned int print_limit; /* of branches at one point, or of paths; 0: none */
 };
 
-#define CALL_GRAPH_DEFAULTS ((struct call_graph_options){ .style = CALL_GRAPH_GRAPH, .threshold = 0.5 })
+#define CALL_GRAPH_DEFAULTS                                                                        \
+	((struct call_graph_options){ .style = CALL_GRAPH_GRAPH, .threshold = 0.5 })
 
 /* Change what a -g argument names: "fractal,5,caller". */
 int call_graph_options__parse(struct call_graph_options *options, const char *text,

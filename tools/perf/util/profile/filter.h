@@ -17,6 +17,7 @@ struct profile_filters {
 	const char *pids, *tids, *cpus;	    /* numbers and ranges: "0,2-5" */
 	/* "START,STOP" in seconds, several with spaces; or "10%/2" and "0%-10%", with commas. */
 	const char *time;
+	bool loads_only, stores_only; /* by the data source of a memory sample */
 };
 
 struct number_range {
@@ -30,6 +31,7 @@ typedef VEC(struct number_range) range_list;
 struct sample_filter {
 	name_list comms, dsos, symbols;
 	range_list pids, tids, cpus, times;
+	bool loads_only, stores_only;
 	struct arena arena;
 };
 
@@ -38,7 +40,7 @@ int sample_filter__init(struct sample_filter *filter, const struct profile_filte
 			const struct recording *recording, struct error *error);
 void sample_filter__deinit(struct sample_filter *filter);
 
-/* By CPU and time. As upstream has it, samples that fail here do not count towards 100%. */
+/* By CPU, time and operation. Samples that fail here do not count towards 100%. */
 bool sample_filter__covers(const struct sample_filter *filter, const struct sample *sample);
 bool sample_filter__accepts_thread(const struct sample_filter *filter, const struct thread *thread);
 /* `symbol` may be NULL. */

@@ -16,8 +16,7 @@
 #include "util/profile/counts.h"
 #include "util/profile/filter.h"
 #include "util/profile/query.h"
-
-struct aux_decoder;
+#include "util/trace/options.h"
 
 /* What entries must tell apart. A member of an entry that was not asked for is 0 or NULL. */
 enum profile_detail {
@@ -45,13 +44,11 @@ struct profile_request {
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
 	bool force;
-	bool keep_events_apart; /* for comparing the inputs */
-	bool hide_unresolved;  /* filter out code that has no symbol */
-	bool weigh_by_latency; /* a sample's period is its weight, or 1 if it has none */
-	/* As in `struct read_options`. */
-	bool skip_aux;
-	const struct aux_decoder *const *aux_decoders;
-	const void *aux_options;
+	bool keep_events_apart;	      /* for comparing the inputs */
+	bool hide_unresolved;	      /* filter out code that has no symbol */
+	bool weigh_by_latency;	      /* a sample's period is its weight, or 1 if it has none */
+	bool skip_aux;		      /* leave out what a trace or SPE data would give */
+	struct itrace_options itrace; /* its error callback is not used */
 	/* Optional; called now and then on the caller's thread. */
 	void (*progress)(void *context, const char *stage, size_t done, size_t total);
 	void *progress_context;
@@ -59,16 +56,16 @@ struct profile_request {
 
 struct profile_event {
 	const char *name;
-	u32 input;	/* the first that has it */
-	u32 leader;	/* index of its group's first event; its own outside a group */
-	u32 nr_members; /* of a leader, itself included, and they follow it; else 0 */
+	u32 input;		    /* the first that has it */
+	u32 leader;		    /* index of its group's first event; its own outside a group */
+	u32 nr_members;		    /* of a leader, itself included, and they follow it; else 0 */
 	const char *group_name;	    /* of a leader that has members; else NULL */
 	struct sample_counts total; /* of its entries */
 	/* Also what the comm, dso, symbol, pid and tid filters hid: upstream's 100%. */
 	struct sample_counts unfiltered;
 	u64 nr_skid_corrected; /* samples given to the instruction before the sampled one */
 	u64 nr_lost;
-	u64 frequency; /* samples a second; 0 if it was sampled by period */
+	u64 frequency;	       /* samples a second; 0 if it was sampled by period */
 	enum sample_skid skid; /* of its samples that are not flagged exact */
 	bool is_clock;	       /* its period is time */
 	bool is_memory;	       /* its samples have a data source */
@@ -87,7 +84,7 @@ struct profile_place {
 	const char *symbol_name;     /* demangled; NULL if there is no symbol */
 	const char *dso_name;	     /* "libc.so.6", "[kernel.kallsyms]", "[unknown]" */
 	const char *dso_path;
-	char level; /* as in upstream's "[.]": '.' user, 'k' kernel, 'g', 'u' guest, 'H' */
+	char level;	/* as in upstream's "[.]": '.' user, 'k' kernel, 'g', 'u' guest, 'H' */
 	bool is_hidden; /* by the dso or symbol filter; seen only in call chains */
 };
 
@@ -98,8 +95,8 @@ struct profile_frame {
 };
 
 struct profile_entry {
-	u32 event; /* index in `events` */
-	u32 input; /* index in the request's `inputs` */
+	u32 event;			   /* index in `events` */
+	u32 input;			   /* index in the request's `inputs` */
 	const struct profile_place *code;  /* the sampled address, never corrected */
 	const struct typed_access *access; /* PROFILE_TYPES */
 	struct sample_counts counts;

@@ -71,6 +71,7 @@ struct report_view {
 	struct report_view_options options;
 	VEC(struct report_table) tables;
 	struct arena arena;
+	struct textbuf scratch;
 };
 
 /* The profile must have the format's details. Both must outlive the view. */
@@ -78,6 +79,9 @@ void report_view__init(struct report_view *view, struct profile *profile,
 		       const struct report_format *format,
 		       const struct report_view_options *options);
 void report_view__deinit(struct report_view *view);
+
+/* Write a row's cells again, after giving it another source. */
+void report_view__format_cells(struct report_view *view, struct report_row *row);
 
 /* What percentages of that event are of. */
 const struct sample_counts *report_view__total(const struct report_view *view,

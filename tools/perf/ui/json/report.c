@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ui/json/report.h"
+
+#include <string.h>
+
+#include "ui/json/document.h"
+
+struct json_writer {
+	const struct report_view *view;
+	const struct report_table *table;
+	const struct call_graph_options *call_graph;
+};
+
+static json_t *create_document(const char *command, const struct report_view *view)
+{
+	json_t *document = json_document__create(command), *keys = json_array();
+
+	json__add_inputs(document, view->profile);
+	for (u32 i = 0; i < view->format->nr_keys; i++)
+		json_array_append_new(keys, json_string(view->format->keys[i]->name));
+	json_object_set_new(document, "sort", keys);
+	return document;
+}
+
+static json_t *events_of(const struct report_view *view, const struct report_table *table)
+{
+	json_t *events = json_array();
+
+	for (u32 slot = 0; slot < table->nr_events; slot++)
+		json_array_append_new(
+			events, json__event(&view->profile->events.items[table->events[slot]]));
+	return events;
+}
+
+/* What a key's text says, as separate values, so that no reader has to parse it. */
+static void add_parts(json_t *object, const struct sort_key *key, const struct key_value *value,
+		      const struct key_source *source)
+{
+	const struct typed_access *access = source->entry->access;
+
+	if (key->details & PROFILE_TYPES) {
+		json_object_set_new(object, "type", json__text(access->type->name));
+		json_object_set_new(object, "type_size", json__u64(access->type->size));
+	}
+	if (!strcmp(key->name, "typeoff")) {
+		json_object_set_new(object, "offset",
+				    access->type->is_pseudo ? json_null() :
+							      json__u64(access->offset));
+		json_object_set_new(object, "field", json__text(access->field));
+	} else if (!strcmp(key->name, "typecln")) {
+		json_object_set_new(object, "cache_line", json__u64(value->number));
+	} else if (!strcmp(key->name, "symbol") || !strcmp(key->name, "symoff")) {
+		json_object_set_new(object, "symbol", json__text(source->code->symbol_name));
+	}
+	if (!strcmp(key->name, "symoff"))
+		json_object_set_new(object, "address", json__address(source->code->address));
+}
+
+static json_t *create_row(const struct report_view *view, const struct report_row *row,
+			  const struct key_source *source)
+{
+	const struct report_format *format = view->format;
+	json_t *cells = json_object(), *object = json_pack("{s:o}", "keys", cells);
+	u32 first = format->level_starts[row->level];
+
+	for (u32 i = 0; first + i < format->level_starts[row->level + 1]; i++) {
+		const struct sort_key *key = format->keys[first + i];
+
+		json_object_set_new(cells, key->name,
+				    json__text(row->cells[i] + strspn(row->cells[i], " ")));
+		add_parts(object, key, &row->values[i], source);
+	}
+	return object;
+}
+
+static json_t *call_paths_of(const struct json_writer *writer, const struct report_row *row,
+			     u32 slot)
+{
+	const struct call_graph_options *options = writer->call_graph;
+	u64 total = report_view__total(writer->view, writer->table, slot)->period;
+	json_t *paths = json_array();
+	struct call_graph graph;
+
+	call_graph__init(&graph, row, slot, options);
+	vec__for_each(end, &graph.path_ends) {
+		json_t *frames;
+
+		if (percent_of((*end)->self.period, total) < options->threshold ||
+		    (options->print_limit && json_array_size(paths) == options->print_limit))
+			break;
+		frames = json_array();
+		for (const struct call_node *node = *end; node->name; node = node->parent)
+			json_array_insert_new(frames, 0, json__text(node->name));
+		json_array_append_new(paths, json_pack("{s:o, s:o, s:o}", "frames", frames,
+						       "samples", json__u64((*end)->self.samples),
+						       "period", json__u64((*end)->self.period)));
+	}
+	call_graph__deinit(&graph);
+	return paths;
+}
+
+static json_t *counts_of(const struct report_view *view, const struct report_table *table,
+			 const struct report_row *row, u32 slot)
+{
+	const struct row_counts *counts = &row->counts[slot];
+	u64 total = report_view__total(view, table, slot)->period;
+	json_t *object = json__counts(&counts->self);
+
+	json_object_set_new(object, "percent",
+			    json__decimal(percent_of(counts->self.period, total)));
+	if (view->format->has_children)
+		json_object_set_new(object, "children_period", json__u64(counts->children_period));
+	return object;
+}
+
+static json_t *rows_of(const struct json_writer *writer, const struct report_row *parent)
+{
+	json_t *rows = json_array();
+
+	for (u32 i = 0; i < parent->nr_rows; i++) {
+		const struct report_row *row = parent->rows[i];
+		json_t *object, *all_counts;
+
+		if (row->is_below_limit)
+			continue;
+		object = create_row(writer->view, row, &row->source);
+		all_counts = json_array();
+		for (u32 slot = 0; slot < writer->table->nr_events; slot++) {
+			json_t *counts = counts_of(writer->view, writer->table, row, slot);
+
+			if (writer->call_graph->style != CALL_GRAPH_NONE && !row->nr_rows)
+				json_object_set_new(counts, "call_paths",
+						    call_paths_of(writer, row, slot));
+			json_array_append_new(all_counts, counts);
+		}
+		json_object_set_new(object, "counts", all_counts);
+		if (row->nr_rows)
+			json_object_set_new(object, "rows", rows_of(writer, row));
+		json_array_append_new(rows, object);
+	}
+	return rows;
+}
+
+void report_view__print_json(const struct report_view *view,
+			     const struct call_graph_options *call_graph, FILE *out)
+{
+	struct json_writer writer = { view, &view->tables.items[0], call_graph };
+	json_t *document = create_document("report", view);
+
+	json_object_set_new(document, "events", events_of(view, writer.table));
+	json_object_set_new(document, "rows", rows_of(&writer, &writer.table->root));
+	json_document__finish(document, out);
+}
+
+static json_t *diff_row_of(const struct report_view *view, const struct report_table *table,
+			   const struct report_row *row)
+{
+	bool has_offsets = report_format__find_key(view->format, "typeoff") >= 0;
+	json_t *object = create_row(view, row, &row->source), *all_counts = json_array();
+
+	for (u32 slot = 0; slot < table->nr_events; slot++) {
+		const struct profile_entry *entry = diff_row__first_entry(row, slot);
+		json_t *counts = counts_of(view, table, row, slot);
+
+		if (has_offsets && entry && !entry->access->type->is_pseudo)
+			json_object_set_new(counts, "offset", json__u64(entry->access->offset));
+		json_array_append_new(all_counts, counts);
+	}
+	json_object_set_new(object, "counts", all_counts);
+	return object;
+}
+
+void diff_view__print_json(const struct diff_view *diff, FILE *out)
+{
+	json_t *document = create_document("diff", &diff->view), *comparisons = json_array();
+
+	vec__for_each(table, &diff->view.tables) {
+		json_t *rows = json_array();
+
+		for (u32 i = 0; i < table->root.nr_rows; i++)
+			json_array_append_new(rows,
+					      diff_row_of(&diff->view, table, table->root.rows[i]));
+		json_array_append_new(comparisons,
+				      json_pack("{s:o, s:o}", "events",
+						events_of(&diff->view, table), "rows", rows));
+	}
+	json_object_set_new(document, "comparisons", comparisons);
+	json_document__finish(document, out);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* `perf report --stdio`, in upstream's text. */
+#ifndef UI_STDIO_REPORT_H
+#define UI_STDIO_REPORT_H
+
+#include "ui/stdio/table-line.h"
+#include "util/profile/call-graph.h"
+
+struct report_style {
+	struct table_style table;
+	struct call_graph_options call_graph;
+	unsigned int column_widths[REPORT_MAX_COLUMNS]; /* -w; 0 leaves a column as it is */
+	/* A filter of one name is said once in the header, in place of its column. */
+	const struct profile_filters *filters;
+	const char *memory_sort_order; /* NULL unless samples are weighed by latency */
+	bool shows_recording_header;
+};
+
+void report_view__print(const struct report_view *view, const struct report_style *style,
+			FILE *out);
+
+#endif

@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/profile/call-graph.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+/* The words of -g, each list in the order of its enum. */
+static const char *const style_words[] = { "none", "graph", "fractal", "flat", "folded", NULL };
+static const char *const order_words[] = { "", "caller", "callee", NULL };
+static const char *const key_words[] = { "function", "address", "srcline", NULL };
+static const char *const value_words[] = { "percent", "period", "count", NULL };
+
+/* Any beginning of a word will do, as upstream has it. */
+static int find_word(const char *const *words, const char *typed)
+{
+	for (int i = 0; words[i]; i++) {
+		if (!strncmp(words[i], typed, strlen(typed)))
+			return i;
+	}
+	return -1;
+}
+
+static bool parse_word(struct call_graph_options *options, const char *word)
+{
+	if (find_word(style_words, word) >= 0)
+		options->style = find_word(style_words, word);
+	else if (find_word(order_words, word) >= 0)
+		options->order = find_word(order_words, word);
+	else if (find_word(key_words, word) >= 0)
+		options->key = find_word(key_words, word);
+	else if (find_word(value_words, word) >= 0)
+		options->value = find_word(value_words, word);
+	else
+		return false;
+	return true;
+}
+
+/* The first number is the threshold, and the second the print limit. */
+static bool parse_number(struct call_graph_options *options, const char *word, int position)
+{
+	char *end;
+	double number = strtod(word, &end);
+
+	if (*end || position > 1 || number > (position ? INT_MAX : 100))
+		return false;
+	if (position)
+		options->print_limit = (unsigned int)number;
+	else
+		options->threshold = number;
+	return true;
+}
+
+int call_graph_options__parse(struct call_graph_options *options, const char *text,
+			      struct error *error)
+{
+	char *words __autofree = xstrdup(text);
+	int nr_numbers = 0;
+
+	for (char *rest = words, *word; (word = strsep(&rest, ","));) {
+		bool is_number = isdigit((u8)*word) || *word == '.';
+
+		if (*word && !(is_number ? parse_number(options, word, nr_numbers++) :
+					   parse_word(options, word)))
+			return error__set(
+				error,
+				"cannot use '%s'; expected graph|fractal|flat|folded|none, a threshold in percent, a print limit, caller|callee, function|address|srcline or percent|period|count",
+				word);
+	}
+	return 0;
+}
+
+struct path_step {
+	const struct profile_place *place;
+	bool is_return_address;
+};
+
+/* What tells a node from all others. */
+struct node_key {
+	const struct call_node *parent;
+	const char *name, *dso_name;
+	u64 address;
+};
+
+struct keyed_node {
+	struct node_key key;
+	struct call_node *node;
+};
+
+struct graph_builder {
+	struct call_graph *graph;
+	struct profile *profile;
+	const struct call_graph_options *options;
+	VEC(struct keyed_node) nodes;
+	struct hash_index index;
+	VEC(struct path_step) path; /* scratch; the innermost first */
+	struct node_key wanted;
+};
+
+static const char *source_line_of(struct graph_builder *builder, struct path_step step)
+{
+	/* A return address may be on the line after its call. */
+	struct object_address code = { step.place->object,
+				       step.place->address - step.is_return_address };
+
+	return profile__source_line(builder->profile, code);
+}
+
+static struct node_key key_of(struct graph_builder *builder, const struct call_node *parent,
+			      struct path_step step)
+{
+	const struct profile_place *place = step.place;
+	struct node_key key = { parent, place->symbol_name, place->dso_name, place->address };
+
+	if (place->symbol && builder->options->key == CALL_KEY_FUNCTION) {
+		key.address = place->symbol->address;
+	} else if (place->symbol && builder->options->key == CALL_KEY_SOURCE_LINE) {
+		const char *line = source_line_of(builder, step);
+
+		key.address = line ? (uintptr_t)line : place->address;
+	}
+	return key;
+}
+
+static const char *name_of(struct graph_builder *builder, struct path_step step)
+{
+	const struct profile_place *place = step.place;
+	struct arena *arena = &builder->graph->arena;
+	const char *line;
+
+	if (!place->symbol)
+		return arena__printf(arena, "%#" PRIx64, place->runtime_address);
+	if (builder->options->key == CALL_KEY_FUNCTION)
+		return place->symbol_name;
+	line = source_line_of(builder, step);
+	if (line)
+		return arena__printf(arena, "%s %s", place->symbol_name, line);
+	return arena__printf(arena, "%s +%" PRIu64, place->symbol_name,
+			     place->address - place->symbol->address);
+}
+
+static bool is_wanted_node(const void *context, u32 id)
+{
+	const struct graph_builder *builder = context;
+
+	return !memcmp(&builder->nodes.items[id].key, &builder->wanted, sizeof(builder->wanted));
+}
+
+static struct call_node *find_child(struct graph_builder *builder, struct call_node *parent,
+				    struct path_step step)
+{
+	struct call_node *node;
+	u64 hash;
+	u32 id;
+
+	builder->wanted = key_of(builder, parent, step);
+	hash = hash__add(hash__add(0, (uintptr_t)parent), builder->wanted.address);
+	id = hash_index__find(&builder->index, hash, is_wanted_node, builder);
+	if (id != HASH_INDEX_NONE)
+		return builder->nodes.items[id].node;
+	node = arena__new(&builder->graph->arena, struct call_node);
+	*node = (struct call_node){ name_of(builder, step), step.place, .parent = parent };
+	parent->nr_children++;
+	hash_index__add(&builder->index, hash, builder->nodes.len);
+	vec__push(&builder->nodes, (struct keyed_node){ builder->wanted, node });
+	return node;
+}
+
+/* A caller's row shows the part of the chain that lies ahead of it in the chosen order. */
+static void gather_path(struct graph_builder *builder, const struct row_item *item)
+{
+	bool from_callee = builder->options->order == CALL_ORDER_CALLEE;
+	const struct profile_frame *frame =
+		from_callee && item->frame ? item->frame : item->entry->chain;
+
+	builder->path.len = 0;
+	for (; frame; frame = frame->caller) {
+		vec__push(&builder->path,
+			  (struct path_step){ frame->place, frame != item->entry->chain });
+		if (!from_callee && frame == item->frame)
+			break;
+	}
+}
+
+static void add_weight(struct call_weight *weight, const struct sample_counts *counts)
+{
+	weight->samples += counts->samples;
+	weight->period += counts->period;
+}
+
+static void add_path(struct graph_builder *builder, const struct row_item *item)
+{
+	bool from_callee = builder->options->order == CALL_ORDER_CALLEE;
+	struct call_node *node = builder->graph->root;
+	size_t len;
+
+	gather_path(builder, item);
+	len = builder->path.len;
+	if (!len)
+		return;
+	add_weight(&node->total, &item->entry->counts);
+	for (size_t i = 0; i < len; i++) {
+		node = find_child(builder, node,
+				  builder->path.items[from_callee ? i : len - 1 - i]);
+		add_weight(&node->total, &item->entry->counts);
+	}
+	if (!node->self.samples)
+		vec__push(&builder->graph->path_ends, node);
+	add_weight(&node->self, &item->entry->counts);
+}
+
+static int compare_names(const struct call_node *a, const struct call_node *b)
+{
+	int order = 0;
+
+	for (; !order && a->name && b->name; a = a->parent, b = b->parent)
+		order = strcmp(a->name, b->name);
+	return order ? order : COMPARE(!b->name, !a->name);
+}
+
+static int compare_totals(const void *left, const void *right)
+{
+	const struct call_node *a = *(struct call_node *const *)left;
+	const struct call_node *b = *(struct call_node *const *)right;
+
+	return a->total.period != b->total.period ? COMPARE(b->total.period, a->total.period) :
+						    compare_names(a, b);
+}
+
+static int compare_selves(const void *left, const void *right)
+{
+	const struct call_node *a = *(struct call_node *const *)left;
+	const struct call_node *b = *(struct call_node *const *)right;
+
+	return a->self.period != b->self.period ? COMPARE(b->self.period, a->self.period) :
+						  compare_names(a, b);
+}
+
+static void sort_children(struct call_node *node)
+{
+	if (node->nr_children > 1)
+		qsort(node->children, node->nr_children, sizeof(struct call_node *),
+		      compare_totals);
+}
+
+static void link_children(struct graph_builder *builder)
+{
+	vec__for_each(each, &builder->nodes) {
+		struct call_node *parent = each->node->parent;
+
+		if (!parent->children) {
+			parent->children = arena__array(&builder->graph->arena, struct call_node *,
+							parent->nr_children);
+			parent->nr_children = 0;
+		}
+		parent->children[parent->nr_children++] = each->node;
+	}
+	sort_children(builder->graph->root);
+	vec__for_each(each, &builder->nodes)
+		sort_children(each->node);
+}
+
+void call_graph__init(struct call_graph *graph, const struct report_row *row, u32 slot,
+		      const struct call_graph_options *options)
+{
+	struct graph_builder builder = {
+		.graph = graph,
+		.profile = row->source.profile,
+		.options = options,
+	};
+
+	*graph = (struct call_graph){ 0 };
+	graph->root = arena__new(&graph->arena, struct call_node);
+	for (const struct row_item *item = row->items; item; item = item->next) {
+		if (item->slot == slot)
+			add_path(&builder, item);
+	}
+	link_children(&builder);
+	vec__sort(&graph->path_ends, compare_selves);
+	vec__deinit(&builder.nodes);
+	hash_index__deinit(&builder.index);
+	vec__deinit(&builder.path);
+}
+
+void call_graph__deinit(struct call_graph *graph)
+{
+	vec__deinit(&graph->path_ends);
+	arena__deinit(&graph->arena);
+}

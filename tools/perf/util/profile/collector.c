@@ -1,0 +1,348 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/profile/collector.h"
+
+#include <string.h>
+
+#include "util/profile/places.h"
+#include "util/recording/data-source.h"
+#include "util/recording/recording.h"
+#include "util/trace/trace.h"
+
+struct collector {
+	struct profile *profile;
+	const struct profile_request *request;
+	struct recording *recording;
+	struct sample_filter filter;
+	bool has_filters;
+	struct place_table places;
+	struct hash_index entry_index;
+	VEC(u32) event_ids; /* the profile's index for each event of the recording */
+	size_t nr_trace_errors;
+	/* Consecutive samples mostly have one data source, and decoding it is slow. */
+	u64 last_data_source;
+	struct sample_counts last_source_counts;
+};
+
+struct wanted_entry {
+	const struct profile *profile;
+	const struct profile_entry *entry;
+};
+
+static bool is_event_taken(const struct collector *collector, u32 id)
+{
+	vec__for_each(taken, &collector->event_ids) {
+		if (*taken == id)
+			return true;
+	}
+	return false;
+}
+
+static u32 add_event(struct collector *collector, const struct event *event)
+{
+	struct profile *profile = collector->profile;
+	u32 id = profile->events.len;
+	struct profile_event added = {
+		.name = event->name,
+		.input = profile->recordings.len - 1,
+		.leader = id,
+		.nr_members = 1,
+		.group_name = event->group_name,
+		.is_clock = attr__is_clock(&event->attr),
+		.frequency = event->attr.freq ? event->attr.sample_freq : 0,
+		.is_dummy = event->is_auxiliary,
+	};
+
+	if (event->leader->index < event->index) {
+		u32 leader = collector->event_ids.items[event->leader->index];
+
+		/* Members must follow their leader, which an earlier recording can prevent. */
+		if (leader + profile->events.items[leader].nr_members == id) {
+			profile->events.items[leader].nr_members++;
+			added.leader = leader;
+			added.nr_members = 0;
+		}
+	}
+	vec__push(&profile->events, added);
+	return id;
+}
+
+/* An earlier recording's event of the same name, or a new one. */
+static u32 match_event(struct collector *collector, const struct event *event)
+{
+	const struct profile *profile = collector->profile;
+
+	if (profile->recordings.len == 1 || collector->request->keep_events_apart)
+		return add_event(collector, event);
+	for (u32 id = 0; id < profile->events.len; id++) {
+		if (!strcmp(profile->events.items[id].name, event->name) &&
+		    !is_event_taken(collector, id))
+			return id;
+	}
+	return add_event(collector, event);
+}
+
+static void match_new_events(struct collector *collector)
+{
+	while (collector->event_ids.len < recording__nr_events(collector->recording)) {
+		const struct event *event =
+			recording__event(collector->recording, collector->event_ids.len);
+		u32 id = match_event(collector, event);
+
+		collector->profile->events.items[id].is_memory |=
+			event__has(event, PERF_SAMPLE_DATA_SRC);
+		collector->profile->events.items[id].has_data_addresses |=
+			event__has(event, PERF_SAMPLE_ADDR);
+		vec__push(&collector->event_ids, id);
+	}
+}
+
+static const struct sample_counts *counts_of_source(struct collector *collector, u64 source)
+{
+	if (source != collector->last_data_source) {
+		collector->last_data_source = source;
+		collector->last_source_counts = (struct sample_counts){
+			.loads = data_source__is_load(source),
+			.stores = data_source__is_store(source),
+			.with_level = data_source__has_level(source),
+			.beyond_l2 = data_source__is_beyond_l2(source),
+			.hitm = data_source__is_hitm(source),
+		};
+	}
+	return &collector->last_source_counts;
+}
+
+static void count_sample(struct collector *collector, const struct sample *sample,
+			 struct sample_counts *counts)
+{
+	counts->samples++;
+	counts->period +=
+		collector->request->weigh_by_latency ? MAX(sample->weight, 1) : sample->period;
+	counts->latency += sample->weight;
+	counts->with_latency += sample->weight != 0;
+	if (sample->data_src)
+		sample_counts__add(counts, counts_of_source(collector, sample->data_src));
+}
+
+/* The caller and the global variable, where either can change the type. */
+static void describe_type_hints(struct collector *collector, const struct sample *sample,
+				const struct known_place *code, struct profile_entry *key)
+{
+	struct place_table *places = &collector->places;
+	struct place place;
+
+	if (code->caller_matters & BIT(key->skid) && sample__caller(sample, &place))
+		key->caller = &place_table__code(places, place, sample->cpumode, 0)->place;
+	if (!key->data && sample__static_data(sample, &place) && place__locate_data(place).symbol)
+		key->data = place_table__data(places, place, sample->cpumode,
+					      sample__data_address(sample));
+}
+
+static void describe_memory(struct collector *collector, const struct sample *sample,
+			    struct profile_entry *key)
+{
+	unsigned int details = collector->request->details;
+	u64 address = sample__data_address(sample);
+
+	if (details & PROFILE_DATA_SOURCE)
+		key->data_source = sample->data_src;
+	if (details & PROFILE_DATA_ADDRESS) {
+		key->data_address = address;
+		key->data = place_table__data(&collector->places,
+					      thread__place_data(sample->thread, address),
+					      sample->cpumode, address);
+	} else if (details & PROFILE_DATA_LINE) {
+		key->data_address = address - address % collector->profile->line_size;
+	}
+	if (details & PROFILE_WEIGHT) {
+		key->weight = sample->weight;
+		key->instruction_latency = sample->instruction_latency;
+		key->weight3 = sample->weight3;
+	}
+}
+
+static void describe_details(struct collector *collector, const struct sample *sample,
+			     struct profile_entry *key)
+{
+	unsigned int details = collector->request->details;
+
+	if (details & PROFILE_THREAD) {
+		key->pid = sample->pid;
+		key->tid = sample->tid;
+	}
+	if (details & PROFILE_COMM)
+		key->comm = sample->thread->comm;
+	if (details & PROFILE_CPU)
+		key->cpu = sample->cpu;
+	if (details & PROFILE_CALL_CHAIN)
+		key->chain = place_table__chain(&collector->places, sample);
+	describe_memory(collector, sample, key);
+}
+
+static bool same_key(const struct profile_entry *a, const struct profile_entry *b)
+{
+	return a->code == b->code && a->event == b->event && a->skid == b->skid &&
+	       a->chain == b->chain && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
+	       a->cpu == b->cpu && a->caller == b->caller && a->data == b->data &&
+	       a->data_address == b->data_address && a->data_source == b->data_source &&
+	       a->weight == b->weight && a->instruction_latency == b->instruction_latency &&
+	       a->weight3 == b->weight3;
+}
+
+static u64 hash_key(const struct profile_entry *key)
+{
+	const u64 words[] = {
+		(uintptr_t)key->code,
+		(uintptr_t)key->chain,
+		(uintptr_t)key->comm,
+		(uintptr_t)key->caller ^ (uintptr_t)key->data,
+		(u64)key->event << 32 | (u32)key->tid,
+		(u64)key->cpu << 32 | (u32)key->instruction_latency << 16 | key->weight3,
+		key->data_address,
+		key->data_source,
+		key->weight,
+	};
+
+	return hash__add_bytes(0, words, sizeof(words));
+}
+
+static bool is_wanted_entry(const void *context, u32 id)
+{
+	const struct wanted_entry *wanted = context;
+
+	return same_key(&wanted->profile->entries.items[id], wanted->entry);
+}
+
+static struct profile_entry *find_entry(struct collector *collector, struct known_place *code,
+					const struct profile_entry *key)
+{
+	struct profile *profile = collector->profile;
+	u32 id = code->last_entry;
+	u64 hash;
+
+	/* With few details, an instruction has one entry, and this is all that a sample costs. */
+	if (id != HASH_INDEX_NONE && same_key(&profile->entries.items[id], key))
+		return &profile->entries.items[id];
+	hash = hash_key(key);
+	id = hash_index__find(&collector->entry_index, hash, is_wanted_entry,
+			      &(struct wanted_entry){ profile, key });
+	if (id == HASH_INDEX_NONE) {
+		id = profile->entries.len;
+		hash_index__add(&collector->entry_index, hash, id);
+		vec__push(&profile->entries, *key);
+	}
+	code->last_entry = id;
+	return &profile->entries.items[id];
+}
+
+static int collect_sample(void *context, const struct sample *sample)
+{
+	struct collector *collector = context;
+	const struct profile_request *request = collector->request;
+	struct profile_entry key, *entry;
+	struct profile_event *event;
+	struct known_place *code;
+
+	if (collector->has_filters && !sample_filter__covers(&collector->filter, sample))
+		return 0;
+	if (sample->event->index >= collector->event_ids.len)
+		match_new_events(collector);
+	event = &collector->profile->events.items[collector->event_ids.items[sample->event->index]];
+	event->has_call_chains |= sample->nr_callchain != 0;
+	if (collector->has_filters &&
+	    !sample_filter__accepts_thread(&collector->filter, sample->thread)) {
+		count_sample(collector, sample, &event->unfiltered);
+		return 0;
+	}
+	code = place_table__code(&collector->places, sample->place, sample->cpumode, sample->ip);
+	if (code->place.is_hidden && !(request->details & PROFILE_HIDDEN_CALLEES)) {
+		count_sample(collector, sample, &event->unfiltered);
+		return 0;
+	}
+
+	key = (struct profile_entry){
+		.event = event - collector->profile->events.items,
+		.input = collector->profile->recordings.len - 1,
+		.code = &code->place,
+		.first_time = sample->time,
+	};
+	if (request->details & ~PROFILE_TYPES)
+		describe_details(collector, sample, &key);
+	if (request->details & PROFILE_TYPES) {
+		key.skid = sample__skid(sample, code->place.object, request->skid_choice);
+		describe_type_hints(collector, sample, code, &key);
+	}
+	entry = find_entry(collector, code, &key);
+	count_sample(collector, sample, &entry->counts);
+	entry->first_time = MIN(entry->first_time, sample->time);
+	entry->last_time = MAX(entry->last_time, sample->time);
+	return 0;
+}
+
+static void report_progress(void *context, size_t done, size_t total)
+{
+	const struct profile_request *request = ((struct collector *)context)->request;
+
+	request->progress(request->progress_context, "Reading samples", done, total);
+}
+
+static void count_trace_error(void *context, const struct trace_error *error __maybe_unused)
+{
+	((struct collector *)context)->nr_trace_errors++;
+}
+
+static void add_losses(struct collector *collector)
+{
+	struct recording_warnings warnings = recording__warnings(collector->recording);
+	struct profile *profile = collector->profile;
+
+	for (size_t i = 0; i < warnings.len; i++)
+		vec__push(&profile->warnings, warnings.items[i]);
+	if (collector->nr_trace_errors)
+		vec__push(
+			&profile->warnings,
+			arena__printf(
+				&profile->arena,
+				"%s: %zu instruction trace errors; `perf script --itrace=e` lists them",
+				*vec__last(&profile->inputs), collector->nr_trace_errors));
+	for (size_t i = 0; i < collector->event_ids.len; i++)
+		profile->events.items[collector->event_ids.items[i]].nr_lost +=
+			recording__event(collector->recording, i)->nr_lost_samples;
+}
+
+int profile__read_recording(struct profile *profile, const struct profile_request *request,
+			    struct error *error)
+{
+	const struct profile_filters *typed = &request->filters;
+	struct collector collector = {
+		.profile = profile,
+		.request = request,
+		.recording = *vec__last(&profile->recordings),
+		.has_filters = typed->comms || typed->pids || typed->tids || typed->cpus ||
+			       typed->time || typed->loads_only || typed->stores_only,
+		.places = { .profile = profile, .request = request, .filter = &collector.filter },
+	};
+	struct read_options options = {
+		.order = ORDER_SIDEBAND,
+		.context = &collector,
+		.sample = collect_sample,
+		.progress = request->progress ? report_progress : NULL,
+		.skip_aux = request->skip_aux,
+	};
+	struct itrace_options itrace = request->itrace;
+	int result;
+
+	if (sample_filter__init(&collector.filter, typed, collector.recording, error))
+		return -1;
+	itrace.report_error = count_trace_error;
+	itrace.context = &collector;
+	read_options__decode_traces(&options, &itrace);
+	result = recording__read(collector.recording, &options, error);
+	match_new_events(&collector);
+	add_losses(&collector);
+
+	vec__deinit(&collector.event_ids);
+	hash_index__deinit(&collector.entry_index);
+	place_table__deinit(&collector.places);
+	sample_filter__deinit(&collector.filter);
+	return result;
+}

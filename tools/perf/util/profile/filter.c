@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/profile/filter.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "util/recording/data-source.h"
+#include "util/recording/recording.h"
+
+#define FILE_PREFIX "file://"
+#define NSEC_PER_SEC 1000000000ULL
+
+static int read_names(struct sample_filter *filter, name_list *names, const char *path,
+		      struct error *error)
+{
+	FILE *file = fopen(path, "r");
+	char *line __autofree = NULL;
+	size_t capacity = 0, before = names->len;
+
+	if (!file)
+		return error__set(error, "%s: cannot read this list of names: %s", path,
+				  strerror(errno));
+	while (getline(&line, &capacity, file) > 0) {
+		line[strcspn(line, "\r\n")] = '\0';
+		if (*line)
+			vec__push(names, arena__strdup(&filter->arena, line));
+	}
+	fclose(file);
+	return names->len > before ? 0 : error__set(error, "%s: it lists no names", path);
+}
+
+static int parse_names(struct sample_filter *filter, name_list *names, const char *option,
+		       const char *text, struct error *error)
+{
+	char *rest, *name;
+
+	if (!text)
+		return 0;
+	rest = arena__strdup(&filter->arena, text);
+	while ((name = strsep(&rest, ","))) {
+		if (!strncmp(name, FILE_PREFIX, strlen(FILE_PREFIX))) {
+			if (read_names(filter, names, name + strlen(FILE_PREFIX), error))
+				return -1;
+		} else if (*name) {
+			vec__push(names, name);
+		}
+	}
+	return names->len ? 0 : error__set(error, "%s needs at least one name", option);
+}
+
+static bool take_char(const char **text, char wanted)
+{
+	return **text == wanted && ++*text;
+}
+
+static bool take_number(const char **text, u64 *number)
+{
+	char *end;
+
+	if (!isdigit((u8) * *text))
+		return false;
+	errno = 0;
+	*number = strtoull(*text, &end, 10);
+	*text = end;
+	return !errno;
+}
+
+static int parse_numbers(range_list *ranges, const char *option, const char *text,
+			 struct error *error)
+{
+	const char *next = text;
+	struct number_range range;
+
+	if (!text)
+		return 0;
+	while (take_number(&next, &range.first)) {
+		range.last = range.first;
+		if (take_char(&next, '-') &&
+		    (!take_number(&next, &range.last) || range.last < range.first))
+			break;
+		vec__push(ranges, range);
+		if (!*next)
+			return 0;
+		if (!take_char(&next, ','))
+			break;
+	}
+	return error__set(error, "%s %s: expected numbers and ranges, as in 0,2-5", option, text);
+}
+
+/* Seconds with up to nine decimals. Leaves `nanoseconds` alone if there is no number. */
+static bool take_time(const char **text, u64 *nanoseconds)
+{
+	u64 seconds;
+
+	if (!isdigit((u8) * *text))
+		return true;
+	if (!take_number(text, &seconds) || seconds >= UINT64_MAX / NSEC_PER_SEC)
+		return false;
+	*nanoseconds = seconds * NSEC_PER_SEC;
+	if (take_char(text, '.')) {
+		for (u64 unit = NSEC_PER_SEC / 10; unit && isdigit((u8) * *text); unit /= 10)
+			*nanoseconds += unit * (*(*text)++ - '0');
+	}
+	return true;
+}
+
+static bool parse_absolute_times(range_list *ranges, const char *text)
+{
+	do {
+		struct number_range range = { 0, UINT64_MAX };
+
+		if (!*text || !take_time(&text, &range.first) ||
+		    (take_char(&text, ',') && !take_time(&text, &range.last)) ||
+		    range.last < range.first)
+			return false;
+		vec__push(ranges, range);
+	} while (take_char(&text, ' '));
+	return !*text;
+}
+
+static bool take_share(const char **text, double *share)
+{
+	char *end;
+
+	if (!isdigit((u8) * *text))
+		return false;
+	*share = strtod(*text, &end) / 100;
+	*text = end;
+	return take_char(text, '%');
+}
+
+/* "10%/2" is the second tenth, "10%" the first, and "5%-20%" what it says. */
+static bool take_slice(const char **text, double *from, double *to)
+{
+	u64 nth = 1;
+
+	if (!take_share(text, from))
+		return false;
+	if (take_char(text, '-'))
+		return take_share(text, to);
+	if (take_char(text, '/') && (!take_number(text, &nth) || !nth))
+		return false;
+	*to = *from * (double)nth;
+	*from *= (double)(nth - 1);
+	return true;
+}
+
+static bool parse_relative_times(range_list *ranges, const char *text, u64 start, u64 end)
+{
+	const double rounding = 1e-9;
+	double from, to, length = (double)(end - start);
+
+	do {
+		if (!take_slice(&text, &from, &to) || from >= to || to > 1 + rounding)
+			return false;
+		/* Neighbouring slices share no sample, and the last one holds the last sample. */
+		vec__push(ranges, (struct number_range){ start + (u64)(from * length),
+							 to > 1 - rounding ?
+								 end :
+								 start + (u64)(to * length) - 1 });
+	} while (take_char(&text, ','));
+	return !*text;
+}
+
+static int parse_times(range_list *ranges, const char *text, const struct recording *recording,
+		       struct error *error)
+{
+	const struct recording_facts *facts = recording__facts(recording);
+	bool is_relative;
+
+	if (!text)
+		return 0;
+	is_relative = strchr(text, '%');
+	if (is_relative && facts->last_sample_time <= facts->first_sample_time)
+		return error__set(
+			error,
+			"%s: its header has no first and last sample time, which --time %s needs; give START,STOP in seconds",
+			recording__path(recording), text);
+	if (is_relative ? parse_relative_times(ranges, text, facts->first_sample_time,
+					       facts->last_sample_time) :
+			  parse_absolute_times(ranges, text))
+		return 0;
+	return error__set(
+		error,
+		"--time %s: expected START,STOP in seconds, or a slice such as 10%%/2 or 0%%-10%%",
+		text);
+}
+
+static int require_sample_field(const struct recording *recording, u64 field, const char *option,
+				const char *record_option, struct error *error)
+{
+	for (size_t i = 0; i < recording__nr_events(recording); i++) {
+		if (event__has(recording__event(recording, i), field))
+			return 0;
+	}
+	return error__set(error, "%s: its samples lack what %s selects by; record with %s",
+			  recording__path(recording), option, record_option);
+}
+
+int sample_filter__init(struct sample_filter *filter, const struct profile_filters *typed,
+			const struct recording *recording, struct error *error)
+{
+	*filter = (struct sample_filter){ .loads_only = typed->loads_only,
+					  .stores_only = typed->stores_only };
+	if (parse_names(filter, &filter->comms, "--comms", typed->comms, error) ||
+	    parse_names(filter, &filter->dsos, "--dsos", typed->dsos, error) ||
+	    parse_names(filter, &filter->symbols, "--symbols", typed->symbols, error) ||
+	    parse_numbers(&filter->pids, "--pid", typed->pids, error) ||
+	    parse_numbers(&filter->tids, "--tid", typed->tids, error) ||
+	    parse_numbers(&filter->cpus, "--cpu", typed->cpus, error) ||
+	    parse_times(&filter->times, typed->time, recording, error) ||
+	    (typed->cpus &&
+	     require_sample_field(recording, PERF_SAMPLE_CPU, "--cpu", "--sample-cpu", error)) ||
+	    (typed->time &&
+	     require_sample_field(recording, PERF_SAMPLE_TIME, "--time", "--timestamp", error))) {
+		sample_filter__deinit(filter);
+		return -1;
+	}
+	return 0;
+}
+
+void sample_filter__deinit(struct sample_filter *filter)
+{
+	vec__deinit(&filter->comms);
+	vec__deinit(&filter->dsos);
+	vec__deinit(&filter->symbols);
+	vec__deinit(&filter->pids);
+	vec__deinit(&filter->tids);
+	vec__deinit(&filter->cpus);
+	vec__deinit(&filter->times);
+	arena__deinit(&filter->arena);
+}
+
+static bool has_number(const range_list *ranges, u64 number)
+{
+	vec__for_each(range, ranges) {
+		if (number >= range->first && number <= range->last)
+			return true;
+	}
+	return !ranges->len;
+}
+
+static bool has_name(const name_list *names, const char *wanted)
+{
+	vec__for_each(name, names) {
+		if (wanted && !strcmp(*name, wanted))
+			return true;
+	}
+	return !names->len;
+}
+
+bool sample_filter__covers(const struct sample_filter *filter, const struct sample *sample)
+{
+	return has_number(&filter->cpus, sample->cpu) && has_number(&filter->times, sample->time) &&
+	       (!filter->loads_only || data_source__is_load(sample->data_src)) &&
+	       (!filter->stores_only || data_source__is_store(sample->data_src));
+}
+
+bool sample_filter__accepts_thread(const struct sample_filter *filter, const struct thread *thread)
+{
+	return has_number(&filter->pids, thread->pid) && has_number(&filter->tids, thread->tid) &&
+	       has_name(&filter->comms, thread->comm);
+}
+
+bool sample_filter__accepts_code(const struct sample_filter *filter, const char *dso_name,
+				 const char *dso_path, const char *symbol)
+{
+	return (has_name(&filter->dsos, dso_name) || has_name(&filter->dsos, dso_path)) &&
+	       has_name(&filter->symbols, symbol);
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One recording's distinct addresses and call chains, each located once and kept in its profile. */
+#ifndef UTIL_PROFILE_PLACES_H
+#define UTIL_PROFILE_PLACES_H
+
+#include "util/profile/profile.h"
+#include "util/recording/sample.h"
+
+/* A place, with what the collector remembers of it. */
+struct known_place {
+	struct place key;
+	u8 cpumode;
+	bool is_data;
+	u8 caller_matters; /* a bit for each enum sample_skid */
+	u32 last_entry;	   /* the one that its last sample went to, or HASH_INDEX_NONE */
+	struct profile_place place;
+};
+
+/* Set the first three members and zero the rest. */
+struct place_table {
+	struct profile *profile;
+	const struct profile_request *request;
+	const struct sample_filter *filter;
+
+	VEC(struct known_place *) places;
+	struct hash_index place_index;
+	VEC(struct profile_frame *) frames;
+	struct hash_index frame_index;
+	VEC(const struct profile_place *) stack; /* scratch */
+};
+
+void place_table__deinit(struct place_table *table);
+
+struct known_place *place_table__code(struct place_table *table, struct place place,
+				      enum cpumode cpumode, u64 runtime_address);
+const struct profile_place *place_table__data(struct place_table *table, struct place place,
+					      enum cpumode cpumode, u64 runtime_address);
+/* The innermost frame of the sample's call chain, or NULL if it has none. */
+const struct profile_frame *place_table__chain(struct place_table *table,
+					       const struct sample *sample);
+
+#endif

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/profile/profile.h"
+
+#include <string.h>
+
+#include "lib/printable.h"
+#include "util/profile/collector.h"
+#include "util/recording/recording.h"
+
+#define DEFAULT_LINE_SIZE 64
+#define POWERPC_LINE_SIZE 128
+
+static unsigned int line_size_of(const struct recording_facts *facts)
+{
+	if (facts->cache_line_size)
+		return facts->cache_line_size;
+	if (facts->arch && !strncmp(facts->arch, "ppc64", strlen("ppc64")))
+		return POWERPC_LINE_SIZE;
+	return DEFAULT_LINE_SIZE;
+}
+
+static int add_input(struct profile *profile, const struct profile_request *request,
+		     const char *path, struct error *error)
+{
+	struct recording_options options = { .search = request->search, .force = request->force };
+	struct recording *recording = recording__open(path, &options, error);
+
+	if (!recording)
+		return -1;
+	vec__push(&profile->recordings, recording);
+	vec__push(&profile->inputs, printable(&profile->arena, path));
+	if (!profile->line_size)
+		profile->line_size = line_size_of(recording__facts(recording));
+	return profile__read_recording(profile, request, error);
+}
+
+static void sum_entries(struct profile *profile)
+{
+	vec__for_each(entry, &profile->entries) {
+		struct profile_event *event = &profile->events.items[entry->event];
+
+		/* Each recording has its own copy of a name. */
+		if (entry->comm)
+			entry->comm = strpool__intern(&profile->names, entry->comm);
+		sample_counts__add(&event->unfiltered, &entry->counts);
+		if (entry->code->is_hidden)
+			continue;
+		sample_counts__add(&event->total, &entry->counts);
+		if (entry->skid != SKID_NONE) {
+			event->skid = entry->skid;
+			event->nr_skid_corrected += entry->counts.samples;
+		}
+	}
+}
+
+static struct object_address place__object_address(const struct profile_place *place)
+{
+	return place ? (struct object_address){ place->object, place->address } :
+		       (struct object_address){ 0 };
+}
+
+struct type_query profile_entry__query(const struct profile_entry *entry)
+{
+	return (struct type_query){
+		.code = place__object_address(entry->code),
+		.caller = place__object_address(entry->caller),
+		.data = place__object_address(entry->data && entry->data->symbol ? entry->data :
+										   NULL),
+		.skid = entry->skid,
+	};
+}
+
+/* The distinct questions of a profile: entries that differ only in thread, say, ask the same. */
+struct questions {
+	VEC(struct type_query) queries;
+	struct hash_index index;
+	struct type_query wanted;
+};
+
+static bool same_address(struct object_address a, struct object_address b)
+{
+	return a.object == b.object && a.address == b.address;
+}
+
+static bool is_wanted_query(const void *context, u32 id)
+{
+	const struct questions *questions = context;
+	const struct type_query *a = &questions->queries.items[id], *b = &questions->wanted;
+
+	return same_address(a->code, b->code) && same_address(a->caller, b->caller) &&
+	       same_address(a->data, b->data) && a->skid == b->skid;
+}
+
+static u32 questions__add(struct questions *questions, struct type_query query)
+{
+	u64 hash = hash__add(hash__add(hash__add(0, query.code.address), query.caller.address),
+			     query.data.address);
+	u32 id;
+
+	questions->wanted = query;
+	id = hash_index__find(&questions->index, hash, is_wanted_query, questions);
+	if (id != HASH_INDEX_NONE)
+		return id;
+	hash_index__add(&questions->index, hash, questions->queries.len);
+	vec__push(&questions->queries, query);
+	return questions->queries.len - 1;
+}
+
+static void find_types(struct profile *profile)
+{
+	u32 *ids __autofree = xcalloc(profile->entries.len, sizeof(*ids));
+	struct questions questions = { 0 };
+	struct typed_access *answers;
+
+	for (size_t i = 0; i < profile->entries.len; i++)
+		ids[i] = questions__add(&questions,
+					profile_entry__query(&profile->entries.items[i]));
+	hash_index__deinit(&questions.index);
+	answers = arena__array(&profile->arena, struct typed_access, questions.queries.len);
+	type_engine__resolve(profile->engine, questions.queries.items, questions.queries.len,
+			     answers);
+	for (size_t i = 0; i < profile->entries.len; i++)
+		profile->entries.items[i].access = &answers[ids[i]];
+	vec__deinit(&questions.queries);
+}
+
+/* The engine outlives the request, whose callback it may call only while collecting. */
+struct engine_progress {
+	const struct profile_request *request;
+};
+
+static void report_progress(void *context, size_t done, size_t total)
+{
+	const struct profile_request *request = ((struct engine_progress *)context)->request;
+
+	if (request && request->progress)
+		request->progress(request->progress_context, "Finding data types", done, total);
+}
+
+struct profile *profile__collect(const struct profile_request *request, struct error *error)
+{
+	struct profile *profile = xcalloc(1, sizeof(*profile));
+	struct engine_progress *progress = arena__new(&profile->arena, struct engine_progress);
+
+	profile->details = request->details;
+	profile->line_size = request->line_size;
+	for (size_t i = 0; i < request->nr_inputs; i++) {
+		if (add_input(profile, request, request->inputs[i], error)) {
+			profile__destroy(profile);
+			return NULL;
+		}
+	}
+	sum_entries(profile);
+	profile->engine = type_engine__create(
+		&(struct type_engine_options){ request->nr_threads, report_progress, progress });
+	if (request->details & PROFILE_TYPES) {
+		progress->request = request;
+		find_types(profile);
+		progress->request = NULL;
+	}
+	return profile;
+}
+
+void profile__destroy(struct profile *profile)
+{
+	if (!profile)
+		return;
+	if (profile->engine)
+		type_engine__destroy(profile->engine);
+	source_lines__deinit(&profile->lines);
+	vec__for_each(recording, &profile->recordings)
+		recording__close(*recording);
+	vec__deinit(&profile->recordings);
+	vec__deinit(&profile->inputs);
+	vec__deinit(&profile->events);
+	vec__deinit(&profile->entries);
+	vec__deinit(&profile->warnings);
+	strpool__deinit(&profile->names);
+	arena__deinit(&profile->arena);
+	free(profile);
+}
+
+const char *profile__source_line(struct profile *profile, struct object_address code)
+{
+	struct source_line line;
+	char *text __autofree = NULL;
+
+	if (!code.object || !source_lines__find(&profile->lines, code.object, code.address, &line))
+		return NULL;
+	text = xasprintf("%s:%u", line.name, line.number);
+	return strpool__intern(&profile->names, text);
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/profile/query.h"
+
+#include "util/recording/sample.h"
+
+/* Under leader sampling, members are only read when the leader takes its sample. */
+static const struct event *event__sampler(const struct event *event)
+{
+	const struct event *leader = event->leader;
+
+	return event__has(leader, PERF_SAMPLE_READ) && !event->attr.sample_period ? leader : event;
+}
+
+enum sample_skid sample__skid(const struct sample *sample, const struct object *object,
+			      enum skid_choice choice)
+{
+	const struct event *event;
+
+	if (sample->exact_ip || sample->event->is_synthesized)
+		return SKID_NONE;
+	event = event__sampler(sample->event);
+	return skid__of_event(&event->attr, event->pmu, object, choice);
+}
+
+bool sample__caller(const struct sample *sample, struct place *caller)
+{
+	struct frame_walk walk = sample__frames(sample);
+	struct frame frame;
+
+	/* A chain that starts elsewhere, as one of user frames only does, skips unknown calls. */
+	if (!frame_walk__next(&walk, &frame) || frame.cpumode != sample->cpumode ||
+	    !frame_walk__next(&walk, &frame) || frame.cpumode != sample->cpumode)
+		return false;
+	*caller = thread__place(sample->thread, frame.cpumode, frame.address);
+	return caller->dso;
+}
+
+u64 sample__data_address(const struct sample *sample)
+{
+	if (sample->flags & SAMPLE_BRANCH)
+		return 0;
+	if (!sample->addr && attr__is_watchpoint(&sample->event->attr))
+		return sample->event->attr.bp_addr;
+	return sample->addr;
+}
+
+bool sample__static_data(const struct sample *sample, struct place *data)
+{
+	u64 address = sample__data_address(sample);
+
+	if (!address)
+		return false;
+	*data = thread__place_data(sample->thread, address);
+	return data->dso && data->dso->kind != DSO_JIT && data->dso->kind != DSO_MEMORY;
+}
+
+static struct object_address location__address(struct location location)
+{
+	return (struct object_address){ location.object, location.address };
+}
+
+struct type_query sample__type_query(const struct sample *sample, enum skid_choice choice)
+{
+	struct location code = place__locate(sample->place);
+	struct type_query query = {
+		.code = location__address(code),
+		.skid = sample__skid(sample, code.object, choice),
+	};
+	struct place place;
+
+	if (code.symbol && type_query__uses_caller(code.symbol, code.address, query.skid) &&
+	    sample__caller(sample, &place))
+		query.caller = location__address(place__locate(place));
+	if (sample__static_data(sample, &place))
+		query.data = location__address(place__locate_data(place));
+	return query;
+}
