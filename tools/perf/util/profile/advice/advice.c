@@ -104,9 +104,13 @@ static bool try_reordering(struct study *study)
 	return true;
 }
 
-static bool is_array_element(const struct typed_access *access)
+static double percent_in_arrays(const struct viewed_type *viewed)
 {
-	return access->in_array;
+	struct tally sum = { 0 };
+
+	vec__for_each(site, &viewed->sites)
+		sum.weight += site->access->in_array ? site->tally.weight : 0;
+	return viewed_type__share(viewed, &sum);
 }
 
 /* Neighbours in an array share lines, so an element never costs more than its size. */
@@ -120,7 +124,7 @@ static double lines_per_element(const struct study *study, const struct arrangem
 static bool try_splitting(struct study *study)
 {
 	arrangement__assign(&study->proposed, &study->today);
-	if (viewed_type__share_where(study->viewed, is_array_element) < ARRAY_SHARE_FOR_SPLIT ||
+	if (percent_in_arrays(study->viewed) < ARRAY_SHARE_FOR_SPLIT ||
 	    !search__split(&study->search, &study->proposed, &study->cold_half) ||
 	    (double)study->proposed.size / study->pieces.line_size >
 		    LINES_AFTER_SPLIT * lines_per_element(study, &study->today))
@@ -165,7 +169,7 @@ static const char *decide(struct study *study)
 		return NULL;
 	if (study->result->sharings.len)
 		return "the cost is in the sharing, which no order of its members changes";
-	reason = obstacles__why_pointless(study->advice->view, study->viewed, arena);
+	reason = obstacles__why_pointless(study->advice->view, study->viewed, study->visits, arena);
 	if (reason)
 		return reason;
 	if (try_reordering(study) || try_splitting(study) || try_packing(study))

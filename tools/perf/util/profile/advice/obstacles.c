@@ -7,6 +7,7 @@
 #include "util/profile/type-layout.h"
 
 #define FEWEST_SAMPLES 20
+#define STALL_FACTOR 5
 /* In percent. */
 #define FEWEST_MISSES 5.0
 #define MOST_RESIDENT 50.0
@@ -40,24 +41,45 @@ const char *obstacles__why_fixed(const struct pieces *pieces, struct arena *aren
 	return NULL;
 }
 
-double viewed_type__share_where(const struct viewed_type *viewed,
-				bool (*test)(const struct typed_access *access))
+/* Whether a site has far more samples than its function's other instructions, as a miss does. */
+static bool stalls(const struct type_view *view, const struct access_site *site)
 {
-	struct tally sum = { 0 };
+	double weight = 0, count = 0;
 
-	vec__for_each(site, &viewed->sites)
-		sum.weight += test(site->access) ? site->tally.weight : 0;
-	return viewed_type__share(viewed, &sum);
+	vec__for_each(viewed, &view->types) {
+		vec__for_each(other, &viewed->sites) {
+			if (other->place->symbol != site->place->symbol)
+				continue;
+			weight += other->tally.weight;
+			count++;
+		}
+	}
+	return site->tally.weight * count > STALL_FACTOR * weight;
 }
 
-static bool is_resident(const struct typed_access *access)
+static bool is_resident(const struct type_view *view, const struct visit *visit)
 {
+	const struct access_site *hottest = visit->sites.items[0];
+	const struct typed_access *access = hottest->access;
+
 	if (data_type__array_around(access->type, access->member) || access->in_array)
 		return false;
-	return access->is_invariant || access->storage != STORAGE_UNKNOWN;
+	/* A loop that keeps to one instance may yet be short, and run for each of many. */
+	return access->storage != STORAGE_UNKNOWN || (access->is_invariant && !stalls(view, hottest));
 }
 
-const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
+static double resident_percent(const struct type_view *view, const struct visits *visits)
+{
+	double resident = 0, all = 0;
+
+	vec__for_each(visit, visits) {
+		resident += is_resident(view, visit) ? visit->weight : 0;
+		all += visit->weight;
+	}
+	return all > 0 ? 100 * resident / all : 0;
+}
+
+const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed, const struct visits *visits,
 				     struct arena *arena)
 {
 	struct sample_counts all = type_view__sum(view, &viewed->members[0].tally).all;
@@ -73,7 +95,7 @@ const char *obstacles__why_pointless(const struct type_view *view, const struct 
 			       NULL :
 			       arena__printf(arena, "L1 and L2 already serve %.0f%% of its samples",
 					     100 - misses);
-	if (viewed_type__share_where(viewed, is_resident) > MOST_RESIDENT)
+	if (resident_percent(view, visits) > MOST_RESIDENT)
 		return "the hot code keeps to one instance, which stays in the cache";
 	return NULL;
 }

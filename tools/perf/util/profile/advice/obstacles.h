@@ -4,12 +4,13 @@
 #define UTIL_PROFILE_ADVICE_OBSTACLES_H
 
 #include "util/profile/advice/arrangement.h"
+#include "util/profile/advice/visits.h"
 
 /* Why its members cannot be moved. */
 const char *obstacles__why_fixed(const struct pieces *pieces, struct arena *arena);
 
 /* Why touching fewer cache lines would gain nothing. */
-const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
+const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed, const struct visits *visits,
 				     struct arena *arena);
 
 /*
@@ -17,9 +18,5 @@ const char *obstacles__why_pointless(const struct type_view *view, const struct 
  * Only sampled types can be compared.
  */
 u32 obstacles__count_header(const struct type_view *view, const struct data_type *type);
-
-/* The percent of a type's weight that is on accesses which pass a test. */
-double viewed_type__share_where(const struct viewed_type *viewed,
-				bool (*test)(const struct typed_access *access));
 
 #endif
