@@ -7,6 +7,7 @@
 #include "ui/stdio/recording-summary.h"
 
 #define DEFAULT_SORT "comm,dso,symbol"
+#define BRANCH_HISTORY_SORT "srcline,symbol,dso"
 /* Deeper than any kernel allows, and shallow enough to print by recursion. */
 #define MAX_STACK_LIMIT 8192
 
@@ -74,6 +75,12 @@ static int settle_call_graph(struct report_command *command, const struct option
 
 	if (option_parser__given(parser, "percent-limit") || command->view.percent_limit > 0)
 		options->threshold = command->view.percent_limit;
+	if (command->profile.request.itrace.branch_history) {
+		options->key = CALL_KEY_ADDRESS;
+		options->order = CALL_ORDER_CALLEE;
+		command->format.default_sort = BRANCH_HISTORY_SORT;
+		command->format.children &= option_parser__given(parser, "children");
+	}
 	if (command->call_graph && call_graph_options__parse(options, command->call_graph, error))
 		return -1;
 	if (command->json && !command->call_graph)

@@ -95,6 +95,11 @@ static void add_call_graph_options(struct report_command *command, struct option
 			"also count each sample for its callers (default, but for data type keys and -H)"),
 		OPT_UINT(0, "max-stack", &command->profile.request.max_stack, "n",
 			 "ignore call chains beyond this depth (default: 127)"),
+		OPT_BOOL(
+			0, "stitch-lbr", &command->profile.request.itrace.stitch_lbr,
+			"lengthen LBR call stacks with the calls of each thread's earlier samples"),
+		OPT_BOOL(0, "branch-history", &command->profile.request.itrace.branch_history,
+			 "add the last branches taken to each call graph"),
 	};
 
 	option_parser__add(parser, options, ARRAY_SIZE(options));

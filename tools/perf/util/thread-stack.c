@@ -147,8 +147,8 @@ static void forget_outer_half(struct thread_stack *stack)
 static void push(struct thread_stack *stack, const struct branch *branch)
 {
 	struct stack_frame frame = {
-		.ret_addr = branch->from + (branch->flags & SAMPLE_ASYNC ? 0 : branch->insn_length),
-		.from = branch->from,
+		.ret_addr = branch->interrupted ?: branch->from + branch->insn_length,
+		.from = branch->interrupted ?: branch->from,
 		.callee = branch->to,
 		.insn_length = branch->insn_length,
 		.is_exception = branch->flags & EXCEPTION_FLAGS,
@@ -196,7 +196,8 @@ static size_t find_exception(const struct thread_stack *stack, u64 resumed_at)
 
 void thread_stack__flush_kernel(struct thread_stack *stack)
 {
-	while (thread_stack__depth(stack) && is_kernel_address(thread_stack__get_top_ret_addr(stack)))
+	while (thread_stack__depth(stack) &&
+	       is_kernel_address(thread_stack__get_top_ret_addr(stack)))
 		pop_to(stack, stack->frames.len - 1);
 }
 
@@ -254,7 +255,8 @@ static size_t find_landing(const struct thread_stack *stack, const struct branch
 		return NO_FRAME;
 
 	for (size_t i = stack->frames.len; i--;) {
-		if (functions->find(functions->context, stack->frames.items[i].from).id != target.id)
+		if (functions->find(functions->context, stack->frames.items[i].from).id !=
+		    target.id)
 			continue;
 		if (has_return_site(stack, i, jump->to))
 			return i;
@@ -324,7 +326,7 @@ void thread_stack__branch(struct thread_stack *stack, const struct branch *branc
 		return_from_exception(stack, branch->to);
 	else if (flags & SAMPLE_RETURN)
 		return_from_call(stack, branch, functions);
-	else if (flags & (SAMPLE_CALL | SAMPLE_ASYNC))
+	else if ((flags & SAMPLE_CALL) || branch->interrupted)
 		push(stack, branch);
 	else if (branch->is_indirect)
 		jump(stack, branch, functions);
@@ -338,8 +340,8 @@ static u32 write_callchain(const struct thread_stack *stack, size_t depth, u64 i
 
 	for (size_t i = 0; i < max_frames && i <= depth; i++) {
 		u64 address = i ? stack->frames.items[depth - i].ret_addr : ip;
-		u64 its_context = is_kernel_address(address) ? PERF_CONTEXT_KERNEL :
-							       PERF_CONTEXT_USER;
+		u64 its_context =
+			is_kernel_address(address) ? PERF_CONTEXT_KERNEL : PERF_CONTEXT_USER;
 
 		if (its_context != context)
 			chain[len++] = context = its_context;

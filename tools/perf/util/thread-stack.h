@@ -4,7 +4,8 @@
  *
  * A call pushes its return address, and a return pops to the nearest frame that it matches. System
  * calls, faults and interrupts push exception frames, which their returns match more loosely. A
- * trace of one privilege level sees those as the end of tracing, and their returns as its beginning.
+ * trace of one privilege level sees those as the end of tracing, and their returns as its
+ * beginning.
  *
  * Addresses are run-time ones, and those with the top bit set are the kernel's.
  */
@@ -22,18 +23,19 @@
 struct thread_stack;
 
 struct branch {
-	/* Of an asynchronous branch, the instruction that did not run. 0 where tracing begins. */
-	u64 from;
-	u64 to;		/* 0 where tracing ends, unless the trace tells */
+	u64 from; /* 0 where tracing begins */
+	u64 to;	  /* 0 where tracing ends, unless the trace tells */
+	/* Of a fault or an interrupt, the instruction that it kept from running; otherwise 0. */
+	u64 interrupted;
 	u32 flags;	/* enum sample_flag */
-	u8 insn_length; /* of the instruction at `from` */
+	u8 insn_length; /* of the interrupted instruction, or else of the one at `from` */
 	bool is_indirect;
 };
 
 struct code_function {
 	u64 id;	       /* 0 if no symbol holds the address; a .cold part has its parent's */
 	bool is_entry; /* the address is the function's first */
-	bool unwinds; /* it may "return" to any live function: longjmp, _Unwind_Resume */
+	bool unwinds;  /* it may "return" to any live function: longjmp, _Unwind_Resume */
 };
 
 /* How a stack tells a longjmp or a C++ exception from a switch or a tail call. */

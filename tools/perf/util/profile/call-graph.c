@@ -74,6 +74,7 @@ int call_graph_options__parse(struct call_graph_options *options, const char *te
 struct path_step {
 	const struct profile_place *place;
 	bool is_return_address;
+	struct frame_branch branch;
 };
 
 /* What tells a node from all others. */
@@ -176,8 +177,10 @@ static void gather_path(struct graph_builder *builder, const struct row_item *it
 
 	builder->path.len = 0;
 	for (; frame; frame = frame->caller) {
-		vec__push(&builder->path,
-			  (struct path_step){ frame->place, frame != item->entry->chain });
+		vec__push(&builder->path, (struct path_step){ frame->place,
+							      frame != item->entry->chain &&
+								      !frame->branch.is_branch,
+							      frame->branch });
 		if (!from_callee && frame == item->frame)
 			break;
 	}
@@ -187,6 +190,33 @@ static void add_weight(struct call_weight *weight, const struct sample_counts *c
 {
 	weight->samples += counts->samples;
 	weight->period += counts->period;
+}
+
+static void add_branch(struct branch_counts *counts, struct frame_branch branch, u64 samples)
+{
+	counts->predicted += branch.predicted * samples;
+	counts->mispredicted += branch.mispredicted * samples;
+	counts->aborted += branch.aborted * samples;
+	counts->cycles += branch.cycles * samples;
+}
+
+/* "main +4 (predicted:77.1% cycles:3)" */
+static void name_branch_counts(struct call_graph *graph, struct call_node *node)
+{
+	const struct branch_counts *counts = &node->branches;
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	if (counts->mispredicted)
+		textbuf__printf(
+			&text, " predicted:%.1f%%",
+			percent_of(counts->predicted, counts->predicted + counts->mispredicted));
+	if (counts->aborted)
+		textbuf__printf(&text, " abort:%.1f%%",
+				percent_of(counts->aborted, node->total.samples));
+	if (counts->cycles >= node->total.samples)
+		textbuf__printf(&text, " cycles:%" PRIu64, counts->cycles / node->total.samples);
+	if (text.len)
+		node->name = arena__printf(&graph->arena, "%s (%s)", node->name, text.items + 1);
 }
 
 static void add_path(struct graph_builder *builder, const struct row_item *item)
@@ -201,8 +231,10 @@ static void add_path(struct graph_builder *builder, const struct row_item *item)
 		return;
 	add_weight(&node->total, &item->entry->counts);
 	for (size_t i = 0; i < len; i++) {
-		node = find_child(builder, node,
-				  builder->path.items[from_callee ? i : len - 1 - i]);
+		struct path_step step = builder->path.items[from_callee ? i : len - 1 - i];
+
+		node = find_child(builder, node, step);
+		add_branch(&node->branches, step.branch, item->entry->counts.samples);
 		add_weight(&node->total, &item->entry->counts);
 	}
 	if (!node->self.samples)
@@ -276,6 +308,8 @@ void call_graph__init(struct call_graph *graph, const struct report_row *row, u3
 		if (item->slot == slot)
 			add_path(&builder, item);
 	}
+	vec__for_each(each, &builder.nodes)
+		name_branch_counts(graph, each->node);
 	link_children(&builder);
 	vec__sort(&graph->path_ends, compare_selves);
 	vec__deinit(&builder.nodes);

@@ -52,11 +52,17 @@ struct call_weight {
 	u64 samples, period;
 };
 
+/* Sums over the samples whose branch history has a branch that ends or starts at a node. */
+struct branch_counts {
+	u64 predicted, mispredicted, aborted, cycles;
+};
+
 struct call_node {
 	const char *name; /* NULL at the root */
 	const struct profile_place *place;
 	struct call_weight total; /* of the paths through it */
 	struct call_weight self;  /* of those that end at it */
+	struct branch_counts branches;
 	struct call_node *parent;
 	struct call_node **children; /* the heaviest first */
 	u32 nr_children;

@@ -17,7 +17,6 @@ struct collector {
 	struct place_table places;
 	struct hash_index entry_index;
 	VEC(u32) event_ids; /* the profile's index for each event of the recording */
-	size_t nr_trace_errors;
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
 	u64 last_data_source;
 	struct sample_counts last_source_counts;
@@ -285,11 +284,6 @@ static void report_progress(void *context, size_t done, size_t total)
 	request->progress(request->progress_context, "Reading samples", done, total);
 }
 
-static void count_trace_error(void *context, const struct trace_error *error __maybe_unused)
-{
-	((struct collector *)context)->nr_trace_errors++;
-}
-
 static void add_losses(struct collector *collector)
 {
 	struct recording_warnings warnings = recording__warnings(collector->recording);
@@ -297,13 +291,6 @@ static void add_losses(struct collector *collector)
 
 	for (size_t i = 0; i < warnings.len; i++)
 		vec__push(&profile->warnings, warnings.items[i]);
-	if (collector->nr_trace_errors)
-		vec__push(
-			&profile->warnings,
-			arena__printf(
-				&profile->arena,
-				"%s: %zu instruction trace errors; `perf script --itrace=e` lists them",
-				*vec__last(&profile->inputs), collector->nr_trace_errors));
 	for (size_t i = 0; i < collector->event_ids.len; i++)
 		profile->events.items[collector->event_ids.items[i]].nr_lost +=
 			recording__event(collector->recording, i)->nr_lost_samples;
@@ -328,15 +315,11 @@ int profile__read_recording(struct profile *profile, const struct profile_reques
 		.progress = request->progress ? report_progress : NULL,
 		.skip_aux = request->skip_aux,
 	};
-	struct itrace_options itrace = request->itrace;
 	int result;
 
 	if (sample_filter__init(&collector.filter, typed, collector.recording, error))
 		return -1;
-	itrace.report_error = count_trace_error;
-	itrace.context = &collector;
-	read_options__decode_traces(&options, &itrace);
-	result = recording__read(collector.recording, &options, error);
+	result = trace__read_recording(collector.recording, &options, &request->itrace, error);
 	match_new_events(&collector);
 	add_losses(&collector);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/places.h"
 
+#include <string.h>
+
 /* The kernel's own default for perf_event_max_stack. */
 #define DEFAULT_MAX_STACK 127
 
@@ -135,15 +137,17 @@ static bool is_wanted_frame(const void *context, u32 id)
 	const struct wanted_frame *wanted = context;
 	const struct profile_frame *frame = wanted->table->frames.items[id];
 
-	return frame->place == wanted->frame.place && frame->caller == wanted->frame.caller;
+	return frame->place == wanted->frame.place && frame->caller == wanted->frame.caller &&
+	       !memcmp(&frame->branch, &wanted->frame.branch, sizeof(frame->branch));
 }
 
 static const struct profile_frame *intern_frame(struct place_table *table,
 						const struct profile_place *place,
-						const struct profile_frame *caller)
+						const struct profile_frame *caller,
+						struct frame_branch branch)
 {
-	struct wanted_frame wanted = { table, { place, caller } };
-	u64 hash = hash__add(hash__add(0, (uintptr_t)caller), (uintptr_t)place);
+	struct wanted_frame wanted = { table, { place, caller, branch } };
+	u64 hash = hash__add(hash__add(branch.cycles, (uintptr_t)caller), (uintptr_t)place);
 	u32 id = hash_index__find(&table->frame_index, hash, is_wanted_frame, &wanted);
 
 	if (id != HASH_INDEX_NONE)
@@ -151,6 +155,21 @@ static const struct profile_frame *intern_frame(struct place_table *table,
 	hash_index__add(&table->frame_index, hash, table->frames.len);
 	return *vec__push(&table->frames,
 			  arena__copy(&table->profile->arena, &wanted.frame, sizeof(wanted.frame)));
+}
+
+static struct frame_branch branch_at(const struct sample *sample, size_t depth)
+{
+	if (sample->chain_kind != CHAIN_OF_BRANCHES || depth / 2 >= sample->nr_branches)
+		return (struct frame_branch){ .is_branch = sample->chain_kind == CHAIN_OF_CALLS };
+
+	const struct branch_entry *branch = &sample->branches[depth / 2];
+
+	if (depth % 2)
+		return (struct frame_branch){ .is_branch = true, .cycles = branch->cycles };
+	return (struct frame_branch){ .is_branch = true,
+				      .predicted = branch->predicted,
+				      .mispredicted = branch->mispredicted,
+				      .aborted = branch->aborted };
 }
 
 const struct profile_frame *place_table__chain(struct place_table *table,
@@ -168,7 +187,10 @@ const struct profile_frame *place_table__chain(struct place_table *table,
 		vec__push(&table->stack,
 			  &place_table__code(table, place, frame.cpumode, frame.address)->place);
 	}
-	while (table->stack.len)
-		chain = intern_frame(table, vec__pop(&table->stack), chain);
+	while (table->stack.len) {
+		const struct profile_place *place = vec__pop(&table->stack);
+
+		chain = intern_frame(table, place, chain, branch_at(sample, table->stack.len));
+	}
 	return chain;
 }

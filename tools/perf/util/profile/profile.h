@@ -48,7 +48,7 @@ struct profile_request {
 	bool hide_unresolved;	      /* filter out code that has no symbol */
 	bool weigh_by_latency;	      /* a sample's period is its weight, or 1 if it has none */
 	bool skip_aux;		      /* leave out what a trace or SPE data would give */
-	struct itrace_options itrace; /* its error callback is not used */
+	struct itrace_options itrace;
 	/* Optional; called now and then on the caller's thread. */
 	void (*progress)(void *context, const char *stage, size_t done, size_t total);
 	void *progress_context;
@@ -88,10 +88,18 @@ struct profile_place {
 	bool is_hidden; /* by the dso or symbol filter; seen only in call chains */
 };
 
+/* Of a frame that is no return address, but an end of a branch that the LBR recorded. */
+struct frame_branch {
+	u16 cycles; /* at its source: since the branch before */
+	bool is_branch;
+	bool predicted, mispredicted, aborted; /* at its target */
+};
+
 /* Call chains share their outer frames. */
 struct profile_frame {
 	const struct profile_place *place;
 	const struct profile_frame *caller; /* NULL at the outermost */
+	struct frame_branch branch;
 };
 
 struct profile_entry {

@@ -22,16 +22,36 @@ enum sample_skid sample__skid(const struct sample *sample, const struct object *
 	return skid__of_event(&event->attr, event->pmu, object, choice);
 }
 
+/* From a call instruction to its return address. */
+static bool step_over_call(struct place *place)
+{
+	struct location call = place__locate(*place);
+	const struct arch *arch = call.object ? object__traits(call.object)->arch : NULL;
+	size_t size = 0;
+	const u8 *bytes = arch ? object__bytes(call.object, call.address, &size) : NULL;
+	struct insn insn;
+
+	if (!bytes || !size)
+		return false;
+	arch->decode(arch, bytes, size, call.address, &insn);
+	place->offset += insn.length;
+	return insn.class == INSN_CALL;
+}
+
 bool sample__caller(const struct sample *sample, struct place *caller)
 {
 	struct frame_walk walk = sample__frames(sample);
 	struct frame frame;
 
+	if (sample->chain_kind == CHAIN_OF_BRANCHES)
+		return false;
 	/* A chain that starts elsewhere, as one of user frames only does, skips unknown calls. */
 	if (!frame_walk__next(&walk, &frame) || frame.cpumode != sample->cpumode ||
 	    !frame_walk__next(&walk, &frame) || frame.cpumode != sample->cpumode)
 		return false;
 	*caller = thread__place(sample->thread, frame.cpumode, frame.address);
+	if (caller->dso && sample->chain_kind == CHAIN_OF_CALLS && frame.cpumode == CPUMODE_USER)
+		return step_over_call(caller);
 	return caller->dso;
 }
 

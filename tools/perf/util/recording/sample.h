@@ -37,6 +37,14 @@ enum sample_flag {
 	SAMPLE_VM_EXIT = 1 << 12,
 };
 
+/* What the frames of a call chain are, after the first. */
+enum chain_kind {
+	CHAIN_OF_RETURN_ADDRESSES,
+	CHAIN_OF_CALLS, /* the user's are the call instructions themselves */
+	/* From the first on: the target and source of each of `branches`, then return addresses. */
+	CHAIN_OF_BRANCHES,
+};
+
 struct sample_regs {
 	u64 abi;	   /* PERF_SAMPLE_REGS_ABI_*; NONE if there are no values */
 	u64 mask;	   /* perf's register numbers */
@@ -77,6 +85,8 @@ struct sample {
 	u32 flags;	 /* enum sample_flag */
 	u32 stack_depth; /* of calls, for indenting */
 	u8 insn_length;
+
+	u8 chain_kind; /* enum chain_kind */
 };
 
 struct frame {

@@ -45,9 +45,11 @@ static struct dso_code *code_of(struct code_cache *cache, const struct dso *dso)
 static bool find_bytes(struct code_reader *reader, u64 address)
 {
 	const struct map *map = code_reader__map(reader, address);
-	struct location location = map ? place__locate(place_in(map, address)) : (struct location){ 0 };
+	struct location location =
+		map ? place__locate(place_in(map, address)) : (struct location){ 0 };
 	size_t size = 0;
-	const u8 *bytes = location.object ? object__bytes(location.object, location.address, &size) : NULL;
+	const u8 *bytes =
+		location.object ? object__bytes(location.object, location.address, &size) : NULL;
 
 	if (!bytes || !size)
 		return false;
@@ -78,21 +80,22 @@ static u32 special_flags(const u8 *bytes, size_t length)
 		const char *opcode;
 		u32 flags;
 	} specials[] = {
-		{ "\x0f\x05", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_SYSCALL },	    /* syscall */
-		{ "\x0f\x34", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_SYSCALL },	    /* sysenter */
-		{ "\x0f\x07", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_SYSCALL },	    /* sysret */
-		{ "\x0f\x35", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_SYSCALL },	    /* sysexit */
-		{ "\xcc", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT },	    /* int3 */
-		{ "\xcd", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT },	    /* int */
-		{ "\xf1", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT },	    /* int1 */
-		{ "\xcf", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT },	    /* iret */
-		{ "\x0f\x01\xca", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT }, /* erets, eretu */
-		{ "\xca", SAMPLE_BRANCH | SAMPLE_RETURN },			    /* lret */
-		{ "\xcb", SAMPLE_BRANCH | SAMPLE_RETURN },			    /* lret */
-		{ "\x0f\x01\xc2", SAMPLE_BRANCH | SAMPLE_VM_ENTRY },		    /* vmlaunch */
-		{ "\x0f\x01\xc3", SAMPLE_BRANCH | SAMPLE_VM_ENTRY },		    /* vmresume */
-		{ "\xc7\xf8", 0 },						    /* xbegin */
-		{ "\xc6\xf8", 0 },						    /* xabort */
+		{ "\x0f\x05", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_SYSCALL },	/* syscall */
+		{ "\x0f\x34", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_SYSCALL },	/* sysenter */
+		{ "\x0f\x07", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_SYSCALL }, /* sysret */
+		{ "\x0f\x35", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_SYSCALL }, /* sysexit */
+		{ "\xcc", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT },	/* int3 */
+		{ "\xcd", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT },	/* int */
+		{ "\xf1", SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT },	/* int1 */
+		{ "\xcf", SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT },	/* iret */
+		{ "\x0f\x01\xca",
+		  SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT }, /* erets, eretu */
+		{ "\xca", SAMPLE_BRANCH | SAMPLE_RETURN },	      /* lret */
+		{ "\xcb", SAMPLE_BRANCH | SAMPLE_RETURN },	      /* lret */
+		{ "\x0f\x01\xc2", SAMPLE_BRANCH | SAMPLE_VM_ENTRY },  /* vmlaunch */
+		{ "\x0f\x01\xc3", SAMPLE_BRANCH | SAMPLE_VM_ENTRY },  /* vmresume */
+		{ "\xc7\xf8", 0 },				      /* xbegin */
+		{ "\xc6\xf8", 0 },				      /* xabort */
 	};
 	const u8 rex = 0x40, rex_mask = 0xf0;
 	size_t at = 0;
@@ -138,7 +141,8 @@ static struct code_block *decode_block(struct code_reader *reader, u64 address)
 	size_t available;
 	const u8 *bytes = code_reader__bytes(reader, address, &available);
 
-	while (bytes && !head.flags && head.nr_insns < ARRAY_SIZE(lengths) && head.size < available) {
+	while (bytes && !head.flags && head.nr_insns < ARRAY_SIZE(lengths) &&
+	       head.size < available) {
 		struct insn insn;
 
 		arch_x86_64.decode(&arch_x86_64, bytes + head.size, available - head.size,
@@ -187,7 +191,9 @@ static struct code_function describe_function(struct place place)
 	const char *cold = strstr(name, ".cold");
 
 	return (struct code_function){
-		.id = hash__add_bytes(place.dso->index, name, cold ? (size_t)(cold - name) : strlen(name)) | 1,
+		.id = hash__add_bytes(place.dso->index, name,
+				      cold ? (size_t)(cold - name) : strlen(name)) |
+		      1,
 		.is_entry = !cold && location.address == location.symbol->address,
 		.unwinds = strstr(name, "longjmp") || strstr(name, "_Unwind_"),
 	};

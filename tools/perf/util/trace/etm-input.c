@@ -108,18 +108,19 @@ static const char *read_unit(struct sorter *sorter, struct cursor *info, u64 ver
 		return "has a damaged description";
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		words[i] = i == WORD_DEVARCH && !is_ete ? 0 : cursor__u64(&own);
-	vec__push(&sorter->units, (struct etm_unit){
-		.cpu = (s32)cpu,
-		.trace_id = words[WORD_TRACEIDR] % NR_TRACE_IDS,
-		.configr = words[WORD_CONFIGR],
-		.idr0 = words[WORD_IDR0],
-		.idr1 = words[WORD_IDR1],
-		.idr2 = words[WORD_IDR2],
-		.idr8 = words[WORD_IDR8],
-		.devarch = words[WORD_DEVARCH],
-		.is_ete = is_ete,
-		.counts_kernel_time = words[WORD_TIMESTAMP_SOURCE] == VIRTUAL_TIMESTAMPS,
-	});
+	vec__push(&sorter->units,
+		  (struct etm_unit){
+			  .cpu = (s32)cpu,
+			  .trace_id = words[WORD_TRACEIDR] % NR_TRACE_IDS,
+			  .configr = words[WORD_CONFIGR],
+			  .idr0 = words[WORD_IDR0],
+			  .idr1 = words[WORD_IDR1],
+			  .idr2 = words[WORD_IDR2],
+			  .idr8 = words[WORD_IDR8],
+			  .devarch = words[WORD_DEVARCH],
+			  .is_ete = is_ete,
+			  .counts_kernel_time = words[WORD_TIMESTAMP_SOURCE] == VIRTUAL_TIMESTAMPS,
+		  });
 	return NULL;
 }
 
@@ -161,7 +162,8 @@ static void assign_trace_ids(struct sorter *sorter)
 		u64 hardware_id = cursor__u64(&body);
 		struct etm_unit *unit;
 
-		if (record->type != PERF_RECORD_AUX_OUTPUT_HW_ID || !(unit = unit_of(sorter, record->cpu)))
+		if (record->type != PERF_RECORD_AUX_OUTPUT_HW_ID ||
+		    !(unit = unit_of(sorter, record->cpu)))
 			continue;
 		for (size_t other = 0; is_first && other < sorter->units.len; other++)
 			sorter->units.items[other].trace_id = 0;
@@ -202,7 +204,8 @@ static void share_out(struct sorter *sorter, const struct aux_buffer *buffer,
 			is_present[fragment->bytes[at] >> 1] = true;
 	}
 	vec__for_each(unit, &sorter->units) {
-		if (unit->trace_id && is_present[unit->trace_id] && (!own || own->sink == unit->sink))
+		if (unit->trace_id && is_present[unit->trace_id] &&
+		    (!own || own->sink == unit->sink))
 			give_fragment(sorter, (u32)unit->cpu, unit, fragment);
 	}
 }
@@ -212,8 +215,9 @@ static int compare_buffers(const void *left, const void *right)
 	const struct aux_buffer *a = *(const struct aux_buffer *const *)left;
 	const struct aux_buffer *b = *(const struct aux_buffer *const *)right;
 
-	return COMPARE(a->cpu, b->cpu) ?: (a->cpu < 0 ? COMPARE(a->tid, b->tid) : 0) ?:
-					  COMPARE(a->offset, b->offset);
+	return COMPARE(a->cpu, b->cpu)				  ?:
+		       (a->cpu < 0 ? COMPARE(a->tid, b->tid) : 0) ?:
+								    COMPARE(a->offset, b->offset);
 }
 
 /* The buffer that holds the byte at `offset` of a record's AUX area, or NULL. */
@@ -221,7 +225,9 @@ static const struct aux_buffer *find_buffer(const struct sorter *sorter,
 					    const struct sideband *record, u64 offset)
 {
 	bool per_cpu = sorter->buffers.len && sorter->buffers.items[0]->cpu >= 0;
-	struct aux_buffer wanted = { .cpu = per_cpu ? record->cpu : -1, .tid = record->tid, .offset = offset };
+	struct aux_buffer wanted = { .cpu = per_cpu ? record->cpu : -1,
+				     .tid = record->tid,
+				     .offset = offset };
 	const struct aux_buffer *key = &wanted, *found;
 	size_t low = 0, high = sorter->buffers.len;
 
@@ -252,16 +258,19 @@ static void add_fragment(struct sorter *sorter, const struct sideband *record)
 
 	u64 saved = MIN(size, end - buffer->offset);
 
-	share_out(sorter, buffer, &(struct etm_fragment){
-		.bytes = buffer->bytes + (end - buffer->offset - saved),
-		.size = saved,
-		.time = MIN(record->time, UINT64_MAX - 1) ?: (u64)(record - sorter->aux->fragments),
-		.pid = record->pid,
-		.tid = record->tid,
-		.is_framed = !(flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW),
-		.is_truncated = saved < size || (flags & (PERF_AUX_FLAG_TRUNCATED | PERF_AUX_FLAG_PARTIAL)),
-		.is_one_thread = buffer->cpu < 0,
-	});
+	share_out(sorter, buffer,
+		  &(struct etm_fragment){
+			  .bytes = buffer->bytes + (end - buffer->offset - saved),
+			  .size = saved,
+			  .time = MIN(record->time, UINT64_MAX - 1) ?:
+					  (u64)(record - sorter->aux->fragments),
+			  .pid = record->pid,
+			  .tid = record->tid,
+			  .is_framed = !(flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW),
+			  .is_truncated = saved < size || (flags & (PERF_AUX_FLAG_TRUNCATED |
+								    PERF_AUX_FLAG_PARTIAL)),
+			  .is_one_thread = buffer->cpu < 0,
+		  });
 }
 
 static void sort_fragments(struct sorter *sorter)
@@ -289,7 +298,9 @@ int etm_recording__init(struct etm_recording *etm, struct recording *recording,
 	if (!problem)
 		sort_fragments(&sorter);
 	if (!problem && aux->nr_buffers && !etm->sources.len)
-		recording__warn(recording, "its CoreSight trace is left out, since no AUX record says which CPU wrote it");
+		recording__warn(
+			recording,
+			"its CoreSight trace is left out, since no AUX record says which CPU wrote it");
 	vec__deinit(&sorter.units);
 	vec__deinit(&sorter.buffers);
 	u64map__deinit(&sorter.source_of);

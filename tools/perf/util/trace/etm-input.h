@@ -24,7 +24,7 @@ struct etm_unit {
 struct etm_fragment {
 	const u8 *bytes;
 	u64 size;
-	u64 time; /* when it was stopped; if that was not recorded, its record's number */
+	u64 time;     /* when it was stopped; if that was not recorded, its record's number */
 	s32 pid, tid; /* that ran then */
 	bool is_framed;
 	bool is_truncated;

@@ -18,6 +18,11 @@
 #define INSN_LENGTH 4
 #define PIECE_SIZE 4096
 #define EXCEPTION_CALL 2 /* svc, hvc or smc, whose return address is the next instruction */
+/* A call, a trap, and alignment, instruction and data faults. */
+#define SYNCHRONOUS_EXCEPTIONS (BIT(EXCEPTION_CALL) | BIT(0x3) | BIT(0xa) | BIT(0xb) | BIT(0xc))
+#define EXCEPTION_RETURN_FLAGS (SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT)
+#define SVC_MASK 0xffe0001f
+#define SVC 0xd4000001
 #define CONFIGR_TIMESTAMPS BIT(11)
 #define CONFIGR_PID_IN_VMID (BIT(7) | BIT(15)) /* the kernel runs at EL2 */
 #define ANY_TRACE_ID 0x10
@@ -34,8 +39,8 @@ struct etm_decoder {
 	struct etm_unpacker unpacker;
 	u8 packets[PIECE_SIZE];
 	u32 nr_packet_bytes, nr_fed;
-	bool wraps;	 /* after `packets` */
-	bool is_paused;	 /* OpenCSD has elements left to give */
+	bool wraps;	  /* after `packets` */
+	bool is_paused;	  /* OpenCSD has elements left to give */
 	bool is_draining; /* it has been told that the trace ends */
 	bool seeks_first_timestamp, needs_thread;
 
@@ -44,8 +49,8 @@ struct etm_decoder {
 	struct branch held; /* its flags are 0 if there is none */
 };
 
-static u32 read_code(const void *context, ocsd_vaddr_t address, ocsd_mem_space_acc_t space __maybe_unused,
-		     u32 size, u8 *buffer)
+static u32 read_code(const void *context, ocsd_vaddr_t address,
+		     ocsd_mem_space_acc_t space __maybe_unused, u32 size, u8 *buffer)
 {
 	const struct etm_decoder *decoder = context;
 	size_t available;
@@ -58,6 +63,16 @@ static u32 read_code(const void *context, ocsd_vaddr_t address, ocsd_mem_space_a
 	return size;
 }
 
+static bool follows_svc(struct etm_decoder *decoder, u64 address)
+{
+	size_t available = 0;
+	const u8 *bytes =
+		code_reader__bytes(&decoder->stream->code, address - INSN_LENGTH, &available);
+	struct cursor code = cursor__over(bytes, available, false);
+
+	return (cursor__u32(&code) & SVC_MASK) == SVC;
+}
+
 /* Execution has come to `address`. */
 static void arrive(struct etm_decoder *decoder, u64 address)
 {
@@ -67,6 +82,8 @@ static void arrive(struct etm_decoder *decoder, u64 address)
 	if (!decoder->held.flags)
 		return;
 	decoder->held.to = address;
+	if (decoder->held.flags == EXCEPTION_RETURN_FLAGS && follows_svc(decoder, address))
+		decoder->held.flags ^= SAMPLE_INTERRUPT | SAMPLE_SYSCALL;
 	trace_stream__branch(decoder->stream, &decoder->held);
 	decoder->held.flags = 0;
 }
@@ -76,7 +93,8 @@ static void end_tracing(struct etm_decoder *decoder)
 	if (!decoder->is_tracing)
 		return;
 	if (!decoder->held.flags)
-		decoder->held = (struct branch){ .from = decoder->last_ip, .insn_length = INSN_LENGTH };
+		decoder->held =
+			(struct branch){ .from = decoder->last_ip, .insn_length = INSN_LENGTH };
 	decoder->held.flags |= SAMPLE_BRANCH | SAMPLE_TRACE_END;
 	arrive(decoder, 0);
 	decoder->is_tracing = false;
@@ -102,7 +120,7 @@ static u32 branch_flags(const ocsd_generic_trace_elem *range)
 	case OCSD_S_INSTR_V8_RET:
 		return SAMPLE_BRANCH | SAMPLE_RETURN;
 	case OCSD_S_INSTR_V8_ERET:
-		return SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT;
+		return EXCEPTION_RETURN_FLAGS;
 	default:
 		return SAMPLE_BRANCH | (range->last_instr_cond ? SAMPLE_CONDITIONAL : 0);
 	}
@@ -119,7 +137,8 @@ static void take_range(struct etm_decoder *decoder, const ocsd_generic_trace_ele
 
 	if (range->isa != ocsd_isa_aarch64) {
 		if (!decoder->is_lost) {
-			recording__warn(decoder->stream->trace->recording, "the trace of 32-bit code is left out");
+			recording__warn(decoder->stream->trace->recording,
+					"the trace of 32-bit code is left out");
 			lose_track(decoder, TRACE_ERROR_NO_CODE, run.address);
 		}
 		return;
@@ -136,18 +155,28 @@ static void take_range(struct etm_decoder *decoder, const ocsd_generic_trace_ele
 	};
 }
 
+static u32 exception_flags(struct etm_decoder *decoder, u32 number, u64 return_address)
+{
+	if (number == EXCEPTION_CALL && follows_svc(decoder, return_address))
+		return SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_SYSCALL;
+	return SAMPLE_BRANCH | SAMPLE_CALL | SAMPLE_INTERRUPT |
+	       (BIT(number % 64) & SYNCHRONOUS_EXCEPTIONS ? 0 : SAMPLE_ASYNC);
+}
+
 static void take_exception(struct etm_decoder *decoder, const ocsd_generic_trace_elem *exception)
 {
-	bool is_call = exception->exception_number == EXCEPTION_CALL;
-	u64 from = exception->en_addr - (is_call ? INSN_LENGTH : 0);
+	u32 number = exception->exception_number;
+	u64 address = exception->en_addr;
+	/* A held branch was taken, though nothing at its target has run. */
+	bool is_at_target = decoder->held.flags || !decoder->is_tracing;
 
 	if (!exception->excep_ret_addr || decoder->is_lost)
 		return;
-	/* A held branch was taken, though nothing at its target has run. */
-	arrive(decoder, from);
+	arrive(decoder, address);
 	decoder->held = (struct branch){
-		.from = from,
-		.flags = SAMPLE_BRANCH | SAMPLE_CALL | (is_call ? SAMPLE_SYSCALL : SAMPLE_ASYNC | SAMPLE_INTERRUPT),
+		.from = is_at_target ? address : decoder->last_ip,
+		.interrupted = number == EXCEPTION_CALL ? 0 : address,
+		.flags = exception_flags(decoder, number, address),
 		.insn_length = INSN_LENGTH,
 	};
 }
@@ -236,10 +265,12 @@ static ocsd_datapath_resp_t take_element(const void *context, ocsd_trc_index_t i
 }
 
 /* Gives how many of the bytes OpenCSD took. */
-static u32 operate(struct etm_decoder *decoder, ocsd_datapath_op_t operation, const u8 *bytes, u32 size)
+static u32 operate(struct etm_decoder *decoder, ocsd_datapath_op_t operation, const u8 *bytes,
+		   u32 size)
 {
 	u32 taken = 0;
-	ocsd_datapath_resp_t response = ocsd_dt_process_data(decoder->tree, operation, 0, size, bytes, &taken);
+	ocsd_datapath_resp_t response =
+		ocsd_dt_process_data(decoder->tree, operation, 0, size, bytes, &taken);
 
 	decoder->is_paused = OCSD_DATA_RESP_IS_WAIT(response);
 	if (!OCSD_DATA_RESP_IS_FATAL(response))
@@ -258,7 +289,8 @@ static void feed(struct etm_decoder *decoder)
 
 static void unpack(struct etm_decoder *decoder)
 {
-	decoder->nr_packet_bytes = etm_unpacker__read(&decoder->unpacker, decoder->packets, PIECE_SIZE, &decoder->wraps);
+	decoder->nr_packet_bytes = etm_unpacker__read(&decoder->unpacker, decoder->packets,
+						      PIECE_SIZE, &decoder->wraps);
 	decoder->nr_fed = 0;
 }
 
@@ -321,6 +353,9 @@ static void start_fragment(struct etm_decoder *decoder)
 /* After the last element of the fragment, or the last before the sink wrapped. */
 static void finish_draining(struct etm_decoder *decoder)
 {
+	/* As in upstream perf, the end of a unit's whole trace is no branch. */
+	if (!decoder->wraps && decoder->next_fragment == decoder->source.fragments.len)
+		decoder->is_tracing = false;
 	end_tracing(decoder);
 	decoder->is_draining = false;
 	if (decoder->wraps) {
@@ -368,24 +403,37 @@ static bool create_tree(struct etm_decoder *decoder)
 {
 	const struct etm_unit *unit = &decoder->source.unit;
 	const ocsd_etmv4_cfg etmv4 = {
-		.reg_idr0 = unit->idr0, .reg_idr1 = unit->idr1, .reg_idr2 = unit->idr2,
-		.reg_idr8 = unit->idr8, .reg_configr = unit->configr, .reg_traceidr = ANY_TRACE_ID,
-		.arch_ver = ARCH_AA64, .core_prof = profile_CortexA,
+		.reg_idr0 = unit->idr0,
+		.reg_idr1 = unit->idr1,
+		.reg_idr2 = unit->idr2,
+		.reg_idr8 = unit->idr8,
+		.reg_configr = unit->configr,
+		.reg_traceidr = ANY_TRACE_ID,
+		.arch_ver = ARCH_AA64,
+		.core_prof = profile_CortexA,
 	};
 	const ocsd_ete_cfg ete = {
-		.reg_idr0 = unit->idr0, .reg_idr1 = unit->idr1, .reg_idr2 = unit->idr2,
-		.reg_idr8 = unit->idr8, .reg_configr = unit->configr, .reg_traceidr = ANY_TRACE_ID,
-		.reg_devarch = unit->devarch, .arch_ver = ARCH_AA64, .core_prof = profile_CortexA,
+		.reg_idr0 = unit->idr0,
+		.reg_idr1 = unit->idr1,
+		.reg_idr2 = unit->idr2,
+		.reg_idr8 = unit->idr8,
+		.reg_configr = unit->configr,
+		.reg_traceidr = ANY_TRACE_ID,
+		.reg_devarch = unit->devarch,
+		.arch_ver = ARCH_AA64,
+		.core_prof = profile_CortexA,
 	};
 	u8 id;
 
 	decoder->tree = ocsd_create_dcd_tree(OCSD_TRC_SRC_SINGLE, 0);
 	return decoder->tree &&
-	       !ocsd_dt_create_decoder(decoder->tree, unit->is_ete ? OCSD_BUILTIN_DCD_ETE : OCSD_BUILTIN_DCD_ETMV4I,
-				       OCSD_CREATE_FLG_FULL_DECODER,
-				       unit->is_ete ? (const void *)&ete : &etmv4, &id) &&
+	       !ocsd_dt_create_decoder(
+		       decoder->tree, unit->is_ete ? OCSD_BUILTIN_DCD_ETE : OCSD_BUILTIN_DCD_ETMV4I,
+		       OCSD_CREATE_FLG_FULL_DECODER, unit->is_ete ? (const void *)&ete : &etmv4,
+		       &id) &&
 	       !ocsd_dt_set_gen_elem_outfn(decoder->tree, take_element, decoder) &&
-	       !ocsd_dt_add_callback_mem_acc(decoder->tree, 0, UINT64_MAX, OCSD_MEM_SPACE_ANY, read_code, decoder);
+	       !ocsd_dt_add_callback_mem_acc(decoder->tree, 0, UINT64_MAX, OCSD_MEM_SPACE_ANY,
+					     read_code, decoder);
 }
 
 static void destroy_decoder(void *state)
@@ -427,9 +475,10 @@ static int init(struct trace *trace, struct error *error)
 	}
 	vec__deinit(&etm.sources);
 	if (!is_usable)
-		return error__set(error,
-				  "%s: the description of its CoreSight trace is damaged, or more than OpenCSD %s can decode; --no-itrace reads the rest",
-				  recording__path(trace->recording), ocsd_get_version_str());
+		return error__set(
+			error,
+			"%s: the description of its CoreSight trace is damaged, or more than OpenCSD %s can decode; --no-itrace reads the rest",
+			recording__path(trace->recording), ocsd_get_version_str());
 	return 0;
 }
 
@@ -439,9 +488,10 @@ const struct trace_format coresight_format = { init, destroy_decoder, decode, NU
 
 static int init(struct trace *trace, struct error *error)
 {
-	return error__set(error,
-			  "%s has a CoreSight trace, and this perf was built without OpenCSD: install libopencsd-dev and build again, or leave the trace out with --no-itrace",
-			  recording__path(trace->recording));
+	return error__set(
+		error,
+		"%s has a CoreSight trace, and this perf was built without OpenCSD: install libopencsd-dev and build again, or leave the trace out with --no-itrace",
+		recording__path(trace->recording));
 }
 
 const struct trace_format coresight_format = { .init = init };

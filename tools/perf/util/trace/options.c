@@ -54,7 +54,8 @@ static int parse_period(struct itrace_options *options, const char **text, struc
 			continue;
 		*text += length;
 		options->period_unit = period_units[i].unit;
-		if (__builtin_mul_overflow(options->period, period_units[i].scale, &options->period))
+		if (__builtin_mul_overflow(options->period, period_units[i].scale,
+					   &options->period))
 			return error__set(error, "the period is too large");
 		break;
 	}
@@ -82,7 +83,8 @@ static int parse_error_flags(struct itrace_options *options, const char **text, 
 		u32 kind = BIT(flag == 'o' ? TRACE_ERROR_OVERFLOW : TRACE_ERROR_LOST);
 
 		if (flag != 'o' && flag != 'l')
-			return error__set(error, "the flags of 'e' are o (overflow) and l (data lost)");
+			return error__set(error,
+					  "the flags of 'e' are o (overflow) and l (data lost)");
 		options->errors = **text == '+' ? options->errors | kind : options->errors & ~kind;
 	}
 	return 0;
@@ -120,7 +122,8 @@ static int parse_letter(struct itrace_options *options, const char **text, struc
 	case 'l':
 	case 'L':
 		*(letter == 'l' ? &options->last_branches : &options->add_last_branches) = true;
-		return parse_size(text, &options->nr_last_branches, ITRACE_MAX_LAST_BRANCHES, error);
+		return parse_size(text, &options->nr_last_branches, ITRACE_MAX_LAST_BRANCHES,
+				  error);
 	case 's':
 		return parse_skip(options, text, error);
 	case 'Z':
@@ -133,10 +136,20 @@ static int parse_letter(struct itrace_options *options, const char **text, struc
 		if (strchr(SEPARATORS, letter))
 			return 0;
 		if (strchr("yxwpoIdfmMtaqA", letter))
-			return error__set(error, "upstream's '%c' is not supported; the letters are %s",
+			return error__set(error,
+					  "upstream's '%c' is not supported; the letters are %s",
 					  letter, SUPPORTED);
 		return error__set(error, "the letters are %s", SUPPORTED);
 	}
+}
+
+static int parse_letters(struct itrace_options *options, const char *text, struct error *error)
+{
+	while (*text) {
+		if (parse_letter(options, &text, error))
+			return -1;
+	}
+	return 0;
 }
 
 int itrace_options__parse(struct itrace_options *options, const char *text,
@@ -145,18 +158,31 @@ int itrace_options__parse(struct itrace_options *options, const char *text,
 	bool for_script = defaults == ITRACE_FOR_SCRIPT;
 
 	*options = (struct itrace_options){
+		.needs_depth = options->needs_depth,
+		.stitch_lbr = options->stitch_lbr,
+		.branch_history = options->branch_history,
+		.report_error = options->report_error,
+		.context = options->context,
 		.period = for_script ? 1 : DEFAULT_PERIOD_NS,
 		.period_unit = for_script ? PERIOD_INSTRUCTIONS : PERIOD_NANOSECONDS,
 		.nr_frames = DEFAULT_FRAMES,
 		.nr_last_branches = DEFAULT_LAST_BRANCHES,
 	};
-	if (!text || !*text)
-		text = for_script ? "ce" : "ibe";
-	while (*text) {
-		if (parse_letter(options, &text, error))
-			return -1;
-	}
-	if ((options->callchain || options->last_branches) && !options->instructions)
-		return error__set(error, "'g' and 'l' add to instruction samples, so they need 'i'");
+	options->is_given = text;
+	if (parse_letters(options, text ?: "", error))
+		return -1;
+
+	bool adds_to_instructions = options->callchain || options->last_branches;
+
+	if (!options->instructions && !options->branches && !options->errors &&
+	    !options->add_callchain && !options->add_last_branches)
+		return parse_letters(options,
+				     adds_to_instructions ? "ie" :
+				     for_script		  ? "ce" :
+							    "ibe",
+				     error);
+	if (adds_to_instructions && !options->instructions)
+		return error__set(error,
+				  "'g' and 'l' add to instruction samples, so they need 'i'");
 	return 0;
 }

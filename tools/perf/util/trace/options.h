@@ -46,9 +46,13 @@ struct itrace_options {
 	bool callchain, last_branches;	       /* on synthesized instruction samples */
 	bool add_callchain, add_last_branches; /* on recorded samples */
 
+	bool is_given;	  /* by the user, so it is worth a warning if there is no trace */
 	bool needs_depth; /* fill in each sample's `stack_depth` */
 	bool ignore_timestamps;
 	bool timestamps_are_kernel_time;
+
+	/* For recorded samples that have LBR entries. */
+	bool stitch_lbr, branch_history;
 
 	/* Optional. Called in order among the samples. */
 	void (*report_error)(void *context, const struct trace_error *error);
@@ -60,7 +64,8 @@ enum itrace_defaults {
 	ITRACE_FOR_SCRIPT,  /* calls and errors; `i` alone is every instruction */
 };
 
-/* `text` is NULL or empty for the defaults. */
+/* Sets what --itrace has letters for. `text` may be NULL. If it asks for no kind of sample, it gets
+ * the defaults. */
 int itrace_options__parse(struct itrace_options *options, const char *text,
 			  enum itrace_defaults defaults, struct error *error);
 

@@ -86,12 +86,14 @@ bool pt_input__next_window(struct pt_input *input, struct recording *recording)
 {
 	input->bytes.len -= input->window_size;
 	if (input->bytes.len)
-		memmove(input->bytes.items, input->bytes.items + input->window_size, input->bytes.len);
+		memmove(input->bytes.items, input->bytes.items + input->window_size,
+			input->bytes.len);
 	input->window_size = 0;
 
 	while (!input->window_size && input->current < input->buffers.len) {
 		if (input->taken < input->buffers.items[input->current].aux->size) {
-			size_t searched = input->bytes.len - MIN(input->bytes.len, PSB_SIZE + MAX_PADDING);
+			size_t searched =
+				input->bytes.len - MIN(input->bytes.len, PSB_SIZE + MAX_PADDING);
 
 			take_piece(input, recording);
 			input->window_end = WINDOW_GOES_ON;

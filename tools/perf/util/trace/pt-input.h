@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One CPU's or thread's Intel PT bytes, as windows that libipt can read. The recorder cuts the trace
- * into buffers anywhere, even inside a packet. A window is contiguous, and where the trace goes on
- * past it, the next window starts with a PSB, the packet that decoding can start from.
+ * One CPU's or thread's Intel PT bytes, as windows that libipt can read. The recorder cuts the
+ * trace into buffers anywhere, even inside a packet. A window is contiguous, and where the trace
+ * goes on past it, the next window starts with a PSB, the packet that decoding can start from.
  */
 #ifndef UTIL_TRACE_PT_INPUT_H
 #define UTIL_TRACE_PT_INPUT_H

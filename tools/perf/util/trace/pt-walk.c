@@ -33,7 +33,8 @@ static void read_time(struct pt_decoder *decoder)
 {
 	u64 tsc;
 
-	if (!decoder->stream->trace->is_timeless && pt_qry_time(decoder->query, &tsc, NULL, NULL) >= 0)
+	if (!decoder->stream->trace->is_timeless &&
+	    pt_qry_time(decoder->query, &tsc, NULL, NULL) >= 0)
 		set_time(decoder, tsc);
 }
 
@@ -56,13 +57,15 @@ static void begin(struct pt_decoder *decoder, u64 ip)
 
 	/* What cannot be read has been reported once, which is enough. */
 	if (decoder->state == PT_LOST &&
-	    (decoder->will_be_32_bit || !code_reader__bytes(&decoder->stream->code, ip, &available)))
+	    (decoder->will_be_32_bit ||
+	     !code_reader__bytes(&decoder->stream->code, ip, &available)))
 		return;
 	decoder->state = PT_RUNNING;
 	decoder->ip = ip;
 	decoder->is_32_bit = decoder->will_be_32_bit;
 	decoder->nr_blind_jumps = 0;
-	report_branch(decoder, &(struct branch){ .to = ip, .flags = SAMPLE_BRANCH | SAMPLE_TRACE_BEGIN });
+	report_branch(decoder,
+		      &(struct branch){ .to = ip, .flags = SAMPLE_BRANCH | SAMPLE_TRACE_BEGIN });
 }
 
 static void lose_track(struct pt_decoder *decoder, enum trace_error_code code)
@@ -128,7 +131,8 @@ static void open_window(struct pt_decoder *decoder)
 	}
 }
 
-/* Take a query's result. Gives false if there was no answer, and the walk cannot go on from here. */
+/* Take a query's result. Gives false if there was no answer, and the walk cannot go on from here.
+ */
 static bool answered(struct pt_decoder *decoder, int status)
 {
 	u64 offset = 0;
@@ -204,16 +208,20 @@ static bool event_is_due(const struct pt_decoder *decoder)
 /* Control leaves before the instruction at `ip` runs. `to` is 0 if tracing ends. */
 static void interrupt(struct pt_decoder *decoder, u64 to)
 {
-	const struct code_block *block = code_reader__x86_block(&decoder->stream->code, decoder->ip);
+	const struct code_block *block =
+		code_reader__x86_block(&decoder->stream->code, decoder->ip);
 	struct branch branch = {
 		.from = decoder->ip,
 		.to = to,
-		.flags = SAMPLE_BRANCH | SAMPLE_ASYNC | (to ? SAMPLE_CALL | SAMPLE_INTERRUPT : SAMPLE_TRACE_END),
+		.interrupted = decoder->ip,
+		.flags = SAMPLE_BRANCH | SAMPLE_ASYNC |
+			 (to ? SAMPLE_CALL | SAMPLE_INTERRUPT : SAMPLE_TRACE_END),
 		.insn_length = block ? block->lengths[0] : 0,
 	};
 
 	if (decoder->is_aborting && to) {
 		branch.flags = SAMPLE_BRANCH | SAMPLE_TX_ABORT;
+		branch.interrupted = 0;
 		branch.is_indirect = true;
 	}
 	decoder->is_aborting = false;
@@ -256,7 +264,8 @@ static void apply_event(struct pt_decoder *decoder)
 		break;
 	case ptev_async_branch:
 		if (is_running)
-			interrupt(decoder, event->ip_suppressed ? 0 : event->variant.async_branch.to);
+			interrupt(decoder,
+				  event->ip_suppressed ? 0 : event->variant.async_branch.to);
 		else if (!event->ip_suppressed)
 			decoder->found_ip = event->variant.async_branch.to;
 		break;
@@ -293,7 +302,8 @@ static u64 pop_return(struct pt_decoder *decoder)
 	if (!decoder->nr_returns)
 		return 0;
 	decoder->nr_returns--;
-	decoder->top_return = (decoder->top_return + PT_RETURN_STACK_SIZE - 1) % PT_RETURN_STACK_SIZE;
+	decoder->top_return =
+		(decoder->top_return + PT_RETURN_STACK_SIZE - 1) % PT_RETURN_STACK_SIZE;
 	return address;
 }
 
@@ -413,7 +423,8 @@ static void report_missing_code(struct pt_decoder *decoder)
 
 	if (decoder->is_32_bit) {
 		recording__warn(stream->trace->recording, "the trace of 32-bit code is left out");
-	} else if (!is_kernel_address(decoder->ip) && !code_reader__map(&stream->code, decoder->ip)) {
+	} else if (!is_kernel_address(decoder->ip) &&
+		   !code_reader__map(&stream->code, decoder->ip)) {
 		/* The trace's time lags, so the mmap record may be still to come. */
 		if (pt_decoder__wait_for_sideband(decoder))
 			return;
@@ -423,7 +434,8 @@ static void report_missing_code(struct pt_decoder *decoder)
 
 static void walk_block(struct pt_decoder *decoder)
 {
-	const struct code_block *block = code_reader__x86_block(&decoder->stream->code, decoder->ip);
+	const struct code_block *block =
+		code_reader__x86_block(&decoder->stream->code, decoder->ip);
 	u64 stop = event_address(decoder);
 
 	if (!block || decoder->is_32_bit)

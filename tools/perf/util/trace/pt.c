@@ -50,7 +50,8 @@ static void configure(struct pt_config *config, const struct trace *trace, const
 	config->nom_freq = info[INFO_NOMINAL_RATIO];
 	if (frequency_bits)
 		config->mtc_freq = (trace->event->attr.config & frequency_bits) >>
-				   __builtin_ctzll(frequency_bits) & 0xf;
+					   __builtin_ctzll(frequency_bits) &
+				   0xf;
 }
 
 static struct pt_decoder *add_decoder(struct trace *trace, const struct aux_buffer *buffer,
@@ -80,8 +81,11 @@ static void find_truncations(const struct aux_trace *aux, bool per_cpu, struct u
 		struct cursor body = record->body;
 		u64 offset = cursor__u64(&body), size = cursor__u64(&body);
 
-		if (record->type == PERF_RECORD_AUX && (cursor__u64(&body) & PERF_AUX_FLAG_TRUNCATED))
-			u64map__set(ends, position_key(per_cpu, record->cpu, record->tid, offset + size), 1);
+		if (record->type == PERF_RECORD_AUX &&
+		    (cursor__u64(&body) & PERF_AUX_FLAG_TRUNCATED))
+			u64map__set(ends,
+				    position_key(per_cpu, record->cpu, record->tid, offset + size),
+				    1);
 	}
 }
 
@@ -119,17 +123,19 @@ static int init(struct trace *trace, struct error *error)
 		info[i] = cursor__u64(&words);
 	trace->event = trace__find_event(trace, info[INFO_PMU_TYPE]);
 	if (!is_whole || !trace->event || info[INFO_TIME_SHIFT] > MAX_TIME_SHIFT)
-		return error__set(error,
-				  "%s: the description of its Intel PT trace is damaged; --no-itrace reads the rest",
-				  recording__path(trace->recording));
+		return error__set(
+			error,
+			"%s: the description of its Intel PT trace is damaged; --no-itrace reads the rest",
+			recording__path(trace->recording));
 
 	trace->is_timeless = trace->options.ignore_timestamps || !info[INFO_HAS_TIME_ZERO] ||
 			     !(trace->event->attr.config & info[INFO_TSC_BIT]) ||
 			     !event__has(trace->event, PERF_SAMPLE_TIME);
 	trace->times_instructions = !trace->is_timeless;
 	if (trace->is_timeless && info[INFO_PER_CPU])
-		recording__warn(trace->recording,
-				"with no timestamps, a trace for each CPU cannot follow context switches; record with --per-thread or intel_pt/tsc/");
+		recording__warn(
+			trace->recording,
+			"with no timestamps, a trace for each CPU cannot follow context switches; record with --per-thread or intel_pt/tsc/");
 	add_buffers(trace, info);
 	return 0;
 }
@@ -157,7 +163,8 @@ static bool read_switch(const struct sideband *record, struct thread_switch *nex
 		next->tid = (s32)cursor__u32(&body);
 		return !body.overrun;
 	}
-	return (record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE) &&
+	return (record->type == PERF_RECORD_SWITCH ||
+		record->type == PERF_RECORD_SWITCH_CPU_WIDE) &&
 	       !is_out;
 }
 
@@ -170,8 +177,8 @@ static void sideband(struct trace_stream *stream, const struct sideband *record)
 	if (stream->cpu < 0 || stream->cpu != record->cpu || stream->has_ended ||
 	    !read_switch(record, &next))
 		return;
-	if (next.tid != (decoder->switches.len ? vec__last(&decoder->switches)->tid :
-						 stream->code.thread->tid))
+	if (next.tid !=
+	    (decoder->switches.len ? vec__last(&decoder->switches)->tid : stream->code.thread->tid))
 		vec__push(&decoder->switches, next);
 }
 
@@ -198,13 +205,15 @@ static void take_switch(struct pt_decoder *decoder)
 
 static void seek_switch_ip(struct pt_decoder *decoder)
 {
-	struct place place = thread__place(decoder->stream->code.thread, CPUMODE_KERNEL, decoder->ip);
+	struct place place =
+		thread__place(decoder->stream->code.thread, CPUMODE_KERNEL, decoder->ip);
 
 	if (!place.dso || place.dso->kind != DSO_KERNEL)
 		return;
 
 	struct location here = place__locate(place);
-	const struct symbol *symbol = here.object ? object__find_named(here.object, "__switch_to") : NULL;
+	const struct symbol *symbol =
+		here.object ? object__find_named(here.object, "__switch_to") : NULL;
 
 	decoder->sought_switch_ip = true;
 	if (symbol)
@@ -242,9 +251,10 @@ const struct trace_format intel_pt_format = { init, destroy_decoder, pt_decoder_
 
 static int init(struct trace *trace, struct error *error)
 {
-	return error__set(error,
-			  "%s has an Intel PT trace, and this perf was built without libipt: install libipt-dev and build again, or leave the trace out with --no-itrace",
-			  recording__path(trace->recording));
+	return error__set(
+		error,
+		"%s has an Intel PT trace, and this perf was built without libipt: install libipt-dev and build again, or leave the trace out with --no-itrace",
+		recording__path(trace->recording));
 }
 
 const struct trace_format intel_pt_format = { .init = init };

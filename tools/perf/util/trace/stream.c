@@ -56,8 +56,8 @@ static void deliver(const struct trace_stream *stream, struct sample *sample)
 	sample->pid = stream->code.thread->pid;
 	sample->tid = stream->code.thread->tid;
 	sample->cpu = stream->cpu;
-	sample->cpumode = is_kernel_address(sample->ip ?: sample->addr) ? CPUMODE_KERNEL :
-									  CPUMODE_USER;
+	sample->cpumode =
+		is_kernel_address(sample->ip ?: sample->addr) ? CPUMODE_KERNEL : CPUMODE_USER;
 	sample->exact_ip = true;
 	sample->branch_hw_index = UINT64_MAX;
 	if (recording__deliver(stream->trace->recording, sample))
@@ -131,7 +131,8 @@ void trace_stream__run(struct trace_stream *stream, const struct insn_run *run)
 
 		u8 length = length_at(run, done++);
 
-		sample_instruction(stream, address, length, done == run->count ? run->last_flags : 0);
+		sample_instruction(stream, address, length,
+				   done == run->count ? run->last_flags : 0);
 		address += length;
 	}
 	stream->nr_unsampled += run->count - done;
@@ -143,8 +144,9 @@ void trace_stream__branch(struct trace_stream *stream, const struct branch *bran
 	u32 depth = thread_stack__depth(stream->stack);
 
 	if (stream->stack)
-		thread_stack__branch(stream->stack, branch,
-				     &(struct function_finder){ code_reader__function, &stream->code });
+		thread_stack__branch(
+			stream->stack, branch,
+			&(struct function_finder){ code_reader__function, &stream->code });
 	if (!(branch->flags & trace->branch_filter) || skips_sample(trace))
 		return;
 
@@ -154,7 +156,7 @@ void trace_stream__branch(struct trace_stream *stream, const struct branch *bran
 		.addr = branch->to,
 		.period = 1,
 		.flags = branch->flags,
-		.insn_length = branch->flags & SAMPLE_ASYNC ? 0 : branch->insn_length,
+		.insn_length = branch->interrupted ? 0 : branch->insn_length,
 		.stack_depth = thread_stack__depth(stream->stack),
 	};
 
@@ -224,6 +226,7 @@ void trace_stream__error(struct trace_stream *stream, enum trace_error_code code
 	trace->nr_errors++;
 	if (code == TRACE_ERROR_NO_CODE)
 		warn_of_missing_code(stream, ip);
-	if ((trace->options.errors & BIT(code)) && trace->options.report_error && !trace->is_stopped)
+	if ((trace->options.errors & BIT(code)) && trace->options.report_error &&
+	    !trace->is_stopped)
 		trace->options.report_error(trace->options.context, &error);
 }

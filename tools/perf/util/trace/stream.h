@@ -6,7 +6,8 @@
  *
  *	pt.c, etm.c -> stream.c -> thread-stack.c, and recording__deliver()
  *
- * trace.c runs the decoders in turn, in time order with each other and with the sideband records.
+ * schedule.c runs the decoders in turn, in time order with each other and with the sideband
+ *records.
  */
 #ifndef UTIL_TRACE_STREAM_H
 #define UTIL_TRACE_STREAM_H
@@ -38,7 +39,7 @@ struct trace {
 	bool is_timeless;	   /* its streams' times are not the sideband's: decode it last */
 	bool times_instructions;   /* they are fine enough for a period in nanoseconds */
 	VEC(struct trace_stream *) streams;
-	u64 now; /* the sideband has come this far */
+	u64 now;      /* the sideband has come this far */
 	u64 earliest; /* no stream has work before this time */
 
 	struct code_cache code;
@@ -65,11 +66,11 @@ struct trace_stream {
 	u64 waits_until;
 	bool has_ended;
 
-	struct code_reader code;	    /* and in it, the running thread */
+	struct code_reader code;    /* and in it, the running thread */
 	struct thread_stack *stack; /* that thread's; NULL unless the trace keeps stacks */
 	const struct dso *last_missing;
 
-	u64 nr_unsampled;  /* instructions since the last sample of them */
+	u64 nr_unsampled;   /* instructions since the last sample of them */
 	u64 next_sample_at; /* for a period in nanoseconds */
 };
 
@@ -83,6 +84,8 @@ struct insn_run {
 };
 
 extern const struct trace_format intel_pt_format, coresight_format;
+/* For `struct read_options`. Their options are a `struct itrace_options`. */
+extern const struct aux_decoder *const trace_decoders[];
 
 /* The new stream runs an unknown thread. */
 struct trace_stream *trace__add_stream(struct trace *trace, s32 cpu, void *decoder);

@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Samples from branch traces: Intel PT, and Arm CoreSight's ETMv4 and ETE. */
+/* Samples and call chains from branch traces: Intel PT, Arm CoreSight (ETMv4 and ETE) and LBR. */
 #ifndef UTIL_TRACE_TRACE_H
 #define UTIL_TRACE_TRACE_H
 
 #include "util/recording/recording.h"
 #include "util/trace/options.h"
 
-/* Have a reading decode any branch trace that it meets. `itrace` must outlive the reading. */
-void read_options__decode_traces(struct read_options *options, const struct itrace_options *itrace);
+/*
+ * recording__read(), which also decodes any trace into samples, and gives samples that have LBR
+ * entries their call chains.
+ */
+int trace__read_recording(struct recording *recording, const struct read_options *options,
+			  const struct itrace_options *itrace, struct error *error);
 
 #endif

@@ -48,8 +48,14 @@ static struct code_function find_function(void *context __maybe_unused, u64 addr
 
 static void take(struct thread_stack *stack, u32 flags, u64 from, u64 to)
 {
-	struct branch branch = { from, to, SAMPLE_BRANCH | (flags & ~INDIRECT), LENGTH,
-				 flags & INDIRECT };
+	struct branch branch = {
+		.from = from,
+		.to = to,
+		.interrupted = flags & SAMPLE_ASYNC ? from : 0,
+		.flags = SAMPLE_BRANCH | (flags & ~INDIRECT),
+		.insn_length = LENGTH,
+		.is_indirect = flags & INDIRECT,
+	};
 
 	thread_stack__branch(stack, &branch, &(struct function_finder){ find_function, NULL });
 }
