@@ -8,12 +8,13 @@ UNIT_FOLDER := testing/selftests/perf
 UNIT_TESTS := $(call programs,selftests,../$(UNIT_FOLDER))
 UNIT_HELPERS := $(call objects,$(patsubst ../%,%,$(wildcard ../$(UNIT_FOLDER)/helpers/*.c)))
 UNIT_CPPFLAGS := -isystem $(BUILD)/kselftest -I../$(UNIT_FOLDER)
+PROBES := $(call programs,probes,../testing/probes)
 HARNESS := $(BUILD)/kselftest/kselftest_harness.h
 
 all: $(call programs,workloads,tests/workloads) $(BUILD)/source
 
 # `make check T=name` builds no unit test but the ones named.
-tests: all $(if $(T),$(filter $(addprefix %/,$(T)),$(UNIT_TESTS)),$(UNIT_TESTS))
+tests: all $(PROBES) $(if $(T),$(filter $(addprefix %/,$(T)),$(UNIT_TESTS)),$(UNIT_TESTS))
 
 check: tests
 	@$(BUILD)/perf test -v $(if $(VERBOSE),-v) $(T)
@@ -36,6 +37,11 @@ $(BUILD)/objects/$(UNIT_FOLDER)/%.o: ../$(UNIT_FOLDER)/%.c $(BUILD)/flags | $(HA
 	$(call say,CC) $(COMPILE) $(UNIT_CPPFLAGS) -O0 -c -o $@ $<
 
 $(BUILD)/selftests/%: $(BUILD)/objects/$(UNIT_FOLDER)/%.o $(UNIT_HELPERS) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(LINK) -o $@ $^ $(ALL_LDLIBS)
+
+# A probe prints what one layer makes of its input, for a shell test to judge.
+$(BUILD)/probes/%: $(BUILD)/objects/testing/probes/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(call say,LINK) $(LINK) -o $@ $^ $(ALL_LDLIBS)
 

@@ -77,6 +77,7 @@ void arm64__decode_control(u32 word, struct insn *insn);
 void arm64__decode_memory(u32 word, struct insn *insn);
 void arm64__decode_simd(u32 word, struct insn *insn);
 void arm64__decode_sve(u32 word, struct insn *insn);
+void arm64__decode_sme(u32 word, struct insn *insn);
 
 void arm64__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 		   const struct insn_text_style *style, struct textbuf *text);

@@ -33,6 +33,7 @@ static void decode(const struct arch *arch __maybe_unused, const u8 *bytes, size
 		{ 0x0e000000, 0x0a000000, arm64__decode_register },
 		{ 0x0e000000, 0x0e000000, arm64__decode_simd },
 		{ 0x1e000000, 0x04000000, arm64__decode_sve },
+		{ 0x9e000000, 0x80000000, arm64__decode_sme },
 		{ 0xffff0000, 0x00000000, decode_udf },
 	};
 	struct cursor code = cursor__over(bytes, size, false);

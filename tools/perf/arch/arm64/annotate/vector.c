@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * arm64: floating point, Advanced SIMD and SVE. Of their arithmetic only the destination matters,
- * but compilers also park pointers in the low half of a vector register.
+ * arm64: floating point, Advanced SIMD, SVE and SME. Of their arithmetic only the destination
+ * matters, but compilers also park pointers in the low half of a vector register.
  */
 #include "arch/arm64/annotate/arm64.h"
 
@@ -255,7 +255,8 @@ void arm64__decode_sve(u32 word, struct insn *insn)
 		{ 0xfe00e000, 0xa400a000, decode_sve_load },
 		{ 0xfe00c000, 0xa400c000, decode_sve_structures },
 		{ 0xfe40c000, 0xa4000000, decode_sve_replicate_block },
-		{ 0x9fc0a000, 0x85800000, decode_sve_whole },
+		{ 0xffc0a000, 0x85800000, decode_sve_whole },
+		{ 0xffc0a000, 0xe5800000, decode_sve_whole },
 		{ 0xfe00e000, 0xe4004000, decode_sve_store },
 		{ 0xfe10e000, 0xe400e000, decode_sve_store },
 		{ 0xfe00e000, 0xe4006000, decode_sve_structures },
@@ -288,6 +289,42 @@ void arm64__decode_sve(u32 word, struct insn *insn)
 		{ 0xff38e000, 0x65102000, writes_untracked }, /* fcmeq with zero... */
 		{ 0xff20e000, 0x45208000, writes_untracked }, /* match, nmatch */
 		{ 0x80000000, 0x00000000, writes_vector },
+	};
+
+	arm64__dispatch(encodings, ARRAY_SIZE(encodings), word, insn);
+}
+
+static struct mem_operand *sme_access(u32 word, unsigned int size, struct insn *insn)
+{
+	return insn__add_memory(insn, reg_or_sp(word, RN), 0, size,
+				(bit_field(word, 21, 1) ? MEM_WRITE : MEM_READ) | MEM_FLOAT);
+}
+
+/* ld1 and st1 of a slice of a tile */
+static void decode_sme_slice(u32 word, struct insn *insn)
+{
+	unsigned int size = bit_field(word, 24, 1) ? SVE_GRANULE : 1 << bit_field(word, 22, 2);
+
+	index_by(sme_access(word, size, insn), reg_or_zero(word, RM), size);
+}
+
+/* ldr and str of a vector of the matrix */
+static void decode_sme_whole(u32 word, struct insn *insn)
+{
+	index_by(sme_access(word, SVE_GRANULE, insn), bit_field(word, 0, 4) ? REG_TMP0 : REG_NONE,
+		 SVE_GRANULE);
+}
+
+void arm64__decode_sme(u32 word, struct insn *insn)
+{
+	static const struct encoding encodings[] = {
+		{ 0xffdf9c10, 0xe1000000, decode_sme_whole },
+		{ 0xff000010, 0xe0000000, decode_sme_slice },
+		{ 0xffc00010, 0xe1c00000, decode_sme_slice },
+		{ 0xff3e0200, 0xc0020000, writes_vector }, /* mova from a tile */
+		{ 0xff260000, 0xc0000000,
+		  writes_untracked }, /* mova to a tile, zero, addha, addva */
+		{ 0xde800000, 0x80800000, writes_untracked }, /* outer products */
 	};
 
 	arm64__dispatch(encodings, ARRAY_SIZE(encodings), word, insn);

@@ -29,10 +29,6 @@ enum {
 	XO_OVERFLOW = 512, /* added to an arithmetic opcode: also record overflow */
 };
 
-#define CASE_ARITHMETIC(opcode)                                                                    \
-	case (opcode):                                                                             \
-	case (opcode) + XO_OVERFLOW
-
 /* The bits `first` to `last` of a `width`-bit value, counted from the top, wrapping round. */
 static u64 rotate_mask(unsigned int first, unsigned int last, unsigned int width)
 {
@@ -105,14 +101,17 @@ static u8 special_register(u32 word)
 static u8 opaque_destination(u32 word)
 {
 	/* clang-format off */
+	switch (extended_opcode(word) & ~XO_OVERFLOW) {
+	case 136: case 138:				/* subfe, adde */
+	case 200: case 202:				/* subfze, addze */
+	case 232: case 234:				/* subfme, addme */
+	case 393: case 395:				/* divdeu, divweu */
+	case 425: case 427:				/* divde, divwe */
+	case 457: case 459:				/* divdu, divwu */
+	case 489: case 491:				/* divd, divw */
+		return gpr(word, RT);
+	}
 	switch (extended_opcode(word)) {
-	CASE_ARITHMETIC(136): CASE_ARITHMETIC(138):	/* subfe, adde */
-	CASE_ARITHMETIC(200): CASE_ARITHMETIC(202):	/* subfze, addze */
-	CASE_ARITHMETIC(232): CASE_ARITHMETIC(234):	/* subfme, addme */
-	CASE_ARITHMETIC(393): CASE_ARITHMETIC(395):	/* divdeu, divweu */
-	CASE_ARITHMETIC(425): CASE_ARITHMETIC(427):	/* divde, divwe */
-	CASE_ARITHMETIC(457): CASE_ARITHMETIC(459):	/* divdu, divwu */
-	CASE_ARITHMETIC(489): CASE_ARITHMETIC(491):	/* divd, divw */
 	case 9: case 11: case 73: case 75:		/* mulhdu, mulhwu, mulhd, mulhw */
 	case 265: case 267: case 777: case 779:		/* modud, moduw, modsd, modsw */
 	case 128: case 384: case 416:			/* setb, setbc, setbcr */

@@ -213,23 +213,25 @@ static void decode_float(u32 word, struct insn *insn)
 		FMR = 72,
 		FCFIDS = 846,
 		FCFIDUS = 974,
+		DCTFIXQ = 290,
+		DXEXQ = 354,
 		DCFFIXQQ = 994
 	};
 	bool is_double = primary_opcode(word) == OPCODE_FLOAT;
-	unsigned int family = bit_field(word, 1, 5);
+	unsigned int opcode = extended_opcode(word), family = bit_field(word, 1, 5);
 
-	if (!is_double && family >= MATRIX && family < ARITHMETIC &&
-	    extended_opcode(word) != FCFIDS && extended_opcode(word) != FCFIDUS) {
+	if (!is_double && family >= MATRIX && family < ARITHMETIC && opcode != FCFIDS &&
+	    opcode != FCFIDUS) {
 		clobber_accumulator(word, insn);
 	} else if (writes_only_status(word)) {
 		return;
-	} else if (extended_opcode(word) == FMR) {
+	} else if (opcode == FMR) {
 		emit_copy(insn, fpr(word, RT), source(fpr(word, RB)));
-	} else if (family / 2 == QUAD / 2 || (extended_opcode(word) == DCFFIXQQ && gpr(word, RA))) {
+	} else if (family / 2 == QUAD / 2 || (opcode == DCFFIXQQ && gpr(word, RA))) {
 		insn__clobber(insn, target_vr(word));
 	} else {
 		insn__clobber(insn, fpr(word, RT));
-		if (is_double && family / 2 == DECIMAL / 2)
+		if (is_double && family / 2 == DECIMAL / 2 && opcode != DCTFIXQ && opcode != DXEXQ)
 			insn__clobber(insn, ppc__vsr(gpr(word, RT) | 1));
 	}
 }

@@ -8,9 +8,10 @@ TESTS=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 ROOT=$(realpath "$TESTS/../../..")
 PERF=$(realpath "${PERF:-$ROOT/tools/perf/perf}")
 WORKLOADS=$(dirname "$PERF")/workloads
+PROBES=$(dirname "$PERF")/probes
 SHARED=$(realpath -m "$ROOT/../shared")
 SCRATCH=$(mktemp -d -t perf-test.XXXXXX)
-export TESTS ROOT PERF WORKLOADS SHARED SCRATCH
+export TESTS ROOT PERF WORKLOADS PROBES SHARED SCRATCH
 
 readonly EXIT_SKIP=2 EXIT_SANITIZER=99 EXIT_USAGE=129
 export ASAN_OPTIONS=exitcode=$EXIT_SANITIZER TSAN_OPTIONS=exitcode=$EXIT_SANITIZER
