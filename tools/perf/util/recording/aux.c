@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/session.h"
+#include "util/recording/spe.h"
 
 void aux_session__deinit(struct aux_session *aux)
 {
@@ -25,7 +26,7 @@ static const struct aux_decoder *find_decoder(const struct read_options *options
 		if ((*each)->type == type)
 			return *each;
 	}
-	return NULL;
+	return type == AUX_ARM_SPE ? &arm_spe_decoder : NULL;
 }
 
 /* A buffer that is cut short still gives what it has. */

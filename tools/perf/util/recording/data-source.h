@@ -24,7 +24,7 @@ bool data_source__is_locked(u64 data_src);
 bool data_source__has_level(u64 data_src);
 /* Served by L3, another core's cache or memory. */
 bool data_source__is_beyond_l2(u64 data_src);
-/* Served from a line that another core had modified. */
+/* Served from a line that another core had modified; on Arm, which cannot tell, held. */
 bool data_source__is_hitm(u64 data_src);
 
 /* The output fields `op`, `cache`, `memory`, `snoop` and `dtlb`: each sample is in one column. */

@@ -21,7 +21,8 @@ struct dso_entry {
 	const char *path; /* interned, and not made printable */
 	struct file_identity identity;
 	struct dso_entry *same_path;
-	bool holds_code;
+	bool was_probed, has_code_shift;
+	u64 code_shift;			 /* link-time address - file offset, in its code */
 	u64 kernel_start, kernel_anchor; /* the start and file offset of the kernel's mapping */
 	const struct symbol *symbol;	 /* of a BPF program or trampoline, which fills the dso */
 	struct object *object;

@@ -177,6 +177,8 @@ struct object *dso__object(struct dso *dso)
 		.inode = entry->identity.inode,
 		.inode_generation = entry->identity.inode_generation,
 		.recorded_at = facts->recorded_at,
+		.address_is_hidden =
+			dso->kind == DSO_KERNEL && !entry->kernel_start && !entry->kernel_anchor,
 		.recorded_here = was_recorded_here(facts),
 	};
 	entry->object = object__open(&request, &entry->table->search);

@@ -11,7 +11,6 @@ struct mmap_record {
 	s32 pid, tid;
 	struct map map;
 	struct file_identity identity;
-	bool is_executable;
 	const char *path;
 };
 
@@ -50,11 +49,11 @@ static bool read_mmap(const struct sideband *record, struct mmap_record *mmap)
 	mmap->map.start = cursor__u64(&body);
 	mmap->map.end = end_of(mmap->map.start, cursor__u64(&body));
 	mmap->map.offset = cursor__u64(&body);
-	mmap->is_executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
+	mmap->map.is_executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
 	if (record->type == PERF_RECORD_MMAP2) {
 		read_identity(&body, record->misc, &mmap->identity);
 		/* Linux 3.12 to 3.15 left the protection 0. */
-		mmap->is_executable &= !!((cursor__u32(&body) ?: PROT_EXEC) & PROT_EXEC);
+		mmap->map.is_executable &= !!((cursor__u32(&body) ?: PROT_EXEC) & PROT_EXEC);
 		cursor__u32(&body);
 	}
 	mmap->path = cursor__string(&body);
@@ -65,7 +64,7 @@ static void map_kernel(struct machine *machine, struct mmap_record *mmap)
 {
 	struct dso_entry *kernel =
 		dso_table__get(&machine->dsos, DSO_KERNEL, mmap->path, &mmap->identity);
-	struct map map = { mmap->map.start, mmap->map.end, mmap->map.start, &kernel->dso };
+	struct map map = { mmap->map.start, mmap->map.end, mmap->map.start, &kernel->dso, true };
 	u64 text = mmap->map.offset ?: map.start;
 
 	kernel->kernel_start = map.start;
@@ -76,7 +75,7 @@ static void map_kernel(struct machine *machine, struct mmap_record *mmap)
 	maps__insert(&machine->kernel_maps, map);
 	if (text)
 		machine->kernel_image =
-			(struct map){ text, end_of(text, KERNEL_IMAGE_SPAN), text, map.dso };
+			(struct map){ text, end_of(text, KERNEL_IMAGE_SPAN), text, map.dso, true };
 }
 
 static void map_module(struct machine *machine, struct mmap_record *mmap)
@@ -98,7 +97,7 @@ static struct dso_entry *user_dso(struct dso_table *dsos, const struct mmap_reco
 {
 	const char *path = mmap->path;
 
-	if (is_anonymous(path) && mmap->is_executable)
+	if (is_anonymous(path) && mmap->map.is_executable)
 		return dso_table__get_jit(dsos, mmap->pid);
 	if (is_anonymous(path) || !*path || (path[0] == '[' && !starts_with(path, "[vdso")))
 		return dso_table__get(dsos, DSO_MEMORY, path, &(struct file_identity){ 0 });
@@ -109,7 +108,6 @@ static void map_user(struct machine *machine, struct mmap_record *mmap)
 {
 	struct dso_entry *entry = user_dso(&machine->dsos, mmap);
 
-	entry->holds_code |= mmap->is_executable;
 	mmap->map.dso = &entry->dso;
 	if (entry->dso.kind != DSO_FILE)
 		mmap->map.offset = mmap->map.start;

@@ -3,6 +3,8 @@
 
 /* How many maps may lie between a file's code and its data. */
 #define NEIGHBOURS_SEARCHED 8
+#define MAX_IMAGE_SIZE (64ULL << 30)
+#define CODE_PROBES 1024
 
 static const struct map *find_kernel_map(struct machine *machine, u64 address)
 {
@@ -47,38 +49,69 @@ struct place thread__place_any(const struct thread *thread, u64 address)
 	return thread__place(thread, thread__cpumode_of(thread, address), address);
 }
 
-/* Whether the program or library that `map` is part of has something at `address`. */
+/* A map's first and last pages may hold other segments, which are placed differently. */
+static bool find_code_shift(const struct map *code, struct dso_entry *entry)
+{
+	u64 size = code->end - code->start, address;
+	struct object *object = dso__object(code->dso);
+
+	for (u64 i = 0; i < CODE_PROBES && !entry->was_probed; i++) {
+		u64 offset = code->offset + size / CODE_PROBES * i;
+
+		if (object__address_of_offset(object, offset, &address) &&
+		    object__region(object, address) == REGION_CODE) {
+			entry->code_shift = address - offset;
+			entry->has_code_shift = true;
+			break;
+		}
+	}
+	entry->was_probed = true;
+	return entry->has_code_shift;
+}
+
+/* Whether `map` is the code of a program or library that has something at `address`. */
 static bool reach_data(const struct map *map, u64 address, struct place *place)
 {
-	struct object *object;
+	struct dso_entry *entry = dso__entry(map->dso);
 
-	if (map->dso->kind != DSO_FILE || !dso__entry(map->dso)->holds_code)
+	if (!find_code_shift(map, entry))
 		return false;
-	object = dso__object(map->dso);
-	place->dso = map->dso;
-	return object__address_in_mapping(object, map->start, map->offset, address,
-					  &place->offset) &&
-	       object__region(object, place->offset) != REGION_NONE;
+	*place = map__place(map, address);
+	place->offset += entry->code_shift;
+	return object__region(entry->object, place->offset) != REGION_NONE;
+}
+
+/* The first map of a file's code from index `at` on, going by `step`. */
+static const struct map *nearest_code(const struct maps *maps, size_t at, int step)
+{
+	for (int i = 0; i < NEIGHBOURS_SEARCHED && at < maps->list.len; i++, at += step) {
+		const struct map *map = &maps->list.items[at];
+
+		if (map->is_executable && map->dso->kind == DSO_FILE)
+			return map;
+	}
+	return NULL;
 }
 
 static struct place place_user_data(const struct maps *maps, u64 address)
 {
-	const struct map *list = maps->list.items;
-	const struct map *below = sorted__floor(list, maps->list.len, start, address);
+	const struct map *below = sorted__floor(maps->list.items, maps->list.len, start, address);
 	const struct map *holder = below && address < below->end ? below : NULL;
-	size_t above = below ? below - list + 1 : 0;
+	size_t above = below ? below - maps->list.items + 1 : 0;
+	/* Data and .bss follow a file's code; read-only data may come before it. */
+	const struct map *candidates[] = { nearest_code(maps, above - 1, -1),
+					   nearest_code(maps, above, 1) };
 	struct place place;
 
-	/* Data and .bss follow the nearest file's code; read-only data may come before it. */
-	for (size_t i = above; i > 0 && above - i < NEIGHBOURS_SEARCHED; i--) {
-		if (list[i - 1].dso->kind != DSO_FILE)
+	for (size_t i = 0; i < ARRAY_SIZE(candidates); i++) {
+		const struct map *code = candidates[i];
+
+		if (!code || MIN(address - code->start, code->start - address) > MAX_IMAGE_SIZE ||
+		    (holder && holder->dso->kind == DSO_FILE && holder->dso != code->dso))
 			continue;
-		if (reach_data(&list[i - 1], address, &place))
+		if (reach_data(code, address, &place))
 			return place;
-		break;
 	}
-	if (!holder && above < maps->list.len && reach_data(&list[above], address, &place))
-		return place;
 	/* The run-time address, so that it is never taken for a link-time one. */
 	return (struct place){ holder ? holder->dso : NULL, address };
 }

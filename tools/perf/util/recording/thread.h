@@ -21,6 +21,7 @@ struct map {
 	u64 start, end;
 	u64 offset; /* the place's offset at `start` */
 	struct dso *dso;
+	bool is_executable;
 };
 
 /* A thread id that is used again gives a new thread. */
