@@ -8,6 +8,7 @@
  *	slots.c		what the dynamic linker would write
  *	elf-symbols.c	symbols; text-symbols.c reads them from kallsyms and JIT maps instead
  *	plt.c		names for call stubs
+ *	patches.c	where a kernel rewrites its own code
  *
  * and, when types or lines are first wanted:
  *
@@ -37,6 +38,13 @@ struct relocated_slot {
 	bool is_unknown;
 };
 
+/* An instruction that the kernel may overwrite. */
+struct patch_site {
+	u64 address;
+	u64 target;	 /* of a static key's jump, or 0 */
+	u64 replacement; /* the address of an alternative's code, or 0 */
+};
+
 /* What lookups fill in later, on any thread. */
 struct object_cache {
 	pthread_mutex_t lock;
@@ -61,8 +69,9 @@ struct object {
 	enum object_problem problem;
 	const char *message;
 
-	VEC(struct address_range) ranges; /* by address */
-	VEC(struct relocated_slot) slots; /* by address */
+	VEC(struct address_range) ranges;   /* by address */
+	VEC(struct relocated_slot) slots;   /* by address */
+	VEC(struct patch_site) patch_sites; /* by address */
 	struct symbol_table symbols;
 	/* Kernel: the symbol that its mapping is named after. Module: the start of its code. */
 	u64 anchor;
@@ -111,6 +120,9 @@ void object__load_elf_symbols(struct object *object);
 /* text-symbols.c */
 bool object__load_kallsyms(struct object *object, const char *path, const char *module);
 void object__load_jit_map(struct object *object);
+
+/* patches.c */
+void object__load_patch_sites(struct object *object);
 
 /* plt.c */
 void object__load_stubs(struct object *object);

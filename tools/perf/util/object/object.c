@@ -67,12 +67,15 @@ static void load_binary(struct object *object)
 	object->traits.position_independent = binary->header.e_type == ET_DYN;
 	if (binary->header.e_type == ET_REL) {
 		object__load_module(object);
-		return;
+	} else {
+		object__load_regions(object);
+		object__load_slots(object);
+		object__load_elf_symbols(object);
 	}
-	object__load_regions(object);
-	object__load_slots(object);
-	object__load_elf_symbols(object);
-	object__load_stubs(object);
+	if (object->request.kind == OBJECT_USER)
+		object__load_stubs(object);
+	else
+		object__load_patch_sites(object);
 }
 
 struct object *object__open(const struct object_request *request,
@@ -110,6 +113,7 @@ void object__close(struct object *object)
 	elf_file__close(object->binary);
 	vec__deinit(&object->ranges);
 	vec__deinit(&object->slots);
+	vec__deinit(&object->patch_sites);
 	symbol_table__deinit(&object->symbols);
 	u64map__deinit(&object->cache->shown_names);
 	arena__deinit(&object->cache->arena);

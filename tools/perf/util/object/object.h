@@ -132,6 +132,12 @@ enum region object__region(const struct object *object, u64 address);
 const u8 *object__bytes(const struct object *object, u64 address, size_t *available);
 /* A slot with no relocation holds an address only if the object is not position-independent. */
 bool object__read_slot(const struct object *object, u64 address, struct slot_value *slot);
+/*
+ * Make a decoded instruction say what may run in its place once a kernel has patched itself: a
+ * static key or an alternative jump becomes a conditional jump, and a call through pv_ops a direct
+ * one.
+ */
+void object__patch_insn(const struct object *object, struct insn *insn);
 
 /* The symbol that holds an address, or NULL. PLT and call stubs are functions named NAME@plt. */
 const struct symbol *object__find_function(const struct object *object, u64 address);

@@ -173,7 +173,7 @@ void object__load_stubs(struct object *object)
 {
 	unsigned int machine = object->binary->header.e_machine;
 
-	if (!object->slots.len || object->request.kind != OBJECT_USER)
+	if (!object->slots.len)
 		return;
 	vec__for_each(section, &object->binary->sections) {
 		if (machine == EM_X86_64 && is_plt(section))

@@ -193,7 +193,7 @@ const struct symbol *symbol_table__find_named(const struct symbol_table *table, 
 		return symbol_of_id(table, id_of_name(table, name, hash__add_string(0, name)));
 	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++) {
 		vec__for_each(symbol, &table->lists[kind]) {
-			if (strcmp(symbol->name, name) != 0)
+			if (symbol->name[0] != name[0] || strcmp(symbol->name, name) != 0)
 				continue;
 			if (symbol->is_global)
 				return symbol;

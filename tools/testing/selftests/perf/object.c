@@ -262,6 +262,48 @@ TEST(ppc64_elfv1_module)
 	check_module(_metadata, "powerpc64-linux-gnu", "", "true", "module.ko");
 }
 
+static struct insn patched_insn(const struct object *object, const char *label)
+{
+	size_t available;
+	const u8 *bytes = object__bytes(object, address_of(object, label), &available);
+	struct insn insn;
+
+	arch_x86_64.decode(&arch_x86_64, bytes, available, address_of(object, label), &insn);
+	object__patch_insn(object, &insn);
+	return insn;
+}
+
+static void check_patches(test_case *_metadata, int feature_size)
+{
+	static const char *const sites[] = { "static_key", "feature_test", "optional_jump" };
+	struct object *object __autoclose = NULL;
+
+	BUILD("x86_64-linux-gnu-gcc -DFEATURE_SIZE=%d -c -o patched.ko " FIXTURES "/patched.S",
+	      feature_size);
+	object = open_path("patched.ko", OBJECT_MODULE);
+	for (size_t i = 0; i < ARRAY_SIZE(sites); i++) {
+		struct insn insn = patched_insn(object, sites[i]);
+
+		EXPECT_EQ(INSN_JUMP, insn.class);
+		EXPECT_EQ(INSN_CONDITIONAL, insn.flags);
+		EXPECT_EQ(address_of(object, "label"), insn.target);
+	}
+	EXPECT_EQ(INSN_NOP, patched_insn(object, "plain_nop").class);
+	EXPECT_EQ(0, patched_insn(object, "plain_jump").flags);
+	EXPECT_EQ(0, patched_insn(object, "paravirt_call").nr_mems);
+	EXPECT_NE(0, patched_insn(object, "ordinary_call").nr_mems);
+}
+
+TEST(patch_sites_before_linux_6_3)
+{
+	check_patches(_metadata, sizeof(u16));
+}
+
+TEST(patch_sites)
+{
+	check_patches(_metadata, sizeof(u32));
+}
+
 TEST(the_vdso_of_this_machine_serves_only_its_own_recordings)
 {
 	struct object_request request = { .path = "[vdso]" };
