@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "lib/cli/progress.h"
+#include "ui/skid-option.h"
 #include "ui/stdio/explain.h"
 #include "util/profile/unknowns.h"
 #include "util/recording/recording.h"
@@ -11,18 +12,6 @@
 /* The note stays short: the commonest cause, then a few more if they matter. -v lists all. */
 #define MAX_CAUSES_SHOWN 4
 #define MIN_CAUSE_PERCENT 1.0
-
-static int turn_correction_on(void *target, const char *text __maybe_unused,
-			      struct error *error __maybe_unused)
-{
-	*(enum skid_choice *)target = SKID_CHOICE_ON;
-	return 0;
-}
-
-static void turn_correction_off(void *target)
-{
-	*(enum skid_choice *)target = SKID_CHOICE_OFF;
-}
 
 static int set_itrace(void *target, const char *text, struct error *error)
 {
@@ -66,10 +55,7 @@ void profile_command__add_options(struct profile_command *command,
 		OPT_STRING('C', "cpu", &filters->cpus, "cpu", "list of cpus to profile"),
 		OPT_STRING(0, "time", &filters->time, "str",
 			   "time span of interest (start,stop or 10%/2 or 0%-10%)"),
-		OPT_CALLBACK(
-			0, "skid-correction", &request->skid_choice, NULL,
-			"type the instruction before the sampled one (default: for imprecise events on x86)",
-			turn_correction_on, .unset = turn_correction_off),
+		OPT_SKID_CORRECTION(&request->skid_choice),
 		OPT_CALLBACK(0, "itrace", request, "opts",
 			     "samples to make from a branch trace; i1i counts every access",
 			     set_itrace, .unset = clear_itrace, .value_is_optional = true),

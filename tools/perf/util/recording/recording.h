@@ -38,6 +38,9 @@ struct read_options {
 	/* Called now and then; `total` is 0 for a pipe. Optional. */
 	void (*progress)(void *context, size_t done, size_t total);
 
+	/* Complete the call chains of `perf record --call-graph dwarf` from the sampled stacks. */
+	bool unwind;
+
 	bool skip_aux; /* --no-itrace */
 	/* Decoders beyond the built-in Arm SPE one, ending in NULL, and what to pass to them. */
 	const struct aux_decoder *const *aux_decoders;

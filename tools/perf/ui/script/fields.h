@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which fields `perf script` prints for each event: the defaults, and what -F makes of them. */
+#ifndef UI_SCRIPT_FIELDS_H
+#define UI_SCRIPT_FIELDS_H
+
+#include "util/recording/recording.h"
+
+enum script_field {
+	FIELD_COMM,
+	FIELD_PID,
+	FIELD_TID,
+	FIELD_CPU,
+	FIELD_MISC,
+	FIELD_TIME,
+	FIELD_PERIOD,
+	FIELD_EVENT,
+	FIELD_TRACE,
+	FIELD_ADDR,
+	FIELD_DATA_SRC,
+	FIELD_WEIGHT,
+	FIELD_INS_LAT,
+	FIELD_RETIRE_LAT,
+	FIELD_IP,
+	FIELD_SYM,
+	FIELD_SYMOFF,
+	FIELD_DSO,
+	FIELD_DSOFF,
+	FIELD_SRCLINE,
+	FIELD_IREGS,
+	FIELD_UREGS,
+	FIELD_BRSTACK,
+	FIELD_BRSTACKSYM,
+	FIELD_BRSTACKOFF,
+	FIELD_PHYS_ADDR,
+	FIELD_DATA_PAGE_SIZE,
+	FIELD_CODE_PAGE_SIZE,
+	FIELD_TYPE,
+	FIELD_TYPEOFF,
+	NR_SCRIPT_FIELDS,
+};
+
+/* A set of fields is a u64 of these. */
+#define FIELD(name) BIT(FIELD_##name)
+
+/* What "-F KIND:..." can name, and the rest. */
+enum event_kind {
+	KIND_HARDWARE,
+	KIND_SOFTWARE,
+	KIND_TRACEPOINT,
+	KIND_RAW,
+	KIND_BREAKPOINT,
+	KIND_SYNTHESIZED,
+	KIND_OTHER,
+	NR_EVENT_KINDS,
+};
+
+/* A zeroed one gives the defaults. */
+struct field_choice {
+	struct field_edit {
+		u64 added, removed;
+		bool replaces_defaults;
+	} kinds[NR_EVENT_KINDS];
+};
+
+/* Apply one -F: "[KIND:]FIELD,..." or "[KIND:]+FIELD,-FIELD,...". Takes a `struct field_choice`. */
+int field_choice__parse(void *target, const char *text, struct error *error);
+
+/* Fails if a field was asked for that no event has, or that is nothing without another. */
+int field_choice__check(const struct field_choice *choice, const struct recording *recording,
+			struct error *error);
+
+/* Those that the event does not record are left out. */
+u64 field_choice__for_event(const struct field_choice *choice, const struct event *event,
+			    bool shows_call_chain);
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One sample as `perf script` prints it: a line, followed by any call chain. */
+#ifndef UI_SCRIPT_LINE_H
+#define UI_SCRIPT_LINE_H
+
+#include "lib/textbuf.h"
+#include "ui/script/fields.h"
+#include "util/dwarf/lines.h"
+
+struct script_style {
+	struct field_choice fields;
+	unsigned int max_stack;
+	bool hides_call_chains;
+	bool shows_nanoseconds;
+	bool time_from_start, time_from_previous;
+	bool shows_full_source_path;
+};
+
+/* Set `style` and `recording`; the rest starts zeroed. */
+struct script_line {
+	const struct script_style *style;
+	const struct recording *recording;
+	struct textbuf text;
+
+	/* Of the sample being printed. */
+	const struct sample *sample;
+	u64 fields;
+
+	VEC(u64) event_fields; /* by event, without a call chain and with one */
+	int event_width, data_source_width;
+	u64 time_origin;
+	struct source_lines source_lines;
+};
+
+void script_line__deinit(struct script_line *line);
+
+/* Start on a sample. Gives its fields; with none, it is not to be printed. */
+u64 script_line__begin(struct script_line *line, const struct sample *sample);
+/* Leave the sample's text in `line->text`. `type` is that of the type fields, or NULL. */
+void script_line__format(struct script_line *line, const char *type);
+
+/* The parts that other files of this folder build on. */
+void script_line__add_hex(struct script_line *line, u64 value);
+/* These add nothing unless their fields were chosen: " main+0x4" and " (/bin/ls)". */
+void script_line__add_symbol(struct script_line *line, const struct location *location);
+void script_line__add_dso(struct script_line *line, struct place place);
+/* "main+0x4", or "[unknown]". */
+void script_line__add_symbol_name(struct script_line *line, const struct location *location,
+				  bool with_offset);
+
+void script_line__add_branches(struct script_line *line);
+void script_line__add_registers(struct script_line *line, const struct sample_regs *regs);
+
+#endif

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ui/script/types.h"
+
+#include <inttypes.h>
+
+#include "lib/cli/message.h"
+#include "ui/script/fields.h"
+#include "util/profile/type-names.h"
+
+#define MAX_CAUSES_SHOWN 5
+
+struct unknown_count {
+	const char *detail;
+	enum failure failure;
+	u64 samples;
+};
+
+void script_types__deinit(struct script_types *types)
+{
+	if (types->engine)
+		type_engine__destroy(types->engine);
+	textbuf__deinit(&types->text);
+	vec__deinit(&types->unknowns);
+	u64map__deinit(&types->unknown_index);
+}
+
+static void count_unknown(struct script_types *types, const struct typed_access *access)
+{
+	u64 key = hash__add_string(access->failure, access->detail);
+
+	if (!u64map__get(&types->unknown_index, key)) {
+		vec__push(&types->unknowns,
+			  (struct unknown_count){ access->detail, access->failure, 0 });
+		u64map__set(&types->unknown_index, key, types->unknowns.len);
+	}
+	types->unknowns.items[u64map__get(&types->unknown_index, key) - 1].samples++;
+}
+
+const char *script_types__text(struct script_types *types, const struct sample *sample, u64 fields)
+{
+	struct typed_access access;
+	struct type_query query;
+
+	if (!(fields & (FIELD(TYPE) | FIELD(TYPEOFF))))
+		return NULL;
+	if (!types->engine)
+		types->engine =
+			type_engine__create(&(struct type_engine_options){ .nr_threads = 1 });
+	query = sample__type_query(sample, types->skid_choice);
+	type_engine__resolve_one(types->engine, &query, &access);
+	types->nr_samples++;
+	if (access.failure)
+		count_unknown(types, &access);
+
+	textbuf__truncate(&types->text, 0);
+	if (fields & FIELD(TYPE))
+		textbuf__printf(&types->text, fields & FIELD(TYPEOFF) ? "%s  " : "%s",
+				access.type->name);
+	if (fields & FIELD(TYPEOFF))
+		typed_access__add_typeoff(&access, &types->text);
+	return textbuf__text(&types->text);
+}
+
+static int compare_unknowns(const void *left, const void *right)
+{
+	const struct unknown_count *a = left, *b = right;
+
+	return COMPARE(b->samples, a->samples) ?: COMPARE(a->failure, b->failure);
+}
+
+void script_types__print_note(struct script_types *types)
+{
+	u64 total = 0;
+
+	vec__for_each(unknown, &types->unknowns)
+		total += unknown->samples;
+	if (!total)
+		return;
+	vec__sort(&types->unknowns, compare_unknowns);
+	message__note("Note: %" PRIu64 " of %" PRIu64 " samples have an unknown data type:", total,
+		      types->nr_samples);
+	for (size_t i = 0; i < MIN(types->unknowns.len, MAX_CAUSES_SHOWN); i++) {
+		const struct unknown_count *unknown = &types->unknowns.items[i];
+		const struct failure_text *text = failure__text(unknown->failure);
+		double percent = 100.0 * (double)unknown->samples / (double)types->nr_samples;
+
+		if (unknown->detail)
+			message__note("  %5.1f%%  %s", percent, unknown->detail);
+		else
+			message__note("  %5.1f%%  %s; %s", percent, text->cause, text->remedy);
+	}
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The fields type and typeoff, and the closing note on samples that had none. */
+#ifndef UI_SCRIPT_TYPES_H
+#define UI_SCRIPT_TYPES_H
+
+#include "lib/hash.h"
+#include "util/profile/query.h"
+
+/* A zeroed one is ready. Destroy it before closing the recording. */
+struct script_types {
+	enum skid_choice skid_choice;
+	struct type_engine *engine;
+	struct textbuf text;
+	u64 nr_samples;
+	VEC(struct unknown_count) unknowns;
+	struct u64map unknown_index; /* from a cause's text to its place in `unknowns`, plus one */
+};
+
+void script_types__deinit(struct script_types *types);
+
+/* The text of those of `fields` that are ours, until the next call; NULL if none is. */
+const char *script_types__text(struct script_types *types, const struct sample *sample, u64 fields);
+
+void script_types__print_note(struct script_types *types);
+
+#endif
