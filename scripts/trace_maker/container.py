@@ -34,6 +34,7 @@ class Setup:
     system_wide: bool = False
     levels: str = "u"  # "u", "k" or "uk"
     buffer_size: int = 1 << 20  # Intel PT's trace is cut into buffers of this size
+    snapshots: bool = False
     has_kernel_time: bool = True  # CoreSight's timestamps are of perf's clock
 
 
@@ -54,6 +55,7 @@ class TraceRecording(Recording):
         self.nr_cpus = NR_CPUS
         self.areas: dict[int, Area] = {}
         self.running = Switch(PID, 0)
+        self.processes: set[int] = set()
         self.time_conversion()
         if setup.format == "pt":
             self._describe_pt()
@@ -76,7 +78,7 @@ class TraceRecording(Recording):
         switches = PT_CPU_WIDE_SWITCHES if self.setup.system_wide else PT_TASK_SWITCHES
         per_cpu = not self.setup.per_thread
         self.aux_info(AUX_INTEL_PT, PMU_TYPE, 0, 1, 0, 1, PT_TSC, PT_NORETCOMP, switches * per_cpu,
-                      0, per_cpu, PT_MTC, PT_MTC_PERIOD, 0, 0, PT_CYC, 0, 0)
+                      self.setup.snapshots, per_cpu, PT_MTC, PT_MTC_PERIOD, 0, 0, PT_CYC, 0, 0)
 
     def _describe_coresight(self) -> None:
         self._add_traced_event("cs_etm", ETM_CONFIG_TIMED)
@@ -88,23 +90,28 @@ class TraceRecording(Recording):
             words += [ETE_MAGIC if is_ete else ETMV4_MAGIC, cpu, len(unit), *unit]
         self.aux_info(AUX_CORESIGHT, *words)
 
+    def pid_of(self, tid: int) -> int:
+        """A thread is the program's, unless it is one of `processes`."""
+        return tid if not tid or tid in self.processes else PID
+
     def _note(self, kind: RecordType, body: bytes = b"", misc: int = 0) -> None:
         tid, cpu = self.running
-        self.record(kind, body, misc, pid=PID if tid else 0, tid=tid, cpu=cpu, time=self.now + 1)
+        self.record(kind, body, misc, pid=self.pid_of(tid), tid=tid, cpu=cpu, time=self.now + 1)
 
-    def _area(self) -> Area:
+    def area(self) -> Area:
+        """The running thread's or CPU's."""
         tid, cpu = self.running
         owner, timed = tid if self.setup.per_thread else cpu, not self.setup.per_thread
         if owner not in self.areas:
             trace_id = FIRST_TRACE_ID + 2 * cpu if self.setup.format == "etm" else None
             encoder = pt.Encoder(timed) if self.setup.format == "pt" else etm.Encoder(timed, trace_id)
             self.areas[owner] = Area(len(self.areas), encoder)
-            self._note(RecordType.ITRACE_START, self.pack("ii", PID if tid else 0, tid))
+            self._note(RecordType.ITRACE_START, self.pack("ii", self.pid_of(tid), tid))
         return self.areas[owner]
 
     def save(self, data: bytes, flags: int = 0) -> None:
         """Add to the running thread's or CPU's AUX area."""
-        area, (tid, cpu) = self._area(), self.running
+        area, (tid, cpu) = self.area(), self.running
         if self.setup.format == "ete":
             flags |= AUX_RAW_FORMAT
         self._note(RecordType.AUX, self.pack("QQQ", area.offset, len(data), flags))
@@ -115,11 +122,17 @@ class TraceRecording(Recording):
                           -1 if self.setup.per_thread else cpu, area.offset + start, self.now + 1)
         area.offset += len(data)
 
+    def take(self) -> bytes:
+        """The packets that have been made since the last time."""
+        return self.area().encoder.take()
+
     def stop(self, flags: int = 0) -> bytes:
-        """Save the packets that have been made since the last time, and give them."""
-        data = self._area().encoder.take()
+        """Take and save."""
+        data = self.take()
         if data:
             self.save(data, flags)
+        if flags & AUX_TRUNCATED:
+            self.area().encoder.next_sync = 0
         return data
 
     def _switch(self, to: Switch) -> None:
@@ -134,7 +147,7 @@ class TraceRecording(Recording):
                 self._note(RecordType.SWITCH, misc=misc)
             elif to.cpu == before.cpu or not is_out:
                 self._note(RecordType.SWITCH_CPU_WIDE,
-                           self.pack("ii", PID if other.tid else 0, other.tid), misc)
+                           self.pack("ii", self.pid_of(other.tid), other.tid), misc)
         self.now += SWITCH_TIME
 
     def add_flow(self, flow: list[Item]) -> None:
@@ -142,11 +155,11 @@ class TraceRecording(Recording):
         for tid in sorted({item.tid for item in flow if isinstance(item, Switch)}):
             if tid and tid not in self._named:
                 self.fork(PID, tid)
-        encoder = self._area().encoder
+        encoder = self.area().encoder
         for item, target in zip(flow, targets(flow)):
             if isinstance(item, Switch):
                 self._switch(item)
-                encoder = self._area().encoder
+                encoder = self.area().encoder
             else:
                 self.now += 1
                 encoder.add(item, target, self.now, self.running.tid)

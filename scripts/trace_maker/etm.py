@@ -134,7 +134,7 @@ class Encoder:
     def add(self, item: Item, target: int | None, time: int, tid: int) -> None:
         """`target` is where execution went next, or None if that is not traced."""
         if isinstance(item, Insn):
-            if self.owes_address or not self.is_tracing:
+            if self.owes_address or not self.is_tracing or self.context[1] != tid:
                 self.arrive(item.address, time, tid)
             if item.kind is not Kind.PLAIN:
                 self.retire(item, target)

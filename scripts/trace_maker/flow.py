@@ -42,6 +42,7 @@ class Interrupt(NamedTuple):
     """An exception, taken in place of the instruction at `address`."""
     address: int
     cause: Cause
+    stack: tuple[int, ...] = ()
 
 
 class Pause(NamedTuple):

@@ -50,7 +50,7 @@ class Encoder:
         self.libipt = Libipt()
         self.timed = timed
         self.last_tsc = self.last_ip = 0
-        self.next_psb = 0
+        self.next_sync = 0
         self.overflowed = False
         self.outcomes: list[bool] = []
         self.returns: collections.deque[int] = collections.deque(maxlen=RETURN_STACK_SIZE)
@@ -90,14 +90,14 @@ class Encoder:
         if self.is_tracing:
             self.ip_packet(FUP, ip)
         self.packet(PSBEND)
-        self.next_psb = len(self.data) + PSB_PERIOD
+        self.next_sync = len(self.data) + PSB_PERIOD
 
     def arrive(self, address: int, time: int) -> None:
         if self.overflowed:
             self.timestamp(time)
             self.ip_packet(FUP, address)
             self.overflowed, self.is_tracing = False, True
-        if len(self.data) >= self.next_psb:
+        if len(self.data) >= self.next_sync:
             self.synchronize(address, time)
         if not self.is_tracing:
             self.timestamp(time)
@@ -145,6 +145,6 @@ class Encoder:
         """The packets since the last call."""
         self.flush()
         data = bytes(self.data)
-        self.next_psb -= len(data)
+        self.next_sync -= len(data)
         self.data.clear()
         return data

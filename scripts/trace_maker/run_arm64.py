@@ -84,7 +84,7 @@ def follow(log: Iterable[bytes]) -> list[Item]:
             follow_branch(stack, previous[0][-1], previous[1], block[0][0], sp)
         for address, word, kind in block:
             if word & ID_REGISTER_MASK == ID_REGISTER_READ:
-                flow += [Interrupt(address, Cause.UNDEFINED), Pause()]
+                flow += [Interrupt(address, Cause.UNDEFINED, stack.return_addresses), Pause()]
             else:
                 flow.append(Insn(address, INSN_SIZE, kind, stack.return_addresses))
         if block[-1][2] is Kind.SYSCALL:

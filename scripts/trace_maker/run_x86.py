@@ -67,16 +67,14 @@ class Stepper:
 
     def position(self) -> tuple[int, int]:
         libc.ptrace(PTRACE_GETREGS, self.pid, None, self.registers)
-        return self.registers[RIP], self.registers[RSP]
-
-    def class_at(self, address: int) -> tuple[Kind, int]:
+        address = self.registers[RIP]
         if address not in self.classes:
             code = os.pread(self.memory.fileno(), MAX_INSN_SIZE, address)
             self.classes[address] = classify(code + bytes(MAX_INSN_SIZE))
-        return self.classes[address]
+        return address, self.registers[RSP]
 
     def retire(self, address: int, sp: int, next_address: int, next_sp: int) -> None:
-        kind, size = self.class_at(address)
+        kind, size = self.classes[address]
         if kind is Kind.PLAIN:
             # A rep string instruction stops after each element, and is traced once.
             if next_address != address:
@@ -100,7 +98,7 @@ class Stepper:
                 self.retire(address, sp, next_address, next_sp)
             else:
                 if not isinstance(self.flow[-1], Pause):
-                    self.flow += [Interrupt(address, Cause.IRQ), Pause()]
+                    self.flow += [Interrupt(address, Cause.IRQ, self.stack.return_addresses), Pause()]
                 stop = self.step(deliver=stop)
                 if not stop:
                     return self.flow

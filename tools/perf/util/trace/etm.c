@@ -169,9 +169,12 @@ static void take_exception(struct etm_decoder *decoder, const ocsd_generic_trace
 	u64 address = exception->en_addr;
 	/* A held branch was taken, though nothing at its target has run. */
 	bool is_at_target = decoder->held.flags || !decoder->is_tracing;
+	size_t available;
 
-	if (!exception->excep_ret_addr || decoder->is_lost)
+	if (!exception->excep_ret_addr ||
+	    (decoder->is_lost && !code_reader__bytes(&decoder->stream->code, address, &available)))
 		return;
+	decoder->is_lost = false;
 	arrive(decoder, address);
 	decoder->held = (struct branch){
 		.from = is_at_target ? address : decoder->last_ip,

@@ -55,11 +55,13 @@ static void begin(struct pt_decoder *decoder, u64 ip)
 {
 	size_t available;
 
-	/* What cannot be read has been reported once, which is enough. */
-	if (decoder->state == PT_LOST &&
-	    (decoder->will_be_32_bit ||
-	     !code_reader__bytes(&decoder->stream->code, ip, &available)))
+	/* Each address in code that cannot be read would be one more error. */
+	if (decoder->state == PT_LOST && decoder->will_be_32_bit)
 		return;
+	if (decoder->state == PT_LOST && !code_reader__bytes(&decoder->stream->code, ip, &available)) {
+		trace_stream__warn_of_missing_code(decoder->stream, ip);
+		return;
+	}
 	decoder->state = PT_RUNNING;
 	decoder->ip = ip;
 	decoder->is_32_bit = decoder->will_be_32_bit;

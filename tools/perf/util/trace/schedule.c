@@ -87,6 +87,7 @@ static void destroy(void *state)
 	vec__deinit(&trace->streams);
 	thread_stacks__deinit(&trace->stacks);
 	code_cache__deinit(&trace->code);
+	u64map__deinit(&trace->missing_dsos);
 	free(trace);
 }
 

@@ -189,15 +189,15 @@ static const char *error_message(enum trace_error_code code)
 	}
 }
 
-static void warn_of_missing_code(struct trace_stream *stream, u64 ip)
+void trace_stream__warn_of_missing_code(struct trace_stream *stream, u64 ip)
 {
 	const struct map *map = code_reader__map(&stream->code, ip);
 	const char *why = "no file has its instructions";
 	struct object *object;
 
-	if (!map || map->dso == stream->last_missing)
+	if (!map || u64map__get(&stream->trace->missing_dsos, map->dso->index))
 		return;
-	stream->last_missing = map->dso;
+	u64map__set(&stream->trace->missing_dsos, map->dso->index, true);
 	object = dso__object(map->dso);
 	if (object && !object__traits(object)->arch)
 		object__problem(object, &why);
@@ -225,7 +225,7 @@ void trace_stream__error(struct trace_stream *stream, enum trace_error_code code
 		trace_stream__gap(stream);
 	trace->nr_errors++;
 	if (code == TRACE_ERROR_NO_CODE)
-		warn_of_missing_code(stream, ip);
+		trace_stream__warn_of_missing_code(stream, ip);
 	if ((trace->options.errors & BIT(code)) && trace->options.report_error &&
 	    !trace->is_stopped)
 		trace->options.report_error(trace->options.context, &error);

@@ -43,6 +43,7 @@ struct trace {
 	u64 earliest; /* no stream has work before this time */
 
 	struct code_cache code;
+	struct u64map missing_dsos; /* by index, those that have been warned of */
 	struct thread_stacks stacks;
 	bool keeps_stacks;
 
@@ -68,7 +69,6 @@ struct trace_stream {
 
 	struct code_reader code;    /* and in it, the running thread */
 	struct thread_stack *stack; /* that thread's; NULL unless the trace keeps stacks */
-	const struct dso *last_missing;
 
 	u64 nr_unsampled;   /* instructions since the last sample of them */
 	u64 next_sample_at; /* for a period in nanoseconds */
@@ -104,6 +104,8 @@ void trace_stream__run(struct trace_stream *stream, const struct insn_run *run);
 void trace_stream__branch(struct trace_stream *stream, const struct branch *branch);
 /* Branches were missed, so the thread's stack is no longer known. */
 void trace_stream__gap(struct trace_stream *stream);
+/* Once for each file, say why its code at `ip` cannot be read. */
+void trace_stream__warn_of_missing_code(struct trace_stream *stream, u64 ip);
 /* A gap, and why. */
 void trace_stream__error(struct trace_stream *stream, enum trace_error_code code, u64 ip);
 
