@@ -93,6 +93,6 @@ clean:
 
 # What `clean` removes from a folder that the user named, and that may hold other files.
 PRODUCTS := perf $(notdir $(ARCHIVE)) objects generated flags sources source workloads \
-	selftests kselftest probes fuzz man $(SONAME)
+	selftests kselftest probes fuzz man staged $(SONAME)
 
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

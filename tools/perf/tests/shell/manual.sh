@@ -1,0 +1,32 @@
+#!/bin/bash
+# Each command's man page has all of its options, and each link in the manual leads to a file
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+
+# expect_documented PAGE [COMMAND...]
+expect_documented() {
+	local page=$ROOT/Documentation/man/$1.md
+
+	[ -f "$page" ] || fail "$page is missing"
+	run "$PERF" "${@:2}" --list-opts
+	for option in $(<out); do
+		grep -Eq -e "--(no-)?${option#--}([^a-z-]|$)" "$page" || echo "$1 lacks $option"
+	done
+}
+
+expect_documented perf-datatype >problems
+for command in $("$PERF" --list-cmds); do
+	case $command in
+	help | version) expect_documented perf-datatype "$command" ;;
+	*) expect_documented "perf-datatype-$command" "$command" ;;
+	esac
+done >>problems
+
+for page in "$ROOT"/README.md "$ROOT"/Documentation/*.md; do
+	while read -r link; do
+		[ -e "${page%/*}/$link" ] || echo "${page##*/} links to $link, which is missing"
+	done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+	[[ $page == */README.md ]] || grep -q "Documentation/${page##*/}" "$ROOT/README.md" ||
+		echo "the README's table lacks ${page##*/}"
+done >>problems
+expect_no_match . problems
