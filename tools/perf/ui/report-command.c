@@ -89,7 +89,7 @@ static int settle_call_graph(struct report_command *command, const struct option
 		options->order = CALL_ORDER_CALLER;
 	if (options->order == CALL_ORDER_DEFAULT)
 		options->order = command->format.children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
-	command->view.callers_last = options->order == CALL_ORDER_CALLEE;
+	command->view.chains_start_at_callee = options->order == CALL_ORDER_CALLEE;
 	return 0;
 }
 
@@ -132,9 +132,10 @@ static void settle_style(struct report_command *command, const struct terminal *
 	style->table.palette = terminal__palette(terminal);
 	style->table.aligns_all = terminal->is_interactive;
 	style->filters = &command->profile.request.filters;
-	if (command->profile.request.weigh_by_latency)
-		style->memory_sort_order =
-			command->format.sort ? command->format.sort : command->format.default_sort;
+	style->is_weighed = command->profile.request.weigh_by_latency;
+	style->sort_order = command->format.sort || command->format.fields ?
+				    command->format.sort :
+				    command->format.default_sort;
 }
 
 /* Match what was asked for with what the recordings turned out to have. */

@@ -8,6 +8,7 @@
 #define MARGIN "            "
 #define BRANCH_INDENT "          "
 #define TRUNK "---"
+#define TRUNK_INDENT "   "
 #define FLAT_VALUE_MARGIN "           "
 #define FLAT_FRAME_MARGIN "                "
 
@@ -49,6 +50,11 @@ static u64 least_period(const struct graph_printer *printer)
 	return (u64)((double)printer->total_period * printer->options->threshold / 100);
 }
 
+static size_t print_limit(const struct graph_printer *printer)
+{
+	return printer->options->print_limit ? printer->options->print_limit : SIZE_MAX;
+}
+
 static u32 count_branches(const struct graph_printer *printer, const struct call_node *node)
 {
 	double share = (double)weight_below(node).period * printer->options->threshold / 100;
@@ -57,7 +63,7 @@ static u32 count_branches(const struct graph_printer *printer, const struct call
 
 	while (count < node->nr_children && node->children[count]->total.period >= least)
 		count++;
-	return printer->options->print_limit ? MIN(count, printer->options->print_limit) : count;
+	return count;
 }
 
 /* The one frame that follows on every path through `node`, or NULL. */
@@ -73,6 +79,7 @@ static void print_run(struct graph_printer *printer, const struct call_node *nod
 		      const char *indent)
 {
 	size_t outer = printer->margin.len;
+	bool is_trunk = !strcmp(indent, TRUNK_INDENT);
 
 	textbuf__add(&printer->margin, indent);
 	fprintf(printer->out, "%s\n", node->name);
@@ -80,7 +87,7 @@ static void print_run(struct graph_printer *printer, const struct call_node *nod
 		node = only_successor(node);
 		fprintf(printer->out, "%s%s\n", printer->margin.items, node->name);
 	}
-	print_branches(printer, node, weight_below(node).period);
+	print_branches(printer, node, is_trunk ? node->total.period : weight_below(node).period);
 	textbuf__truncate(&printer->margin, outer);
 }
 
@@ -92,7 +99,7 @@ static void print_branches(struct graph_printer *printer, const struct call_node
 
 	if (!is_fractal(printer))
 		whole = printer->total_period;
-	for (u32 i = 0; i < count; i++) {
+	for (u32 i = 0; i < MIN(count, print_limit(printer)); i++) {
 		const struct call_node *child = node->children[i];
 		bool is_last;
 
@@ -132,7 +139,7 @@ static void print_tree(struct graph_printer *printer, const struct call_node *ro
 		if (row_symbol && trunk->place->symbol == row_symbol)
 			trunk = only_successor(trunk);
 		fputs(MARGIN "|\n" MARGIN TRUNK, printer->out);
-		print_run(printer, trunk, "   ");
+		print_run(printer, trunk, TRUNK_INDENT);
 	}
 	fputc('\n', printer->out);
 }
@@ -152,9 +159,8 @@ static void print_path(const struct graph_printer *printer, const struct call_no
 static void print_paths(const struct graph_printer *printer, const struct call_graph *graph)
 {
 	bool is_flat = printer->options->style == CALL_GRAPH_FLAT;
-	size_t limit = printer->options->print_limit ? printer->options->print_limit : SIZE_MAX;
 
-	for (size_t i = 0; i < MIN(graph->path_ends.len, limit); i++) {
+	for (size_t i = 0; i < MIN(graph->path_ends.len, print_limit(printer)); i++) {
 		const struct call_node *end = graph->path_ends.items[i];
 
 		if (end->self.period < least_period(printer))

@@ -263,7 +263,7 @@ void diff_view__print(const struct diff_view *diff, const struct diff_style *sty
 	vec__for_each(table, &diff->view.tables) {
 		printer.table = table;
 		table_style__key_widths(&style->table, &diff->view, table, printer.key_widths);
-		if (table != diff->view.tables.items)
+		if (table != diff->view.tables.items && !style->table.quiet)
 			fputc('\n', out);
 		if (!style->table.quiet)
 			print_header(&printer);

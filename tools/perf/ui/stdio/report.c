@@ -81,15 +81,17 @@ static void plan_columns(struct table_printer *printer)
 	     (column) < (printer)->columns + (printer)->nr_columns; (column)++)
 
 static void add_key_cell(struct table_printer *printer, const struct text_column *column,
-			 const struct report_row *row, bool is_last)
+			 const struct report_row *row, bool may_run_short)
 {
 	u32 first_key = printer->view->format->level_starts[row->level];
 	const char *cell = row->cells[column->key_index - first_key];
-	char *cut __autofree = column->is_cut ? xstrndup(cell, column->width) : NULL;
-	bool pads = !is_last || column->key->flags & KEY_ALWAYS_PADS;
+	size_t trimmed = printer->view->format->is_hierarchy ? strspn(cell, " ") : 0;
+	char *cut __autofree = column->is_cut ? xstrndup(cell + trimmed, column->width) : NULL;
+	bool pads = !may_run_short || column->key->flags & KEY_ALWAYS_PADS;
 
 	table_line__next_cell(&printer->line);
-	table_line__add_name(&printer->line, cut ? cut : cell, pads ? column->width : 0);
+	table_line__add_name(&printer->line, cut ? cut : cell + trimmed,
+			     pads ? column->width - MIN(column->width, trimmed) : 0);
 }
 
 static void add_field_cell(struct table_printer *printer, const struct text_column *column,
@@ -233,7 +235,8 @@ static void print_hierarchy_row(struct table_printer *printer, const struct repo
 	}
 	table_line__repeat(&printer->line, ' ', level_padding(printer));
 	for (u32 key = starts[0]; key < starts[1]; key++)
-		add_key_cell(printer, column_of_key(printer, key), row, key + 1 == starts[1]);
+		add_key_cell(printer, column_of_key(printer, key), row,
+			     key + 1 == starts[1] || !printer->style->table.aligns_all);
 	table_line__print(&printer->line);
 }
 
@@ -289,11 +292,10 @@ static void print_totals(const struct table_printer *printer)
 	if (style->filters->time)
 		textbuf__printf(&title, " (time slices: %s)", style->filters->time);
 	fprintf(out, "# %s\n", textbuf__text(&title));
-	if (style->memory_sort_order)
-		fprintf(out, "# Total weight : %" PRIu64 "\n# Sort order   : %s\n", total.period,
-			style->memory_sort_order);
-	else
-		fprintf(out, "# Event count (approx.): %" PRIu64 "\n", total.period);
+	fprintf(out, "# %s: %" PRIu64 "\n",
+		style->is_weighed ? "Total weight " : "Event count (approx.)", total.period);
+	if (style->is_weighed && style->sort_order)
+		fprintf(out, "# Sort order   : %s\n", style->sort_order);
 	profile_command__print_skid_line(printer->view->profile, table->events[0],
 					 table->events[table->nr_events - 1] - table->events[0] + 1,
 					 out);
@@ -322,7 +324,7 @@ static void print_table(const struct report_view *view, const struct report_tabl
 static void print_preamble(const struct report_view *view, const struct report_style *style,
 			   FILE *out)
 {
-	static const char *const filtered_keys[] = { "dso", "comm", "symbol" };
+	static const char *const filtered_keys[] = { "comm", "dso", "symbol" };
 	u64 nr_lost = 0;
 
 	if (style->shows_recording_header) {

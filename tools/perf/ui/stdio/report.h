@@ -12,7 +12,8 @@ struct report_style {
 	unsigned int column_widths[REPORT_MAX_COLUMNS]; /* -w; 0 leaves a column as it is */
 	/* A filter of one name is said once in the header, in place of its column. */
 	const struct profile_filters *filters;
-	const char *memory_sort_order; /* NULL unless samples are weighed by latency */
+	bool is_weighed;	/* by latency */
+	const char *sort_order; /* shown if so, unless NULL */
 	bool shows_recording_header;
 };
 

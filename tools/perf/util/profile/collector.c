@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/profile/places.h"
+#include "util/profile/tally.h"
 #include "util/recording/data-source.h"
 #include "util/recording/recording.h"
 #include "util/trace/trace.h"
@@ -16,7 +17,8 @@ struct collector {
 	bool has_filters;
 	struct place_table places;
 	struct hash_index entry_index;
-	VEC(u32) event_ids; /* the profile's index for each event of the recording */
+	struct tally *tallies; /* NR_TALLIES */
+	VEC(u32) event_ids;    /* the profile's index for each event of the recording */
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
 	u64 last_data_source;
 	struct sample_counts last_source_counts;
@@ -218,7 +220,7 @@ static struct profile_entry *find_entry(struct collector *collector, struct know
 	u32 id = code->last_entry;
 	u64 hash;
 
-	/* With few details, an instruction has one entry, and this is all that a sample costs. */
+	/* With few details, an instruction has only one entry. */
 	if (id != HASH_INDEX_NONE && same_key(&profile->entries.items[id], key))
 		return &profile->entries.items[id];
 	hash = hash_key(key);
@@ -233,47 +235,85 @@ static struct profile_entry *find_entry(struct collector *collector, struct know
 	return &profile->entries.items[id];
 }
 
-static int collect_sample(void *context, const struct sample *sample)
+static struct profile_event *event_of(struct collector *collector, const struct sample *sample)
 {
-	struct collector *collector = context;
-	const struct profile_request *request = collector->request;
-	struct profile_entry key, *entry;
-	struct profile_event *event;
-	struct known_place *code;
-
-	if (collector->has_filters && !sample_filter__covers(&collector->filter, sample))
-		return 0;
 	if (sample->event->index >= collector->event_ids.len)
 		match_new_events(collector);
-	event = &collector->profile->events.items[collector->event_ids.items[sample->event->index]];
-	event->has_call_chains |= sample->nr_callchain != 0;
-	if (collector->has_filters &&
-	    !sample_filter__accepts_thread(&collector->filter, sample->thread)) {
-		count_sample(collector, sample, &event->unfiltered);
-		return 0;
-	}
-	code = place_table__code(&collector->places, sample->place, sample->cpumode, sample->ip);
-	if (code->place.is_hidden && !(request->details & PROFILE_HIDDEN_CALLEES)) {
-		count_sample(collector, sample, &event->unfiltered);
-		return 0;
-	}
+	return &collector->profile->events.items[collector->event_ids.items[sample->event->index]];
+}
 
-	key = (struct profile_entry){
+/* NULL, after counting the sample towards its event's 100%, if the filters hide its code. */
+static struct profile_entry *entry_of(struct collector *collector, const struct sample *sample)
+{
+	const struct profile_request *request = collector->request;
+	struct profile_event *event = event_of(collector, sample);
+	struct known_place *code =
+		place_table__code(&collector->places, sample->place, sample->cpumode, sample->ip);
+	struct profile_entry key = {
 		.event = event - collector->profile->events.items,
 		.input = collector->profile->recordings.len - 1,
 		.code = &code->place,
 		.first_time = sample->time,
 	};
-	if (request->details & ~PROFILE_TYPES)
-		describe_details(collector, sample, &key);
+
+	event->has_call_chains |= sample->nr_callchain != 0;
+	if (code->place.is_hidden && !(request->details & PROFILE_HIDDEN_CALLEES)) {
+		count_sample(collector, sample, &event->unfiltered);
+		return NULL;
+	}
+	describe_details(collector, sample, &key);
 	if (request->details & PROFILE_TYPES) {
 		key.skid = sample__skid(sample, code->place.object, request->skid_choice);
 		describe_type_hints(collector, sample, code, &key);
 	}
-	entry = find_entry(collector, code, &key);
+	return find_entry(collector, code, &key);
+}
+
+static void count_in_entry(struct collector *collector, const struct sample *sample)
+{
+	struct profile_entry *entry = entry_of(collector, sample);
+
+	if (!entry)
+		return;
 	count_sample(collector, sample, &entry->counts);
 	entry->first_time = MIN(entry->first_time, sample->time);
 	entry->last_time = MAX(entry->last_time, sample->time);
+}
+
+static void count_in_tally(struct collector *collector, const struct sample *sample)
+{
+	struct tally_key key = sample__tally_key(sample, collector->request->details);
+	struct tally *tally = tallies__find(collector->tallies, &key);
+
+	if (!tally__is_for(tally, &key) || tally->samples == UINT32_MAX) {
+		const struct profile_entry *entry = entry_of(collector, sample);
+
+		if (!entry)
+			return;
+		tally__flush(tally, collector->profile);
+		*tally = (struct tally){
+			.key = key,
+			.entry = entry - collector->profile->entries.items,
+			.first_time = sample->time,
+		};
+	}
+	tally__count(tally, sample);
+}
+
+static int collect_sample(void *context, const struct sample *sample)
+{
+	struct collector *collector = context;
+	const struct profile_request *request = collector->request;
+
+	if (collector->has_filters && !sample_filter__covers(&collector->filter, sample))
+		return 0;
+	if (collector->has_filters &&
+	    !sample_filter__accepts_thread(&collector->filter, sample->thread))
+		count_sample(collector, sample, &event_of(collector, sample)->unfiltered);
+	else if (sample__is_plain(sample, request->details) && !request->weigh_by_latency)
+		count_in_tally(collector, sample);
+	else
+		count_in_entry(collector, sample);
 	return 0;
 }
 
@@ -315,11 +355,16 @@ int profile__read_recording(struct profile *profile, const struct profile_reques
 		.progress = request->progress ? report_progress : NULL,
 		.skip_aux = request->skip_aux,
 	};
+	char *tally_memory __autofree = xcalloc(NR_TALLIES + 1, sizeof(struct tally));
 	int result;
 
 	if (sample_filter__init(&collector.filter, typed, collector.recording, error))
 		return -1;
+	collector.tallies = (void *)(tally_memory +
+				     -(uintptr_t)tally_memory % sizeof(struct tally)); /* aligned */
 	result = trace__read_recording(collector.recording, &options, &request->itrace, error);
+	for (size_t i = 0; i < NR_TALLIES; i++)
+		tally__flush(&collector.tallies[i], profile);
 	match_new_events(&collector);
 	add_losses(&collector);
 

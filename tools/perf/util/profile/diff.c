@@ -76,7 +76,7 @@ const struct profile_entry *diff_row__first_entry(const struct report_row *row, 
 
 struct ranked_row {
 	struct report_row *row;
-	bool has_change;
+	bool has_change, is_present;
 	double change;
 	u32 position; /* in the report's order, which is by the baseline */
 };
@@ -87,9 +87,21 @@ static int compare_ranks(const void *left, const void *right)
 
 	if (a->has_change != b->has_change)
 		return COMPARE(b->has_change, a->has_change);
+	if (!a->has_change && a->is_present != b->is_present)
+		return COMPARE(b->is_present, a->is_present);
 	if (a->has_change && a->change != b->change)
 		return COMPARE(b->change, a->change);
 	return COMPARE(a->position, b->position);
+}
+
+/* Whether the baseline and another input both have the row. */
+static bool is_paired(const struct report_table *table, const struct report_row *row)
+{
+	for (u32 slot = 1; slot < table->nr_events; slot++) {
+		if (row->counts[slot].self.samples)
+			return row->counts[0].self.samples;
+	}
+	return false;
 }
 
 static void order_rows(const struct diff_view *diff, struct report_table *table)
@@ -101,8 +113,9 @@ static void order_rows(const struct diff_view *diff, struct report_table *table)
 	for (u32 i = 0; i < root->nr_rows; i++) {
 		struct ranked_row rank = { .row = root->rows[i], .position = i };
 
-		if (options->baseline_only && !rank.row->counts[0].self.samples)
+		if (options->baseline_only && !is_paired(table, rank.row))
 			continue;
+		rank.is_present = rank.row->counts[options->order].self.samples;
 		rank.has_change = options->order && diff_view__change(diff, table, rank.row,
 								      options->order, &rank.change);
 		if (options->method == DIFF_DELTA_ABS || options->method == DIFF_PERIOD)

@@ -44,10 +44,10 @@ struct profile_request {
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
 	bool force;
-	bool keep_events_apart;	      /* for comparing the inputs */
-	bool hide_unresolved;	      /* filter out code that has no symbol */
-	bool weigh_by_latency;	      /* a sample's period is its weight, or 1 if it has none */
-	bool skip_aux;		      /* leave out what a trace or SPE data would give */
+	bool keep_events_apart; /* for comparing the inputs */
+	bool hide_unresolved;	/* filter out code that has no symbol */
+	bool weigh_by_latency;	/* a sample's period is its weight, or 1 if it has none */
+	bool skip_aux;		/* leave out what a trace or SPE data would give */
 	struct itrace_options itrace;
 	/* Optional; called now and then on the caller's thread. */
 	void (*progress)(void *context, const char *stage, size_t done, size_t total);

@@ -96,7 +96,7 @@ static void add_item(struct table_builder *builder, struct row_item item, u32 de
 
 static void add_entry(struct table_builder *builder, const struct profile_entry *entry, u32 slot)
 {
-	bool innermost_first = builder->view->options.callers_last;
+	bool innermost_first = builder->view->options.chains_start_at_callee;
 	u32 depth;
 
 	builder->frames.len = 0;
@@ -115,30 +115,41 @@ static void add_entry(struct table_builder *builder, const struct profile_entry 
 	}
 }
 
+static u32 sort_slot_of(const struct table_builder *builder)
+{
+	u32 slot = builder->view->options.sort_slot;
+
+	return slot < builder->table->nr_events ? slot : 0;
+}
+
+static int compare_in_slot(const struct report_row *a, const struct report_row *b, u32 slot,
+			   enum report_field field)
+{
+	u64 left = report_row__amount(a, slot, field), right = report_row__amount(b, slot, field);
+
+	if (field < FIELD_WEIGHT1)
+		return COMPARE(right, left);
+	return COMPARE((double)right * (double)a->counts[slot].self.samples,
+		       (double)left * (double)b->counts[slot].self.samples);
+}
+
 static int compare_amounts(const struct table_builder *builder, const struct report_row *a,
 			   const struct report_row *b, enum report_field field)
 {
 	const struct report_view_options *options = &builder->view->options;
-	u32 nr_events = builder->table->nr_events;
-	u32 first = options->sort_slot < nr_events ? options->sort_slot : 0;
+	u32 first = sort_slot_of(builder);
+	int order;
 
 	if (field >= FIELD_BREAKDOWN)
 		return 0;
-	/* The chosen event, then each in turn. */
-	for (u32 i = 0; i <= nr_events; i++) {
-		u32 slot = i ? i - 1 : first;
-		long double left = report_row__amount(a, slot, field);
-		long double right = report_row__amount(b, slot, field);
-
-		if (field >= FIELD_WEIGHT1) {
-			left /= MAX(a->counts[slot].self.samples, 1);
-			right /= MAX(b->counts[slot].self.samples, 1);
-		}
-		if (left != right)
-			return COMPARE(right, left);
-	}
-	/* The longer chain is the caller's if chains start at the outermost frame. */
-	return field == FIELD_OVERHEAD_CHILDREN ? COMPARE(b->depth, a->depth) : 0;
+	order = compare_in_slot(a, b, first, field);
+	for (u32 slot = 0; !order && slot < builder->table->nr_events; slot++)
+		order = slot == first ? 0 : compare_in_slot(a, b, slot, field);
+	if (order || field != FIELD_OVERHEAD_CHILDREN)
+		return order;
+	/* A caller stands above a callee that has all of its samples. */
+	return options->chains_start_at_callee ? COMPARE(a->depth, b->depth) :
+						 COMPARE(b->depth, a->depth);
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
@@ -188,8 +199,7 @@ static void sort_rows(struct table_builder *builder, struct report_row *parent)
 static void finish_rows(struct table_builder *builder)
 {
 	struct report_view *view = builder->view;
-	u32 slot =
-		view->options.sort_slot < builder->table->nr_events ? view->options.sort_slot : 0;
+	u32 slot = sort_slot_of(builder);
 	u64 total = report_view__total(view, builder->table, slot)->period;
 
 	vec__for_each(each, &builder->rows) {

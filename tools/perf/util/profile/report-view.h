@@ -60,7 +60,7 @@ struct report_view_options {
 	bool keep_empty_events;
 	bool relative; /* 100% is what passed the filters */
 	bool verbose;
-	bool callers_last; /* among rows with the same children overhead */
+	bool chains_start_at_callee; /* as their call graphs will */
 	double percent_limit;
 	unsigned int sort_slot; /* the event of a group to sort by */
 };

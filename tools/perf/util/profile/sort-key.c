@@ -124,7 +124,7 @@ static void format_symbol(const struct key_source *source, const struct key_valu
 	if (value->name)
 		textbuf__add(text, value->name);
 	else
-		textbuf__printf(text, "0x%0*" PRIx64, ADDRESS_DIGITS, code->address);
+		textbuf__printf(text, "%#.*" PRIx64, ADDRESS_DIGITS, code->address);
 }
 
 static struct key_value symoff_value(const struct key_source *source)
@@ -139,7 +139,7 @@ static void format_symoff(const struct key_source *source, const struct key_valu
 	if (value->name)
 		textbuf__printf(text, "%s+0x%" PRIx64, value->name, value->number);
 	else
-		textbuf__printf(text, "0x%09" PRIx64, value->number);
+		textbuf__printf(text, "%#.9" PRIx64, value->number);
 }
 
 static struct key_value address_value(const struct key_source *source)
@@ -325,7 +325,7 @@ static void format_data_address(const struct key_source *source, const struct ke
 		textbuf__printf(text, "%s+0x%" PRIx64, data->symbol_name,
 				data->address - data->symbol->address - rounded_off);
 	else
-		textbuf__printf(text, "0x%0*" PRIx64, ADDRESS_DIGITS, value->number);
+		textbuf__printf(text, "%#.*" PRIx64, ADDRESS_DIGITS, value->number);
 }
 
 static size_t data_address_width(const struct key_source *source)
