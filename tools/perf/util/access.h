@@ -6,6 +6,12 @@
 
 #include "util/types/data-type.h"
 
+enum sample_skid {
+	SKID_NONE,  /* the sampled instruction made the access */
+	SKID_TIMER, /* the one executed before it did, unless this is a rep string instruction */
+	SKID_TRAP,  /* the one executed before it did: a hardware breakpoint */
+};
+
 /* How the type was found, most direct first. */
 enum evidence {
 	EVIDENCE_NONE,
@@ -86,10 +92,10 @@ struct typed_access {
 	 * union. A pair or a wide copy also touches everything up to `last_member`.
 	 */
 	u32 member, last_member;
-	u32 pointer;  /* within a function, equal for accesses to the same instance; 0 if unknown */
-	u32 loop;     /* within a function, the innermost loop that it is in; 0 if none */
-	u32 block; /* within a function, its basic block */
-	bool in_array; /* the instance is reached by an index or a stride: p[i].v, p++ */
+	u32 pointer; /* within a function, equal for accesses to the same instance; 0 if unknown */
+	u32 loop;    /* within a function, the innermost loop that it is in; 0 if none */
+	u32 block;   /* within a function, its basic block */
+	bool in_array;	   /* the instance is reached by an index or a stride: p[i].v, p++ */
 	bool is_invariant; /* it is the same instance in every iteration of `loop` */
 	u8 storage;
 	u8 mem_flags; /* enum mem_flag */

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/dwarf-aux.h"
+
+/* Damaged references can form a loop. */
+#define MAX_ORIGINS 8
+#define MAX_ALIASES 64
+
+#define NOT_INHERITED                                                                              \
+	(BIT(ATTR_DECLARATION) | BIT(ATTR_LOCATION) | BIT(ATTR_LOW_PC) | BIT(ATTR_RANGES) |        \
+	 BIT(ATTR_FRAME_BASE))
+
+/* Each is stored plus one, so that 0 is an attribute of no interest. */
+static const u8 attribute_by_code[] = {
+	[DW_AT_name] = ATTR_NAME + 1,
+	[DW_AT_linkage_name] = ATTR_LINKAGE_NAME + 1,
+	[DW_AT_type] = ATTR_TYPE + 1,
+	[DW_AT_abstract_origin] = ATTR_ORIGIN + 1,
+	[DW_AT_specification] = ATTR_ORIGIN + 1,
+	[DW_AT_call_origin] = ATTR_ORIGIN + 1,
+	[DW_AT_signature] = ATTR_SIGNATURE + 1,
+	[DW_AT_declaration] = ATTR_DECLARATION + 1,
+	[DW_AT_artificial] = ATTR_ARTIFICIAL + 1,
+	[DW_AT_byte_size] = ATTR_BYTE_SIZE + 1,
+	[DW_AT_bit_size] = ATTR_BIT_SIZE + 1,
+	[DW_AT_bit_offset] = ATTR_BIT_OFFSET + 1,
+	[DW_AT_data_bit_offset] = ATTR_DATA_BIT_OFFSET + 1,
+	[DW_AT_data_member_location] = ATTR_MEMBER_LOCATION + 1,
+	[DW_AT_alignment] = ATTR_ALIGNMENT + 1,
+	[DW_AT_encoding] = ATTR_ENCODING + 1,
+	[DW_AT_count] = ATTR_COUNT + 1,
+	[DW_AT_upper_bound] = ATTR_UPPER_BOUND + 1,
+	[DW_AT_location] = ATTR_LOCATION + 1,
+	[DW_AT_frame_base] = ATTR_FRAME_BASE + 1,
+	[DW_AT_low_pc] = ATTR_LOW_PC + 1,
+	[DW_AT_ranges] = ATTR_RANGES + 1,
+	[DW_AT_call_return_pc] = ATTR_RETURN_PC + 1,
+	[DW_AT_noreturn] = ATTR_NORETURN + 1,
+	[DW_AT_calling_convention] = ATTR_CALLING_CONVENTION + 1,
+	[DW_AT_vtable_elem_location] = ATTR_VTABLE_SLOT + 1,
+	[DW_AT_variable_parameter] = ATTR_IS_RESULT + 1,
+};
+
+static int keep_attribute(Dwarf_Attribute *attribute, void *context)
+{
+	struct attributes *attributes = context;
+	unsigned int code =
+		attribute->code == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name : attribute->code;
+
+	if (code < ARRAY_SIZE(attribute_by_code) && attribute_by_code[code]) {
+		attributes->values[attribute_by_code[code] - 1] = *attribute;
+		attributes->present |= BIT(attribute_by_code[code] - 1);
+	}
+	return DWARF_CB_OK;
+}
+
+void die__read(Dwarf_Die *die, struct attributes *attributes)
+{
+	attributes->present = 0;
+	if (dwarf_getattrs(die, keep_attribute, attributes, 0) != 1)
+		attributes->present = 0;
+}
+
+void die__read_inherited(Dwarf_Die *die, struct attributes *attributes)
+{
+	struct attributes inherited, *last = attributes;
+	Dwarf_Die origin;
+
+	die__read(die, attributes);
+	for (int i = 0; i < MAX_ORIGINS && attributes__die(last, ATTR_ORIGIN, &origin); i++) {
+		u32 gained;
+
+		die__read(&origin, &inherited);
+		gained = inherited.present & ~attributes->present & ~NOT_INHERITED;
+		for_each_bit(which, gained)
+			attributes->values[which] = inherited.values[which];
+		attributes->present |= gained;
+		last = &inherited;
+	}
+}
+
+const char *attributes__string(struct attributes *attributes, enum attribute which)
+{
+	return attributes__have(attributes, which) ? dwarf_formstring(&attributes->values[which]) :
+						     NULL;
+}
+
+bool attributes__flag(struct attributes *attributes, enum attribute which)
+{
+	bool flag;
+
+	return attributes__have(attributes, which) &&
+	       !dwarf_formflag(&attributes->values[which], &flag) && flag;
+}
+
+u64 attributes__number(struct attributes *attributes, enum attribute which, u64 otherwise)
+{
+	Dwarf_Word number;
+
+	if (!attributes__have(attributes, which) ||
+	    dwarf_formudata(&attributes->values[which], &number))
+		return otherwise;
+	return number;
+}
+
+bool attributes__address(struct attributes *attributes, enum attribute which, u64 *address)
+{
+	return attributes__have(attributes, which) &&
+	       !dwarf_formaddr(&attributes->values[which], address);
+}
+
+bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_Die *die)
+{
+	return attributes__have(attributes, which) &&
+	       dwarf_formref_die(&attributes->values[which], die);
+}
+
+const char *attributes__symbol_name(struct attributes *attributes)
+{
+	return attributes__string(attributes, ATTR_LINKAGE_NAME) ?:
+		       attributes__string(attributes, ATTR_NAME);
+}
+
+bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *to)
+{
+	Dwarf_Attribute reference;
+	Dwarf_Die target;
+
+	if (!dwarf_attr(die, attribute, &reference) || !dwarf_formref_die(&reference, &target))
+		return false;
+	*to = target;
+	return true;
+}
+
+void die__go_to_origin(Dwarf_Die *die)
+{
+	for (int i = 0; i < MAX_ORIGINS; i++) {
+		if (!die__follow(die, DW_AT_abstract_origin, die) &&
+		    !die__follow(die, DW_AT_specification, die))
+			return;
+	}
+}
+
+bool die__go_to_bare_type(Dwarf_Die *die)
+{
+	for (int i = 0; i < MAX_ALIASES; i++) {
+		int tag = dwarf_tag(die);
+
+		if (tag != DW_TAG_typedef && !dwarf_tag__qualifier(tag)) {
+			if (dwarf_hasattr(die, DW_AT_signature))
+				die__follow(die, DW_AT_signature, die);
+			return true;
+		}
+		if (!die__follow(die, DW_AT_type, die))
+			break;
+	}
+	return false;
+}
+
+bool dwarf_tag__is_aggregate(int tag)
+{
+	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+const char *dwarf_tag__qualifier(int tag)
+{
+	switch (tag) {
+	case DW_TAG_const_type:
+		return "const";
+	case DW_TAG_volatile_type:
+		return "volatile";
+	case DW_TAG_restrict_type:
+		return "__restrict";
+	case DW_TAG_atomic_type:
+		return "_Atomic";
+	default:
+		return NULL;
+	}
+}

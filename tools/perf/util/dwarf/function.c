@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The variables and call sites of one function, from all its scopes, inlined ones too. */
+#include "util/dwarf/internal.h"
+
+#define MAX_SCOPE_DEPTH 256
+
+struct function_reader {
+	struct unit *unit;
+	struct debug_function *function;
+	const struct location *frame_base; /* or NULL */
+};
+
+/* A variable with one location is there all through its scope. */
+static void spread_over_scope(struct debug_function *function, size_t first, Dwarf_Die *scope)
+{
+	size_t end = function->locations.len;
+	Dwarf_Addr base, low, high;
+	bool is_first_range = true;
+	ptrdiff_t next = 0;
+
+	while (function->locations.len < FUNCTION_MAX_LOCATIONS &&
+	       (next = dwarf_ranges(scope, next, &base, &low, &high)) > 0) {
+		for (size_t i = first; i < end; i++) {
+			struct location *location = &function->locations.items[i];
+
+			if (!is_first_range)
+				location = vec__push(&function->locations, *location);
+			location->code = (struct address_range){ low, high };
+		}
+		is_first_range = false;
+	}
+}
+
+static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Die *scope,
+			  unsigned int depth)
+{
+	struct debug_function *function = self->function;
+	size_t first = function->locations.len;
+	struct attributes attributes;
+	struct location variable = { .depth = depth };
+
+	if (!dwarf_hasattr(die, DW_AT_location))
+		return;
+	die__read_inherited(die, &attributes);
+	variable.name = attributes__string(&attributes, ATTR_NAME);
+	variable.type = debug_reader__type_of(self->unit->reader, &attributes);
+	if (variable.type->bare->kind == TYPE_VOID || !attributes__have(&attributes, ATTR_LOCATION))
+		return;
+	unit__read_locations(self->unit, &attributes.values[ATTR_LOCATION], self->frame_base,
+			     variable, function);
+	if (function->locations.len > first && !function->locations.items[first].is_listed)
+		spread_over_scope(function, first, scope);
+}
+
+static void read_call_site(struct function_reader *self, Dwarf_Die *die)
+{
+	struct attributes attributes;
+	struct call_site call;
+	Dwarf_Die callee;
+
+	die__read(die, &attributes);
+	if ((attributes__address(&attributes, ATTR_RETURN_PC, &call.return_address) ||
+	     attributes__address(&attributes, ATTR_LOW_PC, &call.return_address)) &&
+	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
+	    dwarf_tag(&callee) == DW_TAG_subprogram) {
+		call.callee = debug_reader__type(self->unit->reader, &callee);
+		vec__push(&self->function->calls, call);
+	}
+}
+
+/* `scope` is the nearest of `parent` and its ancestors that has code. */
+static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Die *scope,
+		       unsigned int depth)
+{
+	Dwarf_Die child;
+
+	if (depth > MAX_SCOPE_DEPTH)
+		return;
+	for_each_child(child, parent) {
+		switch (dwarf_tag(&child)) {
+		case DW_TAG_variable:
+		case DW_TAG_formal_parameter:
+			read_variable(self, &child, scope, depth);
+			break;
+		case DW_TAG_call_site:
+		case DW_TAG_GNU_call_site:
+			read_call_site(self, &child);
+			break;
+		case DW_TAG_lexical_block:
+		case DW_TAG_inlined_subroutine:
+		case DW_TAG_try_block:
+		case DW_TAG_catch_block:
+		case DW_TAG_GNU_formal_parameter_pack:
+			read_scope(self, &child,
+				   dwarf_hasattr(&child, DW_AT_low_pc) ||
+						   dwarf_hasattr(&child, DW_AT_ranges) ?
+					   &child :
+					   scope,
+				   depth + 1);
+			break;
+		default:
+			break;
+		}
+	}
+}
+
+static int compare_first_u64(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_function *function)
+{
+	struct function_reader self = { unit, function, NULL };
+	struct attributes attributes;
+	struct location frame_base;
+	Dwarf_Addr base, low, high;
+	ptrdiff_t next = 0;
+
+	while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0) {
+		if (low < high)
+			vec__push(&function->ranges, (struct address_range){ low, high });
+	}
+	/* Compilers list the part with the entry first, before any cold part. */
+	function->entry = function->ranges.len ? function->ranges.items[0].low : 0;
+	vec__sort(&function->ranges, compare_first_u64);
+
+	die__read(die, &attributes);
+	if (attributes__have(&attributes, ATTR_FRAME_BASE) &&
+	    unit__read_frame_base(unit, &attributes.values[ATTR_FRAME_BASE], &frame_base))
+		self.frame_base = &frame_base;
+	function->prototype = debug_reader__type(unit->reader, die);
+	function->language = function->prototype->language;
+	read_scope(&self, die, die, 0);
+	vec__sort(&function->calls, compare_first_u64);
+}
+
+void debug_function__reset(struct debug_function *function)
+{
+	function->ranges.len = function->locations.len = function->calls.len = 0;
+	function->prototype = NULL;
+	function->language = LANGUAGE_C;
+}
+
+void debug_function__deinit(struct debug_function *function)
+{
+	vec__deinit(&function->ranges);
+	vec__deinit(&function->locations);
+	vec__deinit(&function->calls);
+}

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the files behind reader.h share. */
+#ifndef UTIL_DWARF_INTERNAL_H
+#define UTIL_DWARF_INTERNAL_H
+
+#include <pthread.h>
+
+#include "lib/arena.h"
+#include "lib/cursor.h"
+#include "lib/hash.h"
+#include "util/dwarf-aux.h"
+#include "util/dwarf/debug-info.h"
+#include "util/dwarf/reader.h"
+
+/* Lists can be shared, so a small damaged file could otherwise fill all memory. */
+#define FUNCTION_MAX_LOCATIONS (4u << 20)
+
+struct dies {
+	Dwarf_Die *items;
+	size_t len, capacity;
+};
+
+/* A function's code, or a variable's storage. */
+struct addressed_die {
+	u64 low, high;
+	Dwarf_Die die;
+};
+
+struct address_index {
+	struct addressed_die *items;
+	size_t len, capacity;
+};
+
+/* Several entries for one key; walk them with for_each_linked_die(). */
+struct die_multimap {
+	struct u64map first;
+	VEC(struct linked_die {
+		Dwarf_Die die;
+		u32 next;
+	}) links;
+};
+
+/* A namespace or class, as the span of the entries inside it. */
+struct scope {
+	u64 start, end;
+	Dwarf_Die die;
+	u32 parent; /* index + 1, or 0 */
+	const char *qualified_name;
+};
+
+enum unit_part {
+	UNIT_ENTRIES = 1 << 0,
+	UNIT_LOCAL_ENTRIES = 1 << 1, /* also those declared inside functions */
+	UNIT_FUNCTIONS = 1 << 2,
+	UNIT_VARIABLES = 1 << 3,
+	UNIT_PROTOTYPES = 1 << 4,
+	UNIT_TYPEDEFS = 1 << 5,
+	UNIT_HOLDERS = 1 << 6,
+	UNIT_SECTIONS = 1 << 7,
+};
+
+/* Indexes of one unit. Each is built when first needed. */
+struct unit {
+	struct debug_reader *reader;
+	Dwarf_Die die;
+	Dwarf_Die skeleton; /* the same, unless the unit is split */
+	enum data_language language;
+	unsigned int built; /* enum unit_part */
+	u64 visible_since;  /* the reader's `generation` when it last became visible */
+
+	struct dies subprograms, variables, aggregates, typedefs, imports;
+	VEC(struct scope) scopes;
+	bool has_types; /* false under -g1 */
+
+	struct address_index functions, globals, thread_locals;
+	struct die_multimap variables_by_name, prototypes_by_name;
+	struct die_multimap typedefs_by_target, holders_by_member_type;
+
+	/* For location lists. */
+	struct cursor lists, addresses;
+	u64 base_address, lists_base;
+	u16 version;
+	u8 offset_size;
+	bool is_split;
+};
+
+/* Where a definition is, in a form that any worker's handle can follow. */
+struct definition {
+	Dwarf_Off unit, die;
+	u64 size;
+	bool is_ambiguous;
+};
+
+/* Definitions of the whole program, found by scanning only as many units as it takes. */
+struct catalog {
+	pthread_mutex_t lock;
+	Dwarf_Off next_unit;
+	bool is_complete;
+	VEC(struct definition) definitions;
+	struct u64map structs, globals, thread_locals; /* name hash or address -> index + 1 */
+};
+
+struct debug_reader {
+	struct debug_program *program;
+	struct object *object;
+	const struct arch *arch;
+	unsigned int worker;
+
+	struct arena arena;
+	struct u64map types; /* by entry address */
+	struct u64map units_by_cu;
+	VEC(struct unit *) units;
+	struct type *void_type;
+	unsigned int member_depth; /* of nested calls that load members */
+
+	/* The function's unit, then those that its declarations came from: by LTO, or by dwz. */
+	VEC(struct unit *) visible;
+	u64 generation; /* counts functions entered */
+	Dwarf_Off entered_unit;
+};
+
+struct debug_program {
+	struct debug_info *info;
+	struct catalog catalog;
+	struct debug_reader *readers;
+	unsigned int nr_readers;
+};
+
+#define for_each_linked_die(link, map, key)                                                        \
+	for (struct linked_die *link = die_multimap__link(map, u64map__get(&(map)->first, key));   \
+	     link; (link) = die_multimap__link(map, (link)->next))
+
+static inline struct linked_die *die_multimap__link(struct die_multimap *map, u64 number)
+{
+	return number ? &map->links.items[number - 1] : NULL;
+}
+
+/* unit.c */
+void unit__init(struct unit *unit, struct debug_reader *reader, Dwarf_Die *skeleton,
+		Dwarf_Die *die);
+void unit__deinit(struct unit *unit);
+/* Build these parts if they are not built yet, and return the unit. */
+struct unit *unit__with(struct unit *unit, unsigned int parts);
+struct addressed_die *address_index__find(struct address_index *index, u64 address);
+/* `name` after the names of the namespaces and classes that hold `die`. */
+const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name);
+
+/* reader.c */
+struct unit *debug_reader__unit_of(struct debug_reader *reader, Dwarf_Die *die);
+struct unit *debug_reader__open_unit(struct debug_reader *reader, Dwarf_Off offset,
+				     struct error *error);
+struct type *debug_reader__definition(struct debug_reader *reader, const char *name,
+				      bool is_unique);
+
+/* type-reader.c */
+struct type *debug_reader__type(struct debug_reader *reader, Dwarf_Die *die);
+/* The type that an entry's attributes name; void if none. */
+struct type *debug_reader__type_of(struct debug_reader *reader, struct attributes *attributes);
+struct type *debug_reader__vtable_of(struct debug_reader *reader, struct type *class);
+
+struct dwarf_type {
+	struct type type;
+	struct debug_reader *reader;
+	Dwarf_Die die;
+};
+
+/* members.c */
+void dwarf_type__load_members(struct type *type);
+struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset);
+
+/* location.c */
+void unit__find_sections(struct unit *unit);
+/* A single expression has no range of its own: it gets `is_listed` false and an empty one. */
+void unit__read_locations(struct unit *unit, Dwarf_Attribute *attribute,
+			  const struct location *frame_base, struct location variable,
+			  struct debug_function *function);
+bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct location *base);
+bool unit__read_static_address(struct unit *unit, Dwarf_Attribute *attribute, u64 *address,
+			       bool *is_thread_local);
+
+/* function.c */
+void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_function *function);
+
+/* catalog.c */
+void catalog__init(struct catalog *catalog);
+void catalog__deinit(struct catalog *catalog);
+/* With `scan_all`, every unit is read first, so that `is_ambiguous` can be trusted. */
+bool catalog__find(struct debug_reader *reader, const struct u64map *table, u64 key, bool scan_all,
+		   struct definition *found);
+
+#endif

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The members of a struct, the variants of a Rust enum, and the parameters of a function. */
+#include "util/dwarf/internal.h"
+
+struct member_list {
+	struct dwarf_type *owner;
+	VEC(struct member) members;
+};
+
+/* False for a virtual base, whose place is computed at run time. */
+static bool read_offset(struct attributes *attributes, u64 *offset)
+{
+	size_t nr_ops;
+	Dwarf_Op *ops;
+
+	*offset = 0;
+	if (!attributes__have(attributes, ATTR_MEMBER_LOCATION) ||
+	    !dwarf_formudata(&attributes->values[ATTR_MEMBER_LOCATION], offset))
+		return *offset <= TYPE_MAX_SIZE;
+	if (dwarf_getlocation(&attributes->values[ATTR_MEMBER_LOCATION], &ops, &nr_ops) ||
+	    nr_ops != 1 || ops[0].atom != DW_OP_plus_uconst)
+		return false;
+	*offset = ops[0].number;
+	return *offset <= TYPE_MAX_SIZE;
+}
+
+static bool read_bit_field(struct attributes *attributes, bool big_endian, struct member *member)
+{
+	u64 unit = MAX(type__size(member->type), 1), bit = member->offset * 8;
+	u64 size = attributes__number(attributes, ATTR_BIT_SIZE, 0);
+
+	if (attributes__have(attributes, ATTR_DATA_BIT_OFFSET)) {
+		bit += attributes__number(attributes, ATTR_DATA_BIT_OFFSET, 0);
+	} else {
+		/* Before DWARF 4, from the most significant bit of a unit of the given size. */
+		u64 from_top = attributes__number(attributes, ATTR_BIT_OFFSET, 0);
+		u64 unit_bits = attributes__number(attributes, ATTR_BYTE_SIZE, unit) * 8;
+
+		bit += big_endian ? from_top : unit_bits - from_top - size;
+	}
+	member->offset = bit / 8 / unit * unit;
+	member->bit_offset = bit - member->offset * 8;
+	member->bit_size = size;
+	return size && size <= unit * 8 && member->offset <= TYPE_MAX_SIZE;
+}
+
+static void add_member(struct member_list *list, Dwarf_Die *die, const char *default_name)
+{
+	struct debug_reader *reader = list->owner->reader;
+	struct attributes attributes;
+	struct member member = { .is_base = dwarf_tag(die) == DW_TAG_inheritance };
+	u64 offset;
+
+	die__read(die, &attributes);
+	/* A declaration here is a static member. */
+	if (attributes__flag(&attributes, ATTR_DECLARATION) || !read_offset(&attributes, &offset))
+		return;
+	member.offset = offset;
+	member.name = attributes__string(&attributes, ATTR_NAME) ?: default_name;
+	member.type = type__complete(debug_reader__type_of(reader, &attributes));
+	member.alignment = attributes__number(&attributes, ATTR_ALIGNMENT, 0);
+	member.is_artificial = attributes__flag(&attributes, ATTR_ARTIFICIAL);
+	if (member.type->bare->kind == TYPE_VOID || list->members.len == TYPE_MAX_MEMBERS)
+		return;
+	if (!attributes__have(&attributes, ATTR_BIT_SIZE) ||
+	    read_bit_field(&attributes, reader->arch->big_endian, &member))
+		vec__push(&list->members, member);
+}
+
+static void add_variants(struct member_list *list, Dwarf_Die *variant_part)
+{
+	Dwarf_Die child, payload;
+
+	for_each_child(child, variant_part) {
+		if (dwarf_tag(&child) == DW_TAG_member)
+			add_member(list, &child, "discriminant");
+		else if (dwarf_tag(&child) == DW_TAG_variant && dwarf_child(&child, &payload) == 0)
+			add_member(list, &payload, NULL);
+	}
+}
+
+static struct type *child_type(struct debug_reader *reader, Dwarf_Die *child)
+{
+	struct attributes attributes;
+
+	die__read_inherited(child, &attributes);
+	return debug_reader__type_of(reader, &attributes);
+}
+
+/* Rust's Vec keeps a pointer to bytes, and its element type only as a template argument. */
+static bool is_untyped_buffer(const struct type *type)
+{
+	return type->language == LANGUAGE_RUST && type->name &&
+	       strncmp(type->name, "RawVec<", strlen("RawVec<")) == 0;
+}
+
+static void read_aggregate(struct member_list *list)
+{
+	struct dwarf_type *self = list->owner;
+	Dwarf_Die child;
+
+	for_each_child(child, &self->die) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
+			add_member(list, &child, NULL);
+		else if (tag == DW_TAG_variant_part)
+			add_variants(list, &child);
+		else if (tag == DW_TAG_template_type_parameter && !self->type.buffer_element &&
+			 is_untyped_buffer(&self->type))
+			self->type.buffer_element = child_type(self->reader, &child);
+	}
+}
+
+static void read_parameters(struct member_list *list)
+{
+	struct dwarf_type *self = list->owner;
+	Dwarf_Die function = self->die, child;
+
+	/* An inlined or cloned instance may list its parameters in any order. */
+	die__follow(&function, DW_AT_abstract_origin, &function);
+	for_each_child(child, &function) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_formal_parameter)
+			vec__push(&list->members,
+				  (struct member){ .name = dwarf_diename(&child),
+						   .type = child_type(self->reader, &child) });
+		else if (tag == DW_TAG_unspecified_parameters ||
+			 tag == DW_TAG_GNU_formal_parameter_pack)
+			self->type.is_variadic = true;
+		if (self->type.is_variadic)
+			break;
+	}
+}
+
+/* Members arrive in order, except from Rust; equal offsets keep the source's order. */
+static int compare_offsets(const void *left, const void *right)
+{
+	const struct member *a = left, *b = right;
+
+	return COMPARE(a->offset * 8 + a->bit_offset, b->offset * 8 + b->bit_offset) ?:
+		       COMPARE(a->position, b->position);
+}
+
+static void sort_members(struct member_list *list)
+{
+	bool is_sorted = true;
+
+	for (size_t i = 0; i < list->members.len; i++) {
+		list->members.items[i].position = i;
+		is_sorted &= !i || compare_offsets(&list->members.items[i - 1],
+						   &list->members.items[i]) < 0;
+	}
+	if (!is_sorted)
+		vec__sort(&list->members, compare_offsets);
+}
+
+static void note_traits(struct dwarf_type *self)
+{
+	struct type *type = &self->type;
+
+	for_each_member(member, type) {
+		bool is_last = type->kind == TYPE_UNION || member + 1 == member_end;
+		bool has_vtable = member->is_base ?
+					  type__members(member->type)->vtable != NULL :
+					  member->is_artificial && type->language == LANGUAGE_CXX;
+
+		if (is_last && type__is_open_ended(member->type))
+			type->is_open_ended = true;
+		if (has_vtable && !type->vtable)
+			type->vtable = debug_reader__vtable_of(self->reader, type);
+	}
+}
+
+void dwarf_type__load_members(struct type *type)
+{
+	struct member_list list = { .owner = (struct dwarf_type *)type };
+	struct debug_reader *reader = list.owner->reader;
+
+	if (type->kind == TYPE_FUNCTION) {
+		read_parameters(&list);
+	} else if (type__is_aggregate(type)) {
+		read_aggregate(&list);
+		sort_members(&list);
+	}
+	type->nr_members = list.members.len;
+	type->members = arena__copy(&reader->arena, list.members.items,
+				    list.members.len * sizeof(struct member));
+	vec__deinit(&list.members);
+	if (type__is_aggregate(type) && reader->member_depth < TYPE_MAX_DEPTH) {
+		reader->member_depth++;
+		note_traits(list.owner);
+		reader->member_depth--;
+	}
+}
+
+/* A method has `constu SLOT`; a virtual base has `dup; deref; constu N; minus; deref; plus`. */
+static bool is_at_vtable_offset(Dwarf_Die *child, s64 vtable_offset)
+{
+	unsigned int name =
+		vtable_offset < 0 ? DW_AT_data_member_location : DW_AT_vtable_elem_location;
+	size_t nr_ops, index = vtable_offset < 0 ? 2 : 0;
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	u64 number;
+
+	if (!dwarf_attr(child, name, &attribute) || dwarf_getlocation(&attribute, &ops, &nr_ops) ||
+	    nr_ops <= index)
+		return false;
+	number = ops[index].atom >= DW_OP_lit0 && ops[index].atom <= DW_OP_lit31 ?
+			 (u64)ops[index].atom - DW_OP_lit0 :
+			 ops[index].number;
+	return (u64)vtable_offset == (vtable_offset < 0 ? -number : number * POINTER_SIZE);
+}
+
+struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset)
+{
+	for (unsigned int depth = 0; type && depth < TYPE_MAX_DEPTH; depth++) {
+		struct dwarf_type *self = (struct dwarf_type *)type__members(type);
+		Dwarf_Die child;
+
+		for_each_child(child, &self->die) {
+			if (is_at_vtable_offset(&child, vtable_offset))
+				return vtable_offset < 0 ? child_type(self->reader, &child) :
+							   debug_reader__type(self->reader, &child);
+		}
+		/* A class shares its vtable with the base at its start. */
+		type = NULL;
+		for_each_member(member, &self->type) {
+			if (member->is_base && !member->offset &&
+			    type__members(member->type)->vtable)
+				type = member->type;
+		}
+	}
+	return NULL;
+}

@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/dwarf/internal.h"
+
+/* A reader forgets its types past this size, when it moves on to another unit. */
+#define MAX_CACHED_BYTES (1u << 20)
+#define MAX_VISIBLE_UNITS 4096
+
+static void forget(struct debug_reader *reader)
+{
+	vec__for_each(unit, &reader->units)
+		unit__deinit(*unit);
+	reader->units.len = reader->visible.len = 0;
+	reader->void_type = NULL;
+	u64map__clear(&reader->units_by_cu);
+	u64map__clear(&reader->types);
+	arena__deinit(&reader->arena);
+}
+
+struct debug_program *debug_program__open(struct object *object, unsigned int nr_workers,
+					  struct error *error)
+{
+	struct debug_info *info = debug_info__open(object, nr_workers, error);
+	struct debug_program *program;
+
+	if (!info)
+		return NULL;
+	program = xcalloc(1, sizeof(*program));
+	program->info = info;
+	program->nr_readers = nr_workers;
+	program->readers = xcalloc(nr_workers, sizeof(*program->readers));
+	for (unsigned int i = 0; i < nr_workers; i++)
+		program->readers[i] = (struct debug_reader){ .program = program,
+							     .object = object,
+							     .arch = object__traits(object)->arch,
+							     .worker = i };
+	catalog__init(&program->catalog);
+	return program;
+}
+
+void debug_program__close(struct debug_program *program)
+{
+	if (!program)
+		return;
+	for (unsigned int i = 0; i < program->nr_readers; i++) {
+		struct debug_reader *reader = &program->readers[i];
+
+		forget(reader);
+		vec__deinit(&reader->units);
+		vec__deinit(&reader->visible);
+		u64map__deinit(&reader->units_by_cu);
+		u64map__deinit(&reader->types);
+	}
+	catalog__deinit(&program->catalog);
+	debug_info__close(program->info);
+	free(program->readers);
+	free(program);
+}
+
+struct debug_reader *debug_program__reader(struct debug_program *program, unsigned int worker)
+{
+	return &program->readers[worker];
+}
+
+u64 debug_program__unit_of(const struct debug_program *program, u64 address)
+{
+	Dwarf_Off unit;
+
+	return debug_info__find_unit(program->info, address, &unit) ? unit : 0;
+}
+
+static struct unit *add_unit(struct debug_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *full)
+{
+	struct unit *unit = arena__new(&reader->arena, struct unit);
+
+	unit__init(unit, reader, skeleton, full);
+	u64map__set_pointer(&reader->units_by_cu, (uintptr_t)full->cu, unit);
+	vec__push(&reader->units, unit);
+	return unit;
+}
+
+struct unit *debug_reader__unit_of(struct debug_reader *reader, Dwarf_Die *die)
+{
+	struct unit *unit = u64map__get_pointer(&reader->units_by_cu, (uintptr_t)die->cu);
+	Dwarf_Die top = *die;
+
+	if (unit)
+		return unit;
+	dwarf_diecu(die, &top, NULL, NULL);
+	return add_unit(reader, &top, &top);
+}
+
+struct unit *debug_reader__open_unit(struct debug_reader *reader, Dwarf_Off offset,
+				     struct error *error)
+{
+	Dwarf_Die skeleton, full;
+
+	if (debug_info__open_unit(reader->program->info, reader->worker, offset, &skeleton, &full,
+				  error))
+		return NULL;
+	return u64map__get_pointer(&reader->units_by_cu, (uintptr_t)full.cu) ?:
+		       add_unit(reader, &skeleton, &full);
+}
+
+static void make_visible(struct debug_reader *reader, struct unit *unit)
+{
+	if (unit->visible_since == reader->generation || reader->visible.len == MAX_VISIBLE_UNITS)
+		return;
+	unit->visible_since = reader->generation;
+	vec__push(&reader->visible, unit);
+	for (size_t i = 0; i < unit__with(unit, UNIT_ENTRIES)->imports.len; i++)
+		make_visible(reader, debug_reader__unit_of(reader, &unit->imports.items[i]));
+}
+
+static struct addressed_die *find_function(struct unit *unit, u64 address)
+{
+	return address_index__find(&unit__with(unit, UNIT_FUNCTIONS)->functions, address) ?:
+		       address_index__find(
+			       &unit__with(unit, UNIT_LOCAL_ENTRIES | UNIT_FUNCTIONS)->functions,
+			       address);
+}
+
+static bool sees_types(struct debug_reader *reader, const struct debug_function *function)
+{
+	vec__for_each(unit, &reader->visible) {
+		if ((*unit)->has_types)
+			return true;
+	}
+	return function->locations.len || function->language == LANGUAGE_GO;
+}
+
+enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
+				 struct debug_function *function)
+{
+	Dwarf_Off offset = debug_program__unit_of(reader->program, address);
+	struct addressed_die *found;
+	struct unit *unit;
+	Dwarf_Die die;
+
+	if (offset != reader->entered_unit && reader->arena.total > MAX_CACHED_BYTES)
+		forget(reader);
+	reader->entered_unit = offset;
+	reader->visible.len = 0;
+	reader->generation++;
+	if (!offset)
+		return FAILURE_NO_UNIT;
+	unit = debug_reader__open_unit(reader, offset, &function->error);
+	if (!unit)
+		return FAILURE_BAD_DEBUG_INFO;
+	make_visible(reader, unit);
+	found = find_function(unit, address);
+	if (!found)
+		return FAILURE_NO_UNIT;
+	die = found->die;
+	unit__read_function(unit, &die, function);
+	die__go_to_origin(&die);
+	make_visible(reader, debug_reader__unit_of(reader, &die));
+	return sees_types(reader, function) ? FAILURE_NONE : FAILURE_NO_TYPES;
+}
+
+struct type *debug_reader__prototype_at(struct debug_reader *reader, u64 address)
+{
+	Dwarf_Off offset = debug_program__unit_of(reader->program, address);
+	struct error ignored;
+	struct unit *unit = offset ? debug_reader__open_unit(reader, offset, &ignored) : NULL;
+	struct addressed_die *found = unit ? find_function(unit, address) : NULL;
+
+	return found ? debug_reader__type(reader, &found->die) : NULL;
+}
+
+struct type *debug_reader__prototype_named(struct debug_reader *reader, const char *name)
+{
+	vec__for_each(unit, &reader->visible) {
+		for_each_linked_die(link, &unit__with(*unit, UNIT_PROTOTYPES)->prototypes_by_name,
+				    hash__add_string(0, name))
+			return debug_reader__type(reader, &link->die);
+	}
+	return NULL;
+}
+
+static bool follow_definition(struct debug_reader *reader, const struct definition *definition,
+			      Dwarf_Die *die)
+{
+	struct error ignored;
+	struct unit *unit = debug_reader__open_unit(reader, definition->unit, &ignored);
+
+	return unit && dwarf_offdie(dwarf_cu_getdwarf(unit->die.cu), definition->die, die);
+}
+
+static bool describe_global(struct debug_reader *reader, Dwarf_Die *die, u64 start, u64 address,
+			    struct global_variable *global)
+{
+	struct attributes attributes;
+
+	die__read_inherited(die, &attributes);
+	global->address = start;
+	global->name = attributes__string(&attributes, ATTR_NAME);
+	global->type = type__complete(debug_reader__type_of(reader, &attributes));
+	return address - start < (u64)type__size(global->type);
+}
+
+static bool find_defined_global(struct unit *unit, unsigned int parts, u64 address,
+				bool is_thread_local, struct global_variable *global)
+{
+	struct addressed_die *found;
+
+	unit__with(unit, parts);
+	found = address_index__find(is_thread_local ? &unit->thread_locals : &unit->globals,
+				    address);
+	return found && describe_global(unit->reader, &found->die, found->low, address, global);
+}
+
+struct type *debug_reader__global_named(struct debug_reader *reader, const char *name)
+{
+	struct global_variable global;
+
+	vec__for_each(unit, &reader->visible) {
+		for_each_linked_die(link, &unit__with(*unit, UNIT_VARIABLES)->variables_by_name,
+				    hash__add_string(0, name)) {
+			describe_global(reader, &link->die, 0, 0, &global);
+			if (global.type->bare->kind != TYPE_VOID)
+				return global.type;
+		}
+	}
+	return NULL;
+}
+
+/* From the cheapest place to look to the dearest. */
+bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_thread_local,
+			     struct global_variable *global)
+{
+	const struct symbol *symbol = is_thread_local ?
+					      object__find_thread_local(reader->object, address) :
+					      object__find_variable(reader->object, address);
+	struct catalog *catalog = &reader->program->catalog;
+	struct unit *unit = reader->visible.len ? reader->visible.items[0] : NULL;
+	struct definition definition;
+	Dwarf_Die die;
+
+	if (!symbol)
+		return false;
+	if (unit && find_defined_global(unit, UNIT_VARIABLES, address, is_thread_local, global))
+		return true;
+	*global = (struct global_variable){ symbol->address, symbol->name,
+					    debug_reader__global_named(reader, symbol->name) };
+	if (global->type)
+		return true;
+	if (unit && find_defined_global(unit, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
+					is_thread_local, global))
+		return true;
+	/* A dot marks what the compiler made up or made local: no other unit describes it. */
+	if (strchr(symbol->name, '.') && unit && unit->language <= LANGUAGE_CXX &&
+	    reader->visible.len == 1)
+		return false;
+	return catalog__find(reader, is_thread_local ? &catalog->thread_locals : &catalog->globals,
+			     symbol->address, false, &definition) &&
+	       follow_definition(reader, &definition, &die) &&
+	       describe_global(reader, &die, symbol->address, address, global);
+}
+
+struct type *debug_reader__definition(struct debug_reader *reader, const char *name, bool is_unique)
+{
+	struct definition definition;
+	Dwarf_Die die;
+
+	if (!catalog__find(reader, &reader->program->catalog.structs, hash__add_string(0, name),
+			   !is_unique, &definition) ||
+	    (!is_unique && definition.is_ambiguous) ||
+	    !follow_definition(reader, &definition, &die))
+		return NULL;
+	return debug_reader__type(reader, &die);
+}
+
+struct type *debug_reader__struct_named(struct debug_reader *reader, const char *name)
+{
+	return debug_reader__definition(reader, name, true);
+}
+
+static void add_embeddings(struct type *outer, struct type *inner, struct embeddings *found)
+{
+	for_each_member(member, outer) {
+		if (member->type->bare == inner)
+			vec__push(found, (struct embedding){ outer, member->offset });
+	}
+}
+
+static void add_unit_embeddings(struct unit *unit, struct type *inner, struct embeddings *found)
+{
+	const void *previous = NULL;
+
+	for_each_linked_die(link, &unit__with(unit, UNIT_HOLDERS)->holders_by_member_type,
+			    (uintptr_t)((struct dwarf_type *)inner)->die.addr) {
+		if (link->die.addr != previous)
+			add_embeddings(debug_reader__type(unit->reader, &link->die), inner, found);
+		previous = link->die.addr;
+	}
+}
+
+void debug_reader__embeddings(struct debug_reader *reader, struct type *inner,
+			      struct embeddings *found)
+{
+	vec__for_each(unit, &reader->visible)
+		add_unit_embeddings(*unit, inner->bare, found);
+}

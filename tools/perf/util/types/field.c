@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/types/field.h"
+
+/* Unions of unions can make a search exponential; no real type comes near this many steps. */
+#define MAX_SEARCH_STEPS 2048
+
+struct search {
+	struct field field;		/* the path so far */
+	struct field_candidates *found; /* NULL if only the fit is wanted */
+	enum fit best_fit;
+	s64 size;
+	unsigned int steps;
+};
+
+static void search_type(struct search *search, struct type *type, s64 within, s64 stride);
+
+static void add_candidate(struct search *search, struct type *type, s64 within, enum fit fit)
+{
+	struct field_candidates *found = search->found;
+
+	search->field.type = type;
+	search->field.within = within;
+	search->field.fit = fit;
+	if (found && found->len < FIELD_MAX_CANDIDATES)
+		found->items[found->len++] = search->field;
+	else if (found && fit > search->best_fit)
+		found->items[found->len - 1] = search->field;
+	search->best_fit = MAX(search->best_fit, fit);
+}
+
+static enum fit scalar_fit(s64 scalar_size, s64 within, s64 access_size)
+{
+	if (within || access_size < scalar_size)
+		return FIT_PARTIAL;
+	return access_size == scalar_size ? FIT_EXACT : FIT_SPAN;
+}
+
+static void search_array(struct search *search, struct type *array, s64 within, s64 stride)
+{
+	struct type *element = array->target;
+	s64 size = type__size(element), skipped;
+
+	if (!size)
+		return;
+	skipped = stride ? within - within % size : 0;
+	search->field.offset -= skipped;
+	if (size == 1 && element->bare->kind == TYPE_INTEGER)
+		add_candidate(search, element, 0, FIT_BYTES);
+	else
+		search_type(search, element, within % size, stride % size ? stride : 0);
+	search->field.offset += skipped;
+}
+
+static void search_bit_field(struct search *search, const struct member *member, s64 within)
+{
+	s64 first_bit = within * 8, end_bit = (within + search->size) * 8;
+
+	if (member->bit_offset < end_bit && member->bit_offset + member->bit_size > first_bit)
+		add_candidate(search, member->type, within, FIT_EXACT);
+}
+
+/* A struct is searched like a union: bit fields, empty bases and reused tail padding overlap. */
+static void search_members(struct search *search, struct type *type, s64 offset, s64 stride)
+{
+	if (search->field.depth == FIELD_MAX_DEPTH)
+		return;
+	for_each_member(member, type) {
+		s64 within = offset - member->offset;
+		bool may_overrun = type->is_open_ended &&
+				   (type->kind == TYPE_UNION || member + 1 == member_end);
+
+		if (within <= -search->size || (within < 0 && !member->bit_size))
+			break;
+		if (within >= type__size(member->type) && !member->bit_size &&
+		    !(may_overrun && type__is_open_ended(member->type)))
+			continue;
+		search->field.path[search->field.depth++] = member;
+		if (!member->bit_size)
+			search_type(search, member->type, within, stride);
+		else if (!stride)
+			search_bit_field(search, member, within);
+		search->field.depth--;
+	}
+}
+
+static void search_type(struct search *search, struct type *type, s64 within, s64 stride)
+{
+	struct type *bare = type->bare;
+
+	if (++search->steps > MAX_SEARCH_STEPS)
+		return;
+	if (bare->kind == TYPE_ARRAY)
+		search_array(search, bare, within, stride);
+	else if (type__is_aggregate(bare))
+		search_members(search, bare, within, stride);
+	else if (!stride && within < bare->size)
+		add_candidate(search, type, within, scalar_fit(bare->size, within, search->size));
+}
+
+static enum fit run_search(struct type *type, struct placement placement,
+			   struct field_candidates *found)
+{
+	struct search search;
+
+	/* Not an initializer: clearing the path would cost more than most searches. */
+	search.field.depth = 0;
+	search.field.offset = placement.offset;
+	search.found = found;
+	search.best_fit = FIT_NONE;
+	search.size = placement.size;
+	search.steps = 0;
+	if (placement.offset >= 0)
+		search_type(&search, type, placement.offset, placement.stride);
+	return search.best_fit;
+}
+
+void type__find_fields(struct type *type, struct placement placement,
+		       struct field_candidates *found)
+{
+	found->len = 0;
+	found->best_fit = run_search(type, placement, found);
+}
+
+enum fit type__fit(struct type *type, struct placement placement)
+{
+	return run_search(type, placement, NULL);
+}
+
+struct type *field__pointee(const struct field *field, struct type *owner)
+{
+	struct type *pointee = type__pointee(field->type), *class = owner;
+
+	if (!pointee)
+		return NULL;
+	if (owner->bare->buffer_element)
+		return type__element(owner->bare->buffer_element);
+	for (unsigned int i = 0; i < field->depth; i++) {
+		const struct member *member = field->path[i];
+
+		if (member->type->bare->buffer_element)
+			return type__element(member->type->bare->buffer_element);
+		/* A vtable pointer at the start of a class is that class's, not its first base's.
+		 */
+		if (i + 1 < field->depth && (!member->is_base || member->offset))
+			class = type__element(member->type);
+	}
+	if (field->depth && field__leaf(field)->is_artificial && class->bare->vtable)
+		return class->bare->vtable;
+	return pointee;
+}
+
+struct type *type__pointee_at(struct type *type, s64 offset)
+{
+	struct field_candidates fields;
+
+	if (!type__is_aggregate(type))
+		return offset ? NULL : type__pointee(type);
+	type__find_fields(type, (struct placement){ .offset = offset, .size = POINTER_SIZE },
+			  &fields);
+	/* A C union may hold any of its arms; a Rust `Option` has only its niche beside the
+	 * pointer. */
+	if (fields.len > (type->language == LANGUAGE_RUST ? 2 : 1))
+		return NULL;
+	for (unsigned int i = 0; i < fields.len; i++) {
+		struct type *pointee = fields.items[i].fit == FIT_EXACT ?
+					       field__pointee(&fields.items[i], type) :
+					       NULL;
+
+		if (pointee)
+			return pointee;
+	}
+	return NULL;
+}
+
+void field__append_name(const struct field *field, struct textbuf *text)
+{
+	const char *separator = "";
+
+	for (unsigned int i = 0; i < field->depth; i++) {
+		const struct member *member = field->path[i];
+
+		if (!member->name || member->is_base)
+			continue;
+		textbuf__add(text, separator);
+		textbuf__add(text, member->name);
+		if (member->type->bare->kind == TYPE_ARRAY && i + 1 < field->depth)
+			textbuf__add(text, "[]");
+		separator = ".";
+	}
+}

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/types/registry.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "lib/printable.h"
+#include "lib/strpool.h"
+#include "util/types/spelling.h"
+
+#define MAX_NATURAL_ALIGNMENT 16
+
+struct registered_type {
+	struct data_type type;
+	struct data_member *members;
+	VEC(const char *) aliases;
+	u64 origin;
+};
+
+struct type_registry {
+	pthread_mutex_t lock;
+	struct arena arena;
+	struct strpool strings;
+	struct u64map by_identity;
+	VEC(struct registered_type *) types;
+};
+
+struct flattening {
+	struct type_registry *registry;
+	VEC(struct data_member) members;
+	struct textbuf text;
+	bool is_truncated;
+};
+
+#define PSEUDO(id, text)                                                                           \
+	[id] = { .name = (text),                                                                   \
+		 .identity = (id) + 1,                                                             \
+		 .members =                                                                        \
+			 &(const struct data_member){                                              \
+				 .name = "", .type_name = (text), .alignment = 1, .end = 1 },      \
+		 .nr_members = 1,                                                                  \
+		 .is_pseudo = true }
+
+static const struct data_type pseudo_types[NR_PSEUDO_TYPES] = {
+	PSEUDO(PSEUDO_UNKNOWN, "(unknown)"),
+	PSEUDO(PSEUDO_STACK_OPERATION, "(stack operation)"),
+	PSEUDO(PSEUDO_STACK_CANARY, "(stack canary)"),
+	PSEUDO(PSEUDO_NO_MEMORY, "(no memory access)"),
+	PSEUDO(PSEUDO_LITERAL_POOL, "(literal pool)"),
+	PSEUDO(PSEUDO_JUMP_TABLE, "(jump table)"),
+	PSEUDO(PSEUDO_GOT, "(global offset table)"),
+	PSEUDO(PSEUDO_VTABLE, "(virtual table)"),
+};
+
+const struct data_type *data_type__pseudo(enum pseudo_type pseudo)
+{
+	return &pseudo_types[pseudo];
+}
+
+struct type_registry *type_registry__create(void)
+{
+	struct type_registry *registry = xcalloc(1, sizeof(*registry));
+
+	pthread_mutex_init(&registry->lock, NULL);
+	return registry;
+}
+
+void type_registry__destroy(struct type_registry *registry)
+{
+	vec__for_each(registered, &registry->types)
+		vec__deinit(&(*registered)->aliases);
+	vec__deinit(&registry->types);
+	u64map__deinit(&registry->by_identity);
+	strpool__deinit(&registry->strings);
+	arena__deinit(&registry->arena);
+	pthread_mutex_destroy(&registry->lock);
+	free(registry);
+}
+
+static const char *intern(struct type_registry *registry, const char *text)
+{
+	return strpool__intern(&registry->strings, printable(&registry->arena, text));
+}
+
+const char *type_registry__intern(struct type_registry *registry, const char *text)
+{
+	pthread_mutex_lock(&registry->lock);
+	text = intern(registry, text);
+	pthread_mutex_unlock(&registry->lock);
+	return text;
+}
+
+static const char *take_text(struct flattening *flat)
+{
+	const char *text = intern(flat->registry, textbuf__text(&flat->text));
+
+	textbuf__truncate(&flat->text, 0);
+	return text;
+}
+
+static void describe_shape(struct data_member *flat_member, struct type *type)
+{
+	struct type *bare = type->bare;
+
+	if (bare->kind == TYPE_ARRAY) {
+		flat_member->flags |= DATA_MEMBER_ARRAY | (bare->length ? 0 : DATA_MEMBER_FLEXIBLE);
+		flat_member->array_length = 1;
+	}
+	for (; bare->kind == TYPE_ARRAY; bare = bare->target->bare)
+		flat_member->array_length *= bare->length;
+	if (bare->kind == TYPE_STRUCT)
+		flat_member->flags |= DATA_MEMBER_STRUCT;
+	else if (bare->kind == TYPE_UNION)
+		flat_member->flags |= DATA_MEMBER_UNION;
+	else if (bare->kind == TYPE_POINTER)
+		flat_member->flags |= DATA_MEMBER_POINTER;
+	/* The largest power of two that divides a scalar's size; members raise an aggregate's. */
+	flat_member->alignment = type__is_aggregate(bare) ? 1 :
+							    MIN(MAX(bare->size & -bare->size, 1),
+								MAX_NATURAL_ALIGNMENT);
+}
+
+static u32 requested_alignment(const struct member *member)
+{
+	u32 alignment = member->alignment;
+
+	for (struct type *type = member->type;; type = type->target) {
+		alignment = MAX(alignment, type->alignment);
+		if (type == type->bare && type->kind != TYPE_ARRAY)
+			return alignment;
+	}
+}
+
+static void flatten(struct flattening *flat, const struct member *member, u32 parent, u64 base,
+		    u16 depth)
+{
+	struct type *element = type__element(member->type);
+	u32 index = flat->members.len, requested = requested_alignment(member);
+	struct data_member item = {
+		.name = intern(flat->registry,
+			       member->name && !member->is_base ? member->name : ""),
+		.offset = base + member->offset,
+		.size = type__size(member->type),
+		.parent = parent,
+		.bit_offset = member->bit_offset,
+		.bit_size = member->bit_size,
+		.depth = depth,
+		.flags = (member->is_base ? DATA_MEMBER_BASE : 0) |
+			 (member->is_artificial ? DATA_MEMBER_ARTIFICIAL : 0),
+	};
+	bool has_declaration;
+
+	type__append_name(member->type, &flat->text);
+	item.type_name = take_text(flat);
+	has_declaration = type__append_declaration(member->type, item.name, &flat->text);
+	item.declaration = has_declaration ? take_text(flat) : NULL;
+	textbuf__truncate(&flat->text, 0);
+	describe_shape(&item, member->type);
+	vec__push(&flat->members, item);
+
+	if (type__is_aggregate(element)) {
+		for_each_member(child, element) {
+			u32 child_index = flat->members.len;
+
+			if (depth == TYPE_MAX_DEPTH || child_index == TYPE_MAX_MEMBERS) {
+				flat->is_truncated = true;
+				break;
+			}
+			flatten(flat, child, index, item.offset, depth + 1);
+			item.alignment =
+				MAX(item.alignment, flat->members.items[child_index].alignment);
+		}
+	}
+	if (requested > item.alignment) {
+		item.alignment = requested;
+		item.flags |= DATA_MEMBER_OVERALIGNED;
+	}
+	item.end = flat->members.len;
+	flat->members.items[index] = item;
+}
+
+static void fill_in(struct type_registry *registry, struct registered_type *registered,
+		    struct type *type)
+{
+	struct flattening flat = { .registry = registry };
+	size_t size;
+
+	flatten(&flat, &(struct member){ .type = type }, 0, 0, 0);
+	size = flat.members.len * sizeof(*flat.members.items);
+	if (!registered->members) {
+		registered->members = arena__copy(&registry->arena, flat.members.items, size);
+		registered->type.name = registered->members[0].type_name;
+		registered->type.size = type__size(type);
+		registered->type.members = registered->members;
+		registered->type.nr_members = flat.members.len;
+		registered->type.is_truncated = flat.is_truncated;
+	} else if (flat.members.len == registered->type.nr_members) {
+		/* Other threads are following `end`, so only the spelling may change. */
+		for (size_t i = 0; i < flat.members.len; i++) {
+			registered->members[i].type_name = flat.members.items[i].type_name;
+			registered->members[i].declaration = flat.members.items[i].declaration;
+		}
+	}
+	registered->type.language = type->language;
+	registered->origin = type->origin;
+	vec__deinit(&flat.members);
+	textbuf__deinit(&flat.text);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_alias(struct type_registry *registry, struct registered_type *registered,
+		      const char *alias)
+{
+	if (!alias)
+		return;
+	alias = intern(registry, alias);
+	vec__for_each(known, &registered->aliases) {
+		if (*known == alias)
+			return;
+	}
+	vec__push(&registered->aliases, alias);
+	vec__sort(&registered->aliases, compare_strings);
+	registered->type.aliases = registered->aliases.items;
+	registered->type.nr_aliases = registered->aliases.len;
+}
+
+const struct data_type *type_registry__publish(struct type_registry *registry, struct type *type)
+{
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
+	struct registered_type *registered;
+	const char *tag;
+	u64 identity;
+
+	if (type->published)
+		return type->published;
+	/* This loads all that is needed, so that the lock is not held while debug info is read. */
+	type__append_name(type, &name);
+	tag = type__qualified_name(type);
+	/* `class` and `struct` are one, and only aggregates have a keyword before their tag. */
+	identity = hash__add_string(type__identity(type),
+				    type__is_aggregate(type) ? tag : textbuf__text(&name));
+
+	pthread_mutex_lock(&registry->lock);
+	registered = u64map__get_pointer(&registry->by_identity, identity);
+	if (!registered) {
+		registered = arena__new(&registry->arena, struct registered_type);
+		registered->type.identity = identity;
+		u64map__set_pointer(&registry->by_identity, identity, registered);
+		vec__push(&registry->types, registered);
+	}
+	/* Units may spell members' types differently: the first unit wins, whichever thread has it.
+	 */
+	if (!registered->members || type->origin < registered->origin)
+		fill_in(registry, registered, type);
+	add_alias(registry, registered, tag);
+	for (u32 i = 0; i < type->nr_typedef_names; i++)
+		add_alias(registry, registered, type->typedef_names[i]);
+	pthread_mutex_unlock(&registry->lock);
+
+	type->published = &registered->type;
+	return type->published;
+}
+
+u32 data_type__member_index(const struct data_type *published, struct type *type,
+			    const struct field *field, unsigned int depth)
+{
+	u32 index = 0;
+
+	for (unsigned int i = 0; i < depth; i++) {
+		u32 child = index + 1, end = published->members[index].end;
+
+		for (const struct member *member = type->bare->members;
+		     member != field->path[i] && child < end; member++)
+			child = published->members[child].end;
+		if (child >= end)
+			break;
+		index = child;
+		type = type__element(field->path[i]->type);
+	}
+	return index;
+}

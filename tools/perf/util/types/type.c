@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/types/type.h"
+
+#include <string.h>
+
+#include "lib/hash.h"
+
+/* Unions of unions can make a search exponential; no real type comes near this many steps. */
+#define MAX_CONTAINS_STEPS 4096
+
+const char *type__qualified_name(struct type *type)
+{
+	if (!type->has_names) {
+		type->has_names = true;
+		type->source->load_names(type);
+	}
+	return type->qualified_name;
+}
+
+struct type *type__complete(struct type *type)
+{
+	struct type *bare = type->bare;
+
+	if (!bare->is_declaration)
+		return type;
+	if (!bare->definition) {
+		bare->definition = bare;
+		bare->definition = bare->source->find_definition(bare) ?: bare;
+	}
+	return bare->definition;
+}
+
+struct type *type__element(struct type *type)
+{
+	while (type->bare->kind == TYPE_ARRAY)
+		type = type->bare->target;
+	if (type__is_aggregate(type))
+		return type->bare;
+	while (type->kind == TYPE_QUALIFIER)
+		type = type->target;
+	return type;
+}
+
+struct type *type__pointee(struct type *type)
+{
+	struct type *pointee;
+
+	if (type->bare->kind != TYPE_POINTER)
+		return NULL;
+	pointee = type__element(type->bare->target);
+	return pointee->bare->kind == TYPE_VOID ? NULL : pointee;
+}
+
+bool type__is_open_ended(struct type *type)
+{
+	/* Older code spells a flexible array `[1]`. */
+	if (type->bare->kind == TYPE_ARRAY)
+		return type->bare->length == 0 ||
+		       (type->bare->length == 1 && type->bare->language <= LANGUAGE_CXX);
+	return type__is_aggregate(type) && type__members(type)->is_open_ended;
+}
+
+static u64 identity_at_depth(struct type *type, unsigned int depth)
+{
+	u64 hash;
+
+	type = type->bare;
+	if (type->identity)
+		return type->identity;
+	hash = hash__add(type->kind, type->size);
+	if (depth > TYPE_MAX_DEPTH)
+		return hash;
+	type->identity = 1; /* ends the recursion in a type that holds itself */
+	if (type->kind == TYPE_ARRAY)
+		hash = hash__add(hash, identity_at_depth(type->target, depth + 1));
+	if (type__is_aggregate(type)) {
+		/* A nested anonymous type has a typedef's name in some units only. */
+		hash = hash__add_string(hash, type->name ? type__qualified_name(type) : NULL);
+		for_each_member(member, type) {
+			hash = hash__add_string(hash, member->name);
+			hash = hash__add(hash, member->offset);
+			hash = hash__add(hash, (u64)member->bit_offset << 16 | member->bit_size);
+			hash = hash__add(hash, identity_at_depth(member->type, depth + 1));
+		}
+	}
+	type->identity = hash | 1;
+	return type->identity;
+}
+
+u64 type__identity(struct type *type)
+{
+	return identity_at_depth(type, 0);
+}
+
+static bool same_text(const char *a, const char *b)
+{
+	return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool type__same(struct type *a, struct type *b)
+{
+	a = a->bare;
+	b = b->bare;
+	while (a != b && a->kind == b->kind &&
+	       (a->kind == TYPE_POINTER || a->kind == TYPE_VTABLE)) {
+		a = a->target->bare;
+		b = b->target->bare;
+	}
+	if (a == b)
+		return true;
+	if (a->kind != b->kind || a->kind == TYPE_FUNCTION)
+		return false;
+	if (!type__is_aggregate(a))
+		return type__identity(a) == type__identity(b);
+	if (!same_text(a->name, b->name))
+		return false;
+	if (!a->is_declaration && !b->is_declaration &&
+	    (a->size != b->size || type__identity(a) != type__identity(b)))
+		return false;
+	return same_text(type__qualified_name(a), type__qualified_name(b));
+}
+
+static bool contains(struct type *outer, s64 offset, struct type *inner, unsigned int *steps)
+{
+	if (offset == 0 && type__same(outer, inner))
+		return true;
+	if (++*steps > MAX_CONTAINS_STEPS)
+		return false;
+	outer = outer->bare;
+	if (outer->kind == TYPE_ARRAY) {
+		s64 size = type__size(outer->target);
+
+		return size && contains(outer->target, offset % size, inner, steps);
+	}
+	if (!type__is_aggregate(outer))
+		return false;
+	for_each_member(member, outer) {
+		s64 within = offset - member->offset;
+
+		if (within < 0)
+			break;
+		if ((within < MAX(type__size(member->type), 1) ||
+		     (member + 1 == member_end && type__is_open_ended(member->type))) &&
+		    contains(member->type, within, inner, steps))
+			return true;
+	}
+	return false;
+}
+
+bool type__contains(struct type *outer, s64 offset, struct type *inner)
+{
+	unsigned int steps = 0;
+
+	return offset >= 0 && contains(outer, offset, inner, &steps);
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Types as the analysis sees them: a graph that is filled in lazily from debug info.
+ *
+ * A graph belongs to one thread. Each compilation unit has its own copy of a type, so compare with
+ * type__same(), not by pointer. What leaves the engine is a `struct data_type` (registry.h).
+ */
+#ifndef UTIL_TYPES_TYPE_H
+#define UTIL_TYPES_TYPE_H
+
+#include "util/types/data-type.h"
+
+#define POINTER_SIZE 8
+
+/* Limits, far above what real programs have. Documentation/failures.md lists them. */
+#define TYPE_MAX_DEPTH 64
+#define TYPE_MAX_MEMBERS 65536
+#define TYPE_MAX_SIZE ((s64)1 << 48)
+
+enum type_kind {
+	TYPE_VOID,
+	TYPE_INTEGER, /* also enums and booleans */
+	TYPE_FLOAT,
+	TYPE_POINTER, /* also references */
+	TYPE_STRUCT,
+	TYPE_UNION, /* also Rust enums */
+	TYPE_ARRAY, /* one dimension */
+	TYPE_FUNCTION,
+	TYPE_VTABLE, /* what the vtable pointer of class `target` points to */
+	TYPE_TYPEDEF,
+	TYPE_QUALIFIER,
+};
+
+struct member {
+	const char *name; /* NULL if anonymous */
+	struct type *type;
+	s64 offset;    /* of a bit field, its storage unit's */
+	u32 alignment; /* if the source asked for one */
+	u32 position;  /* in the source */
+	u16 bit_offset, bit_size;
+	bool is_base;
+	bool is_artificial;
+};
+
+struct type_source {
+	void (*load_members)(struct type *type);
+	void (*load_names)(struct type *type);
+	/* The definition of a type that its own unit only declares, or NULL. */
+	struct type *(*find_definition)(struct type *type);
+	/* The method at this offset from a class's vtable pointer; below 0, the virtual base. */
+	struct type *(*find_virtual)(struct type *type, s64 vtable_offset);
+};
+
+struct type {
+	const struct type_source *source;
+	const char *name; /* unqualified, or NULL; of a qualifier, its keyword */
+	const char
+		*keyword;  /* "struct", "class", "union", "enum"; of a pointer, "*", "&" or "&&" */
+	struct type *bare; /* itself, without typedefs and qualifiers */
+	struct type *target; /* pointee, element, result or aliased type; never NULL for those */
+	s64 size;
+	u64 length;    /* of an array; 0 if it has none */
+	u64 origin;    /* where it stands in the debug info */
+	u32 alignment; /* if the source asked for one */
+	u8 kind;
+	u8 language;
+	bool is_declaration;
+	bool is_variadic;
+	bool never_returns;
+	bool has_custom_convention; /* the optimizer changed how this function takes its arguments
+				     */
+
+	/* Set by type__members(). A function's members are its parameters. */
+	struct member *members;
+	u32 nr_members;
+	bool has_members;
+	bool is_open_ended;  /* it ends in a flexible array */
+	struct type *vtable; /* of a class that has a vtable pointer */
+	struct type
+		*buffer_element; /* a Rust container whose byte pointer really points to these */
+
+	/* Set by type__qualified_name(). */
+	const char *qualified_name;
+	const char **typedef_names;
+	u32 nr_typedef_names;
+	bool has_names;
+
+	/* Caches. */
+	u64 identity;
+	struct type *definition;
+	const struct data_type *published;
+};
+
+static inline bool type__is_aggregate(const struct type *type)
+{
+	return type->bare->kind == TYPE_STRUCT || type->bare->kind == TYPE_UNION;
+}
+
+static inline s64 type__size(const struct type *type)
+{
+	return type->bare->size;
+}
+
+/* The bare type, with `members` filled in, sorted by offset. */
+static inline struct type *type__members(struct type *type)
+{
+	type = type->bare;
+	if (!type->has_members) {
+		type->has_members = true;
+		type->source->load_members(type);
+	}
+	return type;
+}
+
+/* Declares `each`, and `each_end` just past the last member. */
+#define for_each_member(each, type)                                                                \
+	for (const struct member *each = type__members(type)->members,                             \
+				 *each##_end = (each) + (type)->bare->nr_members;                  \
+	     (each) < each##_end; (each)++)
+
+/* With its namespaces and classes; an anonymous type takes its typedef's name. May be NULL. */
+const char *type__qualified_name(struct type *type);
+
+/* The definition of a declared type, if any unit has one; else the type. */
+struct type *type__complete(struct type *type);
+
+/* An array's innermost element, or the type itself; a struct loses its typedefs, a scalar not. */
+struct type *type__element(struct type *type);
+
+/* What a pointer points to, as type__element() gives it; NULL for `void *` or a non-pointer. */
+struct type *type__pointee(struct type *type);
+
+/* Whether an array, or the array that a struct ends in, may run past its declared size. */
+bool type__is_open_ended(struct type *type);
+
+/* A hash of the qualified name and the whole layout. */
+u64 type__identity(struct type *type);
+bool type__same(struct type *a, struct type *b);
+
+/* Whether an `inner` lies at `offset` in `outer`, at any depth, or is `outer` itself. */
+bool type__contains(struct type *outer, s64 offset, struct type *inner);
+
+#endif
