@@ -26,12 +26,6 @@ struct object_address {
 	u64 address;
 };
 
-enum sample_skid {
-	SKID_NONE,  /* the sampled instruction made the access */
-	SKID_TIMER, /* the one executed before it did, unless this is a rep string instruction */
-	SKID_TRAP,  /* the one executed before it did: a hardware breakpoint */
-};
-
 struct type_query {
 	struct object_address code;
 	/* The return address into the caller. Optional; used only if type_query__uses_caller(). */

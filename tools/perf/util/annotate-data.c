@@ -1,0 +1,403 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A query is answered from the sampled function's own code. Only where that leaves it unknown are
+ * the caller and the data address asked.
+ */
+#include "util/annotate-data.h"
+
+#include "lib/arena.h"
+#include "lib/hash.h"
+#include "lib/parallel.h"
+#include "util/flow/batch.h"
+
+struct known_object {
+	struct object *object;
+	struct debug_program *program;
+	enum failure failure;
+	const char *detail;
+	u32 rank;
+	struct u64map functions;	      /* symbol address -> struct function_accesses */
+	struct u64map answers[SKID_TRAP + 1]; /* address -> struct typed_access */
+};
+
+struct type_engine {
+	struct type_registry *registry;
+	struct batch batch;
+	struct arena arena;
+	struct u64map by_object;
+	VEC(struct known_object *) objects;
+};
+
+/* What the batch's workers share. Each writes only its own queries' answers. */
+struct inquiry {
+	struct type_engine *engine;
+	const struct type_query *queries;
+	struct typed_access *answers;
+	u64 *skipped_callers; /* for each query, a function that its call chain may have left out */
+	size_t count;
+};
+
+struct type_engine *type_engine__create(const struct type_engine_options *options)
+{
+	struct type_engine *engine = xcalloc(1, sizeof(*engine));
+	struct batch *batch = &engine->batch;
+
+	engine->registry = type_registry__create();
+	batch->nr_workers = options->nr_threads ?: parallel__nr_cpus();
+	batch->progress = options->progress;
+	batch->progress_context = options->progress_context;
+	batch->flows = xcalloc(batch->nr_workers, sizeof(struct flow *));
+	for (unsigned int i = 0; i < batch->nr_workers; i++)
+		batch->flows[i] = flow__create(engine->registry);
+	return engine;
+}
+
+void type_engine__destroy(struct type_engine *engine)
+{
+	for (unsigned int i = 0; i < engine->batch.nr_workers; i++)
+		flow__destroy(engine->batch.flows[i]);
+	vec__for_each(known, &engine->objects) {
+		debug_program__close((*known)->program);
+		u64map__deinit(&(*known)->functions);
+		for (size_t skid = 0; skid < ARRAY_SIZE((*known)->answers); skid++)
+			u64map__deinit(&(*known)->answers[skid]);
+	}
+	free(engine->batch.flows);
+	vec__deinit(&engine->batch.tasks);
+	vec__deinit(&engine->objects);
+	u64map__deinit(&engine->by_object);
+	arena__deinit(&engine->arena);
+	type_registry__destroy(engine->registry);
+	free(engine);
+}
+
+/* A JIT map or kallsyms has symbols only. */
+static bool has_code(const struct object *object)
+{
+	size_t count;
+	const struct symbol *functions = object__functions(object, &count);
+
+	return !count || object__bytes(object, functions->address, &count);
+}
+
+static void open_debug_info(struct type_engine *engine, struct known_object *known)
+{
+	static const enum failure failure_of_problem[] = {
+		[OBJECT_OK] = FAILURE_NONE,
+		[OBJECT_MISSING] = FAILURE_OBJECT_MISSING,
+		[OBJECT_CHANGED] = FAILURE_OBJECT_CHANGED,
+		[OBJECT_DAMAGED] = FAILURE_OBJECT_DAMAGED,
+		[OBJECT_NO_DEBUG_INFO] = FAILURE_NO_DEBUG_INFO,
+		[OBJECT_BAD_DEBUG_INFO] = FAILURE_BAD_DEBUG_INFO,
+	};
+	bool has_decoder = object__traits(known->object)->arch != NULL;
+	struct error error;
+
+	known->failure = failure_of_problem[object__problem(known->object, &known->detail)];
+	/* Debug info would not help such an object, so it is no remedy to ask for it. */
+	if (!has_decoder && (!known->failure || (known->failure == FAILURE_NO_DEBUG_INFO &&
+						 has_code(known->object)))) {
+		known->failure = FAILURE_ARCHITECTURE;
+		error__format(&error, "%s: %s; %s", object__path(known->object),
+			      failure__text(known->failure)->cause,
+			      failure__text(known->failure)->remedy);
+		known->detail = type_registry__intern(engine->registry, error.message);
+	}
+	if (known->failure)
+		return;
+	known->program = debug_program__open(known->object, engine->batch.nr_workers, &error);
+	if (!known->program) {
+		known->failure = FAILURE_BAD_DEBUG_INFO;
+		known->detail = type_registry__intern(engine->registry, error.message);
+	}
+}
+
+static struct known_object *know(struct type_engine *engine, struct object *object)
+{
+	struct known_object *known = u64map__get_pointer(&engine->by_object, (uintptr_t)object);
+
+	if (known)
+		return known;
+	known = arena__new(&engine->arena, struct known_object);
+	known->object = object;
+	known->rank = engine->objects.len;
+	if (object)
+		open_debug_info(engine, known);
+	else
+		known->failure = FAILURE_NO_OBJECT;
+	u64map__set_pointer(&engine->by_object, (uintptr_t)object, known);
+	return *vec__push(&engine->objects, known);
+}
+
+static struct typed_access object_failure(const struct known_object *known, u64 address)
+{
+	return (struct typed_access){ .type = data_type__pseudo(PSEUDO_UNKNOWN),
+				      .address = address,
+				      .failure = known->failure,
+				      .detail = known->detail };
+}
+
+static void add_task(struct type_engine *engine, const struct known_object *known, u64 address,
+		     size_t query)
+{
+	vec__push(&engine->batch.tasks, (struct task){ .object = known->object,
+						       .program = known->program,
+						       .address = address,
+						       .object_rank = known->rank,
+						       .query = query });
+}
+
+static void run_tasks(struct inquiry *inquiry,
+		      void (*answer)(void *, struct flow *, const struct task *))
+{
+	inquiry->engine->batch.answer = answer;
+	inquiry->engine->batch.context = inquiry;
+	batch__run(&inquiry->engine->batch);
+}
+
+static bool is_at_entry(const struct symbol *function, u64 address)
+{
+	return address == function->address || address == function->address + function->local_entry;
+}
+
+bool type_query__uses_caller(const struct symbol *function, u64 address, enum sample_skid skid)
+{
+	return function && ((skid != SKID_NONE && is_at_entry(function, address)) ||
+			    memory_function__kind(function->name));
+}
+
+static const struct symbol *sampled_function(const struct type_query *query)
+{
+	return query->code.object ? object__find_function(query->code.object, query->code.address) :
+				    NULL;
+}
+
+static void answer_from_code(void *context, struct flow *flow, const struct task *task)
+{
+	struct inquiry *inquiry = context;
+	struct typed_access *answer = &inquiry->answers[task->query];
+	struct typed_access found;
+
+	flow__answer(flow, task->address, inquiry->queries[task->query].skid, &found);
+	if (task->program)
+		*answer = found;
+	else if (found.failure)
+		answer->mem_flags = found.mem_flags;
+}
+
+static void ask_code(struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < inquiry->count; i++) {
+		const struct type_query *query = &inquiry->queries[i];
+		const struct known_object *known = know(inquiry->engine, query->code.object);
+
+		inquiry->answers[i] = object_failure(known, query->code.address);
+		/* Even without debug info, the code shows whether a memcpy was reading or writing.
+		 */
+		if (known->program ||
+		    (known->failure == FAILURE_NO_DEBUG_INFO && query->caller.object &&
+		     object__traits(known->object)->arch &&
+		     type_query__uses_caller(sampled_function(query), query->code.address,
+					     query->skid)))
+			add_task(inquiry->engine, known, query->code.address, i);
+	}
+	run_tasks(inquiry, answer_from_code);
+}
+
+static bool make_call_question(const struct type_query *query, const struct typed_access *answer,
+			       struct call_question *question)
+{
+	const struct symbol *function =
+		answer->failure && query->caller.object ? sampled_function(query) : NULL;
+	enum memory_function kind;
+
+	if (!function)
+		return false;
+	kind = memory_function__kind(function->name);
+	*question = (struct call_question){ query->caller.address, function->name, CALL_ITSELF };
+	if (query->skid != SKID_NONE && is_at_entry(function, query->code.address))
+		return true;
+	question->argument = kind == MEMORY_FUNCTION_COPY && !(answer->mem_flags & MEM_WRITE);
+	return kind && answer->mem_flags;
+}
+
+static void answer_from_caller(void *context, struct flow *flow, const struct task *task)
+{
+	struct inquiry *inquiry = context;
+	struct typed_access *answer = &inquiry->answers[task->query];
+	u64 *skipped = &inquiry->skipped_callers[task->query];
+	struct call_question question;
+
+	if (!make_call_question(&inquiry->queries[task->query], answer, &question))
+		return;
+	if (*skipped)
+		question.return_address = 0;
+	if (!flow__answer_call(flow, &question, answer) && question.argument != CALL_ITSELF &&
+	    !*skipped)
+		*skipped = flow__callee_before(flow, question.return_address);
+}
+
+static void ask_callers(struct inquiry *inquiry)
+{
+	u64 *skipped __autofree = xcalloc(inquiry->count, sizeof(*skipped));
+	struct call_question question;
+
+	inquiry->skipped_callers = skipped;
+	for (size_t i = 0; i < inquiry->count; i++) {
+		struct object_address caller = inquiry->queries[i].caller;
+
+		if (make_call_question(&inquiry->queries[i], &inquiry->answers[i], &question) &&
+		    know(inquiry->engine, caller.object)->program)
+			add_task(inquiry->engine, know(inquiry->engine, caller.object),
+				 caller.address - 1, i);
+	}
+	run_tasks(inquiry, answer_from_caller);
+	/* memcpy makes no frame, so a frame-pointer chain goes straight to its caller's caller. */
+	for (size_t i = 0; i < inquiry->count; i++) {
+		if (skipped[i])
+			add_task(inquiry->engine,
+				 know(inquiry->engine, inquiry->queries[i].caller.object),
+				 skipped[i], i);
+	}
+	run_tasks(inquiry, answer_from_caller);
+	inquiry->skipped_callers = NULL;
+}
+
+static void answer_from_data(void *context, struct flow *flow, const struct task *task)
+{
+	struct inquiry *inquiry = context;
+
+	flow__answer_global(flow, inquiry->queries[task->query].data.address,
+			    &inquiry->answers[task->query]);
+}
+
+/* A scalar such as `char` is what is left when code handles an object of any type. */
+static bool data_address_may_help(const struct type_query *query, const struct typed_access *answer)
+{
+	if (!query->data.object ||
+	    !(answer->failure || (!answer->type->is_pseudo && answer->type->nr_members == 1)))
+		return false;
+	return object__find_variable(query->data.object, query->data.address) != NULL;
+}
+
+static void ask_data(struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < inquiry->count; i++) {
+		const struct type_query *query = &inquiry->queries[i];
+		const struct known_object *known =
+			data_address_may_help(query, &inquiry->answers[i]) ?
+				know(inquiry->engine, query->data.object) :
+				NULL;
+
+		/* The sampled function's unit is the likeliest to describe the variable. */
+		if (known && known->program)
+			add_task(inquiry->engine, known,
+				 query->data.object == query->code.object ? query->code.address : 0,
+				 i);
+	}
+	run_tasks(inquiry, answer_from_data);
+}
+
+void type_engine__resolve(struct type_engine *engine, const struct type_query *queries,
+			  size_t nr_queries, struct typed_access *answers)
+{
+	struct inquiry inquiry = { engine, queries, answers, NULL, nr_queries };
+
+	ask_code(&inquiry);
+	ask_callers(&inquiry);
+	ask_data(&inquiry);
+}
+
+static struct flow *analyse_here(struct type_engine *engine, const struct known_object *known,
+				 u64 address)
+{
+	flow__analyse(engine->batch.flows[0], known->object,
+		      debug_program__reader(known->program, 0), address);
+	return engine->batch.flows[0];
+}
+
+/* A stream of samples comes back to a function again and again, so all of it is answered at once.
+ */
+static void keep_answers(struct type_engine *engine, struct known_object *known, u64 address,
+			 enum sample_skid skid)
+{
+	struct flow *flow = analyse_here(engine, known, address);
+	u64 next = 0;
+
+	for (bool more = true; more; address = next++) {
+		struct typed_access *answer = arena__new(&engine->arena, struct typed_access);
+
+		flow__answer(flow, address, skid, answer);
+		u64map__set_pointer(&known->answers[skid], address, answer);
+		more = flow__next_insn(flow, &next);
+	}
+}
+
+void type_engine__resolve_one(struct type_engine *engine, const struct type_query *query,
+			      struct typed_access *answer)
+{
+	struct known_object *known = know(engine, query->code.object);
+	struct inquiry inquiry = { engine, query, answer, NULL, 1 };
+	struct u64map *answers = &known->answers[query->skid];
+
+	if (known->program) {
+		if (!u64map__get(answers, query->code.address))
+			keep_answers(engine, known, query->code.address, query->skid);
+		*answer = *(const struct typed_access *)u64map__get_pointer(answers,
+									    query->code.address);
+	} else {
+		ask_code(&inquiry);
+	}
+	if (query->caller.object)
+		ask_callers(&inquiry);
+	if (query->data.object)
+		ask_data(&inquiry);
+}
+
+struct function_accesses type_engine__function(struct type_engine *engine,
+					       struct object_address code)
+{
+	struct known_object *known = know(engine, code.object);
+	const struct symbol *symbol =
+		known->program ? object__find_function(code.object, code.address) : NULL;
+	u64 key = symbol ? symbol->address : code.address;
+	struct function_accesses *accesses = u64map__get_pointer(&known->functions, key);
+	VEC(struct typed_access) found = { 0 };
+	struct typed_access answer;
+	struct flow *flow;
+
+	if (accesses || !known->program)
+		return accesses ? *accesses : (struct function_accesses){ 0 };
+	flow = analyse_here(engine, known, code.address);
+	for (u64 address = 0; flow__next_insn(flow, &address); address++) {
+		flow__answer(flow, address, SKID_NONE, &answer);
+		if (answer.mem_flags)
+			vec__push(&found, answer);
+	}
+	accesses = arena__new(&engine->arena, struct function_accesses);
+	accesses->items = arena__copy(&engine->arena, found.items, found.len * sizeof(answer));
+	accesses->len = found.len;
+	vec__deinit(&found);
+	u64map__set_pointer(&known->functions, key, accesses);
+	return *accesses;
+}
+
+void type_engine__explain(struct type_engine *engine, const struct type_query *query,
+			  struct textbuf *text)
+{
+	struct known_object *known = know(engine, query->code.object);
+	struct typed_access answer = object_failure(known, query->code.address);
+
+	if (known->program)
+		flow__explain(analyse_here(engine, known, query->code.address), query->code.address,
+			      query->skid, text);
+	else
+		typed_access__explain_failure(&answer, text);
+	if (!query->caller.object && !query->data.object)
+		return;
+	type_engine__resolve_one(engine, query, &answer);
+	if (answer.evidence == EVIDENCE_CALLER || answer.evidence == EVIDENCE_DATA_ADDRESS) {
+		textbuf__printf(text, "  but %s: ", evidence__text(answer.evidence)->description);
+		typed_access__explain_answer(&answer, text);
+	}
+}

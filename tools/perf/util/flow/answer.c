@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From the claims to the answer for one instruction. */
+#include "util/flow/analysis.h"
+
+#include <string.h>
+
+#define MAX_CANDIDATES_NAMED 8
+
+static const u8 evidence_of_origin[NR_ORIGINS] = {
+	[ORIGIN_VARIABLE] = EVIDENCE_VARIABLE,
+	[ORIGIN_PARAMETER] = EVIDENCE_VARIABLE,
+	[ORIGIN_STACK_VARIABLE] = EVIDENCE_STACK_VARIABLE,
+	[ORIGIN_GLOBAL] = EVIDENCE_GLOBAL,
+	[ORIGIN_CURRENT] = EVIDENCE_GLOBAL,
+	[ORIGIN_MEMBER] = EVIDENCE_MEMBER,
+	[ORIGIN_VIRTUAL_BASE] = EVIDENCE_MEMBER,
+	[ORIGIN_RESULT] = EVIDENCE_CALL_RESULT,
+	[ORIGIN_ARGUMENT] = EVIDENCE_LATER_USE,
+	[ORIGIN_STORED] = EVIDENCE_LATER_USE,
+	[ORIGIN_RETURNED] = EVIDENCE_LATER_USE,
+	[ORIGIN_ENCLOSING] = EVIDENCE_ENCLOSING_TYPE,
+	[ORIGIN_ARRAY] = EVIDENCE_ENCLOSING_TYPE,
+};
+
+static void answer_pseudo(struct typed_access *answer, enum pseudo_type pseudo)
+{
+	answer->type = data_type__pseudo(pseudo);
+	answer->field = NULL;
+	answer->offset = answer->member = answer->last_member = 0;
+	answer->evidence = EVIDENCE_INSTRUCTION;
+	answer->failure = FAILURE_NONE;
+}
+
+static void answer_failure(struct flow *flow, struct typed_access *answer, enum failure failure)
+{
+	answer->type = data_type__pseudo(PSEUDO_UNKNOWN);
+	answer->failure = failure;
+	if (failure == FAILURE_BAD_DEBUG_INFO)
+		answer->detail =
+			type_registry__intern(flow->registry, flow->function.error.message);
+}
+
+static bool have_same_leaf(const struct field *a, const struct field *b)
+{
+	const struct member *left = field__leaf(a), *right = field__leaf(b);
+
+	return left && right && left->name && right->name && strcmp(left->name, right->name) == 0;
+}
+
+/* Append the candidates' names, and give the member that holds them all. */
+static u32 name_fields(struct flow *flow, const struct data_type *published, struct type *type,
+		       const struct field_candidates *fields, u32 *last_member)
+{
+	const struct field *first = &fields->items[0];
+	unsigned int common = first->depth, named = 0;
+
+	*last_member = 0;
+	for (const struct field *field = first; field < first + fields->len; field++) {
+		unsigned int shared = 0;
+
+		/* Arms that start with the same header hold one field, not several. */
+		if (field > first && have_same_leaf(first, field) && first->depth > 1 &&
+		    first->path[first->depth - 1]->offset ==
+			    field->path[field->depth - 1]->offset &&
+		    type__same(first->type, field->type))
+			continue;
+		while (shared < MIN(common, field->depth) &&
+		       field->path[shared] == first->path[shared])
+			shared++;
+		common = shared;
+		if (named++ < MAX_CANDIDATES_NAMED) {
+			textbuf__add(&flow->text, field > first ? "|" : "");
+			field__append_name(field, &flow->text);
+		} else if (named == MAX_CANDIDATES_NAMED + 1) {
+			textbuf__add(&flow->text, "|...");
+		}
+	}
+	*last_member = data_type__member_index(published, type, first, common);
+	/* Bit fields that are read together have no parent of their own: the first takes the count.
+	 */
+	if (named > 1 && !(published->members[*last_member].flags & DATA_MEMBER_UNION)) {
+		*last_member = data_type__member_index(published, type, first + fields->len - 1,
+						       first[fields->len - 1].depth);
+		return data_type__member_index(published, type, first, first->depth);
+	}
+	return *last_member;
+}
+
+/* Add the field where an access that spans several ends. `second` is the other half of a pair. */
+static void name_last_field(struct flow *flow, const struct choice *choice,
+			    const struct access *second, struct typed_access *answer)
+{
+	struct choice end = *choice;
+	struct field_candidates fields = { .len = 0 };
+	s64 start = (s64)answer->offset, limit = start + answer->size;
+	size_t length = flow->text.len;
+	u32 last;
+
+	if (!type__is_open_ended(end.claim.type))
+		limit = MIN(limit, type__size(end.claim.type));
+	end.placement = (struct placement){ second ? start + second->size : limit - 1, 0,
+					    second ? second->size : 1 };
+	/* A copy may end in padding. */
+	for (int tries = second ? 1 : POINTER_SIZE;
+	     !fields.len && tries-- && end.placement.offset > start; end.placement.offset--)
+		choice__find_fields(&end, &fields);
+	if (!fields.len)
+		return;
+	if (second)
+		flow__narrow_fields(flow, second, end.claim.type, &fields);
+	else
+		fields.items[0] =
+			fields.items[field__leaf(&fields.items[0]) &&
+						     field__leaf(&fields.items[0])->bit_size ?
+					     fields.len - 1 :
+					     0];
+	fields.len = second ? fields.len : 1;
+	textbuf__add(&flow->text, second ? ", " : "..");
+	name_fields(flow, answer->type, end.claim.type, &fields, &last);
+	if (last > answer->last_member && last >= answer->type->members[answer->member].end)
+		answer->last_member = last;
+	else
+		textbuf__truncate(&flow->text, length);
+}
+
+void flow__answer_choice(struct flow *flow, const struct choice *choice,
+			 const struct access *access, struct typed_access *answer)
+{
+	const struct claim *claim = &choice->claim;
+	struct field_candidates fields;
+
+	answer->type = type_registry__publish(flow->registry, claim->type);
+	answer->failure = FAILURE_NONE;
+	answer->evidence =
+		claim->is_spread ? EVIDENCE_LATER_USE : evidence_of_origin[claim->origin];
+	answer->in_array = claim->in_array;
+	answer->storage = claim->storage;
+	answer->offset = choice->placement.offset;
+	answer->member = answer->last_member = 0;
+	answer->field = NULL;
+	if (!claim__is_aggregate(claim))
+		return;
+	choice__find_fields(choice, &fields);
+	if (access)
+		flow__narrow_fields(flow, access, claim->type, &fields);
+	if (!fields.len)
+		return;
+	/* A copy of a whole union is of no one arm. */
+	if (fields.items[0].fit == FIT_SPAN && answer->size > POINTER_SIZE)
+		fields.len = 1;
+	answer->offset = fields.items[0].offset;
+	textbuf__truncate(&flow->text, 0);
+	answer->member =
+		name_fields(flow, answer->type, claim->type, &fields, &answer->last_member);
+	if (access && access->flags & MEM_PAIR && access->size <= POINTER_SIZE)
+		name_last_field(flow, choice, access + 1, answer);
+	else if (fields.items[0].within + answer->size > type__size(fields.items[0].type) &&
+		 !(field__leaf(&fields.items[0]) && field__leaf(&fields.items[0])->bit_size))
+		name_last_field(flow, choice, NULL, answer);
+	if (flow->text.len)
+		answer->field = type_registry__intern(flow->registry, flow->text.items);
+}
+
+/* The kernel keeps the canary in the task, or on powerpc in the paca. */
+static bool is_kernel_canary(const struct access *access, const struct typed_access *answer)
+{
+	if (!answer->field || access->flags & MEM_WRITE)
+		return false;
+	if (access->address.value == VALUE_CURRENT)
+		return strcmp(answer->field, "stack_canary") == 0;
+	return access->address.value == VALUE_CPU_AREA && strcmp(answer->field, "canary") == 0;
+}
+
+static bool is_canary(struct flow *flow, const struct access *access)
+{
+	const struct execution *execution = &flow->execution;
+	u32 slot;
+
+	if (execution__is_canary(execution, access->address))
+		return true;
+	slot = flow__value(flow, access->address.value)->is_stack ?
+		       execution__find_slot(execution, access->address) :
+		       NO_INDEX;
+	return slot != NO_INDEX && execution->slot_holds_canary[slot - FIRST_SLOT];
+}
+
+/* What an address with no variable is, going by where it points. */
+static enum pseudo_type pseudo_type_of_region(struct flow *flow, const struct access *access)
+{
+	struct claims claims;
+
+	flow__gather(flow, access->address, access->insn, &claims);
+	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
+		enum region region;
+
+		if (claim->type)
+			continue;
+		if (flow__value(flow, claim->region)->is_stack)
+			return claim->stride ? PSEUDO_UNKNOWN : PSEUDO_STACK_OPERATION;
+		region = claim->region == VALUE_IMAGE ?
+				 object__region(flow->object, claim->offset) :
+				 REGION_NONE;
+		if (region == REGION_GOT)
+			return PSEUDO_GOT;
+		if (region == REGION_READ_ONLY || region == REGION_CODE) {
+			const struct symbol *symbol =
+				object__find_variable(flow->object, claim->offset);
+
+			if (!symbol)
+				return PSEUDO_LITERAL_POOL;
+			if (strncmp(symbol->name, "CSWTCH.", strlen("CSWTCH.")) == 0)
+				return PSEUDO_JUMP_TABLE;
+		}
+	}
+	return PSEUDO_UNKNOWN;
+}
+
+/* Accesses to one instance share a base value and the instance's place from it. */
+static void describe_instance(const struct flow *flow, const struct access *access,
+			      const struct choice *choice, struct typed_access *answer)
+{
+	const struct block *block = cfg__block(&flow->cfg, access->insn);
+	struct term start = term__plus(access->address, -(u64)choice->placement.offset);
+	const struct value *base = flow__value(flow, start.value);
+
+	for (int copies = 0;
+	     copies < POINTER_SIZE && base->kind == VALUE_LOAD && base->b.value != VALUE_NONE;
+	     copies++) {
+		start = term__plus(base->b, start.offset);
+		base = flow__value(flow, start.value);
+	}
+	/* An index into a member array does not make another instance. */
+	while (choice->placement.stride && base->kind == VALUE_SUM) {
+		start.value = base->a.value;
+		base = flow__value(flow, start.value);
+	}
+	answer->pointer = (u32)hash__add(start.value, start.offset) ?: 1;
+	answer->is_invariant = block->loop != NO_INDEX &&
+			       (start.value < NR_FIXED_VALUES || base->kind == VALUE_ENTRY ||
+				!cfg__is_in_loop(&flow->cfg, base->insn, block->loop));
+}
+
+void flow__answer_insn(struct flow *flow, u32 index, struct typed_access *answer,
+		       struct choice *choice)
+{
+	const struct insn *insn = &flow->code.insns.items[index];
+	const struct block *block = cfg__block(&flow->cfg, index);
+	const struct access *access;
+	enum pseudo_type pseudo;
+
+	*answer = (struct typed_access){ .address = insn->address,
+					 .block = flow->cfg.block_of[index],
+					 .loop = block->loop + 1 };
+	if (insn->class == INSN_INVALID)
+		return answer_failure(flow, answer, FAILURE_BAD_INSTRUCTION);
+	if (!flow->first_access[index])
+		return answer_pseudo(answer, PSEUDO_NO_MEMORY);
+	access = &flow->accesses.items[flow->first_access[index] - 1];
+	answer->mem_flags = access->flags;
+	answer->size = insn->mems[0].size * MAX(flow->execution.steps.items[index].repeats, 1);
+	if (access->flags & MEM_STACK)
+		return answer_pseudo(answer, PSEUDO_STACK_OPERATION);
+	if (is_canary(flow, access))
+		return answer_pseudo(answer, PSEUDO_STACK_CANARY);
+
+	if (!flow__choose(flow, access->address, access->size, index, choice)) {
+		pseudo = flow->code.places.items[index].reads_jump_table ?
+				 PSEUDO_JUMP_TABLE :
+				 pseudo_type_of_region(flow, access);
+		if (pseudo != PSEUDO_UNKNOWN && choice->failure != FAILURE_CONFLICT)
+			return answer_pseudo(answer, pseudo);
+		return answer_failure(flow, answer, flow->debug_failure ?: choice->failure);
+	}
+	if (choice->claim.type->kind == TYPE_VTABLE)
+		return answer_pseudo(answer, PSEUDO_VTABLE);
+	flow__answer_choice(flow, choice, access, answer);
+	describe_instance(flow, access, choice, answer);
+	if (is_kernel_canary(access, answer))
+		answer_pseudo(answer, PSEUDO_STACK_CANARY);
+}
+
+/* The instruction that ran before `index`; at a join, the one that falls through to it. */
+static u32 find_previous(struct flow *flow, u32 index, struct typed_access *answer)
+{
+	const struct block *block = cfg__block(&flow->cfg, index);
+	const struct symbol *function = object__find_function(flow->object, flow->function.entry);
+	u64 from_entry = flow->code.places.items[index].address - flow->function.entry;
+
+	if (!from_entry || (function && from_entry == function->local_entry)) {
+		answer_failure(flow, answer, FAILURE_FUNCTION_ENTRY);
+		return NO_INDEX;
+	}
+	if (index && code__falls_through(&flow->code, index - 1) &&
+	    cfg__block(&flow->cfg, index - 1)->rank != NO_INDEX) {
+		if (flow->code.insns.items[index - 1].class != INSN_CALL)
+			return index - 1;
+		/* It was the callee's return that ran last, not the call. */
+		answer_pseudo(answer, flow->code.arch->link_register == REG_NONE ?
+					      PSEUDO_STACK_OPERATION :
+					      PSEUDO_NO_MEMORY);
+		return NO_INDEX;
+	}
+	if (block->predecessors.len == 1)
+		return flow->cfg.blocks[block->predecessors.items[0]].last;
+	answer_pseudo(answer, PSEUDO_NO_MEMORY);
+	return NO_INDEX;
+}
+
+/* At boot the kernel rewrites calls to thunks, and padding, as shorter instructions. */
+static bool is_in_patched_branch(const struct flow *flow, u64 address)
+{
+	u32 before = code__count_below(&flow->code, address);
+
+	return before && object__traits(flow->object)->kind != OBJECT_USER &&
+	       flow->code.insns.items[before - 1].class != INSN_PLAIN;
+}
+
+u32 flow__blame(struct flow *flow, u64 address, enum sample_skid skid, struct typed_access *answer)
+{
+	u32 index = flow->failure ? NO_INDEX : code__find(&flow->code, address);
+	const struct insn *insn;
+
+	*answer = (struct typed_access){ .address = address };
+	if (index == NO_INDEX && !flow->failure && is_in_patched_branch(flow, address)) {
+		answer_pseudo(answer, PSEUDO_NO_MEMORY);
+		return NO_INDEX;
+	}
+	if (index == NO_INDEX) {
+		answer_failure(flow, answer, flow->failure ?: FAILURE_BAD_INSTRUCTION);
+		return NO_INDEX;
+	}
+	insn = &flow->code.insns.items[index];
+	/* A string instruction is interrupted between its repeats, with its own address. */
+	if (skid == SKID_NONE || (insn->nr_mems && insn->mems[0].flags & MEM_REPEAT))
+		return index;
+	return find_previous(flow, index, answer);
+}
+
+void flow__answer(struct flow *flow, u64 address, enum sample_skid skid,
+		  struct typed_access *answer)
+{
+	u32 index = flow__blame(flow, address, skid, answer);
+	struct choice choice;
+
+	if (index != NO_INDEX)
+		flow__answer_insn(flow, index, answer, &choice);
+}

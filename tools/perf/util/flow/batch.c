@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/flow/batch.h"
+
+#include <stdatomic.h>
+
+#include "lib/parallel.h"
+
+/*
+ * A job is one unit, since each worker that takes part of a unit reads its types again. Only a unit
+ * with a large share of the code, such as an amalgamation, is worth splitting.
+ */
+#define JOBS_PER_WORKER 16
+#define SMALLEST_SPLIT_JOB 8192 /* bytes of code */
+
+struct job {
+	struct task *tasks;
+	size_t len;
+};
+
+struct run {
+	struct batch *batch;
+	VEC(struct job) jobs;
+	atomic_size_t nr_done;
+};
+
+static int compare_tasks(const void *left, const void *right)
+{
+	const struct task *a = left, *b = right;
+
+	return COMPARE(a->object_rank, b->object_rank) ?:
+		       COMPARE(a->unit, b->unit)       ?:
+							 COMPARE(a->address, b->address);
+}
+
+static void answer_function(struct batch *batch, struct flow *flow, const struct job *job)
+{
+	size_t nr_ranges;
+	const struct address_range *ranges = flow__ranges(flow, &nr_ranges);
+
+	for (const struct address_range *range = ranges; range < ranges + nr_ranges; range++) {
+		size_t i = range->low ?
+				   sorted__count_up_to(job->tasks, job->len, sizeof(struct task),
+						       offsetof(struct task, address),
+						       range->low - 1) :
+				   0;
+
+		for (; i < job->len && job->tasks[i].address < range->high; i++) {
+			if (!job->tasks[i].is_done)
+				batch->answer(batch->context, flow, &job->tasks[i]);
+			job->tasks[i].is_done = true;
+		}
+	}
+}
+
+static void run_job(void *context, unsigned int worker, size_t number)
+{
+	struct run *run = context;
+	struct batch *batch = run->batch;
+	const struct job *job = &run->jobs.items[number];
+	struct flow *flow = batch->flows[worker];
+	size_t nr_done;
+
+	for (struct task *task = job->tasks; task < job->tasks + job->len; task++) {
+		if (task->is_done)
+			continue;
+		flow__analyse(flow, task->object,
+			      task->program ? debug_program__reader(task->program, worker) : NULL,
+			      task->address);
+		batch->answer(batch->context, flow, task);
+		task->is_done = true;
+		answer_function(batch, flow, job);
+	}
+	nr_done = atomic_fetch_add(&run->nr_done, job->len) + job->len;
+	if (!worker && batch->progress)
+		batch->progress(batch->progress_context, nr_done, batch->tasks.len);
+}
+
+/* The size of the task's function if `*previous` is another, else 0. */
+static u64 new_code(const struct task *task, const struct symbol **previous)
+{
+	const struct symbol *function = *previous;
+
+	if (function && task->address - function->address < function->size)
+		return 0;
+	*previous = function = object__find_function(task->object, task->address);
+	return function ? function->size : 0;
+}
+
+static void split_into_jobs(struct run *run, struct task *tasks, size_t count, u64 job_size)
+{
+	const struct symbol *function = NULL;
+	u64 size = 0;
+
+	run->jobs.len = 0;
+	for (struct task *task = tasks; task < tasks + count; task++) {
+		u64 added = new_code(task, &function);
+
+		if (task == tasks || task->unit != task[-1].unit || (added && size >= job_size)) {
+			vec__push(&run->jobs, (struct job){ task, 0 });
+			size = 0;
+		}
+		size += added;
+		vec__last(&run->jobs)->len++;
+	}
+}
+
+static void run_object(struct run *run, struct task *tasks, size_t count)
+{
+	const struct symbol *function = NULL;
+	u64 total = 0;
+
+	for (size_t i = 0; i < count; i++)
+		total += new_code(&tasks[i], &function);
+	split_into_jobs(run, tasks, count,
+			MAX(total / JOBS_PER_WORKER / run->batch->nr_workers, SMALLEST_SPLIT_JOB));
+	parallel__run(run->batch->nr_workers, run->jobs.len, run_job, run);
+}
+
+void batch__run(struct batch *batch)
+{
+	struct run run = { .batch = batch };
+	struct task *tasks = batch->tasks.items;
+
+	vec__for_each(task, &batch->tasks)
+		task->unit =
+			task->program ? debug_program__unit_of(task->program, task->address) : 0;
+	vec__sort(&batch->tasks, compare_tasks);
+	for (size_t first = 0, end = 0; first < batch->tasks.len; first = end) {
+		while (end < batch->tasks.len && tasks[end].object == tasks[first].object)
+			end++;
+		run_object(&run, tasks + first, end - first);
+	}
+	vec__deinit(&run.jobs);
+	batch->tasks.len = 0;
+}

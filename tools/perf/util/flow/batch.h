@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Many questions about code, answered on several threads with one analysis for each function. */
+#ifndef UTIL_FLOW_BATCH_H
+#define UTIL_FLOW_BATCH_H
+
+#include "util/flow/flow.h"
+
+struct task {
+	struct object *object;
+	struct debug_program *program; /* NULL if the object has no debug info */
+	u64 address;
+	u64 unit;	 /* set by batch__run() */
+	u32 object_rank; /* objects are taken in this order */
+	u32 query;
+	bool is_done;
+};
+
+struct batch {
+	VEC(struct task) tasks;
+	struct flow **flows; /* one for each worker */
+	unsigned int nr_workers;
+	/* Called once for each task, on any thread, with the task's function analysed in `flow`. */
+	void (*answer)(void *context, struct flow *flow, const struct task *task);
+	void *context;
+	/* Optional; called on the caller's thread. */
+	void (*progress)(void *context, size_t done, size_t total);
+	void *progress_context;
+};
+
+/* Answer the tasks, and empty the list. */
+void batch__run(struct batch *batch);
+
+#endif

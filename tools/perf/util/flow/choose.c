@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which of the claims about an address to believe for one access. */
+#include "util/flow/analysis.h"
+
+#include <string.h>
+
+/*
+ * A field of a struct outweighs a byte buffer, which outweighs a scalar, since code casts from the
+ * latter to the former. Within each, a step in trust is worth about as much as fitting exactly.
+ */
+enum weight {
+	WEIGHT_FIELD = 200,
+	WEIGHT_BUFFER = 100,
+	WEIGHT_TRUST = 10,
+	WEIGHT_EXACT = 14,
+	WEIGHT_SPAN = 8,
+	WEIGHT_OTHER_ELEMENT = -25,
+};
+
+struct candidate {
+	const struct claim *claim;
+	struct placement placement;
+	enum fit fit;
+	int weight;
+};
+
+static s64 wrap(s64 offset, s64 size)
+{
+	return (offset % size + size) % size;
+}
+
+enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement)
+{
+	s64 type_size = type__size(claim->type);
+	enum fit fit;
+
+	*placement = (struct placement){ claim->offset, claim->stride, size };
+	if (!type_size && !type__is_open_ended(claim->type))
+		return FIT_NONE;
+	/* Nothing tells a pointer to a scalar from one into an array, nor an index from an offset.
+	 */
+	if (!claim__is_aggregate(claim) && !claim->is_single && type_size)
+		*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
+	else if (claim->in_array && type_size)
+		placement->offset = wrap(claim->offset, type_size);
+	fit = type__fit(claim->type, *placement);
+	if (fit != FIT_NONE || !placement->stride)
+		return fit;
+
+	/* `a[i - 1]` has its constant part before the array. */
+	placement->offset = (s64)((u64)placement->offset + placement->stride);
+	fit = type__fit(claim->type, *placement);
+	if (fit != FIT_NONE || claim->is_single || !type_size || claim->stride % type_size)
+		return fit;
+	/* An array of structs that themselves end in an array. */
+	*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
+	return type__fit(claim->type, *placement);
+}
+
+static int weigh(const struct candidate *candidate)
+{
+	const struct claim *claim = candidate->claim;
+	s64 size = type__size(claim->type);
+	int weight = claim->trust * WEIGHT_TRUST + MIN(claim->support, 1);
+	bool overruns = candidate->placement.offset + candidate->placement.size > size &&
+			!type__is_open_ended(claim->type);
+
+	if (claim__is_aggregate(claim))
+		weight += candidate->fit == FIT_BYTES && candidate->placement.size > 1 ?
+				  WEIGHT_BUFFER :
+				  WEIGHT_FIELD;
+	if (candidate->fit == FIT_EXACT)
+		weight += WEIGHT_EXACT;
+	else if (candidate->fit == FIT_SPAN && !overruns)
+		weight += WEIGHT_SPAN;
+	if (claim->in_array && (claim->offset < 0 || claim->offset >= size))
+		weight += WEIGHT_OTHER_ELEMENT;
+	return weight;
+}
+
+static bool holds(const struct candidate *outer, const struct candidate *inner)
+{
+	return type__contains(outer->claim->type, outer->placement.offset - inner->placement.offset,
+			      inner->claim->type);
+}
+
+static const char *leaf_name(const struct candidate *candidate)
+{
+	struct field_candidates fields;
+	const struct member *leaf;
+
+	type__find_fields(candidate->claim->type, candidate->placement, &fields);
+	leaf = fields.len ? field__leaf(&fields.items[0]) : NULL;
+	return leaf && leaf->name ? leaf->name : "";
+}
+
+/* Structs that start with the same members are one thing as far as those members go. */
+static bool agree(const struct candidate *a, const struct candidate *b)
+{
+	if (!claim__is_aggregate(a->claim) || holds(a, b) || holds(b, a))
+		return true;
+	return a->placement.offset == b->placement.offset &&
+	       strcmp(leaf_name(a), leaf_name(b)) == 0;
+}
+
+/* Of two variables that hold one value, the one declared further in is the cast that is in use. */
+static int compare_recency(const struct claim *a, const struct claim *b)
+{
+	if (a->trust != TRUST_LIVE || b->trust != TRUST_LIVE)
+		return 0;
+	return COMPARE(a->insn, b->insn) ?: COMPARE(a->depth, b->depth);
+}
+
+static int compare_candidates(const struct candidate *a, const struct candidate *b)
+{
+	return COMPARE(a->weight, b->weight) ?: compare_recency(a->claim, b->claim);
+}
+
+static enum failure why_nothing_fits(struct flow *flow, struct term address, u32 at)
+{
+	const struct knowledge *known = &flow->known[address.value];
+	enum failure failure = known->is_untyped ? FAILURE_UNTYPED_POINTER : FAILURE_NO_VARIABLE;
+	struct claims claims;
+
+	if (known->is_conflict)
+		return FAILURE_CONFLICT;
+	flow__gather(flow, address, at, &claims);
+	for (u32 i = 0; i < claims.len; i++) {
+		if (!claims.items[i].type && !flow__value(flow, claims.items[i].region)->is_stack)
+			return FAILURE_UNKNOWN_GLOBAL;
+		if (claims.items[i].type && failure != FAILURE_BAD_OFFSET)
+			failure = claims.items[i].type->bare->is_declaration ?
+					  FAILURE_INCOMPLETE_TYPE :
+					  FAILURE_BAD_OFFSET;
+	}
+	return failure;
+}
+
+/* `rq->lock` says more than "a spinlock". A union around it would say less. */
+static const struct candidate *outermost(const struct candidate *best,
+					 const struct candidate *candidates, u32 count)
+{
+	enum trust needed = MIN(best->claim->trust, TRUST_EARLIER);
+
+	for (const struct candidate *other = candidates; other < candidates + count; other++) {
+		if (other != best && other->claim->trust >= needed &&
+		    claim__is_aggregate(other->claim) && other->claim->origin != ORIGIN_ENCLOSING &&
+		    other->claim->origin != ORIGIN_ARRAY &&
+		    (other->claim->type->kind == TYPE_STRUCT || !claim__is_aggregate(best->claim) ||
+		     other->claim->type->language == LANGUAGE_RUST) &&
+		    !type__same(other->claim->type, best->claim->type) && holds(other, best))
+			best = other;
+	}
+	return best;
+}
+
+bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, struct choice *choice)
+{
+	struct candidate candidates[MAX_CLAIMS];
+	const struct candidate *best = NULL, *outer;
+	struct claims claims;
+	u32 count = 0;
+
+	flow__gather_reaching(flow, address, at, &claims);
+	for (u32 i = 0; i < claims.len; i++) {
+		struct candidate *candidate = &candidates[count];
+
+		candidate->claim = &claims.items[i];
+		candidate->fit =
+			candidate->claim->type->kind == TYPE_VTABLE ?
+				FIT_EXACT :
+				claim__place(candidate->claim, size, &candidate->placement);
+		if (candidate->claim->type->kind == TYPE_VTABLE)
+			candidate->placement = (struct placement){ candidate->claim->offset,
+								   candidate->claim->stride, size };
+		if (candidate->fit == FIT_NONE)
+			continue;
+		candidate->weight = weigh(candidate);
+		if (!best || compare_candidates(candidate, best) > 0)
+			best = candidate;
+		count++;
+	}
+	choice->failure = best ? FAILURE_NONE : why_nothing_fits(flow, address, at);
+	for (u32 i = 0; best && i < count; i++) {
+		if (&candidates[i] != best && compare_candidates(&candidates[i], best) == 0 &&
+		    !agree(&candidates[i], best))
+			choice->failure = FAILURE_CONFLICT;
+	}
+	if (!best || choice->failure)
+		return false;
+
+	outer = outermost(best, candidates, count);
+	choice->claim = *outer->claim;
+	choice->claim.trust = MAX(outer->claim->trust, best->claim->trust);
+	choice->placement = outer->placement;
+	choice->fit = outer->fit;
+	choice->inner = *best->claim;
+	return true;
+}
+
+static bool passes_through(const struct field *field, struct type *type)
+{
+	for (unsigned int i = 0; i < field->depth; i++) {
+		if (type__same(type__element(field->path[i]->type), type))
+			return true;
+	}
+	return false;
+}
+
+void choice__find_fields(const struct choice *choice, struct field_candidates *fields)
+{
+	unsigned int kept = 0;
+
+	type__find_fields(choice->claim.type, choice->placement, fields);
+	if (fields->len < 2 || choice->inner.type == choice->claim.type)
+		return;
+	for (unsigned int i = 0; i < fields->len; i++) {
+		if (passes_through(&fields->items[i], choice->inner.type))
+			fields->items[kept++] = fields->items[i];
+	}
+	if (kept)
+		fields->len = kept;
+}

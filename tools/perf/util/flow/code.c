@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/flow/code.h"
+
+#include <string.h>
+
+#define INDIRECT_THUNK "__x86_indirect_thunk_"
+
+static const struct {
+	const char *name; /* a prefix, if it ends in '*' */
+	enum callee_kind kind;
+} known_callees[] = {
+	{ "__fentry__", CALLEE_HOOK },
+	{ "mcount", CALLEE_HOOK },
+	{ "_mcount", CALLEE_HOOK },
+	{ "_savegpr*", CALLEE_HOOK },
+	{ "__SCT__preempt_schedule*", CALLEE_HOOK },
+	{ "preempt_schedule_thunk", CALLEE_HOOK },
+	{ "preempt_schedule_notrace_thunk", CALLEE_HOOK },
+	{ "runtime.gcWriteBarrier*", CALLEE_HOOK },
+	{ "__tls_get_addr*", CALLEE_TLS_LOOKUP },
+	/* Compilers call these on their own, and so describe them nowhere. */
+	{ "__stack_chk_fail", CALLEE_NEVER_RETURNS },
+	{ "_Unwind_Resume", CALLEE_NEVER_RETURNS },
+	{ "__cxa_throw*", CALLEE_NEVER_RETURNS },
+	{ "__cxa_rethrow", CALLEE_NEVER_RETURNS },
+	{ "__clang_call_terminate", CALLEE_NEVER_RETURNS },
+	{ "_ZSt9terminatev", CALLEE_NEVER_RETURNS },
+	{ "abort", CALLEE_NEVER_RETURNS },
+	{ "exit", CALLEE_NEVER_RETURNS },
+	{ "__assert_fail", CALLEE_NEVER_RETURNS },
+	{ "runtime.panicIndex*", CALLEE_NEVER_RETURNS },
+	{ "runtime.panicSlice*", CALLEE_NEVER_RETURNS },
+	{ "runtime.panicBounds*", CALLEE_NEVER_RETURNS },
+	{ "runtime.panicdivide", CALLEE_NEVER_RETURNS },
+	{ "runtime.panicshift", CALLEE_NEVER_RETURNS },
+	{ "runtime.panicdottype*", CALLEE_NEVER_RETURNS },
+	{ "runtime.gopanic", CALLEE_NEVER_RETURNS },
+	{ "runtime.throw", CALLEE_NEVER_RETURNS },
+};
+
+void code__deinit(struct code *code)
+{
+	vec__deinit(&code->insns);
+	vec__deinit(&code->places);
+	vec__deinit(&code->calls);
+}
+
+u32 code__count_below(const struct code *code, u64 address)
+{
+	return address ? sorted__count_up_to(code->places.items, code->places.len,
+					     sizeof(struct code_place), 0, address - 1) :
+			 0;
+}
+
+u32 code__find(const struct code *code, u64 address)
+{
+	u32 index = code__count_below(code, address);
+
+	return index < code->places.len && code->places.items[index].address == address ? index :
+											  NO_INDEX;
+}
+
+bool code__falls_through(const struct code *code, u32 index)
+{
+	const struct insn *insn = &code->insns.items[index];
+
+	if (index + 1 == code->insns.len || insn[1].address != insn->address + insn->length)
+		return false;
+	if (insn->flags & INSN_CONDITIONAL)
+		return true;
+	if (insn->class == INSN_CALL)
+		return code__call(code, index)->kind != CALLEE_NEVER_RETURNS;
+	return insn->class == INSN_PLAIN || insn->class == INSN_NOP || insn->class == INSN_SYSCALL;
+}
+
+bool symbol_name__is(const char *name, const char *plain)
+{
+	size_t length = strcspn(name, "@");
+
+	return strncmp(name, plain, length) == 0 && (plain[length] == '\0' || plain[length] == '@');
+}
+
+static enum callee_kind callee_kind_of(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_callees); i++) {
+		const char *known = known_callees[i].name, *next = name;
+
+		while (*known && *known == *next)
+			known++, next++;
+		if (*known == '*' || (!*known && (!*next || *next == '@')))
+			return known_callees[i].kind;
+	}
+	return CALLEE_ORDINARY;
+}
+
+/* Retpolines and return thunks stand for the instruction that they replaced. */
+static bool undo_thunk(const struct code *code, struct insn *insn, const char *name)
+{
+	if (strncmp(name, "__x86_", strlen("__x86_")) != 0)
+		return false;
+	if (strcmp(name, "__x86_return_thunk") == 0) {
+		insn->class = INSN_RETURN;
+		return true;
+	}
+	if (strncmp(name, INDIRECT_THUNK, strlen(INDIRECT_THUNK)) != 0)
+		return false;
+	name += strlen(INDIRECT_THUNK);
+	/* The table of all thunks shares its address with the first. */
+	if (strcmp(name, "array") == 0)
+		name = "rax";
+	for (u8 reg = 0; reg < code->arch->nr_regs; reg++) {
+		const char *spelling = code->arch->register_names[reg];
+
+		if (strcmp(spelling + (*spelling == '%'), name) == 0) {
+			insn->flags |= INSN_INDIRECT;
+			insn->target_reg = reg;
+		}
+	}
+	return true;
+}
+
+/* The function that a call goes to, directly or through a slot of the GOT. */
+static const struct symbol *find_callee(const struct code *code, const struct insn *insn,
+					const char **name)
+{
+	const struct mem_operand *operand = &insn->mems[0];
+	const struct symbol *symbol;
+	struct slot_value slot = { .kind = SLOT_ADDRESS, .value = insn->target };
+
+	*name = NULL;
+	if (insn->flags & INSN_INDIRECT) {
+		if (!insn->nr_mems || operand->base != REG_PC ||
+		    object__region(code->object, operand->displacement) != REGION_GOT ||
+		    !object__read_slot(code->object, operand->displacement, &slot))
+			return NULL;
+		if (slot.kind != SLOT_ADDRESS) {
+			*name = slot.name;
+			return NULL;
+		}
+	}
+	symbol = object__find_function(code->object, slot.value);
+	*name = symbol ? symbol->name : NULL;
+	return symbol;
+}
+
+static struct type *find_prototype(const struct code *code, struct debug_reader *reader,
+				   const struct symbol *symbol, const char *name)
+{
+	char *plain __autofree = NULL;
+	struct type *prototype;
+
+	if (symbol && !symbol->is_import && !strchr(name, '@'))
+		return debug_reader__prototype_named(reader, name) ?:
+			       debug_reader__prototype_at(reader, symbol->address);
+	plain = xstrndup(name, strcspn(name, "@"));
+	prototype = debug_reader__prototype_named(reader, plain);
+	/* A library calls its own exported functions through the PLT too. */
+	symbol = prototype ? NULL : object__find_named(code->object, plain);
+	return symbol ? debug_reader__prototype_at(reader, symbol->address) : prototype;
+}
+
+static void add_call(struct code *code, struct debug_reader *reader,
+		     const struct debug_function *function, u32 index)
+{
+	struct insn *insn = &code->insns.items[index];
+	u64 return_address = insn->address + insn->length;
+	const struct call_site *site = sorted__floor(function->calls.items, function->calls.len,
+						     return_address, return_address);
+	struct call call = { .insn = index };
+	const struct symbol *symbol = find_callee(code, insn, &call.name);
+
+	if (call.name && undo_thunk(code, insn, call.name))
+		call.name = NULL;
+	if (insn->class == INSN_RETURN)
+		return;
+	call.kind = call.name ? callee_kind_of(call.name) : CALLEE_ORDINARY;
+	if (site && site->return_address == return_address)
+		call.prototype = site->callee;
+	else if (call.name && call.kind == CALLEE_ORDINARY && function->prototype)
+		call.prototype = find_prototype(code, reader, symbol, call.name);
+	if (call.prototype && call.prototype->never_returns)
+		call.kind = CALLEE_NEVER_RETURNS;
+	/* Clones (.isra, .constprop, .part) drop and split their parameters. */
+	call.keeps_convention =
+		function->language <= LANGUAGE_CXX && !(call.name && strchr(call.name, '.'));
+	code->places.items[index].call = code->calls.len;
+	vec__push(&code->calls, call);
+}
+
+static enum failure decode_range(struct code *code, struct address_range range)
+{
+	size_t available;
+	const u8 *bytes = object__bytes(code->object, range.low, &available);
+
+	if (!bytes)
+		return FAILURE_BAD_INSTRUCTION;
+	available = MIN(available, range.high - range.low);
+	for (size_t done = 0; done < available; done += vec__last(&code->insns)->length) {
+		if (code->insns.len == CODE_MAX_INSNS)
+			return FAILURE_FUNCTION_TOO_LARGE;
+		vec__reserve(&code->insns, code->insns.len + 1);
+		code->arch->decode(code->arch, bytes + done, available - done, range.low + done,
+				   &code->insns.items[code->insns.len++]);
+		object__patch_insn(code->object, vec__last(&code->insns));
+		vec__push(&code->places,
+			  (struct code_place){ range.low + done, NO_INDEX, NO_INDEX, false });
+	}
+	return FAILURE_NONE;
+}
+
+enum failure code__read(struct code *code, struct object *object, struct debug_reader *reader,
+			const struct debug_function *function)
+{
+	u64 end = 0;
+
+	code->object = object;
+	code->arch = object__traits(object)->arch;
+	code->abi = function->language == LANGUAGE_GO ? code->arch->go_abi : code->arch->abi;
+	code->insns.len = code->places.len = code->calls.len = 0;
+	vec__for_each(range, &function->ranges) {
+		enum failure failure = range->low < end ? FAILURE_NONE : decode_range(code, *range);
+
+		if (failure)
+			return failure;
+		end = MAX(end, range->high);
+	}
+	code->entry = code__find(code, function->entry);
+	if (code->entry == NO_INDEX)
+		return FAILURE_BAD_INSTRUCTION;
+
+	for (u32 i = 0; i < code->insns.len; i++) {
+		const struct insn *insn = &code->insns.items[i];
+
+		if (insn->class == INSN_JUMP && !(insn->flags & INSN_INDIRECT))
+			code->places.items[i].target = code__find(code, insn->target);
+		if (insn->class == INSN_CALL ||
+		    (insn->class == INSN_JUMP && code->places.items[i].target == NO_INDEX))
+			add_call(code, reader, function, i);
+	}
+	return FAILURE_NONE;
+}

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The claims about a value that follow from how it is computed. */
+#include "util/flow/analysis.h"
+
+#define MAX_DERIVED 8
+
+static void derive_load(struct flow *flow, u32 id, struct claims *derived)
+{
+	const struct value *load = flow__value(flow, id);
+	struct field_candidates fields;
+	struct choice choice;
+	struct claim claim;
+
+	if (load->size != POINTER_SIZE)
+		return;
+	if (flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) &&
+	    choice.claim.type->kind == TYPE_VTABLE) {
+		struct type *class = choice.claim.type->target;
+		struct type *method =
+			choice.placement.offset >= 0 && !choice.placement.stride ?
+				class->source->find_virtual(class, choice.placement.offset) :
+				NULL;
+
+		if (method) {
+			claim = claim__to(method, ORIGIN_MEMBER, NULL, load->insn);
+			claims__add(derived, &claim);
+		}
+	} else if (!choice.failure) {
+		choice__find_fields(&choice, &fields);
+		for (unsigned int i = 0; i < fields.len; i++) {
+			struct type *pointee =
+				fields.items[i].fit == FIT_EXACT ?
+					field__pointee(&fields.items[i], choice.claim.type) :
+					NULL;
+
+			if (!pointee)
+				continue;
+			claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load->insn);
+			claim.trust = MIN(choice.claim.trust, TRUST_EARLIER);
+			claims__add(derived, &claim);
+		}
+		flow->known[id].is_untyped = !derived->len;
+	}
+	/* A `void *` or `char *` variable passes on what it was given. */
+	if (load->b.value != VALUE_NONE &&
+	    (!derived->len || type__size(derived->items[0].type) == 1))
+		flow__gather(flow, load->b, load->insn, derived);
+}
+
+struct type *flow__prototype_of_call(struct flow *flow, u32 insn)
+{
+	const struct call *call = code__call(&flow->code, insn);
+	struct type *prototype = NULL;
+	struct claims claims;
+
+	if (call->prototype)
+		return call->prototype;
+	for_each_use(use, &flow->execution, insn) {
+		if (use->kind != USE_CALL_TARGET)
+			continue;
+		flow__gather(flow, use->term, insn, &claims);
+		for (u32 i = 0; i < claims.len; i++) {
+			struct type *type =
+				claims.items[i].type ? claims.items[i].type->bare : NULL;
+
+			if (!type || type->kind != TYPE_FUNCTION || type == prototype)
+				continue;
+			if (prototype && !type__same(prototype->target, type->target))
+				return NULL;
+			prototype = type;
+		}
+	}
+	return prototype;
+}
+
+/* A struct of one or two words comes back in the result registers. */
+static void derive_result(struct flow *flow, u32 id, struct claims *derived)
+{
+	const struct value *value = flow__value(flow, id);
+	struct type *prototype = flow__prototype_of_call(flow, value->insn), *pointee = NULL;
+	struct type *result = prototype ? type__complete(prototype->target) : NULL;
+	struct claim claim;
+
+	if (!result)
+		return;
+	if (result->bare->kind == TYPE_POINTER && value->number == 0) {
+		pointee = type__pointee(result);
+		flow->known[id].is_untyped = !pointee;
+	} else if (type__is_aggregate(result) &&
+		   (result->language == LANGUAGE_GO ||
+		    (result->language == LANGUAGE_C && type__size(result) <= 2 * POINTER_SIZE) ||
+		    (result->language == LANGUAGE_RUST && type__size(result) == POINTER_SIZE))) {
+		pointee = type__pointee_at(result, value->number * POINTER_SIZE);
+	}
+	if (pointee) {
+		claim = claim__to(pointee, ORIGIN_RESULT,
+				  code__call(&flow->code, value->insn)->name, value->insn);
+		claims__add(derived, &claim);
+	}
+}
+
+/* What is only said on other paths is passed on only if there is nothing better. */
+static void keep_most_trusted(struct claims *claims)
+{
+	enum trust needed = TRUST_NONE;
+	u32 kept = 0;
+
+	for (u32 i = 0; i < claims->len; i++) {
+		if (!claims->items[i].type || claim__is_aggregate(&claims->items[i]))
+			needed = MAX(needed, MIN(claims->items[i].trust, TRUST_EARLIER));
+	}
+	for (u32 i = 0; i < claims->len; i++) {
+		if (claims->items[i].trust >= needed)
+			claims->items[kept++] = claims->items[i];
+	}
+	claims->len = kept;
+}
+
+static bool points_somewhere(const struct claims *claims)
+{
+	for (u32 i = 0; i < claims->len; i++) {
+		if (!claims->items[i].type || claim__is_aggregate(&claims->items[i]))
+			return true;
+	}
+	return false;
+}
+
+/* `this + vptr[-n]` is a virtual base. */
+static bool derive_virtual_base(struct flow *flow, const struct value *sum, struct term object,
+				struct term distance, struct claims *derived)
+{
+	const struct value *load = flow__value(flow, distance.value),
+			   *vptr = flow__value(flow, load->a.value);
+	struct type *class, *base;
+	struct choice choice;
+	struct claim claim;
+
+	if (load->kind != VALUE_LOAD || load->a.offset >= 0 || vptr->kind != VALUE_LOAD ||
+	    !flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) ||
+	    choice.claim.type->kind != TYPE_VTABLE)
+		return false;
+	class = choice.claim.type->target;
+	base = class->source->find_virtual(class, choice.placement.offset);
+	if (!base)
+		return false;
+	claim = claim__to(type__element(base), ORIGIN_VIRTUAL_BASE, NULL, sum->insn);
+	claim.offset = vptr->a.value == object.value ? (s64) - (u64)vptr->a.offset : 0;
+	claims__add(derived, &claim);
+	return true;
+}
+
+static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
+{
+	const struct value *sum = flow__value(flow, id), *index = flow__value(flow, sum->b.value);
+	struct claims other;
+
+	if (flow->function.language == LANGUAGE_CXX &&
+	    (derive_virtual_base(flow, sum, sum->a, sum->b, derived) ||
+	     derive_virtual_base(flow, sum, sum->b, sum->a, derived)))
+		return;
+	/* Subtracting a pointer leaves a number. */
+	flow__gather(flow, index->kind == VALUE_SCALED && index->number == -1 ? index->a : sum->b,
+		     sum->insn, &other);
+	if (index->kind == VALUE_SCALED && index->number == -1 && other.len)
+		return;
+	flow__gather(flow, sum->a, sum->insn, derived);
+	if (points_somewhere(derived) && points_somewhere(&other)) {
+		derived->len = 0;
+	} else if (!value__is_integer(index) && other.len &&
+		   (!derived->len || points_somewhere(&other))) {
+		*derived = other;
+		index = flow__value(flow, sum->a.value);
+	}
+	flow->known[id].is_untyped =
+		flow->known[sum->a.value].is_untyped || flow->known[sum->b.value].is_untyped;
+	keep_most_trusted(derived);
+	for (u32 i = 0; i < derived->len; i++) {
+		derived->items[i].offset = (s64)((u64)derived->items[i].offset + index->residue);
+		claim__add_stride(&derived->items[i], index->modulus);
+	}
+}
+
+/* What both say, allowing that the value moves between the two places in one type. */
+static void intersect_one(const struct claim *claim, const struct claims *input,
+			  struct claims *common)
+{
+	const struct claim *same = NULL;
+	struct claim merged = *claim;
+
+	for (const struct claim *other = input->items; other < input->items + input->len; other++) {
+		if (type__same(claim->type, other->type)) {
+			if (!same || other->offset == claim->offset)
+				same = other;
+		} else if (claim__covers(claim, other) || claim__covers(other, claim)) {
+			bool is_outer = claim__covers(claim, other);
+			struct claim inner = is_outer ? *other : *claim,
+				     outer = is_outer ? *claim : *other;
+
+			inner.trust = MIN(claim->trust, other->trust);
+			outer.trust = MIN(inner.trust, TRUST_LATER);
+			claims__add(common, &inner);
+			claims__add(common, &outer);
+		}
+	}
+	if (!same)
+		return;
+	merged.trust = MIN(claim->trust, same->trust);
+	merged.is_single &= same->is_single;
+	merged.in_array |= same->in_array;
+	merged.storage = claim->storage == same->storage ? claim->storage : STORAGE_UNKNOWN;
+	claim__add_stride(&merged, same->stride);
+	claim__add_stride(&merged, magnitude((s64)((u64)claim->offset - same->offset)));
+	claims__add(common, &merged);
+}
+
+static void gather_input(struct flow *flow, const struct merge_input *input, struct claims *claims)
+{
+	u32 count;
+
+	flow__gather(flow, input->term, input->insn, claims);
+	for (u32 i = claims->len; i--;) {
+		struct claim region = claims->items[i];
+
+		if (!region.type) {
+			claims->items[i] = claims->items[--claims->len];
+			flow__resolve_region(flow, &region, input->insn, claims);
+		}
+	}
+	keep_most_trusted(claims);
+	count = claims->len;
+	for (u32 i = 0; i < count; i++)
+		claims->items[i].trust = MIN(claims->items[i].trust, TRUST_EARLIER);
+}
+
+/* A value that only comes back round a loop must not become evidence for itself. */
+static bool is_independent(const struct flow *flow, u32 id, struct term input)
+{
+	enum value_kind kind = flow__value(flow, input.value)->kind;
+
+	return input.value < id || kind == VALUE_LOAD || kind == VALUE_RESULT ||
+	       (kind == VALUE_MERGE && !input.offset);
+}
+
+static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
+{
+	const struct value *merge = flow__value(flow, id);
+	struct knowledge *known = &flow->known[id];
+	struct claims claims, common;
+	u64 stride = 0;
+
+	for (u32 i = 0; i < merge->nr_inputs && !known->is_conflict; i++) {
+		const struct merge_input *input =
+			&flow->execution.values.inputs.items[merge->first_input + i];
+
+		if (input->term.value == id) {
+			stride = greatest_common_divisor(stride, magnitude(input->term.offset));
+			continue;
+		}
+		known->is_untyped |= flow->known[input->term.value].is_untyped;
+		gather_input(flow, input, &claims);
+		if (!claims.len)
+			continue;
+		if (!derived->len || (!points_somewhere(derived) && points_somewhere(&claims))) {
+			if (is_independent(flow, id, input->term))
+				*derived = claims;
+			continue;
+		}
+		common.len = 0;
+		for (u32 j = 0; j < derived->len; j++)
+			intersect_one(&derived->items[j], &claims, &common);
+		/* `char *` is how C moves any pointer by bytes, and contradicts nothing. */
+		if (!common.len && claims.len == 1 && type__size(claims.items[0].type) == 1)
+			continue;
+		known->is_conflict = !common.len;
+		*derived = common;
+	}
+	for (u32 i = 0; i < derived->len; i++)
+		claim__add_stride(&derived->items[i], stride);
+}
+
+static bool claims_differ(const struct claim *a, const struct claim *b)
+{
+	return a->type != b->type || a->region != b->region || a->offset != b->offset ||
+	       a->stride != b->stride || a->trust != b->trust || a->in_array != b->in_array;
+}
+
+void flow__derive(struct flow *flow, u32 id)
+{
+	struct knowledge *known = &flow->known[id];
+	enum value_kind kind = flow__value(flow, id)->kind;
+	struct claims derived;
+	bool changed;
+
+	derived.len = 0;
+	if (kind == VALUE_LOAD)
+		derive_load(flow, id, &derived);
+	else if (kind == VALUE_RESULT)
+		derive_result(flow, id, &derived);
+	else if (kind == VALUE_SUM)
+		derive_sum(flow, id, &derived);
+	else
+		derive_merge(flow, id, &derived);
+	derived.len = MIN(derived.len, MAX_DERIVED);
+
+	changed = derived.len != known->nr_derived;
+	for (u32 i = 0; i < derived.len; i++) {
+		derived.items[i].trust = MIN(derived.items[i].trust, TRUST_EARLIER);
+		derived.items[i].support = 0;
+		changed = changed || claims_differ(&derived.items[i],
+						   &flow->derived.items[known->first_derived + i]);
+	}
+	known->derived_at = ++flow->clock;
+	if (!changed)
+		return;
+	known->changed_at = flow->clock;
+	flow->nr_changes++;
+	known->first_derived = flow->derived.len;
+	known->nr_derived = derived.len;
+	for (u32 i = 0; i < derived.len; i++)
+		vec__push(&flow->derived, derived.items[i]);
+}

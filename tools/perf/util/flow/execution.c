@@ -1,0 +1,399 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Blocks are executed in reverse post-order. Where forward edges bring different terms for a cell,
+ * it gets a merge. Back edges are first assumed to change nothing; each cell for which that turns
+ * out false is marked as varying, and the pass is made again. So a cell that a loop leaves alone
+ * keeps its value, and the number of passes is about the depth of the loops.
+ */
+#include "util/flow/execution.h"
+
+#include <string.h>
+
+/* After this many passes every cell is taken to vary, so that no graph can take longer. */
+#define MAX_PASSES 12
+
+void execution__deinit(struct execution *execution)
+{
+	values__deinit(&execution->values);
+	arena__deinit(&execution->arena);
+	vec__deinit(&execution->blocks);
+	vec__deinit(&execution->steps);
+	vec__deinit(&execution->writes);
+	vec__deinit(&execution->uses);
+}
+
+u32 execution__find_slot(const struct execution *execution, struct term address)
+{
+	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
+		if (term__equal(execution->slots[slot], address))
+			return FIRST_SLOT + slot;
+	}
+	return NO_INDEX;
+}
+
+static struct snapshot take_snapshot(struct execution *execution)
+{
+	u32 nr_regs = execution->code->arch->nr_regs;
+	struct term *terms =
+		arena__array(&execution->arena, struct term, nr_regs + execution->nr_slots);
+
+	memcpy(terms, execution->cells, nr_regs * sizeof(*terms));
+	memcpy(terms + nr_regs, execution->cells + FIRST_SLOT,
+	       execution->nr_slots * sizeof(*terms));
+	return (struct snapshot){ terms, execution->nr_slots };
+}
+
+static void restore(struct execution *execution, struct snapshot snapshot)
+{
+	u32 nr_regs = execution->code->arch->nr_regs;
+	struct term *slots = execution->cells + FIRST_SLOT;
+
+	memcpy(execution->cells, snapshot.terms, nr_regs * sizeof(*slots));
+	memcpy(slots, snapshot.terms + nr_regs, snapshot.nr_slots * sizeof(*slots));
+	memset(slots + snapshot.nr_slots, 0,
+	       (execution->nr_slots - snapshot.nr_slots) * sizeof(*slots));
+}
+
+static struct term term_in(const struct execution *execution, struct snapshot snapshot, u32 cell)
+{
+	if (cell < FIRST_SLOT)
+		return snapshot.terms[cell];
+	if (cell - FIRST_SLOT < snapshot.nr_slots)
+		return snapshot.terms[execution->code->arch->nr_regs + cell - FIRST_SLOT];
+	return term__of(VALUE_NONE, 0);
+}
+
+static u32 next_cell(const struct execution *execution, u32 cell)
+{
+	return cell + 1 == execution->code->arch->nr_regs ? FIRST_SLOT : cell + 1;
+}
+
+#define for_each_cell(cell, execution)                                                             \
+	for (u32 cell = 0; (cell) < FIRST_SLOT + (execution)->nr_slots;                            \
+	     (cell) = next_cell(execution, cell))
+
+/* Whether a term says nothing that could contradict another path's. */
+static bool is_silent(const struct execution *execution, struct term term)
+{
+	return term.value == VALUE_NONE ||
+	       execution->values.items[term.value].kind == VALUE_INHERITED;
+}
+
+static void start_root(struct execution *execution, enum value_kind kind)
+{
+	const struct code *code = execution->code;
+	const struct arch *arch = code->arch;
+	const struct object_traits *traits = object__traits(code->object);
+
+	for (u8 reg = 0; reg < arch->nr_regs; reg++) {
+		execution->cells[reg] = values__fresh(&execution->values, kind);
+		vec__last(&execution->values)->number = reg;
+	}
+	memset(execution->cells + FIRST_SLOT, 0, execution->nr_slots * sizeof(struct term));
+	execution->cells[arch->stack_pointer] =
+		kind == VALUE_ENTRY ? term__of(VALUE_FRAME, 0) : execution->body_stack_pointer;
+	if (kind != VALUE_ENTRY && execution->body_frame_pointer.value != VALUE_NONE)
+		execution->cells[arch->frame_pointer] = execution->body_frame_pointer;
+	if (arch->thread_register != REG_NONE)
+		execution->cells[arch->thread_register] =
+			term__of(traits->kind == OBJECT_USER ? VALUE_THREAD : VALUE_CPU_AREA, 0);
+	if (arch->toc_register != REG_NONE && traits->toc)
+		execution->cells[arch->toc_register] = term__of(VALUE_IMAGE, (s64)traits->toc);
+	if (code->abi->goroutine != REG_NONE)
+		execution->cells[code->abi->goroutine] = term__of(VALUE_CURRENT, 0);
+}
+
+/*
+ * Whether an edge cannot be real, going by the stack pointer: it follows a call that does not
+ * return although nothing says so, or comes from an orphan whose frame was guessed.
+ */
+static bool is_false_edge(const struct execution *execution, u32 from, const struct block *to,
+			  struct term stack_pointer)
+{
+	const struct block *source = &execution->cfg->blocks[from];
+	struct term brought =
+		execution->blocks.items[from].after.terms[execution->code->arch->stack_pointer];
+	u32 last = source->last;
+
+	if (brought.value != stack_pointer.value || brought.offset == stack_pointer.offset)
+		return false;
+	while (last > source->first && execution->code->insns.items[last].class == INSN_NOP)
+		last--;
+	return execution->code->insns.items[last].class == INSN_CALL ||
+	       (source->is_orphan && !to->is_orphan);
+}
+
+/* The earlier block whose state is taken first: one that does not end in a call, if possible. */
+static u32 leading_predecessor(const struct execution *execution, const struct block *block)
+{
+	u32 leader = block->predecessors.items[0];
+
+	for_each_edge(from, block->predecessors) {
+		if (execution->cfg->blocks[*from].rank >= block->rank)
+			break;
+		if (is_false_edge(execution, leader, block,
+				  execution->blocks.items[*from]
+					  .after.terms[execution->code->arch->stack_pointer]))
+			leader = *from;
+	}
+	return leader;
+}
+
+static void mark_cell(u64 *cells, u32 cell)
+{
+	cells[cell / 64] |= BIT(cell % 64);
+}
+
+static bool is_marked(const u64 *cells, u32 cell)
+{
+	return cells[cell / 64] & BIT(cell % 64);
+}
+
+static void join_forward_edge(struct execution *execution, struct snapshot brought, u64 *differing)
+{
+	for_each_cell(cell, execution) {
+		struct term term = term_in(execution, brought, cell);
+
+		if (term__equal(term, execution->cells[cell]) || is_silent(execution, term))
+			continue;
+		if (is_silent(execution, execution->cells[cell]))
+			execution->cells[cell] = term;
+		else
+			mark_cell(differing, cell);
+	}
+}
+
+static void enter_block(struct execution *execution, u32 index)
+{
+	const struct block *block = &execution->cfg->blocks[index];
+	struct block_state *state = &execution->blocks.items[index];
+	u8 stack_pointer = execution->code->arch->stack_pointer;
+	u64 differing[ARRAY_SIZE(state->varying)];
+	u32 leader = NO_INDEX;
+
+	execution->values.insn = block->first;
+	if (block->predecessors.len &&
+	    execution->cfg->blocks[block->predecessors.items[0]].rank < block->rank) {
+		leader = leading_predecessor(execution, block);
+		restore(execution, execution->blocks.items[leader].after);
+	} else {
+		start_root(execution, block->rank ? VALUE_INHERITED : VALUE_ENTRY);
+		state->arrival = take_snapshot(execution);
+	}
+	state->first_merge = execution->values.len;
+	state->nr_merges = 0;
+	if (leader != NO_INDEX && block->predecessors.len == 1) {
+		state->before = execution->blocks.items[leader].after;
+		return;
+	}
+
+	memcpy(differing, state->varying, sizeof(differing));
+	for_each_edge(from, block->predecessors) {
+		if (*from != leader && execution->cfg->blocks[*from].rank < block->rank &&
+		    !is_false_edge(execution, *from, block, execution->cells[stack_pointer]))
+			join_forward_edge(execution, execution->blocks.items[*from].after,
+					  differing);
+	}
+	for_each_cell(cell, execution) {
+		if (!is_marked(differing, cell))
+			continue;
+		if (cell < NR_REGS && !(block->live & BIT(cell))) {
+			execution->cells[cell] = term__of(VALUE_NONE, 0);
+			continue;
+		}
+		execution->cells[cell] = values__fresh(&execution->values, VALUE_MERGE);
+		vec__last(&execution->values)->number = cell;
+		vec__last(&execution->values)->is_stack = cell == stack_pointer;
+		state->nr_merges++;
+	}
+	state->before = take_snapshot(execution);
+}
+
+/* The term that a register holds most of the time that it points into the frame. */
+static struct term usual_frame_term(const struct execution *execution, u8 reg, u32 nr_ranks)
+{
+	struct {
+		struct term term;
+		u32 weight;
+	} seen[16] = { 0 }, *usual = seen;
+	struct term current = { 0 };
+
+	for (u32 rank = 0; rank < nr_ranks; rank++) {
+		u32 index = execution->cfg->order.items[rank];
+		const struct block *block = &execution->cfg->blocks[index];
+
+		current = execution->blocks.items[index].before.terms[reg];
+		for (u32 insn = block->first; insn <= block->last; insn++) {
+			const struct step *step = &execution->steps.items[insn];
+			size_t i = 0;
+
+			while (i + 1 < ARRAY_SIZE(seen) && seen[i].weight &&
+			       !term__equal(seen[i].term, current))
+				i++;
+			if (!term__equal(current, term__of(VALUE_FRAME, 0)) &&
+			    execution->values.items[current.value].is_stack &&
+			    (!seen[i].weight || term__equal(seen[i].term, current))) {
+				seen[i].term = current;
+				if (++seen[i].weight >= usual->weight)
+					usual = &seen[i];
+			}
+			for (u32 write = step->first_write; write < step->end_write; write++) {
+				if (execution->writes.items[write].cell == reg)
+					current = execution->writes.items[write].term;
+			}
+		}
+	}
+	return usual->term;
+}
+
+static void find_body_frame(struct execution *execution, u32 nr_ranks)
+{
+	execution->body_stack_pointer =
+		usual_frame_term(execution, execution->code->arch->stack_pointer, nr_ranks);
+	execution->body_frame_pointer =
+		usual_frame_term(execution, execution->code->arch->frame_pointer, nr_ranks);
+	if (execution->body_stack_pointer.value == VALUE_NONE)
+		execution->body_stack_pointer = term__of(VALUE_FRAME, 0);
+}
+
+static void make_pass(struct execution *execution)
+{
+	const struct cfg *cfg = execution->cfg;
+	bool knows_frame = false;
+
+	arena__deinit(&execution->arena);
+	values__reset(&execution->values);
+	execution->writes.len = execution->uses.len = 0;
+	for_each_edge(index, cfg->order) {
+		const struct block *block = &cfg->blocks[*index];
+
+		if (block->is_orphan && !knows_frame) {
+			find_body_frame(execution, block->rank);
+			knows_frame = true;
+		}
+		enter_block(execution, *index);
+		for (u32 insn = block->first; insn <= block->last; insn++)
+			execution__execute(execution, insn);
+		execution->blocks.items[*index].after = take_snapshot(execution);
+	}
+}
+
+static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bool mark_all)
+{
+	const struct block *block = &execution->cfg->blocks[to];
+	struct block_state *state = &execution->blocks.items[to];
+	bool found = false;
+
+	if (is_false_edge(execution, from, block,
+			  state->before.terms[execution->code->arch->stack_pointer]))
+		return false;
+	for_each_cell(cell, execution) {
+		struct term brought = term_in(execution, execution->blocks.items[from].after, cell);
+		struct term assumed = term_in(execution, state->before, cell);
+		/* A cell that is empty on arrival is not read before the loop writes it, or not
+		 * usefully. */
+		bool differs = !term__equal(brought, assumed) && !is_silent(execution, brought) &&
+			       assumed.value != VALUE_NONE;
+
+		if ((differs || (mark_all && cell != execution->code->arch->stack_pointer)) &&
+		    !is_marked(state->varying, cell)) {
+			mark_cell(state->varying, cell);
+			found = true;
+		}
+	}
+	return found;
+}
+
+static bool check_back_edges(struct execution *execution, bool mark_all)
+{
+	const struct cfg *cfg = execution->cfg;
+	bool found = false;
+
+	for_each_edge(from, cfg->order) {
+		for_each_edge(to, cfg->blocks[*from].successors) {
+			if (cfg->blocks[*to].rank <= cfg->blocks[*from].rank)
+				found |= mark_varying_cells(execution, *from, *to, mark_all);
+		}
+	}
+	return found;
+}
+
+static void add_input(struct execution *execution, struct value *merge, struct term term, u32 insn)
+{
+	struct values *values = &execution->values;
+
+	if (is_silent(execution, term) || term__equal(term, term__of(merge - values->items, 0)) ||
+	    (merge->nr_inputs && term__equal(term, vec__last(&values->inputs)->term)))
+		return;
+	vec__push(&values->inputs, (struct merge_input){ term, insn });
+	merge->nr_inputs++;
+}
+
+static void connect_merges(struct execution *execution, u32 index)
+{
+	const struct block *block = &execution->cfg->blocks[index];
+	const struct block_state *state = &execution->blocks.items[index];
+	struct term stack_pointer = state->before.terms[execution->code->arch->stack_pointer];
+
+	for (u32 i = 0; i < state->nr_merges; i++) {
+		struct value *merge = &execution->values.items[state->first_merge + i];
+
+		merge->first_input = execution->values.inputs.len;
+		if (!block->rank)
+			add_input(execution, merge,
+				  term_in(execution, state->arrival, merge->number), block->first);
+		for_each_edge(from, block->predecessors) {
+			if (!is_false_edge(execution, *from, block, stack_pointer))
+				add_input(execution, merge,
+					  term_in(execution, execution->blocks.items[*from].after,
+						  merge->number),
+					  execution->cfg->blocks[*from].last);
+		}
+	}
+}
+
+void execution__run(struct execution *execution)
+{
+	const struct cfg *cfg = execution->cfg;
+	unsigned int passes = 0;
+
+	vec__reserve(&execution->blocks, cfg->nr_blocks);
+	memset(execution->blocks.items, 0, cfg->nr_blocks * sizeof(struct block_state));
+	vec__reserve(&execution->steps, execution->code->insns.len);
+	execution->nr_slots = 0;
+	do
+		make_pass(execution);
+	while (cfg->has_back_edges && ++passes <= MAX_PASSES &&
+	       check_back_edges(execution, passes == MAX_PASSES));
+
+	for_each_edge(index, cfg->order)
+		connect_merges(execution, *index);
+}
+
+void execution__find_body_frame(struct execution *execution)
+{
+	find_body_frame(execution, execution->cfg->order.len);
+}
+
+void execution__replay_block(struct execution *execution, u32 block)
+{
+	restore(execution, execution->blocks.items[block].before);
+}
+
+u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_slot)
+{
+	const struct step *step = &execution->steps.items[insn];
+	u64 registers = 0;
+
+	*wrote_slot = false;
+	for (u32 i = step->first_write; i < step->end_write; i++) {
+		const struct cell_write *write = &execution->writes.items[i];
+
+		execution->cells[write->cell] = write->term;
+		if (write->cell < NR_REGS)
+			registers |= BIT(write->cell);
+		else
+			*wrote_slot = true;
+	}
+	return registers;
+}

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Symbolic execution of a function to a fixpoint: what term is in each register and stack slot
+ * before each instruction, and what each memory operand's address is.
+ */
+#ifndef UTIL_FLOW_EXECUTION_H
+#define UTIL_FLOW_EXECUTION_H
+
+#include "util/flow/cfg.h"
+#include "util/flow/value.h"
+
+/* Registers and stack slots are both cells. Slots past the limit are not followed. */
+#define MAX_SLOTS 160
+#define FIRST_SLOT (REG_NONE + 1)
+#define MAX_CELLS (FIRST_SLOT + MAX_SLOTS)
+
+#define CANARY_SYMBOL "__stack_chk_guard"
+
+/* Addresses in an object whose loads mean more than their types say. */
+struct landmarks {
+	struct address_range canary;
+	struct address_range cpu_offset, cpu_offsets; /* this_cpu_off, __per_cpu_offset[] */
+	s64 cpu_offset_in_cpu_area;		      /* paca_struct.data_offset, or -1 */
+};
+
+enum use_kind {
+	USE_ARGUMENT,
+	USE_CALL_TARGET,
+	USE_STORE,
+	USE_RETURN,
+};
+
+/* A value going somewhere that has a type of its own. */
+struct use {
+	struct term term;
+	struct term address; /* of a store */
+	u32 insn;
+	u8 kind;
+	u8 number; /* of an argument, its place in the ABI's list; of a store, its size */
+};
+
+struct cell_write {
+	struct term term;
+	u32 cell;
+};
+
+/* What one instruction did. */
+struct step {
+	struct term addresses[INSN_MAX_MEMS];
+	u32 first_write, end_write;
+	u32 first_use;
+	u32 repeats; /* of a string instruction, if known */
+};
+
+/* The registers, then the slots that were known when it was taken. */
+struct snapshot {
+	struct term *terms;
+	u32 nr_slots;
+};
+
+struct block_state {
+	struct snapshot before, after;
+	struct snapshot
+		arrival; /* of the entry block: before the merges of a loop that starts there */
+	u64 varying[(MAX_CELLS + 63) / 64]; /* cells that a back edge was found to change */
+	u32 first_merge, nr_merges;
+};
+
+struct execution {
+	const struct code *code;
+	const struct cfg *cfg;
+	const struct landmarks *landmarks;
+	/* With no optimizer, each load of a variable should take that variable's own type. */
+	bool separates_reloads;
+
+	struct values values;
+	struct arena arena; /* of one pass */
+	VEC(struct block_state) blocks;
+	VEC(struct step) steps;
+	VEC(struct cell_write) writes;
+	VEC(struct use) uses;
+	struct term slots[MAX_SLOTS]; /* their addresses */
+	bool slot_escapes[MAX_SLOTS], slot_holds_canary[MAX_SLOTS];
+	u32 nr_slots;
+	struct term cells[MAX_CELLS];
+	/* The stack and frame pointers between prologue and epilogue. */
+	struct term body_stack_pointer, body_frame_pointer;
+};
+
+void execution__run(struct execution *execution);
+void execution__deinit(struct execution *execution);
+
+/* After a run, set the two `body_` terms. */
+void execution__find_body_frame(struct execution *execution);
+
+/* The cell of the slot at this address, or NO_INDEX. */
+u32 execution__find_slot(const struct execution *execution, struct term address);
+
+/* After a run, these make `cells` what they are before a block, and after an instruction. */
+void execution__replay_block(struct execution *execution, u32 block);
+/* Gives the registers written; `*wrote_slot` says if a slot was. */
+u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_slot);
+
+/* The uses that an instruction makes. */
+#define for_each_use(each, execution, index)                                                       \
+	for (const struct use *each =                                                              \
+		     (execution)->uses.items + (execution)->steps.items[index].first_use;          \
+	     (each) < (execution)->uses.items + (execution)->uses.len && (each)->insn == (index);  \
+	     (each)++)
+
+/* transfer.c: the effect of one instruction on `cells`. */
+void execution__execute(struct execution *execution, u32 index);
+bool execution__is_canary(const struct execution *execution, struct term address);
+
+/* jump-table.c: append the targets of indirect jumps that have none yet. True if any were found. */
+bool execution__find_jump_tables(struct execution *execution, struct edges *computed_jumps);
+
+#endif

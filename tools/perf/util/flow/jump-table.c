@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The targets of indirect jumps. No instruction pattern is matched: the jump's target is some
+ * arithmetic on one indexed load from read-only memory, so it is evaluated for each entry in turn.
+ */
+#include "util/flow/execution.h"
+
+#include "lib/cursor.h"
+
+#define MAX_TABLE_ENTRIES 4096
+#define MAX_EXPRESSION_DEPTH 8
+#define MAX_COMPUTED_JUMPS (1u << 20)
+
+struct jump_table {
+	const struct execution *execution;
+	const struct value *load;
+	u64 start;
+	u64 entry; /* the one being tried */
+};
+
+static const struct value *find_load(const struct values *values, u32 id, unsigned int depth)
+{
+	const struct value *value = &values->items[id];
+
+	if (value->kind == VALUE_LOAD)
+		return value;
+	if (depth == MAX_EXPRESSION_DEPTH)
+		return NULL;
+	/* Compilers merge the jumps of a threaded interpreter, all of which use one table. */
+	if (value->kind == VALUE_MERGE && value->nr_inputs)
+		return find_load(values, values->inputs.items[value->first_input].term.value,
+				 depth + 1);
+	if (value->kind < VALUE_SUM)
+		return NULL;
+	return find_load(values, value->a.value, depth + 1) ?:
+		       find_load(values, value->b.value, depth + 1);
+}
+
+static bool evaluate(const struct jump_table *table, struct term term, unsigned int depth,
+		     u64 *result)
+{
+	const struct values *values = &table->execution->values;
+	const struct value *value = &values->items[term.value];
+	u64 a = 0, b = 0;
+
+	if (depth++ > MAX_EXPRESSION_DEPTH)
+		return false;
+	if (value == table->load) {
+		a = table->entry;
+	} else if (value->kind == VALUE_MERGE) {
+		if (!value->nr_inputs ||
+		    !evaluate(table, values->inputs.items[value->first_input].term, depth, &a))
+			return false;
+	} else if (!term__is_constant(term)) {
+		if (value->kind != VALUE_SUM && value->kind != VALUE_SCALED &&
+		    value->kind != VALUE_EXTENDED)
+			return false;
+		if (!evaluate(table, value->a, depth, &a) ||
+		    (value->kind == VALUE_SUM && !evaluate(table, value->b, depth, &b)))
+			return false;
+		if (value->kind == VALUE_SCALED)
+			a *= value->number;
+		if (value->kind == VALUE_EXTENDED)
+			a = value->is_signed ? (u64)sign_extend(a, value->size * 8) :
+					       a & (BIT(value->size * 8) - 1);
+	}
+	*result = a + b + term.offset;
+	return true;
+}
+
+/* From the operand, not the address's term: that also holds what was subtracted from the index. */
+static bool find_start(struct execution *execution, struct jump_table *table)
+{
+	u32 index = table->load->insn;
+	const struct mem_operand *operand = &execution->code->insns.items[index].mems[0];
+	struct term base = term__of(VALUE_ZERO, 0), other = base;
+	bool wrote_slot;
+
+	if (term__is_constant(table->load->a))
+		return false;
+	execution__replay_block(execution, execution->cfg->block_of[index]);
+	for (u32 insn = cfg__block(execution->cfg, index)->first; insn < index; insn++)
+		execution__replay_step(execution, insn, &wrote_slot);
+	if (operand->base < NR_REGS)
+		base = execution->cells[operand->base];
+	if (operand->index < NR_REGS && operand->scale == 1)
+		other = execution->cells[operand->index];
+	if (term__is_constant(base))
+		table->start = (u64)base.offset + operand->displacement;
+	else if (other.value == VALUE_IMAGE)
+		table->start = (u64)other.offset + operand->displacement;
+	else
+		table->start = table->load->a.offset;
+	return object__region(execution->code->object, table->start) != REGION_NONE;
+}
+
+/* One more than the constant in the comparison that guards the jump, if there is one. */
+static u64 count_entries(const struct execution *execution, u32 jump)
+{
+	const struct block *block = cfg__block(execution->cfg, jump), *guard;
+
+	if (!block->predecessors.len)
+		return MAX_TABLE_ENTRIES;
+	guard = &execution->cfg->blocks[block->predecessors.items[0]];
+	if (!(execution->code->insns.items[guard->last].flags & INSN_CONDITIONAL))
+		return MAX_TABLE_ENTRIES;
+	for (u32 index = guard->last + 1; index-- > guard->first;) {
+		const struct insn *insn = &execution->code->insns.items[index];
+
+		for (u8 i = 0; i < insn->nr_ops; i++) {
+			const struct op *op = &insn->ops[i];
+
+			if (op->kind == OP_COMPARE)
+				return op->src2 == REG_NONE && op->imm > 1 &&
+						       op->imm < MAX_TABLE_ENTRIES ?
+					       op->imm + 1 :
+					       MAX_TABLE_ENTRIES;
+		}
+	}
+	return MAX_TABLE_ENTRIES;
+}
+
+static bool read_entry(struct jump_table *table, u64 number)
+{
+	const struct code *code = table->execution->code;
+	u8 size = table->load->size;
+	u64 address = table->start + number * size;
+	struct slot_value slot;
+	struct cursor bytes;
+	size_t available;
+	const u8 *start;
+
+	if (size == POINTER_SIZE && object__read_slot(code->object, address, &slot)) {
+		table->entry = slot.value;
+		return slot.kind == SLOT_ADDRESS;
+	}
+	start = object__bytes(code->object, address, &available);
+	bytes = cursor__over(start, start ? available : 0, code->arch->big_endian);
+	table->entry = cursor__uint(&bytes, size);
+	if (table->load->is_signed)
+		table->entry = sign_extend(table->entry, size * 8);
+	return !bytes.overrun;
+}
+
+static bool add_targets(struct execution *execution, const struct use *jump,
+			struct edges *computed_jumps)
+{
+	struct jump_table table = { execution, find_load(&execution->values, jump->term.value, 0),
+				    0, 0 };
+	u64 nr_entries = count_entries(execution, jump->insn), target;
+	struct u64map seen __cleanup(u64map__deinit) = { 0 };
+
+	if (!table.load || !find_start(execution, &table))
+		return false;
+	for (u64 i = 0; i < nr_entries && computed_jumps->len < MAX_COMPUTED_JUMPS &&
+			read_entry(&table, i) && evaluate(&table, jump->term, 0, &target);
+	     i++) {
+		u32 insn = code__find(execution->code, target);
+
+		/* With a known length, an entry may be for a case that cannot happen. */
+		if (insn == NO_INDEX && nr_entries == MAX_TABLE_ENTRIES)
+			break;
+		if (insn != NO_INDEX && insn != execution->code->entry &&
+		    !u64map__get(&seen, insn)) {
+			u64map__set(&seen, insn, true);
+			vec__push(computed_jumps, (struct edge){ jump->insn, insn });
+		}
+	}
+	if (seen.len)
+		execution->code->places.items[table.load->insn].reads_jump_table = true;
+	return seen.len;
+}
+
+bool execution__find_jump_tables(struct execution *execution, struct edges *computed_jumps)
+{
+	bool found = false;
+
+	vec__for_each(use, &execution->uses) {
+		if (use->kind == USE_CALL_TARGET &&
+		    execution->code->insns.items[use->insn].class == INSN_JUMP &&
+		    !cfg__block(execution->cfg, use->insn)->successors.len)
+			found |= add_targets(execution, use, computed_jumps);
+	}
+	return found;
+}

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Addresses in the object, its thread-local block and the stack. Which variable they are in is
+ * decided as late as possible: code reaches several variables from one base, adding offsets last.
+ */
+#include "util/flow/analysis.h"
+
+/* Below this, a constant in an object with fixed addresses is taken for a number. */
+#define LOWEST_ADDRESS 0x100000
+#define MAX_STACK_HINTS 1024
+
+static bool is_fixed_address(const struct flow *flow, s64 constant)
+{
+	return magnitude(constant) >= LOWEST_ADDRESS &&
+	       !object__traits(flow->object)->position_independent &&
+	       object__region(flow->object, constant) != REGION_NONE;
+}
+
+/* From the thread pointer to the executable's thread-local block. */
+static s64 tls_block_offset(const struct flow *flow)
+{
+	const struct object_traits *traits = object__traits(flow->object);
+	const struct arch *arch = flow->code.arch;
+	u64 align = MAX(traits->tls_align, 1);
+
+	if (arch->tls_layout == TLS_BELOW)
+		return (s64)-ROUND_UP(traits->tls_size, align);
+	return arch->tls_offset > 0 ? (s64)ROUND_UP((u64)arch->tls_offset, align) :
+				      arch->tls_offset;
+}
+
+bool flow__region_of(const struct flow *flow, struct term term, struct claim *region)
+{
+	const struct value *value = flow__value(flow, term.value);
+	struct claim found = { .region = term.value,
+			       .offset = term.offset,
+			       .trust = TRUST_EARLIER };
+
+	if (term.value == VALUE_THREAD) {
+		found.region = VALUE_TLS_BLOCK;
+		found.offset = (s64)((u64)term.offset - tls_block_offset(flow));
+	} else if (term.value == VALUE_CPU_OFFSET) {
+		found.region = VALUE_IMAGE;
+	} else if (term.value != VALUE_IMAGE && term.value != VALUE_TLS_BLOCK && !value->is_stack &&
+		   value->kind != VALUE_IMPORT) {
+		/* A constant, perhaps with an index added. */
+		if (!is_fixed_address(flow, term.offset))
+			return false;
+		found.region = VALUE_IMAGE;
+		found.offset = (s64)((u64)found.offset + value->residue);
+		found.stride = value->modulus;
+	}
+	*region = found;
+	return true;
+}
+
+static void add_variable(const struct claim *region, struct claim claim, s64 start,
+			 struct claims *claims)
+{
+	claim.offset = (s64)((u64)claim.offset + region->offset - start);
+	claim.trust = MIN(claim.trust, region->trust);
+	claim__add_stride(&claim, region->stride);
+	claims__add(claims, &claim);
+}
+
+static bool is_per_cpu(const struct flow *flow, u64 address)
+{
+	const struct object_traits *traits = object__traits(flow->object);
+
+	return address - traits->per_cpu_start < traits->per_cpu_size;
+}
+
+static void add_global(struct flow *flow, const struct claim *region, s64 probe,
+		       struct claims *claims)
+{
+	const struct value *base = flow__value(flow, region->region);
+	bool is_thread_local = region->region == VALUE_TLS_BLOCK;
+	struct global_variable global = { .name = base->name };
+	struct claim claim;
+
+	if (!flow->reader)
+		return;
+	if (base->kind == VALUE_IMPORT)
+		global.type = debug_reader__global_named(flow->reader, base->name);
+	else if (!debug_reader__global_at(flow->reader, probe, is_thread_local, &global))
+		return;
+	if (!global.type || global.type->bare->kind == TYPE_VOID)
+		return;
+	claim = claim__of_variable(global.type, ORIGIN_GLOBAL, global.name);
+	claim.storage = is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(flow, probe)) ?
+				STORAGE_THREAD :
+				STORAGE_GLOBAL;
+	add_variable(region, claim, (s64)global.address, claims);
+}
+
+static int compare_starts(struct term a, struct term b)
+{
+	return COMPARE(a.value, b.value) ?: COMPARE(a.offset, b.offset);
+}
+
+static enum trust trust_of_stack_variable(const struct flow *flow,
+					  const struct stack_variable *variable, u32 at)
+{
+	/* The store that puts a variable in its slot is just before its range. */
+	if (variable->span.first <= at + variable->is_spill && at <= variable->span.last)
+		return TRUST_LIVE;
+	return variable->is_spill ? TRUST_NONE :
+				    flow__trust_of_place(flow, variable->span.first, at);
+}
+
+static void add_if_covering(struct flow *flow, const struct stack_variable *variable,
+			    const struct claim *region, struct term probe, u32 at,
+			    struct claims *claims)
+{
+	struct claim claim = variable->claim;
+
+	if (variable->start.value != probe.value || probe.offset < variable->start.offset ||
+	    probe.offset >= variable->end)
+		return;
+	claim.trust = MIN(trust_of_stack_variable(flow, variable, at), variable->claim.trust);
+	claim.offset = (s64)((u64)claim.offset + region->offset - variable->start.offset);
+	claim__add_stride(&claim, region->stride);
+	if (claim.trust != TRUST_NONE)
+		claims__add(claims, &claim);
+}
+
+static void add_stack_variables(struct flow *flow, const struct claim *region, s64 offset, u32 at,
+				struct claims *claims)
+{
+	const struct stack_variable *variables = flow->stack_variables.items;
+	struct term probe = term__of(region->region, offset);
+	size_t low = 0, high = flow->stack_variables.len;
+	enum trust best = TRUST_NONE;
+	struct claims found;
+
+	found.len = 0;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare_starts(variables[middle].start, probe) <= 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	while (low-- && variables[low].start.value == probe.value &&
+	       variables[low].furthest_end > offset)
+		add_if_covering(flow, &variables[low], region, probe, at, &found);
+	if (!found.len) {
+		vec__for_each(hint, &flow->stack_hints)
+			add_if_covering(flow, hint, region, probe, at, &found);
+	}
+
+	/* Variables of different scopes share slots, and then only the nearest is there. */
+	for (u32 i = 0; i < found.len; i++)
+		best = MAX(best, found.items[i].trust);
+	for (u32 i = 0; i < found.len; i++) {
+		if (found.items[i].trust == best) {
+			found.items[i].trust = MAX(best, TRUST_EARLIER);
+			claims__add(claims, &found.items[i]);
+		}
+	}
+}
+
+static void add_variables_at(struct flow *flow, const struct claim *region, s64 probe, u32 at,
+			     struct claims *claims)
+{
+	if (flow__value(flow, region->region)->is_stack)
+		add_stack_variables(flow, region, probe, at, claims);
+	else
+		add_global(flow, region, probe, claims);
+}
+
+static bool explains_stride(const struct claims *claims, u32 first)
+{
+	struct placement placement;
+
+	for (u32 i = first; i < claims->len; i++) {
+		if (claim__place(&claims->items[i], 1, &placement) != FIT_NONE)
+			return true;
+	}
+	return false;
+}
+
+void flow__resolve_region(struct flow *flow, const struct claim *region, u32 at,
+			  struct claims *claims)
+{
+	u32 first = claims->len;
+
+	add_variables_at(flow, region, region->offset, at, claims);
+	/* `g[i - 1]` has its constant part in whatever lies before `g`. */
+	if (region->stride && !explains_stride(claims, first))
+		add_variables_at(flow, region, (s64)((u64)region->offset + region->stride), at,
+				 claims);
+}
+
+static struct stack_variable stack_variable(struct term start, s64 size, const struct claim *claim,
+					    struct span span)
+{
+	struct stack_variable variable = {
+		.start = start, .end = term__plus(start, size).offset, .claim = *claim, .span = span
+	};
+
+	variable.claim.storage = STORAGE_STACK;
+	return variable;
+}
+
+void flow__add_stack_variable(struct flow *flow, struct term start, s64 size,
+			      const struct claim *claim, struct span span, bool is_spill)
+{
+	vec__push(&flow->stack_variables, stack_variable(start, size, claim, span))->is_spill =
+		is_spill;
+}
+
+void flow__hint_stack_variable(struct flow *flow, struct term pointer, const struct claim *claim)
+{
+	struct term start = term__plus(pointer, -(u64)claim->offset);
+	struct stack_variable hint;
+
+	if (!claim__is_aggregate(claim) || claim->stride ||
+	    flow->stack_hints.len == MAX_STACK_HINTS)
+		return;
+	vec__for_each(known, &flow->stack_hints) {
+		if (term__equal(known->start, start) && known->claim.type == claim->type &&
+		    cfg__dominates(&flow->cfg, known->span.first, claim->insn))
+			return;
+	}
+	hint = stack_variable(start, type__size(claim->type), claim,
+			      (struct span){ claim->insn, claim->insn });
+	hint.claim.offset = 0;
+	hint.claim.trust = TRUST_EARLIER;
+	hint.claim.is_single = true;
+	vec__push(&flow->stack_hints, hint);
+}
+
+static int compare_stack_variables(const void *left, const void *right)
+{
+	const struct stack_variable *a = left, *b = right;
+
+	return compare_starts(a->start, b->start)	       ?:
+		       COMPARE(a->span.first, b->span.first)   ?:
+		       COMPARE(a->claim.depth, b->claim.depth) ?:
+		       COMPARE(a->claim.type->origin, b->claim.type->origin);
+}
+
+void flow__sort_stack_variables(struct flow *flow)
+{
+	vec__sort(&flow->stack_variables, compare_stack_variables);
+	vec__for_each(variable, &flow->stack_variables) {
+		bool follows = variable > flow->stack_variables.items &&
+			       variable[-1].start.value == variable->start.value;
+
+		variable->furthest_end =
+			follows ? MAX(variable[-1].furthest_end, variable->end) : variable->end;
+	}
+}

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The values that a function computes, with no regard to types.
+ *
+ * Each register and stack slot holds a term: a numbered value plus a constant. Copies, spills and
+ * added constants make no new value, so all that is learnt about a pointer anywhere in the function
+ * is learnt about one value.
+ */
+#ifndef UTIL_FLOW_VALUE_H
+#define UTIL_FLOW_VALUE_H
+
+#include "lib/hash.h"
+#include "util/flow/code.h"
+
+enum value_kind {
+	/* There is one value of each of these kinds, and its number is its kind. */
+	VALUE_NONE,	  /* a dead register, or a slot that was never written */
+	VALUE_CLOBBERED,  /* overwritten with something unknown, and not read since */
+	VALUE_ZERO,	  /* so its terms are plain constants */
+	VALUE_IMAGE,	  /* where the object is loaded: its terms are link-time addresses */
+	VALUE_FRAME,	  /* the stack pointer on entry */
+	VALUE_THREAD,	  /* the thread pointer */
+	VALUE_TLS_BLOCK,  /* the object's thread-local block */
+	VALUE_TLS_OFFSET, /* from the thread pointer to that block */
+	VALUE_CPU_OFFSET, /* from a per-CPU variable's address to some CPU's copy */
+	VALUE_CURRENT,	  /* the running task or goroutine */
+	VALUE_CPU_AREA,	  /* powerpc's paca */
+	VALUE_CANARY,
+	NR_FIXED_VALUES,
+
+	VALUE_ENTRY = NR_FIXED_VALUES, /* register `number` on entry */
+	VALUE_INHERITED,	       /* what an orphan block finds in a register */
+	VALUE_OPAQUE,
+	VALUE_IMPORT, /* the address of another object's `name` */
+	VALUE_LOAD,   /* `size` bytes at address `a`; `b` is what a variable there was last given */
+	VALUE_RESULT, /* of the call at `insn` */
+	VALUE_MERGE,  /* one of its inputs: where paths join, or from a conditional move */
+	VALUE_SUM,    /* a + b */
+	VALUE_SCALED, /* a * number */
+	VALUE_PRODUCT,	/* a * b */
+	VALUE_AND,	/* a & number */
+	VALUE_OR,	/* a | number */
+	VALUE_SHIFTED,	/* a >> number */
+	VALUE_EXTENDED, /* the low `size` bytes of a */
+};
+
+struct term {
+	s64 offset;
+	u32 value;
+};
+
+/* One input of a merge, and the instruction after which it is taken. */
+struct merge_input {
+	struct term term;
+	u32 insn;
+};
+
+struct value {
+	struct term a, b;
+	union {
+		s64 number;
+		const char *name;
+	};
+	u32 insn; /* where it is first computed */
+	u32 first_input, nr_inputs;
+	/* It is `residue` plus a multiple of `modulus`; see values__find_strides(). */
+	u32 modulus;
+	s64 residue;
+	u8 kind;
+	u8 size;
+	bool is_signed;
+	bool is_stack; /* it has been in the stack pointer */
+};
+
+struct values {
+	struct value *items;
+	size_t len, capacity;
+	VEC(struct merge_input) inputs;
+	struct u64map computed; /* so that an expression that is repeated is one value */
+	u32 insn;		/* the instruction that new values are credited to */
+};
+
+static inline struct term term__of(u32 value, s64 offset)
+{
+	return (struct term){ offset, value };
+}
+
+static inline struct term term__plus(struct term term, u64 amount)
+{
+	return term__of(term.value, (s64)(term.offset + amount));
+}
+
+static inline bool term__equal(struct term a, struct term b)
+{
+	return a.value == b.value && a.offset == b.offset;
+}
+
+static inline bool term__is_constant(struct term term)
+{
+	return term.value == VALUE_ZERO || term.value == VALUE_IMAGE;
+}
+
+void values__reset(struct values *values);
+void values__deinit(struct values *values);
+
+/* A value unlike any other. */
+struct term values__fresh(struct values *values, enum value_kind kind);
+struct term values__import(struct values *values, const char *name);
+
+/* These fold constants, and keep them out of the values that they make. */
+struct term values__add(struct values *values, struct term a, struct term b);
+struct term values__scale(struct values *values, struct term a, s64 factor);
+struct term values__multiply(struct values *values, struct term a, struct term b);
+struct term values__bitwise(struct values *values, enum value_kind kind, struct term a, u64 number);
+struct term values__extend(struct values *values, struct term a, u8 size, bool is_signed);
+
+/* Whether the way that a value is computed shows that it is no pointer. */
+bool value__is_integer(const struct value *value);
+
+/* Find what each value is a multiple of, which gives the strides of indexes. */
+void values__find_strides(struct values *values);
+
+u64 greatest_common_divisor(u64 a, u64 b);
+
+static inline u64 magnitude(s64 number)
+{
+	return number < 0 ? -(u64)number : (u64)number;
+}
+
+#endif

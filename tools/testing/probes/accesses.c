@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Usage: accesses [--explain] BINARY FUNCTION...
+ *
+ * Print the engine's answer for each memory access of the functions, with tabs between: function,
+ * address, direction, type, field, failure, instruction text.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/annotate-data.h"
+
+static void append_instruction(const struct object *object, u64 address, struct textbuf *text)
+{
+	const struct arch *arch = object__traits(object)->arch;
+	size_t available;
+	const u8 *bytes = object__bytes(object, address, &available);
+	struct insn insn;
+
+	arch->decode(arch, bytes, available, address, &insn);
+	arch->format(arch, bytes, &insn, &(struct insn_text_style){ 0 }, text);
+}
+
+static void print_access(struct type_engine *engine, struct object *object, const char *function,
+			 const struct typed_access *access, bool explain)
+{
+	static const char *const directions[] = { "none", "load", "store", "update" };
+	struct type_query query = { .code = { object, access->address } };
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	append_instruction(object, access->address, &text);
+	textbuf__add(&text, "\n");
+	if (explain)
+		type_engine__explain(engine, &query, &text);
+	printf("%s\t%" PRIx64 "\t%s\t%s\t%s\t%s\t%s", function, access->address,
+	       directions[access->mem_flags & (MEM_READ | MEM_WRITE)], access->type->name,
+	       access->field ?: "", access->failure ? failure__text(access->failure)->name : "",
+	       textbuf__text(&text));
+}
+
+static bool print_function(struct type_engine *engine, struct object *object, const char *name,
+			   bool explain)
+{
+	const struct symbol *symbol = object__find_named(object, name);
+	struct function_accesses accesses;
+
+	if (!symbol) {
+		fprintf(stderr, "%s has no function %s\n", object__path(object), name);
+		return false;
+	}
+	accesses =
+		type_engine__function(engine, (struct object_address){ object, symbol->address });
+	for (size_t i = 0; i < accesses.len; i++)
+		print_access(engine, object, name, &accesses.items[i], explain);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	bool explain = argc > 1 && !strcmp(argv[1], "--explain"), found_all = true;
+	char **arguments = argv + 1 + explain;
+	struct type_engine *engine;
+	struct object *object;
+
+	if (!*arguments) {
+		fprintf(stderr, "usage: accesses [--explain] BINARY FUNCTION...\n");
+		return EXIT_FAILURE;
+	}
+	object = object__open(&(struct object_request){ .path = *arguments },
+			      &(struct object_search){ 0 });
+	engine = type_engine__create(&(struct type_engine_options){ .nr_threads = 1 });
+	while (*++arguments)
+		found_all &= print_function(engine, object, *arguments, explain);
+	type_engine__destroy(engine);
+	object__close(object);
+	return found_all ? EXIT_SUCCESS : EXIT_FAILURE;
+}
