@@ -74,12 +74,15 @@ static void add_mark(struct symbol_table *table, const struct symbol *symbol)
 	vec__push(&table->lists[SYMBOL_MARK], *symbol);
 }
 
-/* Keep one symbol for each address, and none that is only a label within another. */
+/*
+ * Keep one symbol for each address, and none that is only a label within another. But global labels
+ * within untyped code are routines of their own, as the kernel's retpolines are in their table.
+ */
 static void thin_out(struct symbol_table *table, enum symbol_kind kind)
 {
 	struct symbol *symbols = table->lists[kind].items;
 	size_t len = table->lists[kind].len, kept = 0;
-	u64 covered_to = 0;
+	u64 covered_to = 0, typed_to = 0;
 
 	for (size_t next = 0; next < len;) {
 		struct symbol best = symbols[next++];
@@ -94,11 +97,13 @@ static void thin_out(struct symbol_table *table, enum symbol_kind kind)
 				best = symbols[next];
 		}
 		best.size = MIN(size, UINT64_MAX - best.address);
-		if (!best.size && best.address < covered_to)
+		if (!best.size && best.address < (best.is_global ? typed_to : covered_to))
 			add_mark(table, &best);
 		else
 			symbols[kept++] = best;
 		covered_to = MAX(covered_to, best.address + best.size);
+		if (!best.is_label)
+			typed_to = MAX(typed_to, best.address + best.size);
 	}
 	table->lists[kind].len = kept;
 }

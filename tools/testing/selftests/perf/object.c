@@ -115,6 +115,7 @@ static void check_symbols(test_case *_metadata, struct object *object)
 	EXPECT_STREQ("no_size", function_at(object, with_size - 1));
 	EXPECT_LT(with_size, address_of(object, "inner_label"));
 	EXPECT_STREQ("with_size", function_at(object, address_of(object, "inner_label")));
+	EXPECT_STREQ("inner_routine", function_at(object, address_of(object, "inner_routine")));
 	EXPECT_STREQ(
 		"exported_variable",
 		object__find_variable(object, address_of(object, "exported_variable") + 15)->name);
