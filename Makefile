@@ -9,6 +9,8 @@ Targets:
   tests         build the tests without running them
   lint          check format and lint: C, shell and Python          (*)
   fuzz          build the libFuzzer targets into build/fuzzer/fuzz
+  accuracy      grade the answers on real programs and live loops   (*)
+  bench         time against upstream perf; ROWS="name..." chooses  (*)
   install       install as perf-datatype, with the library and man pages
   uninstall     remove what install put there
   library, man  build only those
@@ -40,7 +42,7 @@ OUTPUT := $(or $(O),build)
 PERF := $(if $(O),$(O),$(if $(SANITIZE),build/$(SANITIZE),tools/perf))/perf
 
 BUILD_TARGETS := all tests fuzz library man install uninstall clean
-.PHONY: $(BUILD_TARGETS) help deps demo check lint deb series check-series
+.PHONY: $(BUILD_TARGETS) help deps demo check lint accuracy bench deb series check-series
 .NOTPARALLEL:
 
 $(BUILD_TARGETS):
@@ -64,6 +66,16 @@ check:
 lint:
 	@scripts/install-packages build lint
 	@scripts/lint
+
+accuracy:
+	@scripts/install-packages build test measure
+	+@$(IN_PERF) all
+	@scripts/accuracy --perf $(PERF) $(ROWS)
+
+bench:
+	@scripts/install-packages build test measure
+	+@$(IN_PERF) all
+	@scripts/bench --perf $(PERF) $(ROWS)
 
 deb:
 	@scripts/install-packages build deb

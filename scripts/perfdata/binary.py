@@ -51,7 +51,7 @@ class Binary:
             raise ValueError(f"{path} is not an ELF file")
         self.is_64_bit, self.big_endian = self.data[4] == 2, self.data[5] == 2
         kind, machine, _, _, programs, sections, _, _, program_size, nr_programs, section_size, \
-            nr_sections = self._unpack("HHIWWWIHHHHH", 16)
+            nr_sections, self._section_names = self._unpack("HHIWWWIHHHHHH", 16)
         self.is_position_independent = kind == ET_DYN
         self.arch = ARCHITECTURES.get(machine, f"machine{machine}")
         if self.arch == "ppc64" and not self.big_endian:
@@ -92,13 +92,24 @@ class Binary:
                 address = self._read("Q", address)  # an ELFv1 function descriptor
         return text, Symbol(address, size, is_function) if section else None
 
-    @cached_property
-    def symbols(self) -> dict[str, Symbol]:
+    def all_symbols(self) -> list[tuple[str, Symbol]]:
+        """Those that it defines. Static ones can share a name."""
         entry_size = 24 if self.is_64_bit else 16
         found = (self._symbol(at, self.sections[table.link].offset)
                  for table in self.sections if table.type in (SHT_DYNSYM, SHT_SYMTAB)
                  for at in range(table.offset, table.offset + table.size, entry_size))
-        return {name: symbol for name, symbol in found if symbol}
+        return [(name, symbol) for name, symbol in found if symbol]
+
+    @cached_property
+    def symbols(self) -> dict[str, Symbol]:
+        return dict(self.all_symbols())
+
+    def section(self, name: str) -> Section:
+        names = self.sections[self._section_names].offset
+        for section in self.sections:
+            if self.data.startswith(name.encode() + b"\0", names + section.name):
+                return section
+        raise ValueError(f"{self.path} has no section {name}")
 
     @cached_property
     def build_id(self) -> bytes:

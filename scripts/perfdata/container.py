@@ -98,6 +98,14 @@ class Contents:
 
     def _file(self, records: list[Record | Sample], sections: dict[int, bytes],
               compressed: int) -> bytes:
+        return b"".join(self._file_parts(records, sections, compressed))
+
+    def around(self, gap: int) -> tuple[bytes, bytes]:
+        """What goes before and after `gap` more bytes of records, for a file larger than memory."""
+        return self._file_parts(self.records, self._sections(0), 0, gap)
+
+    def _file_parts(self, records: list[Record | Sample], sections: dict[int, bytes],
+                    compressed: int, gap: int = 0) -> tuple[bytes, bytes]:
         ids, attrs = b"", b""
         for event in self.events:
             attrs += event.pack(self.order, self.attr_size)
@@ -112,14 +120,14 @@ class Contents:
                 word for at in aux_offsets for word in (data_start + at, AUX_INDEX_ENTRY_SIZE)))
         index, tail = b"", b""
         for _, section in sorted(sections.items()):
-            start = data_start + len(data) + SECTION_SIZE * len(sections) + len(tail)
+            start = data_start + len(data) + gap + SECTION_SIZE * len(sections) + len(tail)
             index += words(self.order, start, len(section))
             tail += section
         bitmap = sum(1 << feature for feature in sections)
         header = words(self.order, MAGIC, FILE_HEADER_SIZE, self.attr_size + SECTION_SIZE,
-                       FILE_HEADER_SIZE + len(ids), len(attrs), data_start, len(data), 0, 0,
+                       FILE_HEADER_SIZE + len(ids), len(attrs), data_start, len(data) + gap, 0, 0,
                        *(bitmap >> shift & (2**64 - 1) for shift in range(0, 256, 64)))
-        return header + ids + attrs + data + index + tail
+        return header + ids + attrs + data, index + tail
 
     def as_file(self, compressed: int = 0) -> bytes:
         """`compressed` is 0, or 1 or 2 for that version of the COMPRESSED record."""
