@@ -3,7 +3,7 @@
  * Usage: decode ELF_MACHINE little|big <INSTRUCTIONS
  *
  * For each line of "ADDRESS BYTES", both in hex, print what the decoder makes of it, with tabs
- * between: length, control flow, memory operands, registers written, text.
+ * between: length, control flow, memory operands, registers written, text, operations.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -61,7 +61,11 @@ static void print_insn(const struct arch *arch, const u8 *bytes, const struct in
 		printf("%s ", register_name(arch, reg));
 	if (insn->nr_mems || insn->class != INSN_PLAIN)
 		arch->format(arch, bytes, insn, &(struct insn_text_style){ 0 }, &text);
-	printf("\t%s\n", textbuf__text(&text));
+	printf("\t%s\t", textbuf__text(&text));
+	for (const struct op *op = insn->ops; op < insn->ops + insn->nr_ops; op++)
+		printf("%u %u %u %u %d %" PRId64 " %u %u;", op->kind, op->dst, op->src, op->src2,
+		       op->scale, op->imm, op->size, op->is_signed);
+	printf("\n");
 }
 
 static size_t parse_bytes(const char *hex, u8 *bytes)

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from collections import defaultdict
 
-from . import arm64, powerpc, x86
+from . import arm64, execute, powerpc, x86
 from .reading import Memory
 
 # The reader, objdump's name for the machine, its ELF number, and the byte order.
@@ -73,7 +73,7 @@ def comparable_text(reader, text, flow):
 
 def differences(reader, length, text, expected, decoded):
     """(aspect, objdump's, ours) for each aspect."""
-    our_length, flow, memory, written, our_text = decoded
+    our_length, flow, memory, written, our_text, _ = decoded
     yield "length", length, int(our_length)
     yield "flow", expected.flow, flow
     yield "memory", expected.memory, parse_memory(memory, expected.memory)
@@ -82,23 +82,27 @@ def differences(reader, length, text, expected, decoded):
         yield "text", *(comparable_text(reader, each, flow) for each in (text, our_text))
 
 
-def compare(target, listing):
+def compare(target, listing, nr_executed):
     """The number of distinct instructions that objdump knows, and the disagreements by kind."""
     reader = TARGETS[target][0]
     step = -1 if reader is arm64 else 1  # objdump shows arm64's bytes as one number
     distinct = {code: (address, text) for address, code, text in listing}
     instructions = [(int(address, 16), bytes.fromhex(code)[::step], " ".join(text.split()))
                     for code, (address, text) in distinct.items()]
-    compared, found = 0, defaultdict(list)
+    compared, found, runnable = 0, defaultdict(list), []
     for (address, code, text), decoded in zip(instructions, decode(target, instructions),
                                               strict=True):
         expected = reader.read(text, address + len(code))
         if expected is None:
             continue
         compared += 1
+        if nr_executed and decoded[1:3] == ["plain", ""] and decoded[-1]:
+            runnable.append(execute.Instruction(code, text, decoded[-1], decoded[3]))
         for aspect, theirs, ours in differences(reader, len(code), text, expected, decoded):
             if theirs != ours:
                 found[aspect, text.split()[0]].append(f"{code.hex()} {text}: {theirs} != {ours}")
+    for instruction, problem in execute.check(target, runnable, nr_executed) if nr_executed else ():
+        found["result", instruction.text.split()[0]].append(f"{instruction.text}: {problem}")
     return compared, found
 
 
@@ -107,12 +111,14 @@ def main():
     parser.add_argument("target", choices=TARGETS)
     parser.add_argument("files", nargs="*")
     parser.add_argument("--random", type=int, default=0, metavar="N", help="add N random words")
+    parser.add_argument("--execute", type=int, default=0, metavar="N",
+                        help="also run N instructions under qemu-user, to check their operations")
     args = parser.parse_intermixed_args()
 
     listing = disassemble(args.target, ["-d", *args.files]) if args.files else []
     if args.random:
         listing += disassemble_random(args.target, args.random)
-    compared, found = compare(args.target, listing)
+    compared, found = compare(args.target, listing, args.execute)
     for (aspect, _), examples in sorted(found.items()):
         for example in examples[:EXAMPLES_SHOWN]:
             print(f"{aspect} ({len(examples)}): {example}")
