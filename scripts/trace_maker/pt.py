@@ -105,9 +105,11 @@ class Encoder:
             self.ip_packet(TIP_PGE, address)
             self.is_tracing = True
 
-    def go_to(self, target: int | None, time: int) -> None:
+    def go_to(self, target: int | None, time: int, interrupted: int | None = None) -> None:
         if time - self.last_tsc >= TSC_PERIOD or target is None:
             self.timestamp(time)
+        if interrupted is not None:
+            self.ip_packet(FUP, interrupted)
         if target is None:
             self.packet(TIP_PGD, IP_SUPPRESSED)
             self.is_tracing = False
@@ -119,6 +121,8 @@ class Encoder:
         if insn.kind in (Kind.CALL, Kind.INDIRECT_CALL) and target != after:
             self.returns.append(after)
         if insn.kind is Kind.CONDITIONAL:
+            if time - self.last_tsc >= TSC_PERIOD:
+                self.timestamp(time)
             self.outcome(target != after)
         elif insn.kind is Kind.RETURN and self.returns and self.returns.pop() == target:
             self.outcome(True)
@@ -133,8 +137,7 @@ class Encoder:
                 self.branch(item, target, time)
         elif isinstance(item, Interrupt):
             self.arrive(item.address, time)
-            self.ip_packet(FUP, item.address)
-            self.go_to(target, time)
+            self.go_to(target, time, item.address)
         elif isinstance(item, Overflow):
             self.packet(OVF)
             self.last_ip = 0

@@ -4,6 +4,7 @@
 
 #include "builtin.h"
 #include "ui/script/line.h"
+#include "ui/script/trace.h"
 #include "ui/script/types.h"
 #include "ui/skid-option.h"
 #include "ui/stdio/recording-summary.h"
@@ -14,7 +15,7 @@
 	"-a,--all-cpus -d,--debug-mode -D,--dump-raw-trace -g,--gen-script -I,--show-info "        \
 	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line --demangle "     \
 	"--demangle-kernel --dlarg --dlfilter --dump-unsorted-raw-trace --guest-code "             \
-	"--guestkallsyms --guestmodules --guestmount --guestvmlinux --inline --insn-trace "        \
+	"--guestkallsyms --guestmodules --guestmount --guestvmlinux --inline "                     \
 	"--kallsyms --list-dlfilters --max-blocks --merge-callchains --per-event-dump "            \
 	"--show-bpf-events --show-cgroup-events --show-kernel-path --show-lost-events "            \
 	"--show-mmap-events --show-namespace-events --show-on-off-events --show-round-events "     \
@@ -27,7 +28,7 @@ struct script {
 	const char *input;
 	struct recording_options open;
 	struct read_options read;
-	struct itrace_options itrace;
+	struct script_trace trace;
 	struct profile_filters typed_filters;
 	struct script_style style;
 	bool shows_header, shows_only_header;
@@ -37,19 +38,6 @@ struct script {
 	struct script_types types;
 	u64 nr_printed;
 };
-
-static int set_itrace(void *target, const char *text, struct error *error)
-{
-	struct script *script = target;
-
-	script->read.skip_aux = false;
-	return itrace_options__parse(&script->itrace, text, ITRACE_FOR_SCRIPT, error);
-}
-
-static void clear_itrace(void *target)
-{
-	((struct script *)target)->read.skip_aux = true;
-}
 
 static void parse_options(struct script *script, int argc, char **argv)
 {
@@ -95,13 +83,12 @@ static void parse_options(struct script *script, int argc, char **argv)
 		OPT_STRING(0, "time", &filters->time, "str",
 			   "time span of interest (start,stop or 10%/2 or 0%-10%)"),
 		OPT_SKID_CORRECTION(&script->types.skid_choice),
-		OPT_CALLBACK(0, "itrace", script, "opts",
-			     "what to make of a hardware trace; --no-itrace leaves it undecoded",
-			     set_itrace, .unset = clear_itrace, .value_is_optional = true),
 	};
 
 	option_parser__add(&parser, options, ARRAY_SIZE(options));
+	script_trace__init(&script->trace, style, &parser);
 	option_parser__parse(&parser, argc, argv);
+	script_trace__settle(&script->trace);
 }
 
 static bool passes_filters(const struct sample_filter *filter, const struct sample *sample)
@@ -125,7 +112,8 @@ static int print_sample(void *context, const struct sample *sample)
 	const struct textbuf *text = &script->line.text;
 	u64 fields = script_line__begin(&script->line, sample);
 
-	if (!fields || !passes_filters(&script->filter, sample))
+	if (!script_trace__follows(&script->trace, sample) || !fields ||
+	    !passes_filters(&script->filter, sample))
 		return 0;
 	script_line__format(&script->line, NULL);
 	script->nr_printed++;
@@ -139,11 +127,12 @@ static int print_samples(struct script *script, struct recording *recording)
 
 	script->line = (struct script_line){ .style = &script->style, .recording = recording };
 	script->read.order = ORDER_TIME;
+	script->read.skip_aux = script->trace.skips_aux;
 	script->read.context = script;
 	script->read.sample = print_sample;
 	script->read.unwind = !script->style.hides_call_chains;
 	/* A failure to write is told of when stdout is closed. */
-	if (trace__read_recording(recording, &script->read, &script->itrace, &error))
+	if (trace__read_recording(recording, &script->read, &script->trace.itrace, &error))
 		return ferror(stdout) ? EXIT_FAILURE : message__fail("%s", error.message);
 
 	warnings = recording__warnings(recording);
@@ -151,6 +140,17 @@ static int print_samples(struct script *script, struct recording *recording)
 		message__warning("%s", warnings.items[i]);
 	if (script->nr_printed)
 		return EXIT_SUCCESS;
+	if (script->trace.graph_functions && !script->trace.graph_matched)
+		return message__fail(
+			"no trace in %s enters %s; `perf script --call-trace` shows what is called",
+			recording__path(recording), script->trace.graph_functions);
+	if (!recording__counts(recording)->samples &&
+	    itrace_options__want_only_errors(&script->trace.itrace)) {
+		if (!script->trace.nr_errors)
+			message__note("%s has no instruction trace errors",
+				      recording__path(recording));
+		return EXIT_SUCCESS;
+	}
 	if (recording__counts(recording)->samples)
 		return message__fail(
 			"none of the samples of %s is left by the filters and fields given",
@@ -183,7 +183,6 @@ int cmd_script(struct perf_context *context, int argc, char **argv)
 	struct error error;
 	int status;
 
-	set_itrace(&script, NULL, &error);
 	parse_options(&script, argc, argv);
 	if (script.style.time_from_start && script.style.time_from_previous)
 		return message__usage("give either --reltime or --deltatime");
@@ -192,6 +191,7 @@ int cmd_script(struct perf_context *context, int argc, char **argv)
 	if (!recording)
 		return message__fail("%s", error.message);
 	status = run(&script, &context->terminal, recording);
+	script_trace__deinit(&script.trace);
 	script_line__deinit(&script.line);
 	sample_filter__deinit(&script.filter);
 	recording__close(recording);

@@ -6,7 +6,8 @@
 #include "lib/textbuf.h"
 
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
-#define ADDRESS_FIELDS (FIELD(IP) | FIELD(ADDR) | BRANCH_FIELDS)
+#define ADDRESS_FIELDS (FIELD(IP) | FIELD(ADDR) | FIELD(CALLINDENT) | BRANCH_FIELDS)
+#define TRACE_ONLY_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN))
 #define ORIGIN_FIELDS (FIELD(COMM) | FIELD(TID) | FIELD(CPU) | FIELD(TIME) | FIELD(EVENT))
 #define CODE_FIELDS (FIELD(IP) | FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO))
 #define MEMORY_FIELDS                                                                              \
@@ -49,6 +50,11 @@ static const struct field_rule {
 				   0 },
 	[FIELD_CODE_PAGE_SIZE] = { "code_page_size", PERF_SAMPLE_CODE_PAGE_SIZE, "--code-page-size",
 				   0 },
+	[FIELD_FLAGS] = { .name = "flags" },
+	[FIELD_CALLINDENT] = { .name = "callindent" },
+	[FIELD_INSN] = { "insn", PERF_SAMPLE_IP, NULL, 0 },
+	[FIELD_INSNLEN] = { .name = "insnlen" },
+	[FIELD_DISASM] = { "disasm", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_TYPE] = { "type", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_TYPEOFF] = { "typeoff", PERF_SAMPLE_IP, NULL, 0 },
 };
@@ -161,7 +167,7 @@ static u64 recorded_fields(const struct event *event)
 		if (!rules[i].sample_type || event__has(event, rules[i].sample_type))
 			fields |= BIT(i);
 	}
-	return fields;
+	return event->is_synthesized ? fields : fields & ~TRACE_ONLY_FIELDS;
 }
 
 u64 field_choice__for_event(const struct field_choice *choice, const struct event *event,
@@ -171,7 +177,12 @@ u64 field_choice__for_event(const struct field_choice *choice, const struct even
 	const struct field_edit *edit = &choice->kinds[kind];
 	u64 fields = edit->replaces_defaults ? 0 : default_fields(kind, shows_call_chain);
 
-	return (fields | edit->added) & ~edit->removed & recorded_fields(event);
+	/* A branch's target goes with its source, unless callindent already names it. */
+	if (event__is_branches(event) && (fields & ~edit->removed & FIELD(IP)) &&
+	    !(edit->added & FIELD(CALLINDENT)))
+		fields |= FIELD(ADDR);
+	/* --itrace=L gives branch stacks to samples that were recorded with none. */
+	return (fields | edit->added) & ~edit->removed & (recorded_fields(event) | BRANCH_FIELDS);
 }
 
 static int check_qualifiers(const struct field_edit *edit, struct error *error)

@@ -88,12 +88,20 @@ void script_line__add_symbol(struct script_line *line, const struct location *lo
 	}
 }
 
+void script_line__add_dso_name(struct script_line *line, const struct dso *dso)
+{
+	size_t start = line->text.len;
+
+	textbuf__add(&line->text, dso ? dso->long_name : "[unknown]");
+	script_line__pad(line, start, line->style->dso_width);
+}
+
 void script_line__add_dso(struct script_line *line, struct place place)
 {
 	if (!(line->fields & (FIELD(DSO) | FIELD(DSOFF))))
 		return;
 	textbuf__add(&line->text, " (");
-	textbuf__add(&line->text, place.dso ? place.dso->long_name : "[unknown]");
+	script_line__add_dso_name(line, place.dso);
 	if (line->fields & FIELD(DSOFF) && place.dso)
 		textbuf__printf(&line->text, "+0x%" PRIx64, place.offset);
 	textbuf__add(&line->text, ")");
@@ -251,7 +259,7 @@ static void add_memory_access(struct script_line *line)
 {
 	const struct sample *sample = line->sample;
 
-	if (line->fields & FIELD(ADDR))
+	if ((line->fields & FIELD(ADDR)) && !event__is_branches(sample->event))
 		add_data_address(line);
 	if (line->fields & FIELD(DATA_SRC))
 		add_data_source(line);
@@ -307,6 +315,7 @@ void script_line__format(struct script_line *line, const char *type)
 	add_origin(line);
 	if (line->fields & FIELD(TRACE))
 		add_trace(line);
+	script_line__add_branch_kind(line);
 	add_memory_access(line);
 	add_type(line, has_more_lines ? type : NULL);
 	if (shows_call_chain(line)) {
@@ -315,7 +324,10 @@ void script_line__format(struct script_line *line, const char *type)
 		textbuf__add(&line->text, " ");
 		add_code(line, line->sample->ip, line->sample->place);
 	}
+	if ((line->fields & FIELD(ADDR)) && event__is_branches(line->sample->event))
+		script_line__add_branch_target(line);
 	add_hardware_state(line);
+	script_line__add_instruction(line);
 	add_type(line, has_more_lines ? NULL : type);
 	textbuf__add(&line->text, "\n");
 }

@@ -10,6 +10,7 @@
 struct script_style {
 	struct field_choice fields;
 	unsigned int max_stack;
+	unsigned int dso_width; /* to pad their names to */
 	bool hides_call_chains;
 	bool shows_nanoseconds;
 	bool time_from_start, time_from_previous;
@@ -28,6 +29,7 @@ struct script_line {
 
 	VEC(u64) event_fields; /* by event, without a call chain and with one */
 	int event_width, data_source_width;
+	size_t call_width;
 	u64 time_origin;
 	struct source_lines source_lines;
 };
@@ -41,12 +43,20 @@ void script_line__format(struct script_line *line, const char *type);
 
 /* The parts that other files of this folder build on. */
 void script_line__add_hex(struct script_line *line, u64 value);
+/* Add spaces until the text from offset `start` on is so wide. */
+void script_line__pad(struct script_line *line, size_t start, size_t width);
+void script_line__add_dso_name(struct script_line *line, const struct dso *dso);
 /* These add nothing unless their fields were chosen: " main+0x4" and " (/bin/ls)". */
 void script_line__add_symbol(struct script_line *line, const struct location *location);
 void script_line__add_dso(struct script_line *line, struct place place);
 /* "main+0x4", or "[unknown]". */
 void script_line__add_symbol_name(struct script_line *line, const struct location *location,
 				  bool with_offset);
+
+/* The fields flags and callindent; " => target"; and the fields insnlen, insn and disasm. */
+void script_line__add_branch_kind(struct script_line *line);
+void script_line__add_branch_target(struct script_line *line);
+void script_line__add_instruction(struct script_line *line);
 
 void script_line__add_branches(struct script_line *line);
 void script_line__add_registers(struct script_line *line, const struct sample_regs *regs);

@@ -32,6 +32,13 @@ struct event {
 	u64 nr_samples, total_period, nr_lost_samples;
 };
 
+/* Whether its samples are a trace's branches, from `ip` to `addr`. */
+static inline bool event__is_branches(const struct event *event)
+{
+	return event->is_synthesized && event->attr.type == PERF_TYPE_HARDWARE &&
+	       event->attr.config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS;
+}
+
 static inline bool event__has(const struct event *event, u64 sample_type_bits)
 {
 	return event->attr.sample_type & sample_type_bits;

@@ -69,4 +69,9 @@ enum itrace_defaults {
 int itrace_options__parse(struct itrace_options *options, const char *text,
 			  enum itrace_defaults defaults, struct error *error);
 
+static inline bool itrace_options__want_only_errors(const struct itrace_options *options)
+{
+	return options->errors && !options->instructions && !options->branches;
+}
+
 #endif

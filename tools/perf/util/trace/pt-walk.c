@@ -58,7 +58,8 @@ static void begin(struct pt_decoder *decoder, u64 ip)
 	/* Each address in code that cannot be read would be one more error. */
 	if (decoder->state == PT_LOST && decoder->will_be_32_bit)
 		return;
-	if (decoder->state == PT_LOST && !code_reader__bytes(&decoder->stream->code, ip, &available)) {
+	if (decoder->state == PT_LOST &&
+	    !code_reader__bytes(&decoder->stream->code, ip, &available)) {
 		trace_stream__warn_of_missing_code(decoder->stream, ip);
 		return;
 	}
