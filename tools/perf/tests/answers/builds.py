@@ -91,7 +91,7 @@ class Build(NamedTuple):
         return bool(shutil.which(f"{self.target.triple}-gcc"))
 
     def binary(self, folder):
-        return folder / f"{self.source.name}_{self.name()}"
+        return folder / f"{self.source.stem}_{self.name()}"
 
     def compile(self, folder):
         """Unless the folder has it from an earlier run."""
