@@ -124,38 +124,57 @@ static bool reads_counters(const struct event *event)
 	return event__has(event, PERF_SAMPLE_READ) && event->attr.read_format & PERF_FORMAT_ID;
 }
 
-static int deliver_beside_aux(struct recording *recording, struct sample sample)
+static void unwind(struct recording *recording, struct sample *sample)
+{
+	u64 *chain = recording->arrays->callchain;
+
+	sample->callchain = chain;
+	sample->nr_callchain +=
+		sample__unwind(sample, &recording->unwinder, recording->facts.big_endian,
+			       chain + sample->nr_callchain);
+}
+
+/* It takes a copy, as what is added to this sample must not stay for the event's next. */
+static int deliver_with_additions(struct recording *recording, struct sample sample)
 {
 	const struct aux_session *aux = &recording->aux;
 
-	if (advance_aux(recording, sample.time))
+	if (aux->decoder && advance_aux(recording, sample.time))
 		return -1;
 	place_sample(recording, &sample);
-	if (aux->decoder->amend && aux->decoder->amend(aux->state, &sample, recording->error))
+	if (sample.nr_callchain >= 2 &&
+	    sample.callchain[sample.nr_callchain - 2] == CONTEXT_USER_DEFERRED)
+		join_deferred_chain(recording, &sample);
+	if (recording->options->unwind && event__has(sample.event, PERF_SAMPLE_STACK_USER))
+		unwind(recording, &sample);
+	if (aux->decoder && aux->decoder->amend &&
+	    aux->decoder->amend(aux->state, &sample, recording->error))
 		return -1;
 	return reads_counters(sample.event) ? deliver_counters(recording, &sample) :
 					      hand_over(recording, &sample);
 }
 
-static inline int deliver_parsed(struct recording *recording, struct sample *sample)
+static inline int deliver_record(struct recording *recording, struct event_reader *reader,
+				 const struct record *record)
 {
-	if (sample->nr_callchain >= 2 &&
-	    sample->callchain[sample->nr_callchain - 2] == CONTEXT_USER_DEFERRED)
-		join_deferred_chain(recording, sample);
-	if (recording->aux.decoder)
-		return deliver_beside_aux(recording, *sample);
+	struct sample *sample = &reader->sample;
+
+	if (!sample__parse(reader, record, recording->arrays)) {
+		recording->counts.broken_records++;
+		return 0;
+	}
+	if (recording->aux.decoder ||
+	    event__has(&reader->event,
+		       PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER))
+		return deliver_with_additions(recording, *sample);
 	place_sample(recording, sample);
-	return reads_counters(sample->event) ? deliver_counters(recording, sample) :
-					       hand_over(recording, sample);
+	return hand_over(recording, sample);
 }
 
 int recording__deliver_sample_record(struct recording *recording, struct event_reader *reader,
 				     const struct record *record)
 {
-	if (sample__parse(reader, record, recording->arrays))
-		return deliver_parsed(recording, &reader->sample);
-	recording->counts.broken_records++;
-	return 0;
+	return deliver_record(recording, reader, record);
 }
 
 static void count_losses(struct recording *recording, const struct sideband *record)
@@ -235,7 +254,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 			if (!moment__is_before(now, limit))
 				break;
 		}
-		if (owner && recording__deliver_sample_record(recording, owner, &record))
+		if (owner && deliver_record(recording, owner, &record))
 			return -1;
 		at += record.size;
 		now.position += record.size;

@@ -40,6 +40,7 @@ void recording__close(struct recording *recording)
 	if (!recording)
 		return;
 	aux_session__deinit(&recording->aux);
+	unwinder__deinit(&recording->unwinder);
 	u64map__deinit(&recording->deferred_chains);
 	u64map__deinit(&recording->counter_values);
 	free(recording->arrays);

@@ -17,7 +17,8 @@ struct counter_value {
 
 /* Where the arrays of the latest sample are kept. No record can overfill them. */
 struct sample_arrays {
-	u64 callchain[2 * RECORD_MAX_WORDS]; /* the kernel's part and a deferred user's part */
+	u64 callchain[2 *
+		      RECORD_MAX_WORDS]; /* the kernel's part and a user's that is added later */
 	struct branch_entry branches[RECORD_MAX_WORDS / BRANCH_ENTRY_WORDS];
 	u64 user_regs[MAX_REGISTERS], interrupt_regs[MAX_REGISTERS];
 	struct counter_value counters[RECORD_MAX_WORDS];

@@ -17,6 +17,7 @@
 #include "util/recording/order.h"
 #include "util/recording/sample-parser.h"
 #include "util/recording/source.h"
+#include "util/recording/user-stack.h"
 
 struct aux_session {
 	const struct aux_decoder *decoder; /* NULL if none is at work */
@@ -61,6 +62,7 @@ struct recording {
 	struct sample_arrays *arrays;
 	struct u64map counter_values;  /* for leader sampling: each last value, inverted */
 	struct u64map deferred_chains; /* the waiting CALLCHAIN_DEFERRED records, by cookie */
+	struct unwinder unwinder;
 	struct aux_session aux;
 };
 
