@@ -11,7 +11,7 @@ struct dwarf_images {
 	const struct elf_file *binary; /* which has .eh_frame */
 };
 
-/* Only for an object with no problem. */
+/* But for `binary`, which is NULL if there is no file, only for an object with no problem. */
 struct dwarf_images object__dwarf_images(const struct object *object);
 
 #endif

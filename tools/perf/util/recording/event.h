@@ -7,7 +7,7 @@
 
 #include "lib/base.h"
 
-struct tep_event;
+struct tracepoint;
 
 struct event {
 	u32 index; /* dense, in the order of the recording */
@@ -23,7 +23,7 @@ struct event {
 	bool is_synthesized; /* its samples are decoded from AUX data */
 	/* It gives no samples of its own: a dummy event, or one that only fills the AUX area. */
 	bool is_auxiliary;
-	struct tep_event *tracepoint; /* libtraceevent's description, or NULL */
+	struct tracepoint *tracepoint; /* its format, or NULL */
 
 	const u64 *ids;
 	size_t nr_ids;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The optional sections of a recording's header. */
 #include "util/recording/session.h"
-#include "util/recording/tracepoint.h"
 
 #define NSEC_PER_SEC 1000000000ULL
 #define BUILD_ID_FIELD_SIZE 24
@@ -322,11 +321,8 @@ void recording__describe_events(struct recording *recording)
 		event->is_auxiliary |= fills_aux_area(event->pmu);
 		if (event->attr.type != PERF_TYPE_TRACEPOINT || event->tracepoint)
 			continue;
-		event->tracepoint = tracepoints__find(recording->tracepoints, event->attr.config);
-		if (event->tracepoint && !(*reader)->is_named) {
-			char *name __autofree = tracepoint__name(event->tracepoint);
-
-			event_reader__set_name(*reader, recording__keep_name(recording, name));
-		}
+		event->tracepoint = tracepoints__find(&recording->tracepoints, event->attr.config);
+		if (event->tracepoint && !(*reader)->is_named)
+			event_reader__set_name(*reader, tracepoint__name(event->tracepoint));
 	}
 }

@@ -7,7 +7,6 @@
 
 #include "lib/printable.h"
 #include "util/recording/session.h"
-#include "util/recording/tracepoint.h"
 
 const char *recording__keep_name(struct recording *recording, const char *text)
 {
@@ -52,7 +51,7 @@ void recording__close(struct recording *recording)
 		source__deinit(source);
 	vec__deinit(&recording->sources);
 	storage__deinit(&recording->storage);
-	tracepoints__destroy(recording->tracepoints);
+	tracepoints__deinit(&recording->tracepoints);
 	machine__deinit(&recording->machine);
 	event_table__deinit(&recording->events);
 	strpool__deinit(&recording->warnings);

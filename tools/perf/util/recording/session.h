@@ -17,6 +17,7 @@
 #include "util/recording/order.h"
 #include "util/recording/sample-parser.h"
 #include "util/recording/source.h"
+#include "util/recording/tracepoint.h"
 #include "util/recording/user-stack.h"
 
 struct aux_session {
@@ -47,7 +48,7 @@ struct recording {
 	struct mishaps mishaps;
 	struct event_table events;
 	struct machine machine;
-	struct tep_handle *tracepoints;
+	struct tracepoints tracepoints;
 
 	struct storage storage;
 	VEC(struct source) sources;
