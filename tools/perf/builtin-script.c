@@ -115,7 +115,7 @@ static int print_sample(void *context, const struct sample *sample)
 	if (!script_trace__follows(&script->trace, sample) || !fields ||
 	    !passes_filters(&script->filter, sample))
 		return 0;
-	script_line__format(&script->line, NULL);
+	script_line__format(&script->line, script_types__text(&script->types, sample, fields));
 	script->nr_printed++;
 	return fwrite_unlocked(text->items, text->len, 1, stdout) ? 0 : -1;
 }
@@ -138,6 +138,7 @@ static int print_samples(struct script *script, struct recording *recording)
 	warnings = recording__warnings(recording);
 	for (size_t i = 0; i < warnings.len; i++)
 		message__warning("%s", warnings.items[i]);
+	script_types__print_note(&script->types);
 	if (script->nr_printed)
 		return EXIT_SUCCESS;
 	if (script->trace.graph_functions && !script->trace.graph_matched)
@@ -192,6 +193,7 @@ int cmd_script(struct perf_context *context, int argc, char **argv)
 		return message__fail("%s", error.message);
 	status = run(&script, &context->terminal, recording);
 	script_trace__deinit(&script.trace);
+	script_types__deinit(&script.types);
 	script_line__deinit(&script.line);
 	sample_filter__deinit(&script.filter);
 	recording__close(recording);
