@@ -11,10 +11,10 @@
 	"local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked,blocked,local_ins_lat,local_p_stage_cyc"
 
 #define REPORT_LACKING                                                                             \
-	"-b,--branch-stack -D,--dump-raw-trace -I,--show-info -m,--modules -p,--parent "           \
+	"-D,--dump-raw-trace -I,--show-info -m,--modules -p,--parent "                             \
 	"-T,--threads -x,--exclude-other -M,--disassembler-style --addr2line --addr2line-style "   \
-	"--asm-raw --demangle --demangle-kernel --disable-order --full-source-path "               \
-	"--ignore-callees --ignore-vmlinux --inline --kallsyms --latency --mmaps --ns --objdump "  \
+	"--asm-raw --demangle-kernel --disable-order --full-source-path "                          \
+	"--ignore-callees --ignore-vmlinux --kallsyms --latency --mmaps --ns --objdump "           \
 	"--parallelism --percent-type --prefix --prefix-strip --pretty --raw-trace --samples "     \
 	"--show-on-off-events --show-ref-call-graph --socket-filter --source --switch-off "        \
 	"--switch-on --symbol-filter --tasks --time-quantum --total-cycles --unwind-style --gtk"

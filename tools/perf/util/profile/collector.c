@@ -354,6 +354,7 @@ int profile__read_recording(struct profile *profile, const struct profile_reques
 		.sample = collect_sample,
 		.progress = request->progress ? report_progress : NULL,
 		.skip_aux = request->skip_aux,
+		.unwind = request->details & (PROFILE_CALL_CHAIN | PROFILE_TYPES),
 	};
 	char *tally_memory __autofree = xcalloc(NR_TALLIES + 1, sizeof(struct tally));
 	int result;

@@ -43,12 +43,15 @@ static char level_of(enum cpumode cpumode)
 	}
 }
 
-static struct profile_place locate(struct strpool *names, const struct wanted_place *wanted)
+static struct profile_place locate(const struct wanted_place *wanted)
 {
+	struct strpool *names = &wanted->table->profile->names;
 	const struct dso *dso = wanted->key.dso;
 	struct location location =
 		wanted->is_data ? place__locate_data(wanted->key) : place__locate(wanted->key);
-	const char *symbol_name = location__symbol_name(&location);
+	const char *symbol_name = location.symbol && wanted->table->request->keep_mangled ?
+					  location.symbol->name :
+					  location__symbol_name(&location);
 
 	return (struct profile_place){
 		.object = location.object,
@@ -81,7 +84,7 @@ static struct known_place *add_place(struct place_table *table, const struct wan
 		.cpumode = wanted->cpumode,
 		.is_data = wanted->is_data,
 		.last_entry = HASH_INDEX_NONE,
-		.place = locate(&table->profile->names, wanted),
+		.place = locate(wanted),
 	};
 	place->runtime_address = runtime_address;
 	if (!wanted->is_data) {

@@ -44,6 +44,7 @@ struct profile_request {
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
 	bool force;
+	bool keep_mangled;
 	bool keep_events_apart; /* for comparing the inputs */
 	bool hide_unresolved;	/* filter out code that has no symbol */
 	bool weigh_by_latency;	/* a sample's period is its weight, or 1 if it has none */

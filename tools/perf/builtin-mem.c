@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perf mem report: a report on memory events, weighed by latency. Recording is not ours. */
+#include <string.h>
+
+#include "builtin.h"
+#include "ui/report-command.h"
+
+#define USAGE "perf mem [<options>] {record|report}"
+#define TYPE_PROFILE_SORT "mem,snoop,tlb,type"
+#define STORE_SORT "mem,sym,dso,symbol_daddr,dso_daddr,tlb,locked"
+
+static int set_operations(void *target, const char *text, struct error *error)
+{
+	struct profile_filters *filters = target;
+
+	filters->loads_only = !strcmp(text, "load");
+	filters->stores_only = !strcmp(text, "store");
+	if (filters->loads_only || filters->stores_only || !strcmp(text, "load,store") ||
+	    !strcmp(text, "store,load") || !strcmp(text, "ldst"))
+		return 0;
+	return error__set(error, "'%s' is not load, store or load,store", text);
+}
+
+static int mem_report(struct perf_context *context, int argc, char **argv)
+{
+	struct option_parser parser = { .usage = "perf mem report [<options>]" };
+	struct report_command command __cleanup(report_command__deinit);
+	struct profile_request *request = &command.profile.request;
+	bool by_type = false;
+	const struct cli_option options[] = {
+		OPT_BOOL('T', "type-profile", &by_type, "show data-type profile result"),
+		OPT_CALLBACK('t', "type", &request->filters, "type",
+			     "memory operations to show: load, store or load,store (default)",
+			     set_operations),
+		OPT_CALLBACK('x', "field-separator", &command.style.table.separator, "separator",
+			     "separator for columns; '.' is reserved", option__set_separator),
+	};
+
+	report_command__init(&command, context, &parser);
+	parser.lacking = "-D,--dump-raw-samples --phys-data --data-page-size " REPORT_LACKING;
+	parser.config_keys = REPORT_CONFIG_KEYS;
+	request->weigh_by_latency = true;
+	command.format.show_samples = true;
+	option_parser__add(&parser, options, ARRAY_SIZE(options));
+	option_parser__parse(&parser, argc, argv);
+
+	if (by_type && command.format.sort) {
+		char *sort __autofree = xasprintf("%s,type", command.format.sort);
+
+		command.format.sort = sort;
+		return report_command__run(&command, context, &parser);
+	}
+	if (by_type || request->filters.stores_only)
+		command.format.default_sort = by_type ? TYPE_PROFILE_SORT : STORE_SORT;
+	return report_command__run(&command, context, &parser);
+}
+
+/* As upstream has it, three letters are enough. */
+static bool names_action(const char *word, const char *action)
+{
+	return strlen(word) >= strlen("rec") && !strncmp(action, word, strlen(word));
+}
+
+int cmd_mem(struct perf_context *context, int argc, char **argv)
+{
+	/* Options may stand before the action too. */
+	for (int i = 1; i < argc; i++) {
+		if (names_action(argv[i], "record"))
+			return hand_over_to_system_perf(context);
+		if (names_action(argv[i], "report")) {
+			memmove(&argv[i], &argv[i + 1], (argc - i) * sizeof(*argv));
+			return mem_report(context, argc - 1, argv);
+		}
+	}
+	if (argc > 1 && (!strcmp(argv[1], "-h") || !strcmp(argv[1], "--help") ||
+			 !strcmp(argv[1], "--list-opts")))
+		return mem_report(context, argc, argv);
+	return message__usage("say what to do\n\n Usage: " USAGE);
+}

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* perf report: a profile's samples, grouped by data type, field, symbol or any other keys. */
+#include "builtin.h"
+#include "ui/report-command.h"
+
+int cmd_report(struct perf_context *context, int argc, char **argv)
+{
+	struct option_parser parser = { .usage = "perf report [<options>]" };
+	struct report_command command __cleanup(report_command__deinit);
+
+	report_command__init(&command, context, &parser);
+	option_parser__parse(&parser, argc, argv);
+	return report_command__run(&command, context, &parser);
+}
