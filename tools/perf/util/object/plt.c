@@ -29,16 +29,26 @@ static u32 word_at(const struct object *object, u64 address, bool big_endian)
 	return cursor__u32(&cursor);
 }
 
+#define X86_ENTRY_SIZE 16
+#define X86_SHORT_ENTRY_SIZE 8
+#define X86_JUMP_SIZE 6
+
+/* Entries that are never bound lazily are just the jump and a nop; sh_entsize may not say so. */
+static u64 x86_entry_size(const struct elf_section *section)
+{
+	static const u8 nop[] = { 0x66, 0x90 };
+	bool is_short = section->header.sh_entsize == X86_SHORT_ENTRY_SIZE ||
+			(section->header.sh_size >= X86_SHORT_ENTRY_SIZE &&
+			 !memcmp(section->bytes + X86_JUMP_SIZE, nop, sizeof(nop)));
+
+	return is_short ? X86_SHORT_ENTRY_SIZE : X86_ENTRY_SIZE;
+}
+
 /* Every entry has `jmp *slot(%rip)`, after an optional endbr64, bnd prefix or move of its index. */
 static void scan_x86(struct object *object, const struct elf_section *section)
 {
-	enum {
-		USUAL_SIZE = 16,
-		SHORT_SIZE = 8,
-		JUMP_SIZE = 6
-	};
 	static const u8 jump[] = { 0xff, 0x25 };
-	u64 size = section->header.sh_entsize == SHORT_SIZE ? SHORT_SIZE : USUAL_SIZE;
+	u64 size = x86_entry_size(section);
 
 	for (u64 at = 0; at + size <= section->header.sh_size; at += size) {
 		const u8 *found =
@@ -49,7 +59,8 @@ static void scan_x86(struct object *object, const struct elf_section *section)
 			continue;
 		address = section->header.sh_addr + (found - section->bytes);
 		add_stub(object, section->header.sh_addr + at, size,
-			 address + JUMP_SIZE + (s32)word_at(object, address + sizeof(jump), false));
+			 address + X86_JUMP_SIZE +
+				 (s32)word_at(object, address + sizeof(jump), false));
 	}
 }
 

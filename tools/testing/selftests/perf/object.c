@@ -183,6 +183,18 @@ TEST(x86_library_with_ibt_and_compressed_dwarf)
 	check_library(_metadata, "x86_64-linux-gnu", "-Wl,-z,ibtplt -gz=zlib-gnu");
 }
 
+TEST(a_static_program_calls_ifuncs_through_short_stubs)
+{
+	struct object *object __autoclose = NULL;
+
+	BUILD("x86_64-linux-gnu-gcc -O2 -static -nostdlib -e calls_first -o static " FIXTURES
+	      "/ifuncs.c");
+	object = open_path("static", OBJECT_USER);
+	EXPECT_TRUE(calls(object, "calls_first", "first@plt"));
+	EXPECT_TRUE(calls(object, "calls_second", "second@plt"));
+	EXPECT_EQ(sizeof(long), object__traits(object)->tls_size);
+}
+
 TEST(arm64_library)
 {
 	check_library(_metadata, "aarch64-linux-gnu", "-Wl,-z,pac-plt");
