@@ -17,14 +17,17 @@ ENGINE_SOURCES := $(filter-out lib/cli/%,$(filter lib/% perf/arch/% perf/library
 SONAME := libperf-datatype.so.0
 
 library: $(BUILD)/$(SONAME)
+ifndef SANITIZE
+all: library
+endif
 
 $(BUILD)/$(SONAME): $(call objects,$(ENGINE_SOURCES)) library/exports.map
 	$(call say,LINK) $(LINK) -shared -Wl,-z,defs,-soname,$(SONAME),--version-script=library/exports.map \
 		-o $@ $(filter %.o,$^) $(ENGINE_LDLIBS) $(LDLIBS)
 
-# For scripts/make-series: those sources and the headers that they include.
+# For scripts/make-series: those that match the patterns in PART, and the headers that they include.
 engine-sources:
-	@$(CC) $(ALL_CPPFLAGS) -MM $(addprefix ../,$(ENGINE_SOURCES)) | tr ' ' '\n' | \
+	@$(CC) $(ALL_CPPFLAGS) -MM $(addprefix ../,$(filter $(PART),$(ENGINE_SOURCES))) | tr ' ' '\n' | \
 		grep '\.[ch]$$' | xargs realpath --relative-to=.. | sort -u
 
 MAN_PAGES := $(patsubst %.md,%.1,$(notdir $(wildcard $(ROOT)/Documentation/man/*.md)))
@@ -63,3 +66,12 @@ uninstall:
 		$(foreach file,$(SONAME) libperf-datatype.so pkgconfig/perf-datatype.pc,'$(DESTDIR)$(libdir)/$(file)') \
 		$(foreach page,$(MAN_PAGES),'$(MAN_FOLDER)/$(page)')
 	rm -rf '$(PRIVATE)'
+
+# For tests/shell/install.sh. A sanitized library cannot be loaded by an ordinary program.
+ifeq ($(SANITIZE)$(if $(T),$(if $(filter install,$(T)),,other)),)
+.PHONY: staged-install
+tests: staged-install
+staged-install: all man
+	@rm -rf $(BUILD)/staged
+	@$(MAKE) -s install DESTDIR='$(abspath $(BUILD))/staged' prefix=/usr
+endif

@@ -268,7 +268,8 @@ int cmd_test(struct perf_context *context, int argc, char **argv)
 	struct option_parser parser = {
 		.usage = "perf test [<options>] [list] [<name>|<number>...]\n"
 			 "    or: perf test -w <workload> [<argument>...]",
-		.lacking = "-s,--skip -F,--dont-fork -r,--runs-per-test --dso --objdump",
+		.lacking =
+			"-s,--skip -F,--dont-fork -r,--runs-per-test --dso --objdump --failure-snippet-lines --record-ctl",
 		.max_arguments = INT_MAX,
 	};
 	struct suite suite = { .lock = PTHREAD_MUTEX_INITIALIZER };

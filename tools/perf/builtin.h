@@ -18,12 +18,11 @@ struct perf_context {
 	char **command;		 /* its end, from the command's name on */
 };
 
-#define __pending __attribute__((weak))
-__pending int cmd_annotate(struct perf_context *context, int argc, char **argv);
-__pending int cmd_diff(struct perf_context *context, int argc, char **argv);
-__pending int cmd_mem(struct perf_context *context, int argc, char **argv);
-__pending int cmd_report(struct perf_context *context, int argc, char **argv);
-__pending int cmd_script(struct perf_context *context, int argc, char **argv);
+int cmd_annotate(struct perf_context *context, int argc, char **argv);
+int cmd_diff(struct perf_context *context, int argc, char **argv);
+int cmd_mem(struct perf_context *context, int argc, char **argv);
+int cmd_report(struct perf_context *context, int argc, char **argv);
+int cmd_script(struct perf_context *context, int argc, char **argv);
 int cmd_test(struct perf_context *context, int argc, char **argv);
 int cmd_version(struct perf_context *context, int argc, char **argv);
 

@@ -33,7 +33,7 @@ static const struct command commands[] = {
 static const struct command *find_command(const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!strcmp(commands[i].name, name) && commands[i].run)
+		if (!strcmp(commands[i].name, name))
 			return &commands[i];
 	}
 	return NULL;

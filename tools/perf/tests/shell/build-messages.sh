@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib/common.sh"
 
 require make
-run_fails make -C "$ROOT" O="$PWD/build" CPPFLAGS=-nostdinc
+run_fails make -C "$ROOT" O="$PWD/build" CPPFLAGS='-nostdinc -I.'
 expect_match 'Missing <Zydis/Zydis.h>, from the Debian package libzydis-dev'
 expect_match 'Install libdw-dev .*make deps' err
 expect_no_match 'libipt|opencsd' err
