@@ -48,13 +48,6 @@ struct code_format code_format__make(const struct code_view *view,
 	return format;
 }
 
-const char *code_format__count_title(const struct code_format *format)
-{
-	if (format->options->show_period)
-		return "Period";
-	return format->options->show_samples ? "Samples" : "Percent";
-}
-
 void code_format__add_percent_type(const struct code_format *format, struct textbuf *text)
 {
 	struct percent_type type = format->options->percent_type;

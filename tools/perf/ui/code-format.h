@@ -20,8 +20,6 @@ struct code_format {
 struct code_format code_format__make(const struct code_view *view,
 				     const struct code_options *options);
 
-/* "Percent", "Samples" or "Period". */
-const char *code_format__count_title(const struct code_format *format);
 /* "local period" */
 void code_format__add_percent_type(const struct code_format *format, struct textbuf *text);
 /* "Samples: 1K of event 'cycles', 4000 Hz, Event count (approx.): 9, [percent: local period]" */

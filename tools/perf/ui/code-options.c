@@ -131,6 +131,13 @@ const char *code_options__given(const struct option_parser *parser)
 	return NULL;
 }
 
+const char *code_options__count_title(const struct code_options *options)
+{
+	if (options->show_period)
+		return "Period";
+	return options->show_samples ? "Samples" : "Percent";
+}
+
 struct code_reader code_options__reader(const struct code_options *options)
 {
 	return (struct code_reader){

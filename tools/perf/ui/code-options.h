@@ -47,6 +47,9 @@ int code_options__check(const struct code_options *options);
 /* The first flag given that only changes annotated code, or NULL. */
 const char *code_options__given(const struct option_parser *parser);
 
+/* "Percent", "Samples" or "Period". */
+const char *code_options__count_title(const struct code_options *options);
+
 /* Free it with source_files__deinit() of its `files`. */
 struct code_reader code_options__reader(const struct code_options *options);
 

@@ -86,7 +86,7 @@ static void add_comments(struct printer *printer, const struct code_insn *insn)
 	size_t end = printer->line.len;
 
 	textbuf__add(&printer->line, "\t\t");
-	if (!code_format__add_type(insn, &printer->line))
+	if (!printer->options->show_types || !code_format__add_type(insn, &printer->line))
 		textbuf__truncate(&printer->line, end);
 	if (printer->options->show_lines && is_warm(printer, insn->counts)) {
 		textbuf__add(&printer->line, " // ");
@@ -101,7 +101,7 @@ static void print_header(struct printer *printer)
 	size_t length;
 
 	textbuf__printf(line, " %-*s|\tSource code & Disassembly of %s for ", counts_width(printer),
-			code_format__count_title(&printer->format),
+			code_options__count_title(printer->options),
 			printer->options->full_paths ? printer->path : basename(printer->path));
 	events__add_name(code->events.items, code->events.len, line);
 	textbuf__printf(line, " (%" PRIu64 " samples, percent: ", printer->view->counts->samples);
@@ -165,7 +165,7 @@ static void start_stdio2_line(struct printer *printer, const struct code_insn *i
 
 static void print_stdio2(struct printer *printer)
 {
-	const char *title = code_format__count_title(&printer->format);
+	const char *title = code_options__count_title(printer->options);
 	struct textbuf *line = &printer->line;
 
 	code_format__add_title(&printer->format, line);

@@ -83,45 +83,46 @@ static void add_insn(struct code_view *view, const struct insn *insn, const u8 *
 	vec__push(&view->insns, added);
 }
 
-static int explain_missing_code(struct code_view *view, struct error *error)
+static const u8 *function_bytes(struct object *object, const struct symbol *symbol, size_t *size)
 {
-	const char *message = NULL;
-	enum object_problem problem = object__problem(view->object, &message);
-	const char *path = printable(&view->arena, object__path(view->object));
-	size_t available;
+	const u8 *bytes = object__bytes(object, symbol->address, size);
 
-	if (object__bytes(view->object, view->symbol->address, &available))
-		return error__set(
-			error,
-			"%s: only x86-64, arm64 and powerpc64 code can be shown; use objdump -d",
-			path);
-	if (problem != OBJECT_OK && message)
-		return error__set(error, "%s", message);
-	return error__set(error,
-			  "%s has the symbol but not its code; use the binary, not its debug file",
-			  path);
+	*size = bytes ? MIN(*size, MAX(symbol->size, 1)) : 0;
+	return bytes;
 }
 
-static int disassemble(struct code_view *view, const struct insn_text_style *style,
-		       struct error *error)
+int code_view__check(struct object *object, const struct symbol *symbol, struct error *error)
 {
-	const struct arch *arch = object__traits(view->object)->arch;
-	size_t size = 0;
-	const u8 *bytes = object__bytes(view->object, view->symbol->address, &size);
-	struct insn insn;
+	struct arena arena __cleanup(arena__deinit) = { 0 };
+	const char *path = printable(&arena, object__path(object)), *message;
+	size_t size;
 
-	if (!arch || !bytes || !size)
-		return explain_missing_code(view, error);
-	size = MIN(size, MAX(view->symbol->size, 1));
+	function_bytes(object, symbol, &size);
+	if (!size && object__problem(object, &message))
+		return error__set(error, "%s", message);
+	if (!size)
+		return error__set(error, "%s has the function's name but not its code", path);
+	if (!object__traits(object)->arch)
+		return error__set(error, "%s is not for x86-64, arm64 or powerpc64; use objdump -d",
+				  path);
 	if (size > CODE_VIEW_MAX_SIZE)
 		return error__set(error,
-				  "it has %zu bytes of code, and the limit is %d; use objdump -d",
+				  "it has %zu bytes of code and the limit is %d; use objdump -d",
 				  size, CODE_VIEW_MAX_SIZE);
+	return 0;
+}
+
+static void disassemble(struct code_view *view, const struct insn_text_style *style)
+{
+	const struct arch *arch = object__traits(view->object)->arch;
+	size_t size;
+	const u8 *bytes = function_bytes(view->object, view->symbol, &size);
+	struct insn insn;
+
 	for (size_t at = 0; at < size; at += insn.length) {
 		arch->decode(arch, bytes + at, size - at, view->symbol->address + at, &insn);
 		add_insn(view, &insn, bytes + at, style);
 	}
-	return 0;
 }
 
 static void count_jumps(struct code_view *view)
@@ -243,17 +244,17 @@ struct code_view *code_view__create(const struct code_profile *code, struct code
 				    unsigned int parts, struct error *error)
 {
 	const struct sampled_function *sampled = code_profile__find(code, symbol);
-	struct code_view *view = xcalloc(1, sizeof(*view));
+	struct code_view *view;
 
+	if (code_view__check(object, symbol, error))
+		return NULL;
+	view = xcalloc(1, sizeof(*view));
 	view->code = code;
 	view->object = object;
 	view->symbol = symbol;
 	view->name = object__symbol_name(object, symbol);
 	view->counts = new_counts(view);
-	if (disassemble(view, &reader->style, error)) {
-		code_view__destroy(view);
-		return NULL;
-	}
+	disassemble(view, &reader->style);
 	count_jumps(view);
 	if (sampled)
 		add_samples(view, sampled);

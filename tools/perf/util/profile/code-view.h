@@ -45,7 +45,7 @@ struct code_insn {
 
 	const struct typed_access *access; /* NULL if it touches no memory, or with no types */
 	struct sample_counts *counts;	   /* sampled at this address; NULL if none */
-	struct sample_counts *charged;	   /* given to its access, skid corrected; NULL if none */
+	struct sample_counts *charged;	   /* to its access, under PROFILE_TYPES; NULL if none */
 };
 
 struct code_view {
@@ -63,10 +63,13 @@ struct code_view {
 enum code_view_part {
 	CODE_VIEW_LOCATIONS = 1 << 0,
 	CODE_VIEW_SOURCE = 1 << 1, /* and locations */
-	CODE_VIEW_TYPES = 1 << 2,  /* the profile must have PROFILE_TYPES */
+	CODE_VIEW_TYPES = 1 << 2,
 };
 
-/* The function need not have samples. Fails if its code cannot be read or decoded. */
+/* Fails if the function's code cannot be read or decoded. */
+int code_view__check(struct object *object, const struct symbol *symbol, struct error *error);
+
+/* The function need not have samples. It fails only where that check does. */
 struct code_view *code_view__create(const struct code_profile *code, struct code_reader *reader,
 				    struct object *object, const struct symbol *symbol,
 				    unsigned int parts, struct error *error);

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "ui/tui/session.h"
+
+#include <inttypes.h>
+
+#include "ui/code-command.h"
+
+#define COUNT_WIDTH 8
+#define PERIOD_WIDTH 13
+
+bool tui__is_wanted(const struct perf_context *context, const char *config_key, bool asked,
+		    bool wants_text)
+{
+	if (!asked && (wants_text || !config__bool(&context->config, config_key, true)))
+		return false;
+	if (context->terminal.is_interactive && screen__is_capable())
+		return true;
+	if (asked)
+		message__warning(
+			"--tui needs a terminal that can move its cursor; printing text instead.");
+	return false;
+}
+
+static void drop_models(struct tui *tui)
+{
+	code_profile__deinit(&tui->code);
+	if (tui->types)
+		type_view__destroy(tui->types);
+	tui->types = NULL;
+}
+
+void tui__show_events(struct tui *tui, u32 first, u32 count)
+{
+	const struct type_view_options type_options = {
+		.first_event = first,
+		.nr_events = count,
+		.pattern = tui->type_pattern,
+		.percent_limit = tui->options.percent_limit,
+		.skip_empty = tui->options.skip_empty,
+	};
+
+	drop_models(tui);
+	tui->first_event = first;
+	tui->nr_events = count;
+	code_profile__init(&tui->code, tui->profile, first, count, tui->options.skip_empty);
+	if (tui->profile->details & PROFILE_TYPES)
+		tui->types = type_view__create(tui->profile, &type_options);
+}
+
+struct event_run {
+	u32 first, count;
+};
+
+typedef VEC(struct event_run) run_list;
+
+static run_list sampled_runs(const struct tui *tui)
+{
+	run_list runs = { 0 };
+
+	for (u32 first = 0, count; first < tui->profile->events.len; first += count) {
+		u64 samples = 0;
+
+		count = code_options__run_length(&tui->options, tui->profile, first);
+		for (u32 i = first; i < first + count; i++)
+			samples += tui->profile->events.items[i].total.samples;
+		if (samples)
+			vec__push(&runs, (struct event_run){ first, count });
+	}
+	return runs;
+}
+
+bool tui__switch_events(struct tui *tui, bool backwards)
+{
+	run_list runs = sampled_runs(tui);
+	size_t next = 0;
+	bool switches;
+
+	for (size_t i = 0; tui->nr_events && i < runs.len; i++) {
+		if (runs.items[i].first == tui->first_event)
+			next = (i + (backwards ? runs.len - 1 : 1)) % runs.len;
+	}
+	switches = runs.len > !!tui->nr_events;
+	if (switches)
+		tui__show_events(tui, runs.items[next].first, runs.items[next].count);
+	vec__deinit(&runs);
+	return switches;
+}
+
+void tui__init(struct tui *tui, const struct tui_request *request, const char *type_pattern)
+{
+	*tui = (struct tui){
+		.profile = request->profile,
+		.options = request->code,
+		.reader = code_options__reader(&request->code),
+		.type_pattern = type_pattern,
+	};
+	tui->options.show_types |= request->profile->details & PROFILE_TYPES;
+	tui__switch_events(tui, false);
+}
+
+void tui__deinit(struct tui *tui)
+{
+	if (tui->screen)
+		screen__destroy(tui->screen);
+	drop_models(tui);
+	source_files__deinit(&tui->reader.files);
+}
+
+int tui__start(struct tui *tui, const struct tui_request *request)
+{
+	struct error error;
+
+	tui->screen = screen__create(request->in_color, &error);
+	return tui->screen ? 0 : message__fail("%s", error.message);
+}
+
+void tui__cycle_counts(struct tui *tui)
+{
+	bool shows_percent = !tui->options.show_period && !tui->options.show_samples;
+
+	tui->options.show_samples = tui->options.show_period;
+	tui->options.show_period = shows_percent;
+}
+
+struct field_focus tui__find_field(const struct tui *tui, const struct typed_access *access)
+{
+	for (size_t i = 0; access && tui->types && i < tui->types->types.len; i++) {
+		if (tui->types->types.items[i].type == access->type)
+			return (struct field_focus){ &tui->types->types.items[i], access->member };
+	}
+	return (struct field_focus){ 0 };
+}
+
+static int tally_width(const struct tui *tui)
+{
+	return tui->options.show_period ? PERIOD_WIDTH : COUNT_WIDTH;
+}
+
+void tui__add_tally(const struct tui *tui, const struct tally *tally, size_t event, double percent,
+		    struct styled_line *line)
+{
+	const struct sample_counts *counts = &tally->counts[event].all;
+	struct textbuf *text =
+		styled_line__in(line, counts->samples ? style_for_percent(percent) : STYLE_DIM);
+
+	if (tui->options.show_period || tui->options.show_samples)
+		textbuf__printf(text, " %*" PRIu64, tally_width(tui) - 1,
+				tui->options.show_period ? counts->period : counts->samples);
+	else
+		textbuf__printf(text, "%*.2f", tally_width(tui), percent);
+	styled_line__in(line, STYLE_PLAIN);
+}
+
+void tui__add_tally_title(const struct tui *tui, struct styled_line *line)
+{
+	textbuf__printf(styled_line__in(line, STYLE_TITLE), "%*s",
+			tally_width(tui) * (int)tui->types->events.len,
+			code_options__count_title(&tui->options));
+}
+
+void tui__explain(struct tui *tui, const struct type_query *query)
+{
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	type_engine__explain(tui->profile->engine, query, &text);
+	browse_text(tui->screen, "Evidence", textbuf__text(&text));
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the TUI's screens share, and how they open each other:
+ *
+ *	report -> types -> fields -> accesses -> code -> a callee's code, or an access's fields
+ */
+#ifndef UI_TUI_SESSION_H
+#define UI_TUI_SESSION_H
+
+#include "ui/tui/browser.h"
+#include "ui/tui/tui.h"
+
+struct tui {
+	struct screen *screen;
+	struct profile *profile;
+	struct code_options options;
+	struct code_reader reader;
+	const char *type_pattern;
+
+	/* The events on show, and their models. Only an outermost screen may change them. */
+	u32 first_event, nr_events;
+	struct code_profile code;
+	struct type_view *types; /* NULL if the profile has no types */
+};
+
+/* It shows the first events that have samples. The terminal is taken by tui__start(). */
+void tui__init(struct tui *tui, const struct tui_request *request, const char *type_pattern);
+void tui__deinit(struct tui *tui);
+/* Gives 0, or an exit status after saying why not. */
+int tui__start(struct tui *tui, const struct tui_request *request);
+
+void tui__show_events(struct tui *tui, u32 first, u32 count);
+/* Go round to the next or the previous events that have samples. False if there are no others. */
+bool tui__switch_events(struct tui *tui, bool backwards);
+
+/* The `t` key: percent, period, samples. */
+void tui__cycle_counts(struct tui *tui);
+
+/* A member of a type whose accesses are of interest. */
+struct field_focus {
+	const struct viewed_type *viewed;
+	u32 member;
+};
+
+/* Where a type is in `types`, and so a member of it. `viewed` is NULL if it has no samples. */
+struct field_focus tui__find_field(const struct tui *tui, const struct typed_access *access);
+
+/* One event's figure for a tally, of which `percent` is the share; and the title of all of them. */
+void tui__add_tally(const struct tui *tui, const struct tally *tally, size_t event, double percent,
+		    struct styled_line *line);
+void tui__add_tally_title(const struct tui *tui, struct styled_line *line);
+
+/* Show why an instruction's access has its type, or why it has none. */
+void tui__explain(struct tui *tui, const struct type_query *query);
+
+/* Starts on that member, or on the hottest if it is member 0. Gives `<`, `>` or BROWSER_CLOSED. */
+int browse_fields(struct tui *tui, struct field_focus focus, bool has_neighbours);
+
+/* The instructions that touch a member; straight to its code if there is only one. */
+void browse_accesses(struct tui *tui, struct browser *opener, struct field_focus focus);
+
+struct code_destination {
+	struct object *object;
+	const struct symbol *symbol;
+	u64 address;		  /* where the cursor starts; 0 is the hottest instruction */
+	struct field_focus focus; /* optional: its accesses are marked */
+};
+
+/* If the code cannot be shown, `opener` gets a notice that says why. */
+void browse_code(struct tui *tui, struct browser *opener, struct code_destination destination);
+void browse_site(struct tui *tui, struct browser *opener, const struct access_site *site,
+		 struct field_focus focus);
+
+#endif
