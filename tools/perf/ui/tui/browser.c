@@ -10,14 +10,13 @@
 #define UTF8_TAIL_MASK 0xc0
 #define UTF8_TAIL 0x80
 
-static const char common_help[] = "Up Down PgUp PgDn Space Home End   Move\n"
-				  "[ ]            Scroll sideways\n"
-				  "h F1           Show this help\n"
-				  "q Esc          Go back, or leave the first screen\n"
-				  "Ctrl-C         Leave at once\n";
-
-static const char search_help[] = "/ ?            Search forwards, backwards\n"
-				  "n N            Find the next, the previous match\n";
+static const char common_help[] = "Up Down        Move; also PgUp, PgDn, Space, Home and End\n"
+	"[ ]            Scroll sideways\n"
+	"/ ?            Search forwards, backwards\n"
+	"n N            Find the next, the previous match\n"
+	"h F1           Show this help\n"
+	"q Esc          Go back, or leave the first screen\n"
+	"Ctrl-C         Leave at once\n";
 
 static size_t nr_header_lines(const struct browser *browser)
 {
@@ -172,15 +171,9 @@ static void start_search(struct browser *browser, bool backwards)
 	find_next(browser, backwards);
 }
 
-static bool is_own_key(const struct browser *browser, int key)
+static void show_help(struct browser *browser)
 {
-	return key > 0 && key <= SCHAR_MAX && strchr(browser->kind->own_keys ?: "", key);
-}
-
-void browser__show_help(struct browser *browser)
-{
-	char *text __autofree = xasprintf("%s\n%s%s", browser->kind->help,
-					  is_own_key(browser, '/') ? "" : search_help, common_help);
+	char *text __autofree = xasprintf("%s\n%s", browser->kind->help, common_help);
 
 	browse_text(browser->screen, "Help", text);
 }
@@ -229,7 +222,7 @@ static bool handle_command(struct browser *browser, int key)
 	else if (key == 'n' || key == 'N')
 		find_next(browser, browser->searches_backwards != (key == 'N'));
 	else if ((key == 'h' || key == PRESS_F1) && browser->kind->help)
-		browser__show_help(browser);
+		show_help(browser);
 	else
 		return false;
 	return true;
@@ -259,8 +252,7 @@ int browser__read_key(struct browser *browser)
 		key = canonical_key(browser, screen__read_key(browser->screen));
 		if (key != PRESS_NOTHING)
 			*browser->notice.message = '\0';
-	} while (!is_own_key(browser, key) &&
-		 (handle_motion(browser, key) || handle_command(browser, key)));
+	} while (handle_motion(browser, key) || handle_command(browser, key));
 	return key;
 }
 

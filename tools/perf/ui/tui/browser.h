@@ -29,11 +29,10 @@ struct browser_kind {
 	void (*reveal)(struct browser *browser, const char *text);
 	const char *hint;     /* the main keys, for the last line */
 	const char *help;     /* the keys of this kind of screen, one a line; NULL has no help */
-	const char *own_keys; /* optional: common keys that the owner takes for itself */
 	bool arrows_scroll;   /* Left and Right scroll; elsewhere they go back and open */
 };
 
-/* Set the first five members, and zero the rest. */
+/* Set the members above the gap, and zero the rest. */
 struct browser {
 	struct screen *screen;
 	const struct browser_kind *kind;
@@ -55,8 +54,6 @@ int browser__read_key(struct browser *browser);
 
 /* Put the cursor on a row, and that in the middle if it was out of sight. */
 void browser__go_to(struct browser *browser, size_t row);
-
-void browser__show_help(struct browser *browser);
 
 #define browser__notice(browser, ...) error__format(&(browser)->notice, __VA_ARGS__)
 

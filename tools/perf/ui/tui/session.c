@@ -114,6 +114,22 @@ int tui__start(struct tui *tui, const struct tui_request *request)
 	return tui->screen ? 0 : message__fail("%s", error.message);
 }
 
+bool tui__corrects_skid(const struct tui *tui)
+{
+	vec__for_each(event, &tui->code.events) {
+		if (tui->types && (*event)->nr_skid_corrected)
+			return true;
+	}
+	return false;
+}
+
+void tui__add_skid_note(const struct tui *tui, struct styled_line *line)
+{
+	textbuf__printf(styled_line__in(line, STYLE_DIM),
+			"Skid correction: types are of the instruction before%s",
+			tui->code.events.items[0]->is_clock ? "; this is time, not misses" : "");
+}
+
 void tui__cycle_counts(struct tui *tui)
 {
 	bool shows_percent = !tui->options.show_period && !tui->options.show_samples;

@@ -33,6 +33,10 @@ void tui__show_events(struct tui *tui, u32 first, u32 count);
 /* Go round to the next or the previous events that have samples. False if there are no others. */
 bool tui__switch_events(struct tui *tui, bool backwards);
 
+/* Whether types are of the instruction before the sampled one, and the title line that says so. */
+bool tui__corrects_skid(const struct tui *tui);
+void tui__add_skid_note(const struct tui *tui, struct styled_line *line);
+
 /* The `t` key: percent, period, samples. */
 void tui__cycle_counts(struct tui *tui);
 

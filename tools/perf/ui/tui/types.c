@@ -29,11 +29,7 @@ static void list_types(struct type_list *list)
 			vec__push(&list->rows, viewed);
 	}
 	list->browser.nr_rows = list->rows.len;
-	list->browser.nr_titles = 1;
-	vec__for_each(event, &view->events) {
-		if ((*event)->nr_skid_corrected)
-			list->browser.nr_titles = 2;
-	}
+	list->browser.nr_titles = 1 + tui__corrects_skid(list->tui);
 	list->browser.cursor = 0;
 	for (size_t i = list->rows.len; i--;) {
 		if (list->rows.items[i]->is_shown)
@@ -43,16 +39,13 @@ static void list_types(struct type_list *list)
 
 static void write_title(struct browser *browser, size_t index, struct styled_line *line)
 {
-	const struct type_view *view = ((struct type_list *)browser->owner)->tui->types;
+	const struct tui *tui = ((struct type_list *)browser->owner)->tui;
 
-	if (!index)
-		events__add_summary(view->events.items, view->events.len,
-				    styled_line__in(line, STYLE_TITLE));
+	if (index)
+		tui__add_skid_note(tui, line);
 	else
-		textbuf__printf(styled_line__in(line, STYLE_DIM),
-				"Skid correction is on: samples count for the instruction before%s",
-				view->events.items[0]->is_clock ? "; this is time, not misses" :
-								  "");
+		events__add_summary(tui->types->events.items, tui->types->events.len,
+				    styled_line__in(line, STYLE_TITLE));
 }
 
 static void write_columns(struct browser *browser, size_t index __maybe_unused,

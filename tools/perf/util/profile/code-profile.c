@@ -89,7 +89,7 @@ double code_profile__overhead(const struct code_profile *code,
 
 	for (size_t i = 0; i < code->events.len; i++) {
 		double percent =
-			percent_of(function->counts[i].period, code->events.items[i]->total.period);
+			percent_of(function->counts[i].period, code->events.items[i]->unfiltered.period);
 
 		largest = MAX(largest, percent);
 	}

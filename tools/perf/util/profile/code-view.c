@@ -279,7 +279,7 @@ double code_view__percent(const struct code_view *view, const struct sample_coun
 			  size_t event, struct percent_type type)
 {
 	const struct sample_counts *whole =
-		type.is_global ? &view->code->events.items[event]->total : &view->counts[event];
+		type.is_global ? &view->code->events.items[event]->unfiltered : &view->counts[event];
 
 	if (!counts)
 		return 0;

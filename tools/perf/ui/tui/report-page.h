@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The screen of `perf report`. report-page.c draws and folds it, and report.c acts on its keys. */
+#ifndef UI_TUI_REPORT_PAGE_H
+#define UI_TUI_REPORT_PAGE_H
+
+#include "ui/stdio/report-fields.h"
+#include "ui/tui/session.h"
+
+/* A row of the report, or a frame of the call graph under one. */
+struct report_line {
+	const struct report_row *row;
+	const struct call_node *frame; /* NULL: it is the row itself */
+	u32 depth;		       /* of a frame */
+	bool folds;
+};
+
+/* Show only the samples of one object, of the kernel, or of one thread. */
+struct report_zoom {
+	const char *dso_name;
+	const struct profile_entry *thread; /* any of its entries */
+	bool kernel;
+};
+
+struct report_page {
+	struct tui *tui;
+	struct browser browser;
+	const struct report_format *format;
+	struct report_view_options options;
+	struct call_graph_options call_graph;
+	struct report_zoom zoom;
+	size_t table_index;
+
+	/* Made from the above by report_page__build(). */
+	struct report_view view;
+	struct field_column fields[REPORT_MAX_COLUMNS]; /* by column */
+	size_t key_widths[REPORT_MAX_COLUMNS];
+	struct u64map unfolded;	   /* of rows and frames: FOLDED or UNFOLDED */
+	struct u64map graph_by_row;
+	VEC(struct call_graph *) graphs;
+	VEC(struct report_line) lines;
+};
+
+extern const struct browser_kind report_page_kind;
+
+/* Call it first, and after any change to the options, the zoom or the table. */
+void report_page__build(struct report_page *page);
+void report_page__deinit(struct report_page *page);
+
+static inline const struct report_table *report_page__table(const struct report_page *page)
+{
+	return &page->view.tables.items[page->table_index];
+}
+
+/* There must be one. */
+static inline struct report_line report_page__selected(const struct report_page *page)
+{
+	return page->lines.items[page->browser.cursor];
+}
+
+void report_page__toggle(struct report_page *page, bool with_descendants);
+void report_page__fold_all(struct report_page *page, bool unfolds);
+
+#endif
