@@ -198,7 +198,7 @@ void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t
 	}
 
 	/* Each operand costs time, and a lowering knows the hidden ones of its instruction. */
-	lower = x86__find_control_lowering(&decoding.zydis) ?: x86__find_lowering(&decoding.zydis);
+	lower = x86__find_lowering(&decoding.zydis);
 	count = lower ? decoding.zydis.operand_count_visible : decoding.zydis.operand_count;
 	if (count && !ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, &decoding.zydis,
 							      operands, count)))

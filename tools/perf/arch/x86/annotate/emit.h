@@ -114,6 +114,26 @@ static inline void emit_result(struct insn *insn, const struct x86_operand *oper
 		emit_write(insn, operand, op.dst);
 }
 
+static inline bool is_same_register(const struct x86_operand *a, const struct x86_operand *b)
+{
+	return a->kind == b->kind && a->reg == b->reg && a->reg < NR_REGS;
+}
+
+static inline void emit_move(struct insn *insn, const struct x86_operand *to,
+			     const struct x86_operand *from)
+{
+	if (from->kind == X86_MEMORY && to->kind != X86_HIGH_BYTE) {
+		emit_load(insn, to->reg, 0, false);
+	} else if (from->kind != X86_IMMEDIATE) {
+		emit_write(insn, to, emit_read(insn, from, REG_TMP0));
+	} else if (is_whole_register(to)) {
+		emit_constant(insn, to->reg, truncate_to(from->value, to->size));
+	} else if (to->kind == X86_MEMORY) {
+		emit_constant(insn, REG_TMP0, truncate_to(from->value, to->size));
+		emit_store(insn, 0, REG_TMP0);
+	}
+}
+
 /* Add a memory operand that the instruction does not name, and give its number. */
 static inline u8 add_implicit_memory(struct insn *insn, u8 base, s64 displacement, u16 size,
 				     u8 flags)

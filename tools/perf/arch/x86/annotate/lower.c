@@ -9,28 +9,9 @@
 
 #define MAX_SCALE_SHIFT 30 /* of a power of two that fits in an operation's `scale` */
 
-static bool is_same_register(const struct x86_operand *a, const struct x86_operand *b)
-{
-	return a->kind == b->kind && a->reg == b->reg && a->reg < NR_REGS;
-}
-
-static void move(struct insn *insn, const struct x86_operand *to, const struct x86_operand *from)
-{
-	if (from->kind == X86_MEMORY && to->kind != X86_HIGH_BYTE) {
-		emit_load(insn, to->reg, 0, false);
-	} else if (from->kind != X86_IMMEDIATE) {
-		emit_write(insn, to, emit_read(insn, from, REG_TMP0));
-	} else if (is_whole_register(to)) {
-		emit_constant(insn, to->reg, truncate_to(from->value, to->size));
-	} else if (to->kind == X86_MEMORY) {
-		emit_constant(insn, REG_TMP0, truncate_to(from->value, to->size));
-		emit_store(insn, 0, REG_TMP0);
-	}
-}
-
 static void lower_move(struct x86_decoding *decoding)
 {
-	move(decoding->insn, &decoding->operands[0], &decoding->operands[1]);
+	emit_move(decoding->insn, &decoding->operands[0], &decoding->operands[1]);
 }
 
 static void widen(struct insn *insn, const struct x86_operand *to, const struct x86_operand *from,
@@ -352,139 +333,48 @@ static void lower_read_segment_base(struct x86_decoding *decoding)
 			    is_fs ? SPECIAL_THREAD_POINTER : SPECIAL_CPU_OFFSET));
 }
 
-/* Only the low 8 bytes of a vector register are tracked. Here they come from the last operand. */
-static void lower_vector_move(struct x86_decoding *decoding)
-{
-	move(decoding->insn, &decoding->operands[0],
-	     &decoding->operands[decoding->nr_operands - 1]);
-}
-
-/* The low 8 bytes are those of the first source, which without VEX is the destination. */
-static void keep_low_half(struct x86_decoding *decoding)
-{
-	const struct x86_operand *to = &decoding->operands[0];
-	bool has_vex = decoding->zydis.encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY;
-
-	if (to->kind == X86_VECTOR)
-		emit_copy(decoding->insn, to->reg, decoding->operands[has_vex].reg);
-}
-
-static bool selects_high_half(const struct x86_decoding *decoding)
-{
-	return decoding->operands[decoding->nr_operands - 1].value & 1;
-}
-
-static void lower_insert_quadword(struct x86_decoding *decoding)
-{
-	if (selects_high_half(decoding))
-		keep_low_half(decoding);
-	else
-		move(decoding->insn, &decoding->operands[0],
-		     &decoding->operands[decoding->nr_operands - 2]);
-}
-
-static void lower_extract_quadword(struct x86_decoding *decoding)
-{
-	if (!selects_high_half(decoding))
-		lower_move(decoding);
-}
-
-static void lower_vector_xor(struct x86_decoding *decoding)
-{
-	const struct x86_operand *last = &decoding->operands[decoding->nr_operands - 1];
-
-	if (is_same_register(last - 1, last))
-		emit_constant(decoding->insn, decoding->operands[0].reg, 0);
-}
-
-/* Zydis lists no registers for vzeroall or for the restoring of saved state. */
-static void lower_replace_vectors(struct x86_decoding *decoding)
-{
-	decoding->insn->written |= X86_ALL_XMM;
-}
-
-#define LOWER(mnemonic, lowering) [ZYDIS_MNEMONIC_##mnemonic] = lowering
-#define LOWER_SSE_AVX(mnemonic, lowering) LOWER(mnemonic, lowering), LOWER(V##mnemonic, lowering)
-
 static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
-	LOWER(MOV, lower_move),
-	LOWER(MOVNTI, lower_move),
-	LOWER(MOVZX, lower_zero_extend),
-	LOWER(MOVSX, lower_sign_extend),
-	LOWER(MOVSXD, lower_sign_extend),
-	LOWER(CWDE, lower_extend_accumulator),
-	LOWER(CDQE, lower_extend_accumulator),
-	LOWER(LEA, lower_lea),
-	LOWER(XCHG, lower_exchange),
-	LOWER(XADD, lower_exchange_add),
-	LOWER(CMPXCHG, lower_compare_exchange),
-	LOWER(ADD, lower_add),
-	LOWER(SUB, lower_subtract),
-	LOWER(INC, lower_increment),
-	LOWER(DEC, lower_decrement),
-	LOWER(NEG, lower_negate),
-	LOWER(NOT, lower_not),
-	LOWER(IMUL, lower_multiply),
-	LOWER(SHL, lower_shift_left),
-	LOWER(SHR, lower_shift_right),
-	LOWER(SAR, lower_shift_right),
-	LOWER(SHRX, lower_extract),
-	LOWER(SARX, lower_extract),
-	LOWER(BEXTR, lower_extract),
-	LOWER(XOR, lower_xor),
-	LOWER(AND, lower_and_or),
-	LOWER(OR, lower_and_or),
-	LOWER(BT, lower_bit_operation),
-	LOWER(BTS, lower_bit_operation),
-	LOWER(BTR, lower_bit_operation),
-	LOWER(TEST, lower_test),
-	LOWER(CMP, lower_compare),
-	LOWER(RDFSBASE, lower_read_segment_base),
-	LOWER(RDGSBASE, lower_read_segment_base),
-
-	LOWER_SSE_AVX(MOVQ, lower_vector_move),
-	LOWER_SSE_AVX(MOVSD, lower_vector_move),
-	LOWER_SSE_AVX(MOVAPS, lower_vector_move),
-	LOWER_SSE_AVX(MOVAPD, lower_vector_move),
-	LOWER_SSE_AVX(MOVUPS, lower_vector_move),
-	LOWER_SSE_AVX(MOVUPD, lower_vector_move),
-	LOWER_SSE_AVX(MOVDQA, lower_vector_move),
-	LOWER_SSE_AVX(MOVDQU, lower_vector_move),
-	LOWER_SSE_AVX(MOVLPS, lower_vector_move),
-	LOWER_SSE_AVX(MOVLPD, lower_vector_move),
-	LOWER_SSE_AVX(MOVDDUP, lower_vector_move),
-	LOWER(VMOVDQA32, lower_vector_move),
-	LOWER(VMOVDQA64, lower_vector_move),
-	LOWER(VMOVDQU8, lower_vector_move),
-	LOWER(VMOVDQU16, lower_vector_move),
-	LOWER(VMOVDQU32, lower_vector_move),
-	LOWER(VMOVDQU64, lower_vector_move),
-	LOWER(VPBROADCASTQ, lower_vector_move),
-	LOWER_SSE_AVX(MOVHPS, keep_low_half),
-	LOWER_SSE_AVX(MOVHPD, keep_low_half),
-	LOWER_SSE_AVX(MOVLHPS, keep_low_half),
-	LOWER_SSE_AVX(UNPCKLPD, keep_low_half),
-	LOWER_SSE_AVX(PUNPCKLQDQ, keep_low_half),
-	LOWER_SSE_AVX(PINSRQ, lower_insert_quadword),
-	LOWER_SSE_AVX(PEXTRQ, lower_extract_quadword),
-	LOWER_SSE_AVX(PXOR, lower_vector_xor),
-	LOWER_SSE_AVX(XORPS, lower_vector_xor),
-	LOWER_SSE_AVX(XORPD, lower_vector_xor),
-	LOWER(VZEROALL, lower_replace_vectors),
-	LOWER(FXRSTOR, lower_replace_vectors),
-	LOWER(FXRSTOR64, lower_replace_vectors),
-	LOWER(XRSTOR, lower_replace_vectors),
-	LOWER(XRSTOR64, lower_replace_vectors),
-	LOWER(XRSTORS, lower_replace_vectors),
-	LOWER(XRSTORS64, lower_replace_vectors),
+	[ZYDIS_MNEMONIC_MOV] = lower_move,
+	[ZYDIS_MNEMONIC_MOVNTI] = lower_move,
+	[ZYDIS_MNEMONIC_MOVZX] = lower_zero_extend,
+	[ZYDIS_MNEMONIC_MOVSX] = lower_sign_extend,
+	[ZYDIS_MNEMONIC_MOVSXD] = lower_sign_extend,
+	[ZYDIS_MNEMONIC_CWDE] = lower_extend_accumulator,
+	[ZYDIS_MNEMONIC_CDQE] = lower_extend_accumulator,
+	[ZYDIS_MNEMONIC_LEA] = lower_lea,
+	[ZYDIS_MNEMONIC_XCHG] = lower_exchange,
+	[ZYDIS_MNEMONIC_XADD] = lower_exchange_add,
+	[ZYDIS_MNEMONIC_CMPXCHG] = lower_compare_exchange,
+	[ZYDIS_MNEMONIC_ADD] = lower_add,
+	[ZYDIS_MNEMONIC_SUB] = lower_subtract,
+	[ZYDIS_MNEMONIC_INC] = lower_increment,
+	[ZYDIS_MNEMONIC_DEC] = lower_decrement,
+	[ZYDIS_MNEMONIC_NEG] = lower_negate,
+	[ZYDIS_MNEMONIC_NOT] = lower_not,
+	[ZYDIS_MNEMONIC_IMUL] = lower_multiply,
+	[ZYDIS_MNEMONIC_SHL] = lower_shift_left,
+	[ZYDIS_MNEMONIC_SHR] = lower_shift_right,
+	[ZYDIS_MNEMONIC_SAR] = lower_shift_right,
+	[ZYDIS_MNEMONIC_SHRX] = lower_extract,
+	[ZYDIS_MNEMONIC_SARX] = lower_extract,
+	[ZYDIS_MNEMONIC_BEXTR] = lower_extract,
+	[ZYDIS_MNEMONIC_XOR] = lower_xor,
+	[ZYDIS_MNEMONIC_AND] = lower_and_or,
+	[ZYDIS_MNEMONIC_OR] = lower_and_or,
+	[ZYDIS_MNEMONIC_BT] = lower_bit_operation,
+	[ZYDIS_MNEMONIC_BTS] = lower_bit_operation,
+	[ZYDIS_MNEMONIC_BTR] = lower_bit_operation,
+	[ZYDIS_MNEMONIC_TEST] = lower_test,
+	[ZYDIS_MNEMONIC_CMP] = lower_compare,
+	[ZYDIS_MNEMONIC_RDFSBASE] = lower_read_segment_base,
+	[ZYDIS_MNEMONIC_RDGSBASE] = lower_read_segment_base,
 };
 
 x86_lowering *x86__find_lowering(const ZydisDecodedInstruction *zydis)
 {
-	/* Under a mask, no one can tell which elements move. */
-	if (zydis->avx.mask.mode > ZYDIS_MASK_MODE_DISABLED)
-		return NULL;
 	if (zydis->meta.category == ZYDIS_CATEGORY_CMOV)
 		return lower_select;
-	return lowerings[zydis->mnemonic];
+	return lowerings[zydis->mnemonic]		 ?:
+		       x86__find_control_lowering(zydis) ?:
+							   x86__find_vector_lowering(zydis);
 }

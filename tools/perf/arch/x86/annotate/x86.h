@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What the files of the x86-64 decoder share. Zydis parses the bytes; decode.c reduces its operands
- * to `struct x86_operand`; lower.c explains the instruction in neutral operations.
+ * to `struct x86_operand`; lower*.c explain the instruction in neutral operations.
  */
 #ifndef ARCH_X86_ANNOTATE_X86_H
 #define ARCH_X86_ANNOTATE_X86_H
@@ -78,7 +78,9 @@ typedef void x86_lowering(struct x86_decoding *decoding);
 
 /* NULL if nothing that the instruction computes matters here. */
 x86_lowering *x86__find_lowering(const ZydisDecodedInstruction *zydis);
+/* Its parts in other files. */
 x86_lowering *x86__find_control_lowering(const ZydisDecodedInstruction *zydis);
+x86_lowering *x86__find_vector_lowering(const ZydisDecodedInstruction *zydis);
 
 static inline void x86__init_decoder(ZydisDecoder *decoder)
 {
