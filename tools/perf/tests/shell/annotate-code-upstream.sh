@@ -1,0 +1,24 @@
+#!/bin/bash
+# annotate: the same annotated code as upstream perf
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+require x86_64-linux-gnu-gcc python3
+require_upstream
+
+x86_64-linux-gnu-gcc -O2 -g "$TESTS/fixtures/code/list.c" -o program
+"$ROOT/scripts/make-recording" perf.data program -e cycles:pp -e instructions:pp --group \
+	walk walk+0,count=9,period=7 walk,event=1
+
+# Upstream pads its lines, and with Capstone names no targets in --stdio.
+tidy() { sed -E 's/ +$//; s/ <[^>]*>$//' out; }
+
+for flags in --stdio '--stdio -n' '--stdio --show-total-period' '--stdio -M intel' \
+	'--stdio --percent-type local-hits' --stdio2 '--stdio2 -n' '--stdio2 --show-total-period'; do
+	read -ra words <<<"$flags"
+	echo "$flags"
+	run "$PERF_UPSTREAM" annotate "${words[@]}" walk
+	tidy >expected
+	run "$PERF" annotate --no-source "${words[@]}" walk
+	tidy >actual
+	expect_same expected actual
+done
