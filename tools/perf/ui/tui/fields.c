@@ -41,7 +41,7 @@ static void add_rows(struct field_tree *tree, u32 member)
 	vec__push(&tree->rows, (struct field_row){ member, false });
 	if (!is_open(tree, member))
 		return;
-	for_each_member(child, tree->viewed->type, member)
+	for_each_inner_member(child, tree->viewed->type, member)
 		add_rows(tree, child);
 	vec__push(&tree->rows, (struct field_row){ member, true });
 }
@@ -79,7 +79,7 @@ static u32 hottest_member(const struct field_tree *tree, u32 parent)
 	u32 hottest = parent;
 	double weight = 0;
 
-	for_each_member(child, tree->viewed->type, parent) {
+	for_each_inner_member(child, tree->viewed->type, parent) {
 		if (counted[child].tally.weight > weight) {
 			weight = counted[child].tally.weight;
 			hottest = child;
