@@ -3,7 +3,14 @@
 #include <string.h>
 
 #include "builtin.h"
+#include "ui/tui/tui.h"
 #include "ui/type-command.h"
+
+/* These ask for something that the TUI is not. */
+static const char *const text_flags[] = {
+	"stdio", "stdio2", "stdio-color", "explain",   "layout",      "advise",
+	"json",	 "html",   "type-stat",	  "insn-stat", "show-memory", NULL,
+};
 
 struct annotate {
 	struct profile_command command;
@@ -59,7 +66,8 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 		return code_command__run(&annotate->command, &annotate->code, terminal);
 	}
 	/* The page quotes source lines, so it can use --prefix and --prefix-strip. */
-	if (code_flag && !(types->html && !strncmp(code_flag, "prefix", strlen("prefix"))))
+	if (code_flag && !annotate->code.tui &&
+	    !(types->html && !strncmp(code_flag, "prefix", strlen("prefix"))))
 		return message__usage("--%s is for annotated code, and does not go with data types",
 				      code_flag);
 	return type_command__run(&annotate->command, types, &annotate->code, terminal);
@@ -84,7 +92,10 @@ int cmd_annotate(struct perf_context *context, int argc, char **argv)
 	if (option_parser__parse(&parser, argc, argv))
 		annotate.command.request.filters.symbols = argv[0];
 	settle_columns(&annotate.code, &parser);
-	status = code_options__check(&annotate.code) ?: run(&annotate, &parser, &context->terminal);
+	status =
+		code_options__check(&annotate.code) ?:
+			tui__choose(context, &parser, "tui.annotate", text_flags, &annotate.code.tui) ?:
+			run(&annotate, &parser, &context->terminal);
 	profile_command__deinit(&annotate.command);
 	return status;
 }

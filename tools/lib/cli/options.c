@@ -54,6 +54,13 @@ bool option_parser__given(const struct option_parser *parser, const char *long_n
 	return parser->given[at];
 }
 
+const char *option_parser__first_given(const struct option_parser *parser, const char *const *names)
+{
+	while (*names && !option_parser__given(parser, *names))
+		names++;
+	return *names;
+}
+
 static bool starts_with(const char *text, const char *prefix)
 {
 	return !strncmp(text, prefix, strlen(prefix));

@@ -119,6 +119,9 @@ int option_parser__parse(struct option_parser *parser, int argc, char **argv);
 
 /* Whether the command line had this option, or its --no- form. */
 bool option_parser__given(const struct option_parser *parser, const char *long_name);
+/* The first that it had of a list of names that ends in NULL; or NULL. */
+const char *option_parser__first_given(const struct option_parser *parser,
+				       const char *const *names);
 
 void option_parser__print_help(const struct option_parser *parser);
 

@@ -1,30 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/code-command.h"
 
+#include <string.h>
+
 #include "ui/stdio/code.h"
+#include "ui/tui/tui.h"
 
 struct code_run {
 	const struct code_options *options;
 	const struct profile_command *command;
 	struct terminal *terminal;
+	const char *symbol; /* the only function to show, where the profile has the others too */
 	struct code_reader reader;
 	struct u64map failed_objects;
 	VEC(char *) failures; /* the first of each object */
 	size_t nr_sampled, nr_printed;
 	bool has_skid, ignored_syntax;
 };
-
-u32 code_options__run_length(const struct code_options *options, const struct profile *profile,
-			     u32 first)
-{
-	bool has_groups = false;
-
-	vec__for_each(event, &profile->events)
-		has_groups |= event->nr_members > 1;
-	if (options->group && !has_groups)
-		return profile->events.len - first;
-	return MAX(profile->events.items[first].nr_members, 1);
-}
 
 static unsigned int wanted_parts(const struct code_options *options)
 {
@@ -66,8 +58,10 @@ static void print_events(struct code_run *run, struct profile *profile, u32 firs
 	struct code_profile code;
 
 	code_profile__init(&code, profile, first, count, run->options->skip_empty);
-	run->nr_sampled += code.functions.len;
 	vec__for_each(function, &code.functions) {
+		if (run->symbol && strcmp(run->symbol, function->place->symbol_name) != 0)
+			continue;
+		run->nr_sampled++;
 		if (code_profile__overhead(&code, function) >= run->options->percent_limit &&
 		    !ferror(stdout))
 			print_function(run, &code, function->place);
@@ -115,6 +109,10 @@ static int explain_no_output(const struct code_run *run, const struct profile *p
 	if (run->nr_sampled)
 		return message__fail("No function has %g%% of the samples; lower --percent-limit.",
 				     run->options->percent_limit);
+	if (run->symbol)
+		return message__fail(
+			"No sample is in a function named '%s'; list them with `perf report -s sym`.",
+			run->symbol);
 	vec__for_each(entry, &profile->entries) {
 		const char *why;
 
@@ -139,6 +137,26 @@ static int print_profile(struct code_run *run, struct profile *profile)
 	return EXIT_SUCCESS;
 }
 
+static int show_profile(struct code_run *run, struct profile *profile)
+{
+	const struct tui_request request = { profile, run->options, run->terminal };
+	int status =
+		run->options->tui ? tui__annotate_code(&request, run->symbol) : TUI_NOTHING_TO_SHOW;
+
+	return status == TUI_NOTHING_TO_SHOW ? print_profile(run, profile) : status;
+}
+
+/* In the TUI a call can be followed, and the callee must have its samples. */
+static const char *take_symbol_filter(struct profile_filters *filters)
+{
+	const char *symbol = filters->symbols;
+
+	if (!symbol || strchr(symbol, ',') || strstr(symbol, "://"))
+		return NULL;
+	filters->symbols = NULL;
+	return symbol;
+}
+
 int code_command__run(struct profile_command *command, const struct code_options *options,
 		      struct terminal *terminal)
 {
@@ -151,13 +169,15 @@ int code_command__run(struct profile_command *command, const struct code_options
 	struct profile *profile;
 	int status;
 
-	if (options->show_types || command->explain)
+	if (options->tui)
+		run.symbol = take_symbol_filter(&command->request.filters);
+	if (options->show_types || options->tui || command->explain)
 		command->request.details |= PROFILE_TYPES;
 	profile = profile_command__collect(command);
 	if (!profile)
 		return EXIT_FAILURE;
 	if (!profile_command__explain(command, profile, &status))
-		status = print_profile(&run, profile);
+		status = show_profile(&run, profile);
 
 	vec__for_each(failure, &run.failures)
 		free(*failure);

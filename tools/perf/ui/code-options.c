@@ -72,6 +72,7 @@ void code_options__init(struct code_options *options, const struct config *confi
 void code_options__add_shared(struct code_options *options, struct option_parser *parser)
 {
 	const struct cli_option table[] = {
+		OPT_BOOL(0, "tui", &options->tui, "use the TUI (default on a terminal)"),
 		OPT_CALLBACK('M', "disassembler-style", &options->intel_syntax, "style",
 			     "x86 syntax: att (default) or intel", set_syntax),
 		OPT_BOOL(0, "asm-raw", &options->show_raw, "show each instruction's bytes"),
@@ -116,19 +117,35 @@ int code_options__check(const struct code_options *options)
 	return 0;
 }
 
+const char *code_options__given_shared(const struct option_parser *parser)
+{
+	static const char *const names[] = {
+		"disassembler-style", "asm-raw", "source", "percent-type", "prefix",
+		"prefix-strip",	      NULL,
+	};
+
+	return option_parser__first_given(parser, names);
+}
+
 const char *code_options__given(const struct option_parser *parser)
 {
 	static const char *const names[] = {
-		"disassembler-style", "asm-raw",	"source",	"prefix",
-		"prefix-strip",	      "percent-type",	"stdio2",	"print-line",
-		"full-paths",	      "code-with-type", "skip-missing",
+		"stdio2", "print-line", "full-paths", "code-with-type", "skip-missing", NULL,
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (option_parser__given(parser, names[i]))
-			return names[i];
-	}
-	return NULL;
+	return option_parser__first_given(parser, names) ?: code_options__given_shared(parser);
+}
+
+u32 code_options__run_length(const struct code_options *options, const struct profile *profile,
+			     u32 first)
+{
+	bool has_groups = false;
+
+	vec__for_each(event, &profile->events)
+		has_groups |= event->nr_members > 1;
+	if (options->group && !has_groups)
+		return profile->events.len - first;
+	return MAX(profile->events.items[first].nr_members, 1);
 }
 
 const char *code_options__count_title(const struct code_options *options)

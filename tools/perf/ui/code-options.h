@@ -19,6 +19,7 @@ struct code_options {
 	bool group, skip_empty;
 	double percent_limit;
 
+	bool tui; /* --tui; after tui__choose(), whether the TUI is used */
 	bool stdio2;
 	bool show_source, show_lines, full_paths, show_raw, show_types;
 	bool intel_syntax;
@@ -35,7 +36,8 @@ struct code_options {
 /* The defaults, as `config` changes them. */
 void code_options__init(struct code_options *options, const struct config *config);
 
-/* Add -M, --asm-raw, --source, --prefix, --prefix-strip and --percent-type, which report has too.
+/* Add --tui, -M, --asm-raw, --source, --prefix, --prefix-strip and --percent-type, which report has
+ * too.
  */
 void code_options__add_shared(struct code_options *options, struct option_parser *parser);
 /* Add those, and --stdio2, -l, -P, --code-with-type and --skip-missing. */
@@ -45,7 +47,12 @@ void code_options__add(struct code_options *options, struct option_parser *parse
 int code_options__check(const struct code_options *options);
 
 /* The first flag given that only changes annotated code, or NULL. */
+const char *code_options__given_shared(const struct option_parser *parser);
 const char *code_options__given(const struct option_parser *parser);
+
+/* How many events, from `first`, are shown side by side: its group, or with --group all. */
+u32 code_options__run_length(const struct code_options *options, const struct profile *profile,
+			     u32 first);
 
 /* "Percent", "Samples" or "Period". */
 const char *code_options__count_title(const struct code_options *options);

@@ -5,6 +5,7 @@
 #include "ui/output-file.h"
 #include "ui/pprof/pprof.h"
 #include "ui/stdio/recording-summary.h"
+#include "ui/tui/tui.h"
 
 #define DEFAULT_SORT "comm,dso,symbol"
 #define BRANCH_HISTORY_SORT "srcline,symbol,dso"
@@ -171,11 +172,14 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 	return report_format__init(format, &command->format, error);
 }
 
-static void show_rows(struct report_command *command, struct terminal *terminal,
-		      struct profile *profile, const struct report_format *format)
+static int show_rows(struct report_command *command, struct terminal *terminal,
+		     struct profile *profile, const struct report_format *format)
 {
 	struct report_view view;
 
+	if (command->code.tui)
+		return tui__report(&(struct tui_request){ profile, &command->code, terminal },
+				   format, &command->view, &command->style.call_graph);
 	report_view__init(&view, profile, format, &command->view);
 	terminal__start_pager(terminal);
 	if (command->json)
@@ -183,6 +187,7 @@ static void show_rows(struct report_command *command, struct terminal *terminal,
 	else
 		report_view__print(&view, &command->style, stdout);
 	report_view__deinit(&view);
+	return EXIT_SUCCESS;
 }
 
 static int report(struct report_command *command, struct terminal *terminal,
@@ -198,7 +203,8 @@ static int report(struct report_command *command, struct terminal *terminal,
 		return message__usage("%s", error.message);
 	settle_view(command, parser);
 	settle_style(command, terminal);
-	command->profile.request.details = format.details;
+	command->profile.request.details =
+		format.details | (command->code.tui ? TUI_REPORT_DETAILS : 0);
 	if (command->style.call_graph.style != CALL_GRAPH_NONE)
 		command->profile.request.details |= PROFILE_CALL_CHAIN;
 
@@ -208,19 +214,11 @@ static int report(struct report_command *command, struct terminal *terminal,
 	if (fit_to_profile(command, parser, profile, &format, &error)) {
 		status = message__fail("%s", error.message);
 	} else if (!profile_command__explain(&command->profile, profile, &status)) {
-		show_rows(command, terminal, profile, &format);
+		status = show_rows(command, terminal, profile, &format);
 		profile_command__print_notes(&command->profile, profile);
 	}
 	profile__destroy(profile);
 	return status;
-}
-
-/* The first of these options that was given, or NULL. */
-static const char *first_given(const struct option_parser *parser, const char *const *names)
-{
-	while (*names && !option_parser__given(parser, *names))
-		names++;
-	return *names;
 }
 
 #define TEXT_OPTIONS "stdio", "field-separator", "column-widths", "show-cpu-utilization"
@@ -244,7 +242,7 @@ static int refuse_conflicts(const struct option_parser *parser)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
-		const char *other = first_given(parser, rules[i].others);
+		const char *other = option_parser__first_given(parser, rules[i].others);
 
 		if (other && option_parser__given(parser, rules[i].output))
 			return message__usage("--%s cannot be used with --%s", other,
@@ -253,10 +251,30 @@ static int refuse_conflicts(const struct option_parser *parser)
 	return 0;
 }
 
+static int choose_interface(struct report_command *command, const struct perf_context *context,
+			    const struct option_parser *parser)
+{
+	static const char *const text_flags[] = {
+		"stdio", "stdio-color", "field-separator", "column-widths", "explain", "json",
+		"pprof", "stats",	"header",	   "header-only",   NULL,
+	};
+	const char *code_flag = code_options__given_shared(parser);
+	int status =
+		code_options__check(&command->code) ?:
+			tui__choose(context, parser, "tui.report", text_flags, &command->code.tui);
+
+	command->code.skip_empty = command->skip_empty;
+	if (!status && code_flag && !command->code.tui)
+		message__warning(
+			"--%s changes only the code that the TUI shows; for text, use perf annotate",
+			code_flag);
+	return status;
+}
+
 int report_command__run(struct report_command *command, struct perf_context *context,
 			const struct option_parser *parser)
 {
-	if (refuse_conflicts(parser))
+	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
 		return EXIT_USAGE;
 	if (command->profile.request.max_stack > MAX_STACK_LIMIT)
 		return message__usage("--max-stack may be at most %d", MAX_STACK_LIMIT);

@@ -4,6 +4,7 @@
 #ifndef UI_REPORT_COMMAND_H
 #define UI_REPORT_COMMAND_H
 
+#include "ui/code-options.h"
 #include "ui/profile-command.h"
 #include "ui/stdio/report.h"
 
@@ -12,11 +13,11 @@
 
 #define REPORT_LACKING                                                                             \
 	"-D,--dump-raw-trace -I,--show-info -m,--modules -p,--parent "                             \
-	"-T,--threads -x,--exclude-other -M,--disassembler-style --addr2line --addr2line-style "   \
-	"--asm-raw --demangle-kernel --disable-order --full-source-path "                          \
+	"-T,--threads -x,--exclude-other --addr2line --addr2line-style "                           \
+	"--demangle-kernel --disable-order --full-source-path "                                    \
 	"--ignore-callees --ignore-vmlinux --kallsyms --latency --mmaps --ns --objdump "           \
-	"--parallelism --percent-type --prefix --prefix-strip --pretty --raw-trace --samples "     \
-	"--show-on-off-events --show-ref-call-graph --socket-filter --source --switch-off "        \
+	"--parallelism --pretty --raw-trace --samples "                                            \
+	"--show-on-off-events --show-ref-call-graph --socket-filter --switch-off "                 \
 	"--switch-on --symbol-filter --tasks --time-quantum --total-cycles --unwind-style --gtk"
 
 #define REPORT_CONFIG_KEYS                                                                         \
@@ -28,7 +29,8 @@ struct report_command {
 	struct report_format_options format;
 	struct report_view_options view;
 	struct report_style style;
-	const char *call_graph; /* the argument of -g; "" for none */
+	struct code_options code; /* for the TUI */
+	const char *call_graph;	  /* the argument of -g; "" for none */
 	const char *pprof;
 	bool group, skip_empty, inverted;
 	bool stdio, json, stats, header_only;

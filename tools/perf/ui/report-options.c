@@ -203,6 +203,8 @@ void report_command__init(struct report_command *command, struct perf_context *c
 	add_row_options(command, parser);
 	add_call_graph_options(command, parser);
 	add_output_options(command, &context->terminal, parser);
+	code_options__init(&command->code, &context->config);
+	code_options__add_shared(&command->code, parser);
 }
 
 void report_command__deinit(struct report_command *command)

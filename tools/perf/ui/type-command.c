@@ -8,6 +8,7 @@
 #include "ui/no-types.h"
 #include "ui/output-file.h"
 #include "ui/stdio/data-type.h"
+#include "ui/tui/tui.h"
 
 #define SMALLEST_LINE_SIZE 16
 #define LARGEST_LINE_SIZE 1024
@@ -226,7 +227,11 @@ static int show(struct type_run *run)
 		run->advice = advice__create(run->view);
 	if (run->options->html && run->view->nr_shown)
 		status = write_page(run);
-	if (!status && prints(run->options))
+	if (run->code->tui && run->view->nr_shown)
+		status = tui__annotate_types(
+			&(struct tui_request){ run->profile, run->code, run->terminal },
+			options.pattern);
+	else if (!status && prints(run->options))
 		print(run);
 	if (!run->view->nr_shown)
 		status = type_view__explain_empty(run->view);

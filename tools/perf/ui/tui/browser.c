@@ -11,12 +11,12 @@
 #define UTF8_TAIL 0x80
 
 static const char common_help[] = "Up Down        Move; also PgUp, PgDn, Space, Home and End\n"
-	"[ ]            Scroll sideways\n"
-	"/ ?            Search forwards, backwards\n"
-	"n N            Find the next, the previous match\n"
-	"h F1           Show this help\n"
-	"q Esc          Go back, or leave the first screen\n"
-	"Ctrl-C         Leave at once\n";
+				  "[ ]            Scroll sideways\n"
+				  "/ ?            Search forwards, backwards\n"
+				  "n N            Find the next, the previous match\n"
+				  "h F1           Show this help\n"
+				  "q Esc          Go back, or leave the first screen\n"
+				  "Ctrl-C         Leave at once\n";
 
 static size_t nr_header_lines(const struct browser *browser)
 {

@@ -291,14 +291,15 @@ void browse_code(struct tui *tui, struct browser *opener, struct code_destinatio
 		handle_key(&page, key);
 }
 
-/* The first function from `index` on, by `step`, that is hot enough and whose code can be read. */
-static size_t find_readable(const struct tui *tui, size_t index, int step)
+/* The first function from `index` on, by `step`, that is wanted and whose code can be read. */
+static size_t find_readable(const struct tui *tui, const char *symbol, size_t index, int step)
 {
 	for (; index < tui->code.functions.len; index += step) {
 		const struct sampled_function *function = &tui->code.functions.items[index];
 		struct error error;
 
-		if (code_profile__overhead(&tui->code, function) >= tui->options.percent_limit &&
+		if ((!symbol || !strcmp(symbol, function->place->symbol_name)) &&
+		    code_profile__overhead(&tui->code, function) >= tui->options.percent_limit &&
 		    !code_view__check(function->place->object, function->place->symbol, &error))
 			return index;
 	}
@@ -306,18 +307,19 @@ static size_t find_readable(const struct tui *tui, size_t index, int step)
 }
 
 /* Past either end of the functions are the other events'. False if there is nothing to show. */
-static bool move_on(struct tui *tui, size_t *index, int step)
+static bool move_on(struct tui *tui, const char *symbol, size_t *index, int step)
 {
-	*index = find_readable(tui, *index + step, step);
+	*index = find_readable(tui, symbol, *index + step, step);
 	for (size_t tries = 0; *index == SIZE_MAX && tries < tui->profile->events.len; tries++) {
 		tui__switch_events(tui, step < 0);
-		*index = find_readable(tui, step < 0 ? tui->code.functions.len - 1 : 0, step);
+		*index = find_readable(tui, symbol, step < 0 ? tui->code.functions.len - 1 : 0,
+				       step);
 	}
 	return *index != SIZE_MAX;
 }
 
 /* Gives `<`, `>` or BROWSER_CLOSED. */
-static int browse_function(struct tui *tui, size_t index)
+static int browse_function(struct tui *tui, size_t index, bool has_others)
 {
 	const struct profile_place *place = tui->code.functions.items[index].place;
 	struct code_destination destination = { .object = place->object, .symbol = place->symbol };
@@ -329,7 +331,7 @@ static int browse_function(struct tui *tui, size_t index)
 		return BROWSER_CLOSED;
 	page.browser.is_outermost = true;
 	code_page__open(&page);
-	if (!*page.browser.notice.message && tui->code.functions.len > 1)
+	if (!*page.browser.notice.message && has_others)
 		browser__notice(&page.browser,
 				"Function %zu of %zu; < and > show the others, h helps", index + 1,
 				tui->code.functions.len);
@@ -339,18 +341,19 @@ static int browse_function(struct tui *tui, size_t index)
 	return key;
 }
 
-int tui__annotate_code(const struct tui_request *request)
+int tui__annotate_code(const struct tui_request *request, const char *symbol)
 {
 	struct tui tui __cleanup(tui__deinit);
 	size_t index = SIZE_MAX;
 	int key;
 
 	tui__init(&tui, request, NULL);
-	if (!move_on(&tui, &index, 1))
+	if (!move_on(&tui, symbol, &index, 1))
 		return TUI_NOTHING_TO_SHOW;
 	if (tui__start(&tui, request))
 		return EXIT_FAILURE;
-	while ((key = browse_function(&tui, index)) != BROWSER_CLOSED)
-		move_on(&tui, &index, key == '<' ? -1 : 1);
+	while ((key = browse_function(&tui, index, !symbol && tui.code.functions.len > 1)) !=
+	       BROWSER_CLOSED)
+		move_on(&tui, symbol, &index, key == '<' ? -1 : 1);
 	return EXIT_SUCCESS;
 }

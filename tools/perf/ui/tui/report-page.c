@@ -84,7 +84,8 @@ static void add_frames(struct report_page *page, const struct report_row *row,
 	for (u32 i = 0, count = nr_shown_children(page, frame); i < count; i++) {
 		const struct call_node *branch = frame->children[i];
 
-		vec__push(&page->lines, (struct report_line){ row, branch, depth, branch->nr_children });
+		vec__push(&page->lines,
+			  (struct report_line){ row, branch, depth, branch->nr_children });
 		if (is_unfolded(page, branch))
 			add_frames(page, row, branch, depth + 1);
 	}
@@ -98,7 +99,8 @@ static void add_rows(struct report_page *page, const struct report_row *parent)
 
 		if (row->is_below_limit)
 			continue;
-		vec__push(&page->lines, (struct report_line){ .row = row, .folds = row->nr_rows || has_graph });
+		vec__push(&page->lines,
+			  (struct report_line){ .row = row, .folds = row->nr_rows || has_graph });
 		if (!is_unfolded(page, row))
 			continue;
 		add_rows(page, row);
@@ -110,7 +112,8 @@ static void add_rows(struct report_page *page, const struct report_row *parent)
 /* Keep the cursor on its line or, if that is folded away, on the nearest row above it. */
 static void lay_out(struct report_page *page)
 {
-	struct report_line selected = page->lines.len ? report_page__selected(page) : (struct report_line){ 0 };
+	struct report_line selected =
+		page->lines.len ? report_page__selected(page) : (struct report_line){ 0 };
 
 	page->lines.len = 0;
 	add_rows(page, &report_page__table(page)->root);
@@ -123,7 +126,8 @@ static void lay_out(struct report_page *page)
 				return;
 			}
 		}
-		selected = (struct report_line){ .row = selected.frame ? selected.row : selected.row->parent };
+		selected = (struct report_line){ .row = selected.frame ? selected.row :
+									 selected.row->parent };
 	}
 }
 
@@ -206,7 +210,8 @@ void report_page__build(struct report_page *page)
 	table_style__key_widths(&style, &page->view, table, page->key_widths);
 	for (u32 i = 0; i < columns->len; i++) {
 		if (!columns->items[i].key)
-			field_column__init(&page->fields[i], &page->view, table, columns->items[i].index, 0);
+			field_column__init(&page->fields[i], &page->view, table,
+					   columns->items[i].index, 0);
 	}
 	for (const struct report_row *row = &table->root; row->nr_rows; row = row->rows[0])
 		set_unfolded(page, row, true);
@@ -226,7 +231,8 @@ static void write_title(struct browser *browser, size_t index, struct styled_lin
 			    styled_line__in(line, STYLE_TITLE));
 	styled_line__in(line, STYLE_TYPE);
 	if (zoom->thread)
-		textbuf__printf(&line->text, ", Thread: %s(%d)", zoom->thread->comm, zoom->thread->tid);
+		textbuf__printf(&line->text, ", Thread: %s(%d)", zoom->thread->comm,
+				zoom->thread->tid);
 	if (zoom->dso_name || zoom->kernel)
 		textbuf__printf(&line->text, ", DSO: %s", zoom->dso_name ?: "the kernel");
 }
@@ -244,8 +250,9 @@ static void add_field(const struct field_column *column, const struct report_row
 	} else {
 		field_column__add_figures(column, row, &cell);
 		if (column->field <= FIELD_OVERHEAD_CHILDREN)
-			styled_line__in(line, style_for_percent(percent_of(
-						      report_row__amount(row, 0, column->field), total)));
+			styled_line__in(line,
+					style_for_percent(percent_of(
+						report_row__amount(row, 0, column->field), total)));
 	}
 	textbuf__printf(&line->text, "%s" COLUMN_GAP, textbuf__text(&cell.text));
 	styled_line__in(line, row ? STYLE_PLAIN : STYLE_TITLE);
@@ -267,7 +274,10 @@ static void add_level_titles(const struct report_format *format, struct styled_l
 		bool starts_level = key == format->level_starts[level];
 
 		level += starts_level;
-		textbuf__printf(&line->text, "%s%s", !key ? "" : starts_level ? " / " : "+",
+		textbuf__printf(&line->text, "%s%s",
+				!key	     ? "" :
+				starts_level ? " / " :
+					       "+",
 				header + strspn(header, " "));
 	}
 }
@@ -322,8 +332,11 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 	const struct report_page *page = browser->owner;
 	const struct report_line *shown = &page->lines.items[index];
 
-	textbuf__printf(&line->text, "%*s%c ", (int)(shown->row->level + shown->depth) * LEVEL_INDENT, "",
-			!shown->folds ? ' ' : is_unfolded(page, node_of(shown)) ? '-' : '+');
+	textbuf__printf(&line->text, "%*s%c ",
+			(int)(shown->row->level + shown->depth) * LEVEL_INDENT, "",
+			!shown->folds			  ? ' ' :
+			is_unfolded(page, node_of(shown)) ? '-' :
+							    '+');
 	if (shown->frame)
 		add_frame(page, shown->frame, line);
 	else

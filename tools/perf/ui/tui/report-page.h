@@ -34,7 +34,7 @@ struct report_page {
 	struct report_view view;
 	struct field_column fields[REPORT_MAX_COLUMNS]; /* by column */
 	size_t key_widths[REPORT_MAX_COLUMNS];
-	struct u64map unfolded;	   /* of rows and frames: FOLDED or UNFOLDED */
+	struct u64map unfolded; /* of rows and frames: FOLDED or UNFOLDED */
 	struct u64map graph_by_row;
 	VEC(struct call_graph *) graphs;
 	VEC(struct report_line) lines;

@@ -39,7 +39,8 @@ static bool is_split_by(const struct report_page *page, const struct report_row 
 /* The type, or the field, that a line is about. `viewed` is NULL if there is none. */
 static struct field_focus field_of(const struct report_page *page, struct report_line line)
 {
-	bool has_field = is_split_by(page, line.row, "typeoff") || is_split_by(page, line.row, "typecln");
+	bool has_field =
+		is_split_by(page, line.row, "typeoff") || is_split_by(page, line.row, "typecln");
 	struct field_focus focus = { 0 };
 
 	if (!line.frame && (has_field || is_split_by(page, line.row, "type")))
@@ -53,7 +54,8 @@ static void annotate(struct report_page *page, struct report_line line)
 {
 	const struct profile_place *place = place_of(line);
 	const struct profile_entry *entry = hottest_item(line.row)->entry;
-	struct code_destination to = { place->object, place->symbol, .focus = field_of(page, line) };
+	struct code_destination to = { place->object, place->symbol,
+				       .focus = field_of(page, line) };
 
 	if (to.focus.viewed)
 		to.address = entry->access->address;
@@ -69,7 +71,8 @@ static void show_fields(struct report_page *page, struct report_line line)
 	struct field_focus focus = field_of(page, line);
 
 	if (!focus.viewed)
-		browser__notice(&page->browser, "This row is not of one type; try perf report -s type,typeoff");
+		browser__notice(&page->browser,
+				"This row is not of one type; try perf report -s type,typeoff");
 	else if (focus.viewed->type->is_pseudo)
 		browse_accesses(page->tui, &page->browser, focus);
 	else
@@ -91,9 +94,11 @@ static void toggle_zoom(struct report_page *page, int key)
 		zoom.kernel = !zoom.kernel;
 		zoom.dso_name = NULL;
 	} else if (key == 'd') {
-		zoom.dso_name = zoom.dso_name ? NULL : place_of(report_page__selected(page))->dso_name;
+		zoom.dso_name =
+			zoom.dso_name ? NULL : place_of(report_page__selected(page))->dso_name;
 	} else {
-		zoom.thread = zoom.thread ? NULL : hottest_item(report_page__selected(page).row)->entry;
+		zoom.thread =
+			zoom.thread ? NULL : hottest_item(report_page__selected(page).row)->entry;
 	}
 	set_zoom(page, zoom);
 }
@@ -230,7 +235,8 @@ static void handle_key(struct report_page *page, int key)
 }
 
 int tui__report(const struct tui_request *request, const struct report_format *format,
-		const struct report_view_options *options, const struct call_graph_options *call_graph)
+		const struct report_view_options *options,
+		const struct call_graph_options *call_graph)
 {
 	struct tui tui __cleanup(tui__deinit);
 	struct report_page page __cleanup(report_page__deinit) = {

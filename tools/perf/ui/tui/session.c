@@ -3,22 +3,25 @@
 
 #include <inttypes.h>
 
-#include "ui/code-command.h"
-
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 13
 
-bool tui__is_wanted(const struct perf_context *context, const char *config_key, bool asked,
-		    bool wants_text)
+int tui__choose(const struct perf_context *context, const struct option_parser *parser,
+		const char *config_key, const char *const *text_flags, bool *use_tui)
 {
-	if (!asked && (wants_text || !config__bool(&context->config, config_key, true)))
-		return false;
-	if (context->terminal.is_interactive && screen__is_capable())
-		return true;
-	if (asked)
+	const char *text_flag = option_parser__first_given(parser, text_flags);
+	bool is_asked_for = *use_tui;
+
+	if (is_asked_for && text_flag)
+		return message__usage("--%s cannot be used with --tui", text_flag);
+	if (!option_parser__given(parser, "tui"))
+		*use_tui = !text_flag && !context->debug_type_profile &&
+			   config__bool(&context->config, config_key, true);
+	*use_tui = *use_tui && context->terminal.is_interactive && screen__is_capable();
+	if (is_asked_for && !*use_tui)
 		message__warning(
 			"--tui needs a terminal that can move its cursor; printing text instead.");
-	return false;
+	return 0;
 }
 
 static void drop_models(struct tui *tui)
@@ -90,8 +93,8 @@ void tui__init(struct tui *tui, const struct tui_request *request, const char *t
 {
 	*tui = (struct tui){
 		.profile = request->profile,
-		.options = request->code,
-		.reader = code_options__reader(&request->code),
+		.options = *request->code,
+		.reader = code_options__reader(request->code),
 		.type_pattern = type_pattern,
 	};
 	tui->options.show_types |= request->profile->details & PROFILE_TYPES;
@@ -110,7 +113,7 @@ int tui__start(struct tui *tui, const struct tui_request *request)
 {
 	struct error error;
 
-	tui->screen = screen__create(request->in_color, &error);
+	tui->screen = screen__create(*terminal__palette(request->terminal)->reset, &error);
 	return tui->screen ? 0 : message__fail("%s", error.message);
 }
 

@@ -16,19 +16,23 @@
 
 struct tui_request {
 	struct profile *profile;
-	struct code_options code; /* -n, --group and the like hold for all screens */
-	bool in_color;
+	const struct code_options *code; /* -n, --group and the like hold for all screens */
+	const struct terminal *terminal;
 };
 
-/*
- * Whether to use the TUI. By default it is used on a capable terminal, unless `config_key` is off
- * or the command was asked for something that only text has. Warns if `asked` cannot be met.
- */
-bool tui__is_wanted(const struct perf_context *context, const char *config_key, bool asked,
-		    bool wants_text);
+/* What the profile needs for zooming into a thread of a report. */
+#define TUI_REPORT_DETAILS (PROFILE_THREAD | PROFILE_COMM)
 
-/* `perf annotate`: the hottest function first. */
-int tui__annotate_code(const struct tui_request *request);
+/*
+ * Settle `*use_tui`, which comes as --tui left it. By default the TUI is used on a capable
+ * terminal, unless `config_key` is off or one of `text_flags` (which end in NULL) was given. Gives
+ * 0, or an exit status after saying that one of those does not go with --tui.
+ */
+int tui__choose(const struct perf_context *context, const struct option_parser *parser,
+		const char *config_key, const char *const *text_flags, bool *use_tui);
+
+/* `perf annotate`: each function, or each that is named `symbol`, the hottest first. */
+int tui__annotate_code(const struct tui_request *request, const char *symbol);
 
 /* `perf annotate --data-type`. `pattern` is as in `struct type_view_options`. */
 int tui__annotate_types(const struct tui_request *request, const char *pattern);

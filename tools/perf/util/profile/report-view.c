@@ -73,12 +73,14 @@ static struct report_row *find_row(struct table_builder *builder, struct report_
 /* Count an item in its row of every level. `depth` is the length of the call chain shown for it. */
 static void add_item(struct table_builder *builder, struct row_item item, u32 depth)
 {
+	const struct report_view_options *options = &builder->view->options;
 	const struct profile_entry *entry = item.entry;
 	struct key_source source = { builder->view->profile, entry,
 				     item.frame ? item.frame->place : entry->code };
 	struct report_row *row = &builder->table->root;
 
-	if (source.code->is_hidden)
+	if (source.code->is_hidden ||
+	    (options->keeps && !options->keeps(&source, options->keeps_context)))
 		return;
 	for (u32 level = 0; level < builder->view->format->nr_levels; level++) {
 		row = find_row(builder, row, level, &source);

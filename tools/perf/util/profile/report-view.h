@@ -63,6 +63,9 @@ struct report_view_options {
 	bool chains_start_at_callee; /* as their call graphs will */
 	double percent_limit;
 	unsigned int sort_slot; /* the event of a group to sort by */
+	/* Optional: which samples the rows count. The totals stay as they are. */
+	bool (*keeps)(const struct key_source *source, const void *context);
+	const void *keeps_context;
 };
 
 struct report_view {
