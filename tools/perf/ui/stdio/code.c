@@ -9,7 +9,7 @@
 #include "ui/event-text.h"
 
 /* Upstream's rule under the header is this much longer than the header. */
-#define RULE_EXCESS 4
+#define RULE_EXCESS 5
 
 struct printer {
 	struct code_view *view;
