@@ -13,6 +13,12 @@
 	"comm,pid,tid,cpu,misc,time,period,event,trace,data_src,weight,ip,dso,iregs,uregs,brstack"
 #define MAX_PRINTED 2000
 
+/* libtraceevent leaks a few bytes of a format that it cannot parse. */
+const char *__lsan_default_suppressions(void)
+{
+	return "leak:libtraceevent.so";
+}
+
 static int print_sample(void *context, const struct sample *sample)
 {
 	struct script_line *line = context;

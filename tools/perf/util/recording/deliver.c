@@ -2,7 +2,7 @@
 /* From the queues to the machine, the AUX decoder and the consumer. */
 #include "util/recording/session.h"
 
-static inline int hand_over(struct recording *recording, struct sample *sample)
+static __always_inline int hand_over(struct recording *recording, struct sample *sample)
 {
 	struct recording_counts *counts = &recording->counts;
 	struct event *event = &event__reader(sample->event)->event;
@@ -18,7 +18,7 @@ static inline int hand_over(struct recording *recording, struct sample *sample)
 	return options->sample ? options->sample(options->context, sample) : 0;
 }
 
-static inline void place_sample(struct recording *recording, struct sample *sample)
+static __always_inline void place_sample(struct recording *recording, struct sample *sample)
 {
 	struct thread *thread = machine__thread(&recording->machine, sample->pid, sample->tid);
 	struct address_space *space = thread->space;
@@ -154,8 +154,8 @@ static int deliver_with_additions(struct recording *recording, struct sample sam
 					      hand_over(recording, &sample);
 }
 
-static inline int deliver_record(struct recording *recording, struct event_reader *reader,
-				 const struct record *record)
+static __always_inline int deliver_record(struct recording *recording, struct event_reader *reader,
+					  const struct record *record)
 {
 	struct sample *sample = &reader->sample;
 
@@ -229,14 +229,6 @@ static int deliver_first_sideband(struct recording *recording)
 	return result;
 }
 
-static u64 time_of(const struct event_reader *owner, const struct record *record)
-{
-	struct cursor bytes = cursor__over(record->bytes, record->size, record->big_endian);
-
-	cursor__take(&bytes, owner->time_offset);
-	return cursor__u64(&bytes);
-}
-
 /* The hot loop: deliver the first run's samples, from its first up to before `limit`. */
 static int deliver_first_run(struct recording *recording, struct moment limit)
 {
@@ -250,7 +242,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		struct event_reader *owner = event_table__owner(&recording->events, &record);
 
 		if (owner && at != run->next) {
-			now.time = time_of(owner, &record);
+			now.time = record__word(&record, owner->time_offset);
 			if (!moment__is_before(now, limit))
 				break;
 		}

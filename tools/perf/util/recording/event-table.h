@@ -53,18 +53,16 @@ static inline struct event_reader *event_table__find(const struct event_table *t
 }
 
 /* The event of a kernel record, or NULL. There must be at least one event. */
-static inline struct event_reader *event_table__owner(const struct event_table *table,
-						      const struct record *record)
+static __always_inline struct event_reader *event_table__owner(const struct event_table *table,
+							       const struct record *record)
 {
 	bool is_sample = record->type == PERF_RECORD_SAMPLE;
 	size_t offset = is_sample ? table->sample_id_offset : table->trailing_id_offset;
-	struct cursor bytes;
 
-	if (!offset)
+	if (!offset || offset > record->size)
 		return table->events.items[0];
-	bytes = cursor__over(record->bytes, record->size, record->big_endian);
-	cursor__seek(&bytes, is_sample ? offset : record->size - offset);
-	return event_table__find(table, cursor__u64(&bytes));
+	return event_table__find(table,
+				 record__word(record, is_sample ? offset : record->size - offset));
 }
 
 #endif

@@ -60,7 +60,7 @@ struct record {
 };
 
 /* There must be RECORD_HEADER_SIZE bytes. */
-static inline struct record record__at(const u8 *bytes, bool big_endian)
+static __always_inline struct record record__at(const u8 *bytes, bool big_endian)
 {
 	struct cursor header = cursor__over(bytes, RECORD_HEADER_SIZE, big_endian);
 	struct record record = { .bytes = bytes, .big_endian = big_endian };
@@ -69,6 +69,15 @@ static inline struct record record__at(const u8 *bytes, bool big_endian)
 	record.misc = cursor__u16(&header);
 	record.size = cursor__u16(&header);
 	return record;
+}
+
+/* The word at `offset`, or 0 if the record is too short. */
+static __always_inline u64 record__word(const struct record *record, size_t offset)
+{
+	struct cursor word = cursor__over(record->bytes + MIN(offset, record->size), sizeof(u64),
+					  record->big_endian);
+
+	return offset + sizeof(u64) <= record->size ? cursor__u64(&word) : 0;
 }
 
 static inline struct cursor record__body(const struct record *record)

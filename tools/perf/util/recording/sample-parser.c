@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/sample-parser.h"
 
-/* The fields up to the period, which is all that most samples have. */
-#define LEADING_FIELDS                                                                             \
-	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |            \
-	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |             \
-	 PERF_SAMPLE_PERIOD)
-
 size_t words__read(u64 *words, struct cursor *bytes, u64 count)
 {
 	struct cursor array = cursor__slice_array(bytes, count, sizeof(u64));
@@ -126,8 +120,8 @@ static void parse_weight_struct(struct cursor *body, struct sample *sample)
 	sample->weight3 = word >> 48;
 }
 
-static bool parse_later_fields(struct cursor rest, struct sample *sample,
-			       struct sample_arrays *arrays)
+bool sample__parse_later_fields(struct sample *sample, struct cursor rest,
+				struct sample_arrays *arrays)
 {
 	const struct perf_event_attr *attr = &sample->event->attr;
 	u64 fields = attr->sample_type;
@@ -169,40 +163,6 @@ static bool parse_later_fields(struct cursor rest, struct sample *sample,
 	if (fields & PERF_SAMPLE_CODE_PAGE_SIZE)
 		sample->code_page_size = cursor__u64(body);
 	return !body->overrun;
-}
-
-bool sample__parse(struct event_reader *reader, const struct record *record,
-		   struct sample_arrays *arrays)
-{
-	u64 fields = reader->event.attr.sample_type;
-	struct cursor body = record__body(record);
-	struct sample *sample = &reader->sample;
-
-	sample->cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	sample->exact_ip = record->misc & PERF_RECORD_MISC_EXACT_IP;
-	if (fields & PERF_SAMPLE_IDENTIFIER)
-		sample->id = cursor__u64(&body);
-	if (fields & PERF_SAMPLE_IP)
-		sample->ip = cursor__u64(&body);
-	if (fields & PERF_SAMPLE_TID) {
-		sample->pid = (s32)cursor__u32(&body);
-		sample->tid = (s32)cursor__u32(&body);
-	}
-	if (fields & PERF_SAMPLE_TIME)
-		sample->time = cursor__u64(&body);
-	if (fields & PERF_SAMPLE_ADDR)
-		sample->addr = cursor__u64(&body);
-	if (fields & PERF_SAMPLE_ID)
-		sample->id = cursor__u64(&body);
-	if (fields & PERF_SAMPLE_STREAM_ID)
-		sample->stream_id = cursor__u64(&body);
-	if (fields & PERF_SAMPLE_CPU) {
-		sample->cpu = (s32)cursor__u32(&body);
-		cursor__u32(&body);
-	}
-	if (fields & PERF_SAMPLE_PERIOD)
-		sample->period = cursor__u64(&body);
-	return fields & ~LEADING_FIELDS ? parse_later_fields(body, sample, arrays) : !body.overrun;
 }
 
 bool sideband__parse(struct sideband *sideband, const struct event_table *events,

@@ -25,9 +25,50 @@ struct sample_arrays {
 	size_t nr_counters;
 };
 
+/* The fields up to the period, which is all that most samples have. */
+#define LEADING_FIELDS                                                                             \
+	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |            \
+	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |             \
+	 PERF_SAMPLE_PERIOD)
+
+bool sample__parse_later_fields(struct sample *sample, struct cursor rest,
+				struct sample_arrays *arrays);
+
 /* Fill in `reader->sample`, but for its thread and place. False if the record is too short. */
-bool sample__parse(struct event_reader *reader, const struct record *record,
-		   struct sample_arrays *arrays);
+static __always_inline bool sample__parse(struct event_reader *reader, const struct record *record,
+					  struct sample_arrays *arrays)
+{
+	u64 fields = reader->event.attr.sample_type;
+	struct cursor body = record__body(record);
+	struct sample *sample = &reader->sample;
+
+	sample->cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	sample->exact_ip = record->misc & PERF_RECORD_MISC_EXACT_IP;
+	if (fields & PERF_SAMPLE_IDENTIFIER)
+		sample->id = cursor__u64(&body);
+	if (fields & PERF_SAMPLE_IP)
+		sample->ip = cursor__u64(&body);
+	if (fields & PERF_SAMPLE_TID) {
+		sample->pid = (s32)cursor__u32(&body);
+		sample->tid = (s32)cursor__u32(&body);
+	}
+	if (fields & PERF_SAMPLE_TIME)
+		sample->time = cursor__u64(&body);
+	if (fields & PERF_SAMPLE_ADDR)
+		sample->addr = cursor__u64(&body);
+	if (fields & PERF_SAMPLE_ID)
+		sample->id = cursor__u64(&body);
+	if (fields & PERF_SAMPLE_STREAM_ID)
+		sample->stream_id = cursor__u64(&body);
+	if (fields & PERF_SAMPLE_CPU) {
+		sample->cpu = (s32)cursor__u32(&body);
+		cursor__u32(&body);
+	}
+	if (fields & PERF_SAMPLE_PERIOD)
+		sample->period = cursor__u64(&body);
+	return fields & ~LEADING_FIELDS ? sample__parse_later_fields(sample, body, arrays) :
+					  !body.overrun;
+}
 
 /* Split any other record of the kernel's into its body and its sample id. False likewise. */
 bool sideband__parse(struct sideband *sideband, const struct event_table *events,

@@ -7,6 +7,7 @@
 #define MAX_RUNS (256 * 1024)
 /* After damage, so many records in a row must look right. */
 #define RESYNC_RECORDS 4
+#define PREFETCH_DISTANCE 2048
 #define MAX_TRACING_DATA (64 << 20)
 
 static bool is_timed(u64 time)
@@ -101,16 +102,15 @@ static int queue_run(struct recording *recording, struct run_queue *queue, struc
 }
 
 /* The time of a sample that can join a run, or 0. Its bytes are all at hand. */
-static inline u64 time_in_run(const struct recording *recording, const struct record *record)
+static __always_inline u64 time_in_run(const struct event_table *events,
+				       const struct record *record)
 {
-	const struct event_reader *owner = event_table__owner(&recording->events, record);
-	struct cursor bytes = cursor__over(record->bytes, record->size, record->big_endian);
+	const struct event_reader *owner = event_table__owner(events, record);
 
 	if (!owner || !owner->time_offset || !owner->id_size ||
 	    (owner->fixed_size && record->size != owner->fixed_size))
 		return 0;
-	cursor__take(&bytes, owner->time_offset);
-	return cursor__u64(&bytes);
+	return record__word(record, owner->time_offset);
 }
 
 /* The hot loop: how many bytes of samples in time order there are from here on. */
@@ -124,9 +124,12 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 		struct record record = record__at(at, big_endian);
 		u64 next_time;
 
+		/* Each record's address depends on the last one's size, which defeats the CPU's
+		 * own. */
+		__builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE));
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;
-		next_time = time_in_run(recording, &record);
+		next_time = time_in_run(&recording->events, &record);
 		if (next_time < time || next_time == UINT64_MAX)
 			break;
 		time = next_time;
@@ -142,7 +145,7 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 static int scan_sample(struct recording *recording, struct source *source,
 		       const struct record *record)
 {
-	u64 time = time_in_run(recording, record);
+	u64 time = time_in_run(&recording->events, record);
 	struct event_reader *owner;
 
 	if (is_timed(time))
