@@ -135,6 +135,20 @@ static void warn_of_damage(struct recording *recording, const struct source *sou
 			subject(recording, source), source->unpacked->damaged_bytes);
 }
 
+/* Nothing gives the sizes of a directory's files, so one cut between records looks whole. */
+static void warn_of_missing_times(struct recording *recording)
+{
+	const struct recording_facts *facts = &recording->facts;
+	const struct recording_counts *counts = &recording->counts;
+
+	if (facts->is_directory && facts->first_sample_time && !recording->warnings.strings.len &&
+	    (counts->first_time > facts->first_sample_time ||
+	     counts->last_time < facts->last_sample_time))
+		recording__warn(
+			recording,
+			"its header tells of samples that are in none of its files, so one of them is cut short. Copy the whole directory again.");
+}
+
 static void warn_of_skipped_records(struct recording *recording)
 {
 	u64 broken = recording->counts.broken_records + recording->mishaps.orphan_samples;
@@ -223,6 +237,7 @@ int recording__read(struct recording *recording, const struct read_options *opti
 		warn_of_missing_end(recording, source);
 		warn_of_damage(recording, source);
 	}
+	warn_of_missing_times(recording);
 	warn_of_skipped_records(recording);
 	warn_of_overload(recording);
 	return 0;

@@ -227,17 +227,19 @@ static int scan_tool_record(struct recording *recording, struct source *source,
 
 static int scan_records(struct recording *recording, struct source *source, bool is_unpacked);
 
+static bool is_compressed(u32 type)
+{
+	return type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2;
+}
+
 static int scan_compressed(struct recording *recording, struct source *source,
 			   const struct record *record)
 {
 	struct cursor body = record__body(record);
-	ZSTD_inBuffer packed;
+	u64 size = record->type == RECORD_COMPRESSED2 ? cursor__u64(&body) : UINT64_MAX;
+	ZSTD_inBuffer packed = { body.next, MIN(size, cursor__left(&body)), 0 };
 	int more = 1;
 
-	if (record->type == RECORD_COMPRESSED2)
-		body = cursor__slice(&body, cursor__u64(&body));
-	packed = (ZSTD_inBuffer){ body.next, cursor__left(&body), 0 };
-	step(recording, source, record->size);
 	while (more && !source->is_abandoned) {
 		more = source__unpack(source, &recording->storage, &packed, recording->error);
 		if (more < 0 || scan_records(recording, source->unpacked, true))
@@ -263,9 +265,10 @@ static int scan_record(struct recording *recording, struct source *source,
 	}
 	if (type < RECORD_FIRST_OF_TOOL)
 		return scan_sideband(recording, source, record);
-	if (type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2)
-		return scan_compressed(recording, source, record);
-	return scan_tool_record(recording, source, record);
+	if (!is_compressed(type))
+		return scan_tool_record(recording, source, record);
+	step(recording, source, record->size);
+	return scan_compressed(recording, source, record);
 }
 
 static void report_progress(const struct recording *recording)
@@ -323,13 +326,25 @@ static int scan_records(struct recording *recording, struct source *source, bool
 	return 0;
 }
 
+/* A compressed record that is cut short may still hold whole blocks of samples. */
+static int scan_remnant(struct recording *recording, struct source *source)
+{
+	struct record record;
+
+	if (source__left(source) < RECORD_HEADER_SIZE)
+		return 0;
+	record = record__at(source->next, recording->facts.big_endian);
+	record.size = source__left(source);
+	return is_compressed(record.type) ? scan_compressed(recording, source, &record) : 0;
+}
+
 int recording__scan(struct recording *recording, struct source *source)
 {
 	for (;;) {
 		if (scan_records(recording, source, false))
 			return -1;
 		if (source->pipe < 0)
-			return 0;
+			return scan_remnant(recording, source);
 		if (source__read_more(source, &recording->storage, recording->error) < 0)
 			return -1;
 	}
@@ -339,7 +354,7 @@ static bool belongs_in_preamble(u32 type)
 {
 	return type >= RECORD_FIRST_OF_TOOL && type != RECORD_FINISHED_ROUND &&
 	       type != RECORD_FINISHED_INIT && type != RECORD_AUXTRACE_INFO &&
-	       type != RECORD_AUXTRACE && type != RECORD_COMPRESSED && type != RECORD_COMPRESSED2;
+	       type != RECORD_AUXTRACE && !is_compressed(type);
 }
 
 int recording__scan_preamble(struct recording *recording, struct source *source)
