@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf/debug-info.h"
 
-#include <dwarf.h>
-#include <elfutils/version.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include "lib/hash.h"
 #include "lib/printable.h"
-#include "util/object/dwarf-image.h"
-#include "util/object/unpack.h"
+#include "util/dwarf/split-unit.h"
 
 struct handle {
 	Dwarf *dwarf, *dwz;
@@ -276,93 +273,14 @@ Dwarf_CFI *debug_info__eh_frame(struct debug_info *info, unsigned int worker)
 	return handle->eh_frame;
 }
 
-static const char *string_of(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr(die, name, &attribute));
-}
-
-/* Where libdw looks for a .dwo file, in turn. */
-struct dwo_paths {
-	char *beside_binary, *where_built;
-};
-
-static void dwo_paths__deinit(struct dwo_paths *paths)
-{
-	free(paths->beside_binary);
-	free(paths->where_built);
-}
-
-static char *join_path(const char *folder, const char *name)
-{
-	return name[0] == '/' ? xstrdup(name) : xasprintf("%s/%s", folder, name);
-}
-
-static struct dwo_paths dwo_paths_of(const struct debug_info *info, Dwarf_Die *skeleton,
-				     const char *name)
-{
-	const char *path = info->images.dwarf->path;
-	char *real_path __autofree = realpath(path, NULL) ?: xstrdup(path);
-	char *folder __autofree =
-		xasprintf("%.*s.", (int)(basename(real_path) - real_path), real_path);
-	char *built_in __autofree = join_path(folder, string_of(skeleton, DW_AT_comp_dir) ?: ".");
-
-	return (struct dwo_paths){ join_path(folder, name), join_path(built_in, name) };
-}
-
-/* libdw would wait for ever to open a FIFO. */
-static bool is_special_file(const char *path)
-{
-	struct stat status;
-
-	return !stat(path, &status) && !S_ISREG(status.st_mode);
-}
-
-static char *explain_dwo(const struct debug_info *info, const struct dwo_paths *paths)
-{
-	const char *path = access(paths->where_built, F_OK) && !access(paths->beside_binary, F_OK) ?
-				   paths->beside_binary :
-				   paths->where_built;
-	char *package __autofree = xasprintf("%s.dwp", info->images.binary->path);
-	struct elf_file *file;
-	struct error cause;
-	bool is_packed;
-
-	if (!_ELFUTILS_PREREQ(0, 191) && access(path, F_OK) && !access(package, F_OK))
-		return xasprintf(
-			"its split debug info is in %s, and libdw reads such packages only from version 0.191; keep the .dwo files, or build without -gsplit-dwarf",
-			package);
-	file = elf_file__open(path, &cause);
-	if (!file)
-		return xasprintf(
-			"cannot read its split debug info in %s: %s; restore the .dwo files, or build without -gsplit-dwarf",
-			path, cause.message);
-	is_packed = unpack__has_packed_dwarf(file);
-	elf_file__close(file);
-	return xasprintf("its split debug info in %s is from another build%s; rebuild it", path,
-			 is_packed ? ", or is compressed with zstd, which libdw cannot read there" :
-				     "");
-}
-
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
 			  Dwarf_Die *skeleton, Dwarf_Die *full, struct error *error)
 {
-	struct dwo_paths paths __cleanup(dwo_paths__deinit) = { 0 };
-	char *text __autofree = NULL;
-	const char *name;
+	struct error cause;
 
 	if (!dwarf_offdie(debug_info__handle(info, worker), unit, skeleton))
 		return fail_in_libdw(info, error);
-	name = string_of(skeleton, DW_AT_dwo_name) ?: string_of(skeleton, DW_AT_GNU_dwo_name);
-	if (!name) {
-		*full = *skeleton;
-		return 0;
-	}
-	paths = dwo_paths_of(info, skeleton, name);
-	if (!is_special_file(paths.beside_binary) && !is_special_file(paths.where_built) &&
-	    !dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, full, NULL, NULL, NULL) && full->addr)
-		return 0;
-	text = explain_dwo(info, &paths);
-	return fail(info, error, text);
+	if (split_unit__open(&info->images, skeleton, full, &cause))
+		return fail(info, error, cause.message);
+	return 0;
 }

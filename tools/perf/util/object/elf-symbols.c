@@ -14,6 +14,14 @@ static bool is_assembler_mark(const struct elf_symbol *symbol)
 	       (symbol->name[0] == '$' || !strncmp(symbol->name, ".L", strlen(".L")));
 }
 
+/* A linker script may give an address, such as the kernel's _text, no section. */
+static bool has_address(const struct elf_symbol *symbol)
+{
+	if (symbol->entry.st_shndx == SHN_ABS)
+		return GELF_ST_TYPE(symbol->entry.st_info) == STT_NOTYPE;
+	return symbol->section && symbol->section->header.sh_flags & SHF_ALLOC;
+}
+
 /* The function that a linker's own name for a powerpc call stub refers to, or NULL. */
 static const char *stub_target(const char *name)
 {
@@ -45,6 +53,8 @@ static bool adjust_for_powerpc(struct object *object, const struct elf_symbol *s
 
 static enum symbol_kind kind_of(const struct elf_symbol *symbol)
 {
+	if (!symbol->section)
+		return SYMBOL_MARK;
 	switch (GELF_ST_TYPE(symbol->entry.st_info)) {
 	case STT_FUNC:
 	case STT_GNU_IFUNC:
@@ -92,8 +102,7 @@ static bool add_symbols(struct object *object, const struct elf_file *file, u32 
 	struct elf_symbol symbol;
 
 	for (size_t i = 0; elf_symtab__get(&symtab, i, &symbol); i++)
-		if (symbol.section && symbol.section->header.sh_flags & SHF_ALLOC &&
-		    symbol.name[0] && !is_assembler_mark(&symbol))
+		if (has_address(&symbol) && symbol.name[0] && !is_assembler_mark(&symbol))
 			add_symbol(object, &symbol);
 	return symtab.len;
 }

@@ -76,8 +76,7 @@ struct object {
 	/* Kernel: the symbol that its mapping is named after. Module: the start of its code. */
 	u64 anchor;
 	bool has_anchor;
-	bool is_unplaced; /* a kernel that may have run at any address */
-	bool is_jit_map;  /* its addresses are run-time ones */
+	bool is_jit_map; /* its addresses are run-time ones */
 	struct object_cache *cache;
 };
 

@@ -198,14 +198,20 @@ static bool may_be_randomised(const struct object *object)
 void kernel__find_anchor(struct object *object)
 {
 	const char *bracket = strchr(object->request.path, ']');
-	const struct symbol *anchor = symbol_table__find_named(
-		&object->symbols, bracket && bracket[1] ? bracket + 1 : "_text");
+	const char *name = bracket && bracket[1] ? bracket + 1 : "_text";
+	const struct symbol *anchor = symbol_table__find_named(&object->symbols, name);
 
-	object->has_anchor = anchor;
-	object->anchor = anchor ? anchor->address : 0;
-	object->is_unplaced = object->request.address_is_hidden && may_be_randomised(object);
-	if (object->is_unplaced)
+	if (object->request.address_is_hidden && may_be_randomised(object)) {
 		object__set_problem(
 			object, OBJECT_CHANGED,
 			"the recording does not say where KASLR put the kernel; record as root, or after `sysctl kernel.kptr_restrict=0`");
+	} else if (anchor) {
+		object->anchor = anchor->address;
+		object->has_anchor = true;
+	} else if (object->binary && !object->problem) {
+		object__set_problem(
+			object, OBJECT_DAMAGED,
+			"%s has no symbol %s, by which the recording places the kernel; %s",
+			object->binary->path, name, kernel__remedy(object).message);
+	}
 }

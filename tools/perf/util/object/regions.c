@@ -183,9 +183,9 @@ bool object__address_in_mapping(const struct object *object, u64 start, u64 file
 	if (object->is_jit_map)
 		return true;
 	if (object->request.kind == OBJECT_KERNEL) {
-		if (object->has_anchor && file_offset)
+		if (file_offset)
 			*address += object->anchor - file_offset;
-		return !object->is_unplaced;
+		return object->has_anchor;
 	}
 	if (object->request.kind == OBJECT_MODULE) {
 		*address += object->anchor - start;

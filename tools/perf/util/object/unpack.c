@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/object/unpack.h"
 
+#include <elfutils/version.h>
 #include <libdeflate.h>
 #include <lzma.h>
 #include <zstd.h>
@@ -9,6 +10,8 @@
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif
+
+#define LIBELF_READS_ZSTD _ELFUTILS_PREREQ(0, 189)
 
 #define MIB ((u64)1 << 20)
 /* Real debug info shrinks 3 to 15 times. */
@@ -219,6 +222,28 @@ static int describe_section(const struct elf_file *file, const struct elf_sectio
 	packed->bytes = bytes.next;
 	packed->size = cursor__left(&bytes);
 	return bytes.overrun ? error__set(error, "%s is truncated", section->name) : 0;
+}
+
+int unpack__check_for_libdw(const struct elf_file *file, struct error *error)
+{
+	u64 room = size_limit(file->size);
+
+	vec__for_each(section, &file->sections) {
+		struct packed packed = { 0 };
+
+		if (!section->bytes)
+			continue;
+		if (describe_section(file, section, &packed, error))
+			return -1;
+		if (packed.packing == PACKING_ZSTD && !LIBELF_READS_ZSTD)
+			return error__set(
+				error,
+				"it is compressed with zstd, and libdw reads only zlib there");
+		if (packed.unpacked_size > room)
+			return refuse_size(file->size, error);
+		room -= packed.unpacked_size;
+	}
+	return 0;
 }
 
 /* The headers of the new image, and where the bytes of each section come from. */
