@@ -9,8 +9,8 @@ x86_64-linux-gnu-gcc -O2 -g "$TESTS/fixtures/code/list.c" -o program
 "$ROOT/scripts/make-recording" perf.data program -e cycles:pp -e instructions:pp --group \
 	walk walk+0,count=9,period=7 walk,event=1
 
-# Upstream pads its lines, and with Capstone names no targets in --stdio.
-tidy() { sed -E 's/ +$//; s/ <[^>]*>$//' out; }
+# Upstream pads its lines, calls a fixed period a frequency, and with Capstone names no targets in --stdio.
+tidy() { sed -E 's/ +$//; s/ 1 Hz,//; s/ <[^>]*>$//' out; }
 
 for flags in --stdio '--stdio -n' '--stdio --show-total-period' '--stdio -M intel' \
 	'--stdio --percent-type local-hits' --stdio2 '--stdio2 -n' '--stdio2 --show-total-period'; do

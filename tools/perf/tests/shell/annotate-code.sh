@@ -93,7 +93,7 @@ expect_match 'local-period' err
 run_fails "$PERF" annotate --stdio --prefix-strip 1
 expect_match 'needs --prefix' err
 run_fails "$PERF" annotate --stdio absent
-expect_match absent err
+expect_match 'passes the filters' err
 
 # Without a terminal, --tui says so and prints text.
 run "$PERF" annotate --tui _start

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib/common.sh"
 require tmux python3 x86_64-linux-gnu-gcc powerpc64le-linux-gnu-gcc
 
-readonly POLL_SECONDS=0.02 MAX_POLLS=1500
+readonly POLL_SECONDS=0.05 PATIENCE_SECONDS=60
 
 terminal() { tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"; }
 cleanup() { terminal kill-server 2>/dev/null; }
@@ -12,17 +12,17 @@ press() { terminal send-keys "$@"; }
 
 # The selected row is the one in reverse video; it gets a ">" in front.
 capture() {
-	terminal capture-pane -p -e | sed -E $'s/^(\e\\[[0-9;]*m)*\e\\[7m/>/; s/\e\\[[0-9;]*m//g' >out
+	terminal capture-pane -p -e | sed -E $'s/^(\e\\[[0-9;]*m)*\e\\[(0;)?7m/>/; s/\e\\[[0-9;]*m//g' >out
 }
 
 # sees REGEX...: wait until the screen, left in ./out, has them all.
 sees() {
-	local pattern polls=0
+	local pattern deadline=$((SECONDS + PATIENCE_SECONDS))
 
 	capture
 	for pattern; do
 		until grep -Eq -e "$pattern" out; do
-			((++polls < MAX_POLLS)) || expect_match "$pattern"
+			((SECONDS < deadline)) || expect_match "$pattern"
 			sleep $POLL_SECONDS
 			capture
 		done
@@ -59,7 +59,9 @@ press Enter
 sees 'No sampled code'
 press e
 sees '^>\+.* cold \{\.\.\.\};'
-press H t t
+press L
+sees '^Layout' 'cache ?line'
+press q H t t
 sees '^> +32 +0x20 .*weight;'
 press t Enter
 sees "Accesses to 'struct node' hot.weight" '^>.* load +heavy\+0x0 +list.c:17' ' walk\+0x.* list.c:24'
@@ -99,7 +101,7 @@ sees '^Samples.*…$' '^>.*callq'
 terminal resize-window -x 2 -y 2
 press PageDown Home
 terminal resize-window -x 110 -y 40
-sees 'percent: local period' '^>.*test'
+sees 'percent: local period' '\(1/[0-9]+\)$'
 press Left
 sees '^Accesses to'
 press Left Left Tab
@@ -144,7 +146,7 @@ sees '^Header information' 'cycles:pp'
 quits q q
 start "$perf report -H -s type,typeoff"
 sees '^>?- .*struct node' 'struct node \+0x20 \(hot.weight\)'
-press / '(next)' Enter Enter
+press / '(next)' Enter f
 sees '^>.*struct node\* next;'
 press Enter
 sees '^walk  /' '^>.*\(next\)'

@@ -2,10 +2,10 @@
 #include "ui/tui/browser.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
+#define CONTEXT_ROWS 5
 #define SIDEWAYS_STEP 16
 #define UTF8_TAIL_MASK 0xc0
 #define UTF8_TAIL 0x80
@@ -32,10 +32,12 @@ static size_t page_size(const struct browser *browser)
 
 void browser__go_to(struct browser *browser, size_t row)
 {
-	size_t page = page_size(browser);
+	size_t page = page_size(browser), margin = MIN(CONTEXT_ROWS, page / 2);
 
+	if (row == browser->cursor)
+		return;
 	browser->cursor = row;
-	if (row < browser->top || row >= browser->top + page)
+	if (row < browser->top + margin || row + margin >= browser->top + page)
 		browser->top = row - MIN(row, page / 2);
 }
 
@@ -305,6 +307,20 @@ static int show_page(struct screen *screen, const char *title, const char *text,
 void browse_text(struct screen *screen, const char *title, const char *text)
 {
 	show_page(screen, title, text, "Up Down scroll");
+}
+
+void browse_printed(struct screen *screen, const char *title,
+		    void (*print)(const void *context, FILE *out), const void *context)
+{
+	char *text __autofree = NULL;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+
+	if (!out)
+		return;
+	print(context, out);
+	fclose(out);
+	browse_text(screen, title, text);
 }
 
 int choose_line(struct screen *screen, const char *title, const char *text)

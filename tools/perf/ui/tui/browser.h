@@ -11,6 +11,8 @@
 #ifndef UI_TUI_BROWSER_H
 #define UI_TUI_BROWSER_H
 
+#include <stdio.h>
+
 #include "ui/tui/screen.h"
 
 #define BROWSER_CLOSED PRESS_HANGUP
@@ -52,7 +54,7 @@ struct browser {
 /* The next key that is the owner's to handle, or BROWSER_CLOSED. */
 int browser__read_key(struct browser *browser);
 
-/* Put the cursor on a row, and that in the middle if it was out of sight. */
+/* Put the cursor on a row, and that in the middle unless it was well in sight. */
 void browser__go_to(struct browser *browser, size_t row);
 
 #define browser__notice(browser, ...) error__format(&(browser)->notice, __VA_ARGS__)
@@ -62,6 +64,10 @@ bool browser__prompt(struct browser *browser, const char *question, char answer[
 
 /* Show lines of text until the user goes back. */
 void browse_text(struct screen *screen, const char *title, const char *text);
+
+/* Likewise, what `print` writes. */
+void browse_printed(struct screen *screen, const char *title,
+		    void (*print)(const void *context, FILE *out), const void *context);
 
 /* The number of the line that the user chose, or -1. */
 int choose_line(struct screen *screen, const char *title, const char *text);

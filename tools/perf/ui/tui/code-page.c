@@ -31,9 +31,10 @@ void code_page__show(struct code_page *page, u64 address)
 	}
 	page->browser.nr_rows = page->rows.len;
 	/* When rows come or go, the instruction under the eye should not move. */
-	if (stays)
-		page->browser.top =
-			row_of(page, selected) - MIN(row_of(page, selected), screen_line);
+	if (stays) {
+		page->browser.cursor = row_of(page, selected);
+		page->browser.top = page->browser.cursor - MIN(page->browser.cursor, screen_line);
+	}
 	browser__go_to(&page->browser, selected ? row_of(page, selected) : 0);
 }
 

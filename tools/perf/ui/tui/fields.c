@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "ui/stdio/data-type.h"
 #include "ui/tui/session.h"
 #include "util/profile/type-layout.h"
 
@@ -214,12 +215,13 @@ static const struct browser_kind field_tree_kind = {
 	.row = write_row,
 	.detail = write_detail,
 	.reveal = reveal,
-	.hint = "Enter code  e fold  / search",
+	.hint = "Enter code  e fold  L layout  / search",
 	.help = "Enter Right    Show the code that touches the field\n"
 		"a              Go straight to the hottest of that code\n"
 		"e +            Fold or unfold the field\n"
 		"E              Fold or unfold it and all within it\n"
 		"H              Go to the hottest field\n"
+		"L              Show the layout: cache lines, holes, and each hot field's code\n"
 		"t              Cycle percent, period and samples\n"
 		"< >            Show the previous, the next type\n"
 		"Left           Go back\n",
@@ -241,6 +243,20 @@ static void toggle_fold(struct field_tree *tree, bool with_descendants)
 	select_member(tree, member);
 }
 
+static void print_layout(const void *context, FILE *out)
+{
+	const struct field_tree *tree = context;
+	const struct type_printer printer = {
+		.out = out,
+		.palette = palette__get(false),
+		.view = tree->tui->types,
+		.show_samples = tree->tui->options.show_samples,
+		.show_period = tree->tui->options.show_period,
+	};
+
+	type_printer__print_layout(&printer, tree->viewed);
+}
+
 static void handle_key(struct field_tree *tree, int key)
 {
 	struct field_focus focus = { tree->viewed, selected_member(tree) };
@@ -254,6 +270,8 @@ static void handle_key(struct field_tree *tree, int key)
 		toggle_fold(tree, key == 'E');
 	else if (key == 'H')
 		select_member(tree, hottest_member(tree, 0));
+	else if (key == 'L')
+		browse_printed(tree->tui->screen, "Layout", print_layout, tree);
 	else if (key == 't')
 		tui__cycle_counts(tree->tui);
 }

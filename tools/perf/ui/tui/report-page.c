@@ -372,7 +372,7 @@ const struct browser_kind report_page_kind = {
 	.row = write_row,
 	.reveal = reveal,
 	.arrows_scroll = true,
-	.hint = "Enter open  a annotate  m menu  / search",
+	.hint = "Enter open  a annotate  f fields  m menu  / search",
 	.help = "Enter          Fold or unfold; else show the row's fields, or the menu\n"
 		"a              Annotate the row's hottest code\n"
 		"f              Show the fields of the row's type\n"

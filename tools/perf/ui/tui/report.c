@@ -131,18 +131,12 @@ static int show_menu(struct report_page *page, struct report_line line)
 	return choice < 0 ? 0 : keys[choice];
 }
 
-static void show_header(struct report_page *page)
+static void print_headers(const void *context, FILE *out)
 {
-	char *text __autofree = NULL;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
+	const struct profile *profile = context;
 
-	if (!out)
-		return;
-	vec__for_each(recording, &page->tui->profile->recordings)
+	vec__for_each(recording, &profile->recordings)
 		recording__print_header(*recording, out);
-	fclose(out);
-	browse_text(page->tui->screen, "Header information", text);
 }
 
 static void show_table(struct report_page *page, size_t index)
@@ -229,7 +223,8 @@ static void handle_key(struct report_page *page, int key)
 	else if (key >= '0' && key <= '9')
 		sort_by_event(page, key - '0');
 	else if (key == 'i')
-		show_header(page);
+		browse_printed(page->tui->screen, "Header information", print_headers,
+			       page->tui->profile);
 	else if (page->lines.len)
 		handle_line_key(page, key);
 }

@@ -88,8 +88,8 @@ double code_profile__overhead(const struct code_profile *code,
 	double largest = 0;
 
 	for (size_t i = 0; i < code->events.len; i++) {
-		double percent =
-			percent_of(function->counts[i].period, code->events.items[i]->unfiltered.period);
+		double percent = percent_of(function->counts[i].period,
+					    code->events.items[i]->unfiltered.period);
 
 		largest = MAX(largest, percent);
 	}

@@ -184,58 +184,78 @@ static void add_types(struct code_view *view)
 	}
 }
 
-/* The lines just before `number` that are new, back to the end of the function before. */
-static unsigned int first_context_line(const struct source_file *file, unsigned int number,
-				       unsigned int highest_shown)
+static bool is_same_line(const struct source_line *a, const struct source_line *b)
 {
-	unsigned int first = number;
+	return a->number == b->number && a->path == b->path;
+}
 
-	while (first > highest_shown + 1 && number - first < MAX_CONTEXT_LINES &&
-	       file->lines.items[first - 2][0] != '}')
+static u64 line_key(const char *path, unsigned int number)
+{
+	return hash__add(hash__add(0, (uintptr_t)path), number);
+}
+
+static void add_locations(struct code_view *view)
+{
+	struct source_line line;
+
+	vec__for_each(insn, &view->insns) {
+		if (source_lines__find(&view->code->profile->lines, view->object, insn->address,
+				       &line))
+			insn->location = line;
+	}
+}
+
+/*
+ * The first of the lines to show for a location: those just before it come along, unless they are
+ * `placed` elsewhere or end another function.
+ */
+static unsigned int first_context_line(const struct source_file *file,
+				       const struct source_line *location,
+				       const struct u64map *placed)
+{
+	unsigned int first = location->number;
+
+	while (first > 1 && location->number - first < MAX_CONTEXT_LINES &&
+	       file->lines.items[first - 2][0] != '}' &&
+	       !u64map__get(placed, line_key(location->path, first - 1)))
 		first--;
 	return first;
 }
 
-/* `highest_shown` maps each file to the last of its lines that the view has shown. */
-static void add_source(struct code_view *view, struct code_insn *insn,
-		       const struct source_file *file, struct u64map *highest_shown)
+static void add_source(struct code_view *view, struct code_insn *insn, struct source_files *files,
+		       struct u64map *placed)
 {
-	unsigned int highest = u64map__get(highest_shown, (uintptr_t)file);
+	const struct source_file *file = source_files__open(files, insn->location.path);
 	unsigned int last = insn->location.number, first;
 
 	if (last > file->lines.len)
 		return;
-	first = first_context_line(file, last, highest);
+	first = first_context_line(file, &insn->location, placed);
 	insn->sources = arena__array(&view->arena, struct code_source, last - first + 1);
 	for (unsigned int number = first; number <= last; number++) {
 		const char *text = source_file__line(file, number, &view->arena);
 
 		if (text[strspn(text, " ")])
 			insn->sources[insn->nr_sources++] = (struct code_source){ text, number };
+		u64map__set(placed, line_key(insn->location.path, number), true);
 	}
-	u64map__set(highest_shown, (uintptr_t)file, MAX(highest, last));
 }
 
-static bool is_same_line(const struct source_line *a, const struct source_line *b)
+static void add_sources(struct code_view *view, struct source_files *files)
 {
-	return a->number == b->number && a->path == b->path;
-}
+	struct u64map placed __cleanup(u64map__deinit) = { 0 };
+	struct code_insn *previous = view->insns.items;
 
-static void add_locations(struct code_view *view, struct code_reader *reader, bool with_source)
-{
-	struct u64map highest_shown __cleanup(u64map__deinit) = { 0 };
-	struct source_line previous = { 0 }, line;
-
+	/* The first instruction goes first, so that nothing keeps it from the signature. */
+	if (previous->location.number)
+		add_source(view, previous, files, &placed);
+	vec__for_each(insn, &view->insns)
+		u64map__set(&placed, line_key(insn->location.path, insn->location.number), true);
 	vec__for_each(insn, &view->insns) {
-		if (!source_lines__find(&view->code->profile->lines, view->object, insn->address,
-					&line) ||
-		    !line.number)
-			continue;
-		insn->location = line;
-		if (with_source && !is_same_line(&line, &previous))
-			add_source(view, insn, source_files__open(&reader->files, line.path),
-				   &highest_shown);
-		previous = line;
+		if (insn->location.number && !is_same_line(&insn->location, &previous->location)) {
+			add_source(view, insn, files, &placed);
+			previous = insn;
+		}
 	}
 }
 
@@ -261,7 +281,9 @@ struct code_view *code_view__create(const struct code_profile *code, struct code
 	if (parts & CODE_VIEW_TYPES)
 		add_types(view);
 	if (parts & (CODE_VIEW_LOCATIONS | CODE_VIEW_SOURCE))
-		add_locations(view, reader, parts & CODE_VIEW_SOURCE);
+		add_locations(view);
+	if (parts & CODE_VIEW_SOURCE)
+		add_sources(view, &reader->files);
 	return view;
 }
 
@@ -278,8 +300,9 @@ void code_view__destroy(struct code_view *view)
 double code_view__percent(const struct code_view *view, const struct sample_counts *counts,
 			  size_t event, struct percent_type type)
 {
-	const struct sample_counts *whole =
-		type.is_global ? &view->code->events.items[event]->unfiltered : &view->counts[event];
+	const struct sample_counts *whole = type.is_global ?
+						    &view->code->events.items[event]->unfiltered :
+						    &view->counts[event];
 
 	if (!counts)
 		return 0;
@@ -329,7 +352,7 @@ struct code_hot_lines code_view__hot_lines(struct code_view *view)
 
 	vec__for_each(insn, &view->insns) {
 		struct hot_line_key key = { &lines, &insn->location };
-		u64 hash = hash__add((uintptr_t)insn->location.path, insn->location.number);
+		u64 hash = line_key(insn->location.path, insn->location.number);
 		u32 id;
 
 		if (!insn->counts)
