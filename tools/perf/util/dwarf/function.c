@@ -68,6 +68,27 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	}
 }
 
+static void read_inlined_call(struct function_reader *self, Dwarf_Die *die)
+{
+	struct debug_function *function = self->function;
+	struct inlined_call call = { .instance = function->inlined_calls.len };
+	struct type *pointee;
+	ptrdiff_t next = 0;
+	Dwarf_Die callee;
+	Dwarf_Addr base;
+
+	if (!die__follow(die, DW_AT_abstract_origin, &callee))
+		return;
+	call.prototype = debug_reader__type(self->unit->reader, &callee);
+	pointee = call.prototype->kind == TYPE_FUNCTION ? type__pointee(call.prototype->target) :
+							  NULL;
+	if (!pointee || !type__is_aggregate(pointee))
+		return;
+	while (function->inlined_calls.len < FUNCTION_MAX_LOCATIONS &&
+	       (next = dwarf_ranges(die, next, &base, &call.code.low, &call.code.high)) > 0)
+		vec__push(&function->inlined_calls, call);
+}
+
 /* `scope` is the nearest of `parent` and its ancestors that has code. */
 static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Die *scope,
 		       unsigned int depth)
@@ -86,8 +107,10 @@ static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Di
 		case DW_TAG_GNU_call_site:
 			read_call_site(self, &child);
 			break;
-		case DW_TAG_lexical_block:
 		case DW_TAG_inlined_subroutine:
+			read_inlined_call(self, &child);
+			__attribute__((fallthrough));
+		case DW_TAG_lexical_block:
 		case DW_TAG_try_block:
 		case DW_TAG_catch_block:
 		case DW_TAG_GNU_formal_parameter_pack:
@@ -138,6 +161,7 @@ void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_functio
 void debug_function__reset(struct debug_function *function)
 {
 	function->ranges.len = function->locations.len = function->calls.len = 0;
+	function->inlined_calls.len = 0;
 	function->prototype = NULL;
 	function->language = LANGUAGE_C;
 }
@@ -147,4 +171,5 @@ void debug_function__deinit(struct debug_function *function)
 	vec__deinit(&function->ranges);
 	vec__deinit(&function->locations);
 	vec__deinit(&function->calls);
+	vec__deinit(&function->inlined_calls);
 }

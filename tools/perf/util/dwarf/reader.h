@@ -49,10 +49,18 @@ struct call_site {
 	struct type *callee;
 };
 
+/* One range of the code of an inlined call whose result is a pointer to a struct. */
+struct inlined_call {
+	struct address_range code;
+	struct type *prototype;
+	u32 instance; /* equal for the ranges of one call */
+};
+
 struct debug_function {
 	VEC(struct address_range) ranges; /* sorted */
 	VEC(struct location) locations;
-	VEC(struct call_site) calls; /* sorted */
+	VEC(struct call_site) calls;		/* sorted */
+	VEC(struct inlined_call) inlined_calls; /* outer before inner */
 	u64 entry;
 	struct type *prototype;
 	enum data_language language;

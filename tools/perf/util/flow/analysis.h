@@ -42,6 +42,9 @@ enum origin {
 	ORIGIN_ARGUMENT,
 	ORIGIN_STORED,
 	ORIGIN_RETURNED,
+	/* Guesses. */
+	ORIGIN_INLINED_RESULT,
+	ORIGIN_SAME_MEMBER,
 	ORIGIN_ENCLOSING,
 	ORIGIN_ARRAY,
 	NR_ORIGINS,
@@ -103,12 +106,14 @@ struct stack_variable {
 /* One memory operand, or half of a pair. */
 struct access {
 	struct term address;
-	struct term data; /* what is loaded or stored, if that is known */
+	struct term stored; /* if that is known */
+	u32 loaded;	    /* the value, or VALUE_NONE */
 	u32 insn;
 	u32 next;	 /* through the same value; index + 1 */
 	u32 inferred_at; /* by `clock` */
 	u32 size;
-	u8 flags; /* enum mem_flag */
+	u8 flags;	 /* enum mem_flag */
+	bool is_settled; /* it needs no guess */
 };
 
 /* What is known of one value. */
@@ -120,11 +125,12 @@ struct knowledge {
 	u32 changed_at, derived_at; /* by `clock` */
 	u32 spread_facts; /* of a merge: `facts` when they were last passed to its inputs */
 	u32 merged_into;  /* some merge that it is an input of, or 0 */
-	u64 kept_bits, set_bits, shifted_bits; /* of a load: what AND, OR and shifts leave or set */
-	bool is_wanted;			       /* some address or call target is computed from it */
-	bool is_conflict;		       /* its inputs have different types */
-	bool is_untyped;		       /* it comes from a `void *` or an integer */
-	bool is_number;			       /* arithmetic that no pointer takes is done on it */
+	u64 used_bits;	  /* those that masks and shifts of it keep; 0 if there are none */
+	u64 changed_bits; /* of a load: those that an AND clears or an OR sets */
+	bool is_wanted;	  /* some address or call target is computed from it */
+	bool is_conflict; /* its inputs have different types */
+	bool is_untyped;  /* it comes from a `void *` or an integer */
+	bool is_number;	  /* arithmetic that no pointer takes is done on it */
 	bool is_called;
 };
 
@@ -187,6 +193,8 @@ struct claim claim__to(struct type *pointee, enum origin origin, const char *nam
 struct claim claim__of_variable(struct type *type, enum origin origin, const char *name);
 void claim__add_stride(struct claim *claim, u64 stride);
 bool claim__is_aggregate(const struct claim *claim);
+/* False for a vtable, and for a function, of which ELFv1 code reads a descriptor. */
+bool claim__is_data(const struct claim *claim);
 /* Whether `inner` says nothing that `outer` does not. */
 bool claim__covers(const struct claim *outer, const struct claim *inner);
 void claims__add(struct claims *claims, const struct claim *claim);
@@ -194,6 +202,8 @@ void claims__add(struct claims *claims, const struct claim *claim);
 /* facts.c */
 /* State that `term` is as `claim` says. Gives the fact's index, or NO_INDEX if it is dropped. */
 u32 flow__state(struct flow *flow, struct term term, struct claim claim);
+/* In unoptimized code, the term that a variable was given before it was loaded as this one. */
+struct term flow__before_reloads(const struct flow *flow, struct term term);
 /* The claims about a term, trusted as at instruction `at`. Regions are left unresolved. */
 void flow__gather(struct flow *flow, struct term term, u32 at, struct claims *claims);
 /* The same with regions resolved, and only claims within whose type the term may point. */
@@ -226,6 +236,12 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, struct choice *choice);
 /* The fields that the choice allows. */
 void choice__find_fields(const struct choice *choice, struct field_candidates *fields);
+
+/* bits.c */
+void flow__trace_bits(struct flow *flow);
+/* 1 if masks show that an access uses this bit field, -1 if that it does not, else 0. */
+int flow__judge_bits(const struct flow *flow, const struct access *access,
+		     const struct field *field);
 
 /* usage.c */
 /* Above 0 if what is done with the data suggests this field, below 0 if it speaks against it. */

@@ -18,6 +18,8 @@ static const u8 evidence_of_origin[NR_ORIGINS] = {
 	[ORIGIN_ARGUMENT] = EVIDENCE_LATER_USE,
 	[ORIGIN_STORED] = EVIDENCE_LATER_USE,
 	[ORIGIN_RETURNED] = EVIDENCE_LATER_USE,
+	[ORIGIN_INLINED_RESULT] = EVIDENCE_CALL_RESULT,
+	[ORIGIN_SAME_MEMBER] = EVIDENCE_ENCLOSING_TYPE,
 	[ORIGIN_ENCLOSING] = EVIDENCE_ENCLOSING_TYPE,
 	[ORIGIN_ARRAY] = EVIDENCE_ENCLOSING_TYPE,
 };
@@ -220,15 +222,10 @@ static void describe_instance(const struct flow *flow, const struct access *acce
 			      const struct choice *choice, struct typed_access *answer)
 {
 	const struct block *block = cfg__block(&flow->cfg, access->insn);
-	struct term start = term__plus(access->address, -(u64)choice->placement.offset);
+	struct term start = flow__before_reloads(
+		flow, term__plus(access->address, -(u64)choice->placement.offset));
 	const struct value *base = flow__value(flow, start.value);
 
-	for (int copies = 0;
-	     copies < POINTER_SIZE && base->kind == VALUE_LOAD && base->b.value != VALUE_NONE;
-	     copies++) {
-		start = term__plus(base->b, start.offset);
-		base = flow__value(flow, start.value);
-	}
 	/* An index into a member array does not make another instance. */
 	while (choice->placement.stride && base->kind == VALUE_SUM) {
 		start.value = base->a.value;
@@ -271,8 +268,10 @@ void flow__answer_insn(struct flow *flow, u32 index, struct typed_access *answer
 			return answer_pseudo(answer, pseudo);
 		return answer_failure(flow, answer, flow->debug_failure ?: choice->failure);
 	}
-	if (choice->claim.type->kind == TYPE_VTABLE)
-		return answer_pseudo(answer, PSEUDO_VTABLE);
+	if (!claim__is_data(&choice->claim))
+		return answer_pseudo(answer, choice->claim.type->kind == TYPE_VTABLE ?
+						     PSEUDO_VTABLE :
+						     PSEUDO_DESCRIPTOR);
 	flow__answer_choice(flow, choice, access, answer);
 	describe_instance(flow, access, choice, answer);
 	if (is_kernel_canary(access, answer))

@@ -17,6 +17,9 @@ enum weight {
 	WEIGHT_OTHER_ELEMENT = -25,
 };
 
+/* Under ELFv1 a function pointer points to three words. */
+#define DESCRIPTOR_SIZE (3 * POINTER_SIZE)
+
 struct candidate {
 	const struct claim *claim;
 	struct placement placement;
@@ -29,19 +32,37 @@ static s64 wrap(s64 offset, s64 size)
 	return (offset % size + size) % size;
 }
 
+/* A pointer to a scalar may point into an array, but code also casts it to reach a struct. */
+static enum fit place_in_scalars(const struct claim *claim, struct placement *placement)
+{
+	s64 size = type__size(claim->type);
+	bool is_element = placement->size == size || placement->size > POINTER_SIZE;
+
+	placement->offset = wrap(claim->offset, size);
+	placement->stride = 0;
+	if (claim->offset != placement->offset && !claim->in_array &&
+	    (!is_element || placement->offset))
+		return FIT_NONE;
+	if (size == 1 && claim->offset && !is_element && claim->storage == STORAGE_UNKNOWN)
+		return FIT_NONE;
+	return type__fit(claim->type, *placement);
+}
+
 enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement)
 {
 	s64 type_size = type__size(claim->type);
 	enum fit fit;
 
 	*placement = (struct placement){ claim->offset, claim->stride, size };
+	if (!claim__is_data(claim))
+		return claim->type->kind == TYPE_VTABLE || (u64)claim->offset < DESCRIPTOR_SIZE ?
+			       FIT_EXACT :
+			       FIT_NONE;
 	if (!type_size && !type__is_open_ended(claim->type))
 		return FIT_NONE;
-	/* Nothing tells a pointer to a scalar from one into an array, nor an index from an offset.
-	 */
 	if (!claim__is_aggregate(claim) && !claim->is_single && type_size)
-		*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
-	else if (claim->in_array && type_size)
+		return place_in_scalars(claim, placement);
+	if (claim->in_array && type_size)
 		placement->offset = wrap(claim->offset, type_size);
 	fit = type__fit(claim->type, *placement);
 	if (fit != FIT_NONE || !placement->stride)
@@ -55,6 +76,23 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	/* An array of structs that themselves end in an array. */
 	*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
 	return type__fit(claim->type, *placement);
+}
+
+/* `&s->count` points to an int, but not into an array of them. */
+static bool is_past_member(struct flow *flow, struct term address, u32 at,
+			   const struct claim *scalar)
+{
+	struct claims claims;
+
+	if (claim__is_aggregate(scalar) || scalar->in_array || !claim__is_data(scalar) ||
+	    (u64)scalar->offset < (u64)type__size(scalar->type))
+		return false;
+	flow__gather(flow, address, at, &claims);
+	for (u32 i = 0; i < claims.len; i++) {
+		if (claim__is_aggregate(&claims.items[i]))
+			return true;
+	}
+	return false;
 }
 
 static int weigh(const struct candidate *candidate)
@@ -144,14 +182,39 @@ static const struct candidate *outermost(const struct candidate *best,
 
 	for (const struct candidate *other = candidates; other < candidates + count; other++) {
 		if (other != best && other->claim->trust >= needed &&
-		    claim__is_aggregate(other->claim) && other->claim->origin != ORIGIN_ENCLOSING &&
-		    other->claim->origin != ORIGIN_ARRAY &&
+		    claim__is_aggregate(other->claim) && other->claim->origin < ORIGIN_ENCLOSING &&
+		    (other->placement.offset < type__size(other->claim->type) ||
+		     !claim__is_aggregate(best->claim)) &&
 		    (other->claim->type->kind == TYPE_STRUCT || !claim__is_aggregate(best->claim) ||
 		     other->claim->type->language == LANGUAGE_RUST) &&
 		    !type__same(other->claim->type, best->claim->type) && holds(other, best))
 			best = other;
 	}
 	return best;
+}
+
+/* A struct with no name tells a user less than a named one inside it. */
+static void step_into_named_member(struct choice *choice)
+{
+	struct field_candidates fields;
+	s64 start = 0;
+
+	if (!claim__is_aggregate(&choice->claim) || type__qualified_name(choice->claim.type))
+		return;
+	choice__find_fields(choice, &fields);
+	for (unsigned int i = 0; fields.len == 1 && i < fields.items[0].depth; i++) {
+		const struct member *member = fields.items[0].path[i];
+
+		start += member->offset;
+		if (!type__is_aggregate(member->type))
+			return;
+		if (type__qualified_name(member->type->bare)) {
+			choice->claim.type = member->type->bare;
+			choice->claim.offset -= start;
+			choice->placement.offset -= start;
+			return;
+		}
+	}
 }
 
 bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, struct choice *choice)
@@ -166,14 +229,9 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 		struct candidate *candidate = &candidates[count];
 
 		candidate->claim = &claims.items[i];
-		candidate->fit =
-			candidate->claim->type->kind == TYPE_VTABLE ?
-				FIT_EXACT :
-				claim__place(candidate->claim, size, &candidate->placement);
-		if (candidate->claim->type->kind == TYPE_VTABLE)
-			candidate->placement = (struct placement){ candidate->claim->offset,
-								   candidate->claim->stride, size };
-		if (candidate->fit == FIT_NONE)
+		candidate->fit = claim__place(candidate->claim, size, &candidate->placement);
+		if (candidate->fit == FIT_NONE ||
+		    is_past_member(flow, address, at, candidate->claim))
 			continue;
 		candidate->weight = weigh(candidate);
 		if (!best || compare_candidates(candidate, best) > 0)
@@ -195,6 +253,7 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 	choice->placement = outer->placement;
 	choice->fit = outer->fit;
 	choice->inner = *best->claim;
+	step_into_named_member(choice);
 	return true;
 }
 

@@ -41,6 +41,11 @@ bool claim__is_aggregate(const struct claim *claim)
 	return claim->type && type__is_aggregate(claim->type);
 }
 
+bool claim__is_data(const struct claim *claim)
+{
+	return claim->type->kind != TYPE_VTABLE && claim->type->bare->kind != TYPE_FUNCTION;
+}
+
 bool claim__covers(const struct claim *outer, const struct claim *inner)
 {
 	s64 position = (s64)((u64)outer->offset - inner->offset), size = type__size(outer->type);

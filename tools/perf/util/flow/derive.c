@@ -4,43 +4,80 @@
 
 #define MAX_DERIVED 8
 
+/* What a vtable or a function descriptor holds at the chosen place. */
+static struct type *function_at(const struct choice *choice)
+{
+	struct type *type = choice->claim.type;
+
+	if (type->kind != TYPE_VTABLE)
+		return choice->placement.offset ? NULL : type;
+	if (choice->placement.offset < 0 || choice->placement.stride)
+		return NULL;
+	return type->source->find_virtual(type->target, choice->placement.offset);
+}
+
+/* The claims about the pointer at `address`. Gives why that address has no type, if so. */
+static enum failure load_claims(struct flow *flow, struct term address, u32 at, u32 load,
+				struct claims *claims)
+{
+	struct field_candidates fields;
+	struct choice choice;
+
+	if (!flow__choose(flow, address, POINTER_SIZE, at, &choice))
+		return choice.failure;
+	fields.len = 1;
+	if (claim__is_data(&choice.claim))
+		choice__find_fields(&choice, &fields);
+	for (unsigned int i = 0; i < fields.len; i++) {
+		struct type *pointee = NULL;
+		struct claim claim;
+
+		if (!claim__is_data(&choice.claim))
+			pointee = function_at(&choice);
+		else if (fields.items[i].fit == FIT_EXACT)
+			pointee = field__pointee(&fields.items[i], choice.claim.type);
+		if (!pointee)
+			continue;
+		claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load);
+		claim.trust = MIN(choice.claim.trust, TRUST_EARLIER);
+		claims__add(claims, &claim);
+	}
+	return FAILURE_NONE;
+}
+
+/* `*(c ? &p->next : &q->first)` is of no one field, but what it loads has one type. */
+static void derive_load_of_either(struct flow *flow, const struct value *load,
+				  struct claims *derived)
+{
+	const struct value *merge = flow__value(flow, load->a.value);
+	struct claims claims;
+
+	for (u32 i = 0; i < merge->nr_inputs; i++) {
+		const struct merge_input *input =
+			&flow->execution.values.inputs.items[merge->first_input + i];
+
+		claims.len = 0;
+		load_claims(flow, term__plus(input->term, load->a.offset), input->insn, load->insn,
+			    &claims);
+		if (claims.len != 1 ||
+		    (i && !type__same(claims.items[0].type, derived->items[0].type))) {
+			derived->len = 0;
+			return;
+		}
+		claims__add(derived, &claims.items[0]);
+	}
+}
+
 static void derive_load(struct flow *flow, u32 id, struct claims *derived)
 {
 	const struct value *load = flow__value(flow, id);
-	struct field_candidates fields;
-	struct choice choice;
-	struct claim claim;
 
 	if (load->size != POINTER_SIZE)
 		return;
-	if (flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) &&
-	    choice.claim.type->kind == TYPE_VTABLE) {
-		struct type *class = choice.claim.type->target;
-		struct type *method =
-			choice.placement.offset >= 0 && !choice.placement.stride ?
-				class->source->find_virtual(class, choice.placement.offset) :
-				NULL;
-
-		if (method) {
-			claim = claim__to(method, ORIGIN_MEMBER, NULL, load->insn);
-			claims__add(derived, &claim);
-		}
-	} else if (!choice.failure) {
-		choice__find_fields(&choice, &fields);
-		for (unsigned int i = 0; i < fields.len; i++) {
-			struct type *pointee =
-				fields.items[i].fit == FIT_EXACT ?
-					field__pointee(&fields.items[i], choice.claim.type) :
-					NULL;
-
-			if (!pointee)
-				continue;
-			claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load->insn);
-			claim.trust = MIN(choice.claim.trust, TRUST_EARLIER);
-			claims__add(derived, &claim);
-		}
-		flow->known[id].is_untyped = !derived->len;
-	}
+	if (load_claims(flow, load->a, load->insn, load->insn, derived))
+		derive_load_of_either(flow, load, derived);
+	else
+		flow->known[id].is_untyped |= !derived->len;
 	/* A `void *` or `char *` variable passes on what it was given. */
 	if (load->b.value != VALUE_NONE &&
 	    (!derived->len || type__size(derived->items[0].type) == 1))

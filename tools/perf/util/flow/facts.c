@@ -5,10 +5,24 @@
 /* These bound the work for each access, so that time stays linear in a function's size. */
 #define MAX_FACTS_PER_VALUE 128
 #define MAX_SPANS_TRIED 8
+#define MAX_RELOADS 16
 
 static bool is_point_fact(const struct fact *fact)
 {
 	return fact->claim.origin != ORIGIN_VARIABLE || fact->claim.trust != TRUST_LIVE;
+}
+
+struct term flow__before_reloads(const struct flow *flow, struct term term)
+{
+	const struct value *value = flow__value(flow, term.value);
+
+	for (int copies = 0;
+	     copies < MAX_RELOADS && value->kind == VALUE_LOAD && value->b.value != VALUE_NONE;
+	     copies++) {
+		term = term__plus(value->b, term.offset);
+		value = flow__value(flow, term.value);
+	}
+	return term;
 }
 
 u32 flow__state(struct flow *flow, struct term term, struct claim claim)

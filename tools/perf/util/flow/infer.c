@@ -8,6 +8,7 @@
 
 #define MAX_ENCLOSING_TYPES 512
 #define MAX_ACCESSES_TRIED 64
+#define MAX_NEARBY_ACCESSES 2048
 
 struct puzzle {
 	struct flow *flow;
@@ -66,9 +67,9 @@ static enum agreement check_guess(const struct puzzle *puzzle, const struct clai
 			continue;
 		agreement = check_access(flow, claim, access);
 		/* The anchor's own fields fit every candidate equally well or badly. */
-		if ((u64)puzzle->anchor.offset + access->address.offset -
-			    puzzle->access->address.offset >=
-		    (u64)type__size(puzzle->anchor.type))
+		if (!puzzle->anchor.type || (u64)puzzle->anchor.offset + access->address.offset -
+							    puzzle->access->address.offset >=
+						    (u64)type__size(puzzle->anchor.type))
 			worst = MIN(worst, agreement);
 	}
 	return worst;
@@ -147,7 +148,7 @@ static bool is_used_as_array(const struct flow *flow, struct type *type)
 		const struct fact *first = NULL;
 
 		for_each_fact(fact, flow, id) {
-			if (fact->claim.type != type || fact->claim.origin >= ORIGIN_ENCLOSING)
+			if (fact->claim.type != type || fact->claim.origin >= ORIGIN_INLINED_RESULT)
 				continue;
 			if (first && magnitude(fact->claim.offset - first->claim.offset) ==
 					     (u64)type__size(type))
@@ -211,28 +212,159 @@ static bool find_anchor(struct puzzle *puzzle)
 	return best != NULL;
 }
 
+static bool is_in_inlined_call(const struct flow *flow, const struct inlined_call *call, u32 insn)
+{
+	const struct inlined_call *end =
+		flow->function.inlined_calls.items + flow->function.inlined_calls.len;
+	u64 address = flow->code.places.items[insn].address;
+
+	for (const struct inlined_call *range = &flow->function.inlined_calls.items[call->instance];
+	     range < end && range->instance == call->instance; range++) {
+		if (range->code.low <= address && address < range->code.high)
+			return true;
+	}
+	return false;
+}
+
+/* The term of a value that its own instruction leaves in a register. */
+static struct term first_term_of(const struct flow *flow, u32 id)
+{
+	const struct step *step = &flow->execution.steps.items[flow__value(flow, id)->insn];
+
+	for (u32 i = step->first_write; i < step->end_write; i++) {
+		if (flow->execution.writes.items[i].term.value == id)
+			return flow->execution.writes.items[i].term;
+	}
+	return term__of(id, 0);
+}
+
+/*
+ * An accessor such as `static inline struct info *info_of(sb) { return sb->private; }` leaves no
+ * variable behind. But what its code computes, and code outside it uses, is its result.
+ */
+static bool guess_inlined_result(struct puzzle *puzzle, struct claim *guess)
+{
+	struct flow *flow = puzzle->flow;
+	struct term address = puzzle->access->address;
+	const struct value *value = flow__value(flow, address.value);
+	u64 computed_at = flow->code.places.items[value->insn].address;
+
+	if (value->kind < VALUE_LOAD || value->kind == VALUE_MERGE)
+		return false;
+	vec__for_each(call, &flow->function.inlined_calls) {
+		if (computed_at < call->code.low || computed_at >= call->code.high ||
+		    is_in_inlined_call(flow, call, puzzle->access->insn))
+			continue;
+		*guess = claim__to(type__pointee(call->prototype->target), ORIGIN_INLINED_RESULT,
+				   call->prototype->name, value->insn);
+		guess->offset =
+			(s64)((u64)address.offset - first_term_of(flow, address.value).offset);
+		if (check_guess(puzzle, guess) != CONTRADICTED)
+			return true;
+	}
+	return false;
+}
+
+static bool find_loaded_member(struct flow *flow, const struct value *load,
+			       const struct member **member)
+{
+	struct field_candidates fields;
+	struct choice choice;
+
+	if (load->kind != VALUE_LOAD ||
+	    !flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) ||
+	    !claim__is_aggregate(&choice.claim))
+		return false;
+	choice__find_fields(&choice, &fields);
+	*member = fields.len ? field__leaf(&fields.items[0]) : NULL;
+	return *member != NULL;
+}
+
+/* The one struct that a value is stated to point to, or NULL. */
+static struct type *stated_type(const struct flow *flow, u32 id)
+{
+	const struct claim *found = NULL;
+
+	for_each_fact(fact, flow, id) {
+		if (fact->claim.offset || !claim__is_aggregate(&fact->claim) ||
+		    fact->claim.origin > ORIGIN_INLINED_RESULT)
+			continue;
+		if (!found || claim__covers(&fact->claim, found))
+			found = &fact->claim;
+		else if (!claim__covers(found, &fact->claim))
+			return NULL;
+	}
+	return found ? found->type : NULL;
+}
+
+/* A `void *` member that is loaded again holds what it held before. */
+static bool guess_same_member(struct puzzle *puzzle, struct claim *guess)
+{
+	struct flow *flow = puzzle->flow;
+	const struct value *load = flow__value(flow, puzzle->access->address.value);
+	const struct member *member, *other_member;
+	const struct access *here;
+	struct type *type = NULL;
+
+	if (!flow->known[puzzle->access->address.value].is_untyped ||
+	    !find_loaded_member(flow, load, &member))
+		return false;
+	here = &flow->accesses.items[flow->first_access[load->insn] - 1];
+	for (const struct access *other =
+		     here - MIN(here - flow->accesses.items, MAX_NEARBY_ACCESSES);
+	     other <= vec__last(&flow->accesses) && other - here < MAX_NEARBY_ACCESSES; other++) {
+		struct type *stated = other->loaded && flow->known[other->loaded].is_untyped ?
+					      stated_type(flow, other->loaded) :
+					      NULL;
+
+		if (!stated || stated == type ||
+		    !find_loaded_member(flow, flow__value(flow, other->loaded), &other_member) ||
+		    other_member != member)
+			continue;
+		if (type)
+			return false;
+		type = stated;
+	}
+	if (!type)
+		return false;
+	*guess = claim__to(type, ORIGIN_SAME_MEMBER, member->name, load->insn);
+	guess->offset = puzzle->access->address.offset;
+	return check_guess(puzzle, guess) == EXACT;
+}
+
+/* Searching enclosing types is dear, so it is repeated only if more has been learnt. */
+static bool has_news(struct flow *flow, struct access *access)
+{
+	bool is_new = flow->known[access->address.value].changed_at > access->inferred_at;
+
+	access->inferred_at = flow->clock;
+	return is_new;
+}
+
 bool flow__infer(struct flow *flow)
 {
 	u32 changes = flow->nr_changes;
 
 	vec__for_each(access, &flow->accesses) {
-		struct knowledge *known = &flow->known[access->address.value];
 		struct puzzle puzzle = { .flow = flow, .access = access };
 		struct choice choice;
 		struct claim guess;
 
-		if (access->address.value < NR_FIXED_VALUES ||
-		    (!known->facts && !known->nr_derived) ||
-		    known->changed_at < access->inferred_at)
+		if (access->address.value < NR_FIXED_VALUES || access->is_settled ||
+		    flow__value(flow, access->address.value)->is_stack)
 			continue;
-		access->inferred_at = ++flow->clock;
-		if (flow__choose(flow, access->address, access->size, access->insn, &choice) ?
-			    claim__is_aggregate(&choice.claim) :
-			    choice.failure == FAILURE_CONFLICT)
+		access->is_settled =
+			flow__choose(flow, access->address, access->size, access->insn, &choice) ?
+				claim__is_aggregate(&choice.claim) :
+				choice.failure == FAILURE_CONFLICT;
+		if (access->is_settled)
 			continue;
-		if (find_anchor(&puzzle) && solve(&puzzle, &guess)) {
-			guess.insn = access->insn;
-			guess.trust = TRUST_LATER;
+		if (guess_inlined_result(&puzzle, &guess) || guess_same_member(&puzzle, &guess) ||
+		    (has_news(flow, access) && find_anchor(&puzzle) && solve(&puzzle, &guess))) {
+			guess.insn =
+				guess.origin == ORIGIN_INLINED_RESULT ? guess.insn : access->insn;
+			guess.trust =
+				guess.origin == ORIGIN_INLINED_RESULT ? TRUST_EARLIER : TRUST_LATER;
 			flow__state(flow, access->address, guess);
 		}
 	}

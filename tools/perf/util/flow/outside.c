@@ -19,8 +19,7 @@ static bool answer_argument(struct flow *flow, u32 insn, int number, struct type
 			 use->term.value == VALUE_ZERO && use->term.offset > 0)
 			found.size = MIN(use->term.offset, UINT32_MAX);
 	}
-	if (!flow__choose(flow, pointer, 1, insn, &choice) ||
-	    choice.claim.type->kind == TYPE_VTABLE)
+	if (!flow__choose(flow, pointer, 1, insn, &choice) || !claim__is_data(&choice.claim))
 		return false;
 	/* With no known length, a pointer to the start of a struct stands for all of it. */
 	if (found.size == 1 && choice.placement.offset == 0)

@@ -73,7 +73,7 @@ static void state_arguments(struct flow *flow, const struct call *call, struct t
 			use->kind == USE_ARGUMENT ? pointee_in_register(&map, use->number) : NULL;
 
 		if (pointee)
-			flow__state(flow, use->term,
+			flow__state(flow, flow__before_reloads(flow, use->term),
 				    claim__to(pointee, ORIGIN_ARGUMENT, call->name, call->insn));
 	}
 }
@@ -140,7 +140,7 @@ void flow__seed_conventions(struct flow *flow)
 	}
 	vec__for_each(use, &flow->execution.uses) {
 		if (use->kind == USE_RETURN && returned)
-			flow__state(flow, use->term,
+			flow__state(flow, flow__before_reloads(flow, use->term),
 				    claim__to(returned, ORIGIN_RETURNED, NULL, use->insn));
 	}
 }
@@ -202,15 +202,15 @@ static void state_stored(struct flow *flow, const struct use *store)
 						  choice.claim.name,
 			  store->insn);
 	claim.trust = MIN(claim.trust, choice.claim.trust);
-	flow__state(flow, store->term, claim);
+	flow__state(flow, flow__before_reloads(flow, store->term), claim);
 }
 
 static void state_uses(struct flow *flow, u32 since)
 {
 	vec__for_each(use, &flow->execution.uses) {
 		if (use->kind == USE_STORE && use->number == POINTER_SIZE &&
-		    flow->known[use->term.value].is_wanted && !term__is_constant(use->term) &&
-		    changed_since(flow, use->address.value, since))
+		    flow->known[flow__before_reloads(flow, use->term).value].is_wanted &&
+		    !term__is_constant(use->term) && changed_since(flow, use->address.value, since))
 			state_stored(flow, use);
 		else if (use->kind == USE_CALL_TARGET &&
 			 changed_since(flow, use->term.value, since))

@@ -6,14 +6,20 @@
 #include "util/flow/analysis.h"
 
 /* Below this, a constant in an object with fixed addresses is taken for a number. */
-#define LOWEST_ADDRESS 0x100000
+#define LOWEST_ADDRESS 0x10000
+/* And below this for an offset, if what it is added to may be a pointer. */
+#define LARGEST_FIELD_OFFSET 0x100000
 #define MAX_STACK_HINTS 1024
 
-static bool is_fixed_address(const struct flow *flow, s64 constant)
+static bool is_fixed_address(const struct flow *flow, struct term term)
 {
-	return magnitude(constant) >= LOWEST_ADDRESS &&
+	const struct value *value = flow__value(flow, term.value);
+	u64 lowest = term.value == VALUE_ZERO || value__is_integer(value) ? LOWEST_ADDRESS :
+									    LARGEST_FIELD_OFFSET;
+
+	return magnitude(term.offset) >= lowest &&
 	       !object__traits(flow->object)->position_independent &&
-	       object__region(flow->object, constant) != REGION_NONE;
+	       object__region(flow->object, term__plus(term, value->residue).offset) != REGION_NONE;
 }
 
 /* From the thread pointer to the executable's thread-local block. */
@@ -44,7 +50,7 @@ bool flow__region_of(const struct flow *flow, struct term term, struct claim *re
 	} else if (term.value != VALUE_IMAGE && term.value != VALUE_TLS_BLOCK && !value->is_stack &&
 		   value->kind != VALUE_IMPORT) {
 		/* A constant, perhaps with an index added. */
-		if (!is_fixed_address(flow, term.offset))
+		if (!is_fixed_address(flow, term))
 			return false;
 		found.region = VALUE_IMAGE;
 		found.offset = (s64)((u64)found.offset + value->residue);
@@ -52,15 +58,6 @@ bool flow__region_of(const struct flow *flow, struct term term, struct claim *re
 	}
 	*region = found;
 	return true;
-}
-
-static void add_variable(const struct claim *region, struct claim claim, s64 start,
-			 struct claims *claims)
-{
-	claim.offset = (s64)((u64)claim.offset + region->offset - start);
-	claim.trust = MIN(claim.trust, region->trust);
-	claim__add_stride(&claim, region->stride);
-	claims__add(claims, &claim);
 }
 
 static bool is_per_cpu(const struct flow *flow, u64 address)
@@ -90,7 +87,10 @@ static void add_global(struct flow *flow, const struct claim *region, s64 probe,
 	claim.storage = is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(flow, probe)) ?
 				STORAGE_THREAD :
 				STORAGE_GLOBAL;
-	add_variable(region, claim, (s64)global.address, claims);
+	claim.offset = (s64)((u64)region->offset - global.address);
+	claim.trust = region->trust;
+	claim__add_stride(&claim, region->stride);
+	claims__add(claims, &claim);
 }
 
 static int compare_starts(struct term a, struct term b)
@@ -101,8 +101,11 @@ static int compare_starts(struct term a, struct term b)
 static enum trust trust_of_stack_variable(const struct flow *flow,
 					  const struct stack_variable *variable, u32 at)
 {
-	/* The store that puts a variable in its slot is just before its range. */
-	if (variable->span.first <= at + variable->is_spill && at <= variable->span.last)
+	const struct insn *insn = &flow->code.insns.items[at];
+	/* A store is of the variable that is in the slot after it. */
+	u32 when = at + (variable->is_spill && insn->nr_mems && !(insn->mems[0].flags & MEM_READ));
+
+	if (variable->span.first <= when && when <= variable->span.last)
 		return TRUST_LIVE;
 	return variable->is_spill ? TRUST_NONE :
 				    flow__trust_of_place(flow, variable->span.first, at);
@@ -170,27 +173,40 @@ static void add_variables_at(struct flow *flow, const struct claim *region, s64 
 		add_global(flow, region, probe, claims);
 }
 
-static bool explains_stride(const struct claims *claims, u32 first)
+static bool explains_stride(const struct claims *claims)
 {
 	struct placement placement;
 
-	for (u32 i = first; i < claims->len; i++) {
+	for (u32 i = 0; i < claims->len; i++) {
 		if (claim__place(&claims->items[i], 1, &placement) != FIT_NONE)
 			return true;
 	}
 	return false;
 }
 
+/* Whether `next` is another variable than `here`, and is reached in its first element. */
+static bool starts_next(const struct claims *here, const struct claims *next, s64 stride)
+{
+	return next->items[0].offset < 0 &&
+	       (!here->len || here->items[0].offset >= stride || !explains_stride(here));
+}
+
 void flow__resolve_region(struct flow *flow, const struct claim *region, u32 at,
 			  struct claims *claims)
 {
-	u32 first = claims->len;
+	struct claims here, next;
+	const struct claims *found = &here;
 
-	add_variables_at(flow, region, region->offset, at, claims);
-	/* `g[i - 1]` has its constant part in whatever lies before `g`. */
-	if (region->stride && !explains_stride(claims, first))
+	here.len = next.len = 0;
+	add_variables_at(flow, region, region->offset, at, &here);
+	/* `g[i - 1]` has its constant part at the very end of whatever lies before `g`. */
+	if (region->stride)
 		add_variables_at(flow, region, (s64)((u64)region->offset + region->stride), at,
-				 claims);
+				 &next);
+	if (next.len && starts_next(&here, &next, region->stride) && explains_stride(&next))
+		found = &next;
+	for (u32 i = 0; i < found->len; i++)
+		claims__add(claims, &found->items[i]);
 }
 
 static struct stack_variable stack_variable(struct term start, s64 size, const struct claim *claim,

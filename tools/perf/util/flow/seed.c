@@ -5,11 +5,15 @@
  */
 #include "util/flow/analysis.h"
 
+/* Keeps the time linear in a function's size. */
+#define MAX_ACCESSES_TRIED 256
+
 struct tracked {
 	const struct location *location;
 	struct type *pointee; /* NULL for a variable in memory that holds no single pointer */
 	struct span span;
 	u32 next;	     /* that starts at the same instruction; index + 1 */
+	struct term source;  /* where a location that is loaded is loaded from now */
 	struct term place;   /* what the location gives now */
 	struct term pointer; /* the variable's value now */
 	u32 place_since, pointer_since;
@@ -91,6 +95,29 @@ static void add_fact(struct sweep *sweep, struct term term, struct claim claim, 
 		sweep->flow->facts.items[fact].claim.depth = claim.depth;
 }
 
+/* The variable is whatever is in memory at `address`, plus `addend`: so are loads from there. */
+static void state_loads(struct sweep *sweep, const struct tracked *tracked, struct term address,
+			s64 addend, struct span span)
+{
+	struct flow *flow = sweep->flow;
+	unsigned int tried = 0;
+	struct claim claim;
+
+	if (!tracked->pointee)
+		return;
+	claim = claim__to(tracked->pointee, ORIGIN_VARIABLE, tracked->location->name, span.first);
+	claim.depth = tracked->location->depth;
+	for_each_access(access, flow, address.value) {
+		if (access->loaded && access->size == POINTER_SIZE &&
+		    term__equal(access->address, address) && access->insn >= span.first &&
+		    access->insn <= span.last)
+			add_fact(sweep, term__of(access->loaded, addend), claim,
+				 (struct span){ access->insn, span.last });
+		if (++tried == MAX_ACCESSES_TRIED)
+			break;
+	}
+}
+
 static void state_place(struct sweep *sweep, const struct tracked *tracked, struct span span)
 {
 	const struct location *location = tracked->location;
@@ -98,6 +125,9 @@ static void state_place(struct sweep *sweep, const struct tracked *tracked, stru
 		claim__of_variable(location->type, ORIGIN_STACK_VARIABLE, location->name);
 	s64 size = location->piece_size ?: type__size(location->type);
 
+	/* An array of variable length reaches as far as the code takes it. */
+	if (!size && claim.in_array)
+		size = UINT32_MAX;
 	claim.offset = location->piece_offset;
 	claim.depth = location->depth;
 	claim.insn = span.first;
@@ -106,7 +136,9 @@ static void state_place(struct sweep *sweep, const struct tracked *tracked, stru
 		flow__add_stack_variable(sweep->flow, tracked->place, size, &claim, span,
 					 location->is_listed &&
 						 (location->piece_size || size <= POINTER_SIZE));
-	} else if (!location->piece_size && (claim.in_array || claim__is_aggregate(&claim))) {
+	} else if (location->piece_size || size == POINTER_SIZE) {
+		state_loads(sweep, tracked, tracked->place, 0, span);
+	} else if (claim.in_array || claim__is_aggregate(&claim)) {
 		/* Passed by reference, or of variable length. */
 		claim.origin = ORIGIN_VARIABLE;
 		add_fact(sweep, tracked->place, claim, span);
@@ -130,6 +162,9 @@ static void close_spans(struct sweep *sweep, struct tracked *tracked, u32 last, 
 		state_pointer(sweep, tracked, (struct span){ tracked->pointer_since, last });
 	else if (tracked->is_pointer)
 		sweep->flow->known[tracked->pointer.value].is_untyped = true;
+	if (place_too && tracked->location->is_value && tracked->source.value > VALUE_CLOBBERED)
+		state_loads(sweep, tracked, tracked->source, tracked->location->addend,
+			    (struct span){ tracked->place_since, last });
 	if (place_too && !tracked->location->is_value && tracked->place.value > VALUE_CLOBBERED)
 		state_place(sweep, tracked, (struct span){ tracked->place_since, last });
 }
@@ -139,6 +174,7 @@ static void follow(struct sweep *sweep, struct tracked *tracked, u32 insn)
 	const struct location *location = tracked->location;
 	const struct execution *execution = &sweep->flow->execution;
 	struct term place = term__plus(base_of(sweep->flow, location), location->offset), pointer;
+	struct term source = location->is_loaded ? place : term__of(VALUE_NONE, 0);
 	bool has_moved;
 
 	if (location->is_loaded)
@@ -146,13 +182,14 @@ static void follow(struct sweep *sweep, struct tracked *tracked, u32 insn)
 	pointer = location->is_value ? place :
 		  tracked->pointee   ? contents_of(execution, place) :
 				       term__of(VALUE_NONE, 0);
-	has_moved = !term__equal(place, tracked->place);
+	has_moved = !term__equal(place, tracked->place) || !term__equal(source, tracked->source);
 	if (!has_moved && term__equal(pointer, tracked->pointer))
 		return;
 	close_spans(sweep, tracked, insn - 1, has_moved);
 	tracked->pointer = pointer;
 	tracked->pointer_since = insn;
 	if (has_moved) {
+		tracked->source = source;
 		tracked->place = place;
 		tracked->place_since = insn;
 	}
@@ -187,12 +224,20 @@ static bool reads_slot(const struct tracked *tracked)
 /* Look again at the variables that these changes may concern, and drop those that have ended. */
 static void refresh(struct sweep *sweep, u32 insn, u64 registers, bool slots)
 {
+	const struct code *code = &sweep->flow->code;
+	bool follows_call = insn && code->insns.items[insn - 1].class == INSN_CALL &&
+			    code__falls_through(code, insn - 1) &&
+			    code__call(code, insn - 1)->kind == CALLEE_ORDINARY;
+	u64 clobbered = follows_call ? BIT(code->abi->results[0]) : 0;
 	size_t kept = 0;
 
 	sweep->watched_registers = 0;
 	vec__for_each(each, &sweep->active) {
 		struct tracked *tracked = *each;
 
+		/* clang lets a range run on past a call that overwrites its register. */
+		if (clobbered & register_of(tracked))
+			tracked->span.last = MIN(tracked->span.last, insn - 1);
 		if (tracked->span.last < insn) {
 			close_spans(sweep, tracked, insn - 1, true);
 			continue;

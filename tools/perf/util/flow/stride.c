@@ -70,12 +70,14 @@ static struct congruence of_arithmetic(const struct values *values, const struct
 		return (struct congruence){ greatest_common_divisor(a.modulus, b.modulus),
 					    (s64)((u64)a.residue + b.residue) };
 	case VALUE_SCALED:
+		/* Exact division is a multiplication by an inverse, which says nothing but its
+		 * shift. */
 		if (magnitude(value->number) > MAX_MODULUS)
-			return anything;
+			return (struct congruence){ value->number & -(u64)value->number, 0 };
 		return (struct congruence){ a.modulus * magnitude(value->number),
 					    (s64)((u64)a.residue * value->number) };
 	case VALUE_PRODUCT:
-		return (struct congruence){ divisor_of(a) * divisor_of(b), 0 };
+		return (struct congruence){ divisor_of(a) * divisor_of(b) ?: 1, 0 };
 	case VALUE_AND:
 		divisor = divisor_of(a);
 		return (struct congruence){
@@ -98,11 +100,7 @@ static bool update(struct values *values, struct value *value)
 		known = of_arithmetic(values, value);
 	if (known.modulus > MAX_MODULUS && known.modulus != NOT_YET_KNOWN)
 		known = anything;
-	if (known.modulus)
-		known.residue = known.modulus == 1 ?
-					0 :
-					(known.residue % (s64)known.modulus + (s64)known.modulus) %
-						(s64)known.modulus;
+
 	if (known.modulus == value->modulus && known.residue == value->residue)
 		return false;
 	value->modulus = known.modulus;

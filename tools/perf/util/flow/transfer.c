@@ -381,8 +381,14 @@ static void run_operations(struct execution *execution, const struct insn *insn,
 	}
 	if (!has_forgotten)
 		forget_written_memory(execution, insn, step);
-	for_each_bit(reg, unexplained)
+	for_each_bit(reg, unexplained) {
 		write_cell(execution, reg, unknown(execution));
+		/* Part of a register was masked or shifted: its bits are still those of the result.
+		 */
+		if (insn->nr_ops && insn->ops[insn->nr_ops - 1].dst == REG_TMP0 &&
+		    insn->ops[insn->nr_ops - 1].kind != OP_LOAD)
+			vec__last(&execution->values)->a = execution->cells[REG_TMP0];
+	}
 }
 
 static u32 known_repeats(const struct execution *execution, const struct insn *insn)

@@ -30,8 +30,8 @@ enum value_kind {
 
 	VALUE_ENTRY = NR_FIXED_VALUES, /* register `number` on entry */
 	VALUE_INHERITED,	       /* what an orphan block finds in a register */
-	VALUE_OPAQUE,
-	VALUE_IMPORT, /* the address of another object's `name` */
+	VALUE_OPAQUE,		       /* `a`, if set, has the bits that it is made from */
+	VALUE_IMPORT,		       /* the address of another object's `name` */
 	VALUE_LOAD,   /* `size` bytes at address `a`; `b` is what a variable there was last given */
 	VALUE_RESULT, /* of the call at `insn` */
 	VALUE_MERGE,  /* one of its inputs: where paths join, or from a conditional move */
