@@ -71,15 +71,6 @@ void type_engine__destroy(struct type_engine *engine)
 	free(engine);
 }
 
-/* A JIT map or kallsyms has symbols only. */
-static bool has_code(const struct object *object)
-{
-	size_t count;
-	const struct symbol *functions = object__functions(object, &count);
-
-	return !count || object__bytes(object, functions->address, &count);
-}
-
 static void open_debug_info(struct type_engine *engine, struct known_object *known)
 {
 	static const enum failure failure_of_problem[] = {
@@ -96,7 +87,7 @@ static void open_debug_info(struct type_engine *engine, struct known_object *kno
 	known->failure = failure_of_problem[object__problem(known->object, &known->detail)];
 	/* Debug info would not help such an object, so it is no remedy to ask for it. */
 	if (!has_decoder && (!known->failure || (known->failure == FAILURE_NO_DEBUG_INFO &&
-						 has_code(known->object)))) {
+						 object__traits(known->object)->has_file))) {
 		known->failure = FAILURE_ARCHITECTURE;
 		error__format(&error, "%s: %s; %s", object__path(known->object),
 			      failure__text(known->failure)->cause,

@@ -64,6 +64,7 @@ static void load_binary(struct object *object)
 
 	if (binary->pointer_size == sizeof(u64))
 		object->traits.arch = arch__for_elf(binary->header.e_machine, binary->big_endian);
+	object->traits.has_file = true;
 	object->traits.position_independent = binary->header.e_type == ET_DYN;
 	if (binary->header.e_type == ET_REL) {
 		object__load_module(object);

@@ -96,6 +96,7 @@ struct slot_value {
 struct object_traits {
 	const struct arch *arch; /* NULL if there is no decoder for it, or no file */
 	enum object_kind kind;
+	bool has_file;		   /* without one, it may still have symbols */
 	bool position_independent; /* so a plain constant is never an address */
 	u64 toc;		   /* powerpc: the value of r2 */
 	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */
