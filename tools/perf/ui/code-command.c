@@ -80,8 +80,8 @@ static void note_missing_source(const struct source_files *files)
 	}
 	if (count)
 		message__note(
-			"No source is shown for %zu file%s (%s: %s).\n"
-			"Say where the source is with --prefix and --prefix-strip, or use --no-source.",
+			"Note: no source is shown for %zu file%s (%s: %s); "
+			"say where it is with --prefix and --prefix-strip, or use --no-source.",
 			count, count > 1 ? "s" : "", first->path, first->problem);
 }
 
@@ -96,7 +96,7 @@ static void print_notes(const struct code_run *run)
 		message__warning("Intel syntax is for x86; other code is in its only syntax.");
 	if (run->has_skid)
 		message__note(
-			"These samples land late: a figure belongs to the access on the instruction before it.");
+			"Note: these samples land late: a figure belongs to the access on the instruction before it.");
 }
 
 static int explain_no_output(const struct code_run *run, const struct profile *profile)

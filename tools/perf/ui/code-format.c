@@ -203,16 +203,19 @@ const char *code_arrow__text(enum code_arrow arrow)
 	return arrows[arrow];
 }
 
-/* Leave out the space after each comma that separates operands. */
-static void add_tight_operands(const char *operands, struct textbuf *text)
+/* Put `comma` between the operands; the commas within one stay as they are. */
+static void add_operands(const char *operands, const char *comma, struct textbuf *text)
 {
 	int depth = 0;
 
 	for (const char *next = operands; *next; next++) {
 		depth += !!strchr("([{", *next) - !!strchr(")]}", *next);
-		textbuf__add_bytes(text, next, 1);
-		if (!depth && next[0] == ',' && next[1] == ' ')
-			next++;
+		if (depth || *next != ',') {
+			textbuf__add_bytes(text, next, 1);
+		} else {
+			textbuf__add(text, comma);
+			next += next[1] == ' ';
+		}
 	}
 }
 
@@ -231,6 +234,8 @@ void code_format__add_compact(const struct code_format *format, const struct cod
 			      struct textbuf *text)
 {
 	const struct insn_text *parts = &insn->text;
+	/* As each architecture's tools have it. */
+	const char *comma = object__traits(format->view->object)->arch == &arch_arm64 ? ", " : ",";
 	size_t start;
 
 	add_raw(format, insn, text);
@@ -245,9 +250,9 @@ void code_format__add_compact(const struct code_format *format, const struct cod
 	if (!*parts->operands && !insn->has_target)
 		return;
 	end_column(text, start, format->mnemonic_width);
-	add_tight_operands(parts->operands, text);
+	add_operands(parts->operands, comma, text);
 	if (insn->has_target) {
-		textbuf__add(text, *parts->operands ? "," : "");
+		textbuf__add(text, *parts->operands ? comma : "");
 		add_compact_target(format, insn, text);
 	}
 	add_reference(insn, text);

@@ -45,7 +45,7 @@ expect_match "src/list.c: .*regular file" err
 expect_match '--prefix' err
 run "$PERF" annotate --stdio --prefix moved --prefix-strip 99
 expect_match '\\x1b\[2JFollow'
-expect_no_match 'No source' err
+expect_no_match 'no source' err
 
 powerpc64le-linux-gnu-gcc -nostdlib -static "$TESTS/fixtures/code/powerpc.s" -o branches
 "$ROOT/scripts/make-recording" perf.data branches _start+0

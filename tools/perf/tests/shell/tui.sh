@@ -64,7 +64,7 @@ sees '^Layout' 'cache ?line'
 press q H t t
 sees '^> +32 +0x20 .*weight;'
 press t Enter
-sees "Accesses to 'struct node' hot.weight" '^>.* load +heavy\+0x0 +list.c:17' ' walk\+0x.* list.c:24'
+sees "Accesses to 'struct node' hot.weight" '^>.* load +heavy\+0x0 +hot.weight +list.c:17' ' walk\+0x.* list.c:24'
 press Down x
 sees '^Evidence' 'struct node'
 press q Enter

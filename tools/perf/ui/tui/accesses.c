@@ -7,7 +7,7 @@
 #include "util/profile/type-names.h"
 
 #define MAX_FUNCTION_WIDTH 48
-#define LOCATION_WIDTH 20
+#define MAX_FIELD_WIDTH 32
 
 struct access_list {
 	struct tui *tui;
@@ -15,7 +15,7 @@ struct access_list {
 	struct field_focus focus;
 	const char *path; /* to the member */
 	VEC(const struct access_site *) sites;
-	int function_width;
+	int function_width, field_width;
 };
 
 static void write_title(struct browser *browser, size_t index __maybe_unused,
@@ -34,8 +34,8 @@ static void write_columns(struct browser *browser, size_t index __maybe_unused,
 
 	tui__add_tally_title(list->tui, line);
 	textbuf__printf(&line->text, "  %-8s %-*s  %-*s  %s", "Kind", list->function_width,
-			"Instruction", LOCATION_WIDTH, "Source",
-			list->focus.viewed->type->is_pseudo ? "Reason" : "Field");
+			"Instruction", list->field_width,
+			list->focus.viewed->type->is_pseudo ? "Reason" : "Field", "Source");
 }
 
 static const char *access_kind(const struct typed_access *access)
@@ -47,6 +47,11 @@ static const char *access_kind(const struct typed_access *access)
 	if (access->mem_flags & MEM_WRITE)
 		return "store";
 	return access->mem_flags & MEM_READ ? "load" : "";
+}
+
+static const char *field_or_reason(const struct typed_access *access)
+{
+	return access->failure ? failure__text(access->failure)->name : access->field ?: "";
 }
 
 static char *name_site(const struct access_site *site)
@@ -72,12 +77,9 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 			       viewed_type__percent(list->focus.viewed, &site->tally, event), line);
 	textbuf__printf(&line->text, "  %-8s %-*s  ", access_kind(access), list->function_width,
 			name);
-	textbuf__printf(styled_line__in(line, STYLE_SOURCE), "%-*s  ", LOCATION_WIDTH,
-			location ?: "");
-	textbuf__add(styled_line__in(line, STYLE_TYPE),
-		     access->failure ? failure__text(access->failure)->name :
-		     access->field   ?:
-				       "");
+	textbuf__printf(styled_line__in(line, STYLE_TYPE), "%-*s  ", list->field_width,
+			field_or_reason(access));
+	textbuf__add(styled_line__in(line, STYLE_SOURCE), location ?: "");
 }
 
 static void write_detail(struct browser *browser, size_t index, struct styled_line *line)
@@ -129,6 +131,7 @@ static void handle_key(struct access_list *list, int key)
 static void find_sites(struct access_list *list)
 {
 	list->function_width = strlen("Instruction");
+	list->field_width = strlen("Reason");
 	vec__for_each(site, &list->focus.viewed->sites) {
 		char *name __autofree = NULL;
 
@@ -137,6 +140,9 @@ static void find_sites(struct access_list *list)
 		name = name_site(site);
 		vec__push(&list->sites, site);
 		list->function_width = MAX(list->function_width, (int)strlen(name));
+		list->field_width =
+			MAX(list->field_width,
+			    (int)strnlen(field_or_reason(site->access), MAX_FIELD_WIDTH));
 	}
 	list->browser.nr_rows = list->sites.len;
 }

@@ -62,10 +62,11 @@ static double frame_percent(const struct report_page *page, const struct call_no
 	return percent_of(frame->total.period, whole);
 }
 
-/* They come first, as they are the heaviest. The heaviest of all is always worth a line. */
+/* They come first, as they are the heaviest. A path that has begun is shown to its end. */
 static u32 nr_shown_children(const struct report_page *page, const struct call_node *frame)
 {
-	u32 count = MIN(frame->nr_children, 1);
+	u32 count = frame->nr_children &&
+		    (!frame->parent || frame->children[0]->total.period == frame->total.period);
 
 	while (count < frame->nr_children && count != page->call_graph.print_limit &&
 	       frame_percent(page, frame->children[count]) >= page->call_graph.threshold)
@@ -84,8 +85,8 @@ static void add_frames(struct report_page *page, const struct report_row *row,
 	for (u32 i = 0, count = nr_shown_children(page, frame); i < count; i++) {
 		const struct call_node *branch = frame->children[i];
 
-		vec__push(&page->lines,
-			  (struct report_line){ row, branch, depth, branch->nr_children });
+		vec__push(&page->lines, (struct report_line){ row, branch, depth,
+							      nr_shown_children(page, branch) });
 		if (is_unfolded(page, branch))
 			add_frames(page, row, branch, depth + 1);
 	}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/code-view.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -205,9 +206,15 @@ static void add_locations(struct code_view *view)
 	}
 }
 
+static bool ends_definition(const char *line)
+{
+	return *line == '}' || *line == '#' ||
+	       (isalpha((u8)*line) && line[strlen(line) - 1] == ';');
+}
+
 /*
  * The first of the lines to show for a location: those just before it come along, unless they are
- * `placed` elsewhere or end another function.
+ * `placed` elsewhere or belong to another definition.
  */
 static unsigned int first_context_line(const struct source_file *file,
 				       const struct source_line *location,
@@ -216,7 +223,7 @@ static unsigned int first_context_line(const struct source_file *file,
 	unsigned int first = location->number;
 
 	while (first > 1 && location->number - first < MAX_CONTEXT_LINES &&
-	       file->lines.items[first - 2][0] != '}' &&
+	       !ends_definition(file->lines.items[first - 2]) &&
 	       !u64map__get(placed, line_key(location->path, first - 1)))
 		first--;
 	return first;
