@@ -74,7 +74,14 @@ int call_graph_options__parse(struct call_graph_options *options, const char *te
 struct path_step {
 	const struct profile_place *place;
 	bool is_return_address;
-	struct frame_branch branch;
+};
+
+/* An entry's call chain, on its way into the tree. */
+struct path {
+	const struct profile_entry *entry;
+	struct call_node *node; /* that it has reached */
+	size_t next;		/* in the builder's `frames` */
+	size_t nr_left;
 };
 
 /* What tells a node from all others. */
@@ -95,7 +102,8 @@ struct graph_builder {
 	const struct call_graph_options *options;
 	VEC(struct keyed_node) nodes;
 	struct hash_index index;
-	VEC(struct path_step) path; /* scratch; the innermost first */
+	VEC(struct path) paths;
+	VEC(const struct profile_frame *) frames; /* of each path, the innermost first */
 	struct node_key wanted;
 };
 
@@ -174,16 +182,19 @@ static void gather_path(struct graph_builder *builder, const struct row_item *it
 	bool from_callee = builder->options->order == CALL_ORDER_CALLEE;
 	const struct profile_frame *frame =
 		from_callee && item->frame ? item->frame : item->entry->chain;
+	struct path path = { item->entry, builder->graph->root, builder->frames.len, 0 };
 
-	builder->path.len = 0;
 	for (; frame; frame = frame->caller) {
-		vec__push(&builder->path, (struct path_step){ frame->place,
-							      frame != item->entry->chain &&
-								      !frame->branch.is_branch,
-							      frame->branch });
+		vec__push(&builder->frames, frame);
+		path.nr_left++;
 		if (!from_callee && frame == item->frame)
 			break;
 	}
+	if (!path.nr_left)
+		return;
+	if (!from_callee)
+		path.next += path.nr_left - 1;
+	vec__push(&builder->paths, path);
 }
 
 static void add_weight(struct call_weight *weight, const struct sample_counts *counts)
@@ -219,27 +230,41 @@ static void name_branch_counts(struct call_graph *graph, struct call_node *node)
 		node->name = arena__printf(&graph->arena, "%s (%s)", node->name, text.items + 1);
 }
 
-static void add_path(struct graph_builder *builder, const struct row_item *item)
+static void advance_path(struct graph_builder *builder, struct path *path)
 {
-	bool from_callee = builder->options->order == CALL_ORDER_CALLEE;
-	struct call_node *node = builder->graph->root;
-	size_t len;
+	const struct profile_frame *frame = builder->frames.items[path->next];
+	const struct sample_counts *counts = &path->entry->counts;
+	struct path_step step = { frame->place,
+				  frame != path->entry->chain && !frame->branch.is_branch };
+	struct call_node *node = find_child(builder, path->node, step);
 
-	gather_path(builder, item);
-	len = builder->path.len;
-	if (!len)
+	add_branch(&node->branches, frame->branch, counts->samples);
+	add_weight(&node->total, counts);
+	path->node = node;
+	path->next += builder->options->order == CALL_ORDER_CALLEE ? 1 : -1;
+	if (--path->nr_left)
 		return;
-	add_weight(&node->total, &item->entry->counts);
-	for (size_t i = 0; i < len; i++) {
-		struct path_step step = builder->path.items[from_callee ? i : len - 1 - i];
-
-		node = find_child(builder, node, step);
-		add_branch(&node->branches, step.branch, item->entry->counts.samples);
-		add_weight(&node->total, &item->entry->counts);
-	}
 	if (!node->self.samples)
 		vec__push(&builder->graph->path_ends, node);
-	add_weight(&node->self, &item->entry->counts);
+	add_weight(&node->self, counts);
+}
+
+/* Grow the tree a level at a time, so that a branch is dropped once it is known to be light. */
+static void follow_paths(struct graph_builder *builder, u64 least_period)
+{
+	vec__for_each(path, &builder->paths)
+		add_weight(&builder->graph->root->total, &path->entry->counts);
+	while (builder->paths.len) {
+		size_t nr_kept = 0;
+
+		vec__for_each(path, &builder->paths)
+			advance_path(builder, path);
+		vec__for_each(path, &builder->paths) {
+			if (path->nr_left && path->node->total.period >= least_period)
+				builder->paths.items[nr_kept++] = *path;
+		}
+		builder->paths.len = nr_kept;
+	}
 }
 
 static int compare_names(const struct call_node *a, const struct call_node *b)
@@ -294,7 +319,7 @@ static void link_children(struct graph_builder *builder)
 }
 
 void call_graph__init(struct call_graph *graph, const struct report_row *row, u32 slot,
-		      const struct call_graph_options *options)
+		      const struct call_graph_options *options, u64 least_period)
 {
 	struct graph_builder builder = {
 		.graph = graph,
@@ -306,15 +331,17 @@ void call_graph__init(struct call_graph *graph, const struct report_row *row, u3
 	graph->root = arena__new(&graph->arena, struct call_node);
 	for (const struct row_item *item = row->items; item; item = item->next) {
 		if (item->slot == slot)
-			add_path(&builder, item);
+			gather_path(&builder, item);
 	}
+	follow_paths(&builder, least_period);
 	vec__for_each(each, &builder.nodes)
 		name_branch_counts(graph, each->node);
 	link_children(&builder);
 	vec__sort(&graph->path_ends, compare_selves);
 	vec__deinit(&builder.nodes);
 	hash_index__deinit(&builder.index);
-	vec__deinit(&builder.path);
+	vec__deinit(&builder.paths);
+	vec__deinit(&builder.frames);
 }
 
 void call_graph__deinit(struct call_graph *graph)

@@ -74,9 +74,9 @@ struct call_graph {
 	struct arena arena;
 };
 
-/* For one event of the row's table. No threshold is applied. */
+/* For one event of the row's table. A node lighter than `least_period` gets no children. */
 void call_graph__init(struct call_graph *graph, const struct report_row *row, u32 slot,
-		      const struct call_graph_options *options);
+		      const struct call_graph_options *options, u64 least_period);
 void call_graph__deinit(struct call_graph *graph);
 
 #endif

@@ -13,9 +13,29 @@ struct wanted_place {
 	bool is_data;
 };
 
+/*
+ * Most frames only ever have one callee, and the others mostly have the same as last time. So a
+ * frame enters the hash table only when a sibling takes its place as its caller's last callee.
+ */
+struct known_frame {
+	struct profile_frame frame;
+	struct place key;
+	enum cpumode cpumode;
+	bool is_indexed;
+	struct known_frame *last_callee;
+};
+
+/* A frame as a sample gives it. */
+struct chain_step {
+	struct place key;
+	struct frame frame;
+	struct frame_branch branch;
+};
+
 struct wanted_frame {
 	const struct place_table *table;
-	struct profile_frame frame;
+	const struct profile_frame *caller;
+	const struct chain_step *step;
 };
 
 void place_table__deinit(struct place_table *table)
@@ -25,6 +45,7 @@ void place_table__deinit(struct place_table *table)
 	vec__deinit(&table->frames);
 	hash_index__deinit(&table->frame_index);
 	vec__deinit(&table->stack);
+	u64map__deinit(&table->dso_names);
 }
 
 static char level_of(enum cpumode cpumode)
@@ -43,13 +64,21 @@ static char level_of(enum cpumode cpumode)
 	}
 }
 
-static struct profile_place locate(const struct wanted_place *wanted)
+/* `name` is a dso's own string, whose address therefore saves hashing its text again. */
+static const char *intern_dso_name(struct place_table *table, const char *name)
 {
-	struct strpool *names = &wanted->table->profile->names;
+	if (!u64map__get(&table->dso_names, (uintptr_t)name))
+		u64map__set_pointer(&table->dso_names, (uintptr_t)name,
+				    strpool__intern(&table->profile->names, name));
+	return u64map__get_pointer(&table->dso_names, (uintptr_t)name);
+}
+
+static struct profile_place locate(struct place_table *table, const struct wanted_place *wanted)
+{
 	const struct dso *dso = wanted->key.dso;
 	struct location location =
 		wanted->is_data ? place__locate_data(wanted->key) : place__locate(wanted->key);
-	const char *symbol_name = location.symbol && wanted->table->request->keep_mangled ?
+	const char *symbol_name = location.symbol && table->request->keep_mangled ?
 					  location.symbol->name :
 					  location__symbol_name(&location);
 
@@ -57,9 +86,10 @@ static struct profile_place locate(const struct wanted_place *wanted)
 		.object = location.object,
 		.address = location.address,
 		.symbol = location.symbol,
-		.symbol_name = symbol_name ? strpool__intern(names, symbol_name) : NULL,
-		.dso_name = strpool__intern(names, dso ? dso->name : "[unknown]"),
-		.dso_path = strpool__intern(names, dso ? dso->long_name : "[unknown]"),
+		.symbol_name =
+			symbol_name ? strpool__intern(&table->profile->names, symbol_name) : NULL,
+		.dso_name = intern_dso_name(table, dso ? dso->name : "[unknown]"),
+		.dso_path = intern_dso_name(table, dso ? dso->long_name : "[unknown]"),
 		.level = level_of(wanted->cpumode),
 	};
 }
@@ -84,7 +114,7 @@ static struct known_place *add_place(struct place_table *table, const struct wan
 		.cpumode = wanted->cpumode,
 		.is_data = wanted->is_data,
 		.last_entry = HASH_INDEX_NONE,
-		.place = locate(wanted),
+		.place = locate(table, wanted),
 	};
 	place->runtime_address = runtime_address;
 	if (!wanted->is_data) {
@@ -135,29 +165,62 @@ const struct profile_place *place_table__data(struct place_table *table, struct 
 	return &intern_place(table, &wanted, runtime_address)->place;
 }
 
+static bool frame__is(const struct known_frame *known, const struct chain_step *step)
+{
+	return known->key.offset == step->key.offset && known->key.dso == step->key.dso &&
+	       known->cpumode == step->frame.cpumode &&
+	       !memcmp(&known->frame.branch, &step->branch, sizeof(step->branch));
+}
+
 static bool is_wanted_frame(const void *context, u32 id)
 {
 	const struct wanted_frame *wanted = context;
-	const struct profile_frame *frame = wanted->table->frames.items[id];
+	const struct known_frame *known = wanted->table->frames.items[id];
 
-	return frame->place == wanted->frame.place && frame->caller == wanted->frame.caller &&
-	       !memcmp(&frame->branch, &wanted->frame.branch, sizeof(frame->branch));
+	return known->frame.caller == wanted->caller && frame__is(known, wanted->step);
 }
 
-static const struct profile_frame *intern_frame(struct place_table *table,
-						const struct profile_place *place,
-						const struct profile_frame *caller,
-						struct frame_branch branch)
+static u64 hash_frame(const struct profile_frame *caller, struct place key,
+		      struct frame_branch branch)
 {
-	struct wanted_frame wanted = { table, { place, caller, branch } };
-	u64 hash = hash__add(hash__add(branch.cycles, (uintptr_t)caller), (uintptr_t)place);
-	u32 id = hash_index__find(&table->frame_index, hash, is_wanted_frame, &wanted);
+	return hash__add(hash__add(branch.cycles, (uintptr_t)caller), key.offset);
+}
 
-	if (id != HASH_INDEX_NONE)
-		return table->frames.items[id];
-	hash_index__add(&table->frame_index, hash, table->frames.len);
-	return *vec__push(&table->frames,
-			  arena__copy(&table->profile->arena, &wanted.frame, sizeof(wanted.frame)));
+static struct known_frame *add_frame(struct place_table *table, const struct profile_frame *caller,
+				     const struct chain_step *step)
+{
+	struct known_place *code =
+		place_table__code(table, step->key, step->frame.cpumode, step->frame.address);
+	struct known_frame *known = arena__new(&table->profile->arena, struct known_frame);
+
+	known->frame = (struct profile_frame){ &code->place, caller, step->branch };
+	known->key = step->key;
+	known->cpumode = step->frame.cpumode;
+	return known;
+}
+
+/* `last` is the callee that `caller` had last, or NULL if it has had none. */
+static struct known_frame *intern_frame(struct place_table *table,
+					const struct profile_frame *caller,
+					struct known_frame *last, const struct chain_step *step)
+{
+	struct wanted_frame wanted = { table, caller, step };
+	u32 id;
+
+	if (!last)
+		return add_frame(table, caller, step);
+	if (frame__is(last, step))
+		return last;
+	if (!last->is_indexed) {
+		hash_index__add(&table->frame_index,
+				hash_frame(caller, last->key, last->frame.branch),
+				table->frames.len);
+		vec__push(&table->frames, last);
+		last->is_indexed = true;
+	}
+	id = hash_index__find(&table->frame_index, hash_frame(caller, step->key, step->branch),
+			      is_wanted_frame, &wanted);
+	return id == HASH_INDEX_NONE ? add_frame(table, caller, step) : table->frames.items[id];
 }
 
 static struct frame_branch branch_at(const struct sample *sample, size_t depth)
@@ -181,19 +244,20 @@ const struct profile_frame *place_table__chain(struct place_table *table,
 	size_t max_depth =
 		table->request->max_stack ? table->request->max_stack : DEFAULT_MAX_STACK;
 	struct frame_walk walk = sample__frames(sample);
-	const struct profile_frame *chain = NULL;
+	struct known_frame *known = NULL, **last_callee = &table->last_outermost;
 	struct frame frame;
 
-	while (table->stack.len < max_depth && frame_walk__next(&walk, &frame)) {
-		struct place place = thread__place(sample->thread, frame.cpumode, frame.address);
-
+	while (table->stack.len < max_depth && frame_walk__next(&walk, &frame))
 		vec__push(&table->stack,
-			  &place_table__code(table, place, frame.cpumode, frame.address)->place);
-	}
+			  (struct chain_step){
+				  thread__place(sample->thread, frame.cpumode, frame.address),
+				  frame, branch_at(sample, table->stack.len) });
 	while (table->stack.len) {
-		const struct profile_place *place = vec__pop(&table->stack);
+		const struct chain_step *step = &vec__pop(&table->stack);
 
-		chain = intern_frame(table, place, chain, branch_at(sample, table->stack.len));
+		known = intern_frame(table, known ? &known->frame : NULL, *last_callee, step);
+		*last_callee = known;
+		last_callee = &known->last_callee;
 	}
-	return chain;
+	return known ? &known->frame : NULL;
 }

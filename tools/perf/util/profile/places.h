@@ -24,9 +24,11 @@ struct place_table {
 
 	VEC(struct known_place *) places;
 	struct hash_index place_index;
-	VEC(struct profile_frame *) frames;
+	VEC(struct known_frame *) frames;
 	struct hash_index frame_index;
-	VEC(const struct profile_place *) stack; /* scratch */
+	struct known_frame *last_outermost;
+	struct u64map dso_names;
+	VEC(struct chain_step) stack; /* scratch */
 };
 
 void place_table__deinit(struct place_table *table);
