@@ -94,6 +94,7 @@ static struct type_view_options view_options(const struct type_run *run)
 		.pattern = pattern && *pattern ? pattern : NULL,
 		.percent_limit = run->code->percent_limit,
 		.skip_empty = true,
+		.unfolded = run->command->verbose,
 	};
 }
 

@@ -392,3 +392,9 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 		typed_access__explain_answer(&answer, text);
 	}
 }
+
+const char *type_engine__find_declaration(struct type_engine *engine, const struct data_type *type,
+					  unsigned int *line)
+{
+	return type_registry__find_declaration(engine->registry, type, line);
+}

@@ -59,6 +59,10 @@ void type_engine__resolve_one(struct type_engine *engine, const struct type_quer
 struct function_accesses type_engine__function(struct type_engine *engine,
 					       struct object_address code);
 
+/* The path and line at which a type is declared, or NULL. Slow: it reads a line table. */
+const char *type_engine__find_declaration(struct type_engine *engine, const struct data_type *type,
+					  unsigned int *line);
+
 /* Append the chain of evidence for a query, or its reason for failing, as indented lines. */
 void type_engine__explain(struct type_engine *engine, const struct type_query *query,
 			  struct textbuf *text);

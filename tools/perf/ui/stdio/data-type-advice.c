@@ -60,8 +60,8 @@ static void print_proposal(const struct data_type *type, const struct type_advic
 	fprintf(out, "%s\n", advice->effect);
 	print_visits(advice, out);
 	fputc('\n', out);
-	if (type->declared_in)
-		fprintf(out, "/* for %s:%u */\n", type->declared_in, type->declared_line);
+	if (advice->declared_in)
+		fprintf(out, "/* for %s:%u */\n", advice->declared_in, advice->declared_line);
 	if (advice->declaration)
 		fputs(advice->declaration, out);
 	else

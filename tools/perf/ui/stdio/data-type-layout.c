@@ -62,8 +62,8 @@ static void print_member(const struct type_printer *printer, const struct viewed
 	print_columns(printer, viewed, row, &counted->tally);
 	data_type__describe_member(viewed->type, row->member, &text);
 	fprintf(printer->out, "%s%s", textbuf__text(&text), row->kind == ROW_OPEN ? " {" : ";");
-	if (row->kind == ROW_MEMBER && data_member__straddles(&viewed->type->members[row->member],
-							      printer->view->profile->line_size))
+	if (data_member__straddles(&viewed->type->members[row->member],
+				   printer->view->profile->line_size))
 		fprintf(printer->out, " %s/* straddles two cache lines */%s",
 			printer->palette->yellow, printer->palette->reset);
 	if (counted->also.weight > 0)
@@ -81,11 +81,17 @@ static void print_fold(const struct type_printer *printer, const struct viewed_t
 		       const struct layout_row *row)
 {
 	const struct data_member *members = viewed->type->members;
+	struct textbuf holes __cleanup(textbuf__deinit) = { 0 };
 
+	if (row->hole_bits) {
+		textbuf__add(&holes, ", with holes of ");
+		bits__describe(row->hole_bits, &holes);
+	}
 	print_columns(printer, viewed, row, &row->folded);
-	fprintf(printer->out, "%s/* %u cold members: %s ... %s */%s\n", printer->palette->dim,
+	fprintf(printer->out, "%s/* %u cold members: %s ... %s%s */%s\n", printer->palette->dim,
 		row->nr_members, data_member__name(&members[row->member]),
-		data_member__name(&members[row->last_member]), printer->palette->reset);
+		data_member__name(&members[row->last_member]), textbuf__text(&holes),
+		printer->palette->reset);
 }
 
 static void print_row(const struct type_printer *printer, const struct viewed_type *viewed,

@@ -2,6 +2,7 @@
 #include "ui/stdio/data-type.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "util/profile/type-layout.h"
 
@@ -104,6 +105,18 @@ void type_printer__print_counts(const struct type_printer *printer,
 		print_levels(&sum.all, out);
 }
 
+/* Upstream leaves a gap where a type has no name. */
+static void print_type_name(const char *name, FILE *out)
+{
+	static const char no_name[] = "<anonymous>";
+	const char *gap = strstr(name, no_name);
+
+	if (gap)
+		fprintf(out, "%.*s%s", (int)(gap - name), name, gap + strlen(no_name));
+	else
+		fputs(name, out);
+}
+
 static void print_member(const struct type_printer *printer, const struct viewed_type *viewed,
 			 u32 index)
 {
@@ -116,10 +129,11 @@ static void print_member(const struct type_printer *printer, const struct viewed
 		return;
 	type_printer__print_counts(printer, viewed, &counted->tally);
 	/* Upstream gives a bit field's first byte, and its width rounded up to bytes. */
-	fprintf(out, " %#10" PRIx64 " %#10" PRIx64 "  %*s%s\t%s", data_member__bytes(member).start,
+	fprintf(out, " %#10" PRIx64 " %#10" PRIx64 "  %*s", data_member__bytes(member).start,
 		ROUND_UP(data_member__nr_bits(member), CHAR_BIT) / CHAR_BIT,
-		member->depth * TYPE_TEXT_INDENT, "",
-		index ? member->type_name : viewed->type->name, index ? member->name : "");
+		member->depth * TYPE_TEXT_INDENT, "");
+	print_type_name(index ? member->type_name : viewed->type->name, out);
+	fprintf(out, "\t%s", member->name);
 	if (member->bit_size)
 		fprintf(out, ":%u", member->bit_size);
 	fputs(opens ? " {" : ";", out);

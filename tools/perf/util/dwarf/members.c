@@ -52,6 +52,8 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 	u64 offset;
 
 	die__read(die, &attributes);
+	if (member.is_base && dwarf_hasattr(die, DW_AT_virtuality))
+		list->owner->type.has_virtual_bases = true;
 	/* A declaration here is a static member. */
 	if (attributes__flag(&attributes, ATTR_DECLARATION) || !read_offset(&attributes, &offset))
 		return;

@@ -66,11 +66,48 @@ static struct type *find_definition(struct type *type)
 		      NULL;
 }
 
+static void spell_enumerators(struct type *type, struct textbuf *text)
+{
+	const char *separator = "{ ";
+	Dwarf_Attribute attribute;
+	Dwarf_Word value;
+	Dwarf_Die child;
+
+	for_each_child(child, &((struct dwarf_type *)type)->die) {
+		if (!dwarf_diename(&child) ||
+		    dwarf_formudata(dwarf_attr(&child, DW_AT_const_value, &attribute), &value))
+			continue;
+		textbuf__printf(text, "%s%s = %lld", separator, dwarf_diename(&child),
+				(long long)value);
+		separator = ", ";
+	}
+	textbuf__add(text, " }");
+}
+
+/* Not dwarf_decl_file(), which misses file 0 of DWARF 5 and can abort in a split unit. */
+static const char *find_declaration(struct type *type, unsigned int *line)
+{
+	Dwarf_Die *die = &((struct dwarf_type *)type)->die, unit;
+	Dwarf_Attribute attribute;
+	Dwarf_Files *files;
+	Dwarf_Word index;
+	int number;
+
+	if (!die->addr || dwarf_decl_line(die, &number) ||
+	    dwarf_formudata(dwarf_attr(die, DW_AT_decl_file, &attribute), &index) ||
+	    !dwarf_diecu(die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+	*line = number;
+	return dwarf_filesrc(files, index, NULL, NULL);
+}
+
 static const struct type_source dwarf_source = {
 	.load_members = dwarf_type__load_members,
 	.load_names = load_names,
 	.find_definition = find_definition,
 	.find_virtual = dwarf_type__find_virtual,
+	.spell_enumerators = spell_enumerators,
+	.find_declaration = find_declaration,
 };
 
 static struct type *new_type(struct debug_reader *reader, Dwarf_Die *die, enum type_kind kind)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A fold takes a row itself, so a shorter run is clearer left open. */
-#define SHORTEST_FOLD 3
+#define SHORTEST_FOLD 4
 
 struct builder {
 	struct type_layout *layout;
@@ -63,6 +63,8 @@ static u64 end_bit(const struct data_member *member)
 
 static bool is_cold(const struct builder *builder, u32 index)
 {
+	if (builder->view->options.unfolded)
+		return false;
 	return viewed_member__is_cold(&builder->viewed->members[index]) ||
 	       !type_view__shows_member(builder->view, builder->viewed, index);
 }
@@ -79,6 +81,9 @@ static struct layout_row cold_run(const struct builder *builder, u32 first)
 	for (u32 index = first;
 	     index < members[members[first].parent].end && is_cold(builder, index);
 	     index = members[index].end) {
+		u64 start = data_member__first_bit(&members[index]) - fold.first_bit;
+
+		fold.hole_bits += MAX(start, fold.nr_bits) - fold.nr_bits;
 		fold.last_member = index;
 		fold.nr_members++;
 		fold.nr_bits = MAX(fold.nr_bits, end_bit(&members[index]) - fold.first_bit);
@@ -244,8 +249,6 @@ void data_type__describe_member(const struct data_type *type, u32 index, struct 
 	/* Upstream's spelling has no lengths: "char[]". */
 	while (member->array_length && bare >= 2 && !strncmp(&type_name[bare - 2], "[]", 2))
 		bare -= 2;
-	if (bare && bare == length && type_name[bare - 1] == ' ')
-		length = --bare; /* "union " */
 	textbuf__add_bytes(text, type_name, bare);
 	if (bare < length)
 		textbuf__printf(text, "[%" PRIu64 "]", member->array_length);

@@ -45,6 +45,7 @@ struct layout_row {
 	u32 depth;
 	u32 member;		     /* of a fold, the first; of a hole, the struct */
 	u32 last_member, nr_members; /* ROW_FOLD */
+	u64 hole_bits;		     /* ROW_FOLD */
 	struct tally folded;	     /* ROW_FOLD */
 	u64 first_bit, nr_bits;
 };

@@ -405,13 +405,24 @@ bool viewed_type__opens(const struct viewed_type *viewed, u32 member)
 	return false;
 }
 
+static bool is_in_union(const struct data_type *type, u32 member)
+{
+	while (member) {
+		member = type->members[member].parent;
+		if (type->members[member].flags & DATA_MEMBER_UNION)
+			return true;
+	}
+	return false;
+}
+
 bool viewed_type__is_hot_field(const struct viewed_type *viewed, u32 member)
 {
 	struct tally own = viewed->members[member].tally;
 
 	for_each_inner_member(child, viewed->type, member)
 		own.weight -= viewed->members[child].tally.weight;
-	if (!viewed_type__opens(viewed, member))
+	/* A union that could not be decided stands for its arms. */
+	if (!viewed_type__opens(viewed, member) && !is_in_union(viewed->type, member))
 		own.weight += viewed->members[member].also.weight;
 	return viewed_type__share(viewed, &own) >= HOT_FIELD_PERCENT;
 }

@@ -65,6 +65,7 @@ struct type_view_options {
 	double percent_limit; /* of the profile for a type, and of its type for a member */
 	bool by_object;	      /* as upstream: a type once for each object, ranked by first event */
 	bool skip_empty;      /* leave out events with no samples */
+	bool unfolded;	      /* a layout lists every cold member */
 };
 
 struct type_view {

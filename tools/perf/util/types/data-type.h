@@ -17,14 +17,20 @@ enum data_member_flag {
 	DATA_MEMBER_BASE = 1 << 4,	 /* a C++ base class */
 	DATA_MEMBER_ARTIFICIAL = 1 << 5, /* the compiler's own: a vtable pointer, a discriminant */
 	DATA_MEMBER_POINTER = 1 << 6,
-	DATA_MEMBER_OVERALIGNED = 1 << 7, /* `alignment` was asked for in the source */
+	DATA_MEMBER_OVERALIGNED = 1 << 7,   /* `alignment` was asked for in the source */
+	DATA_MEMBER_VIRTUAL_BASES = 1 << 8, /* it has some, and they are not listed */
 };
+
+#define ANONYMOUS_BODY "{}"
 
 struct data_member {
 	const char *name;      /* "" if anonymous */
 	const char *type_name; /* as upstream perf spells it: "struct node*", "char[]" */
-	/* In C, with no bit width or semicolon: "long (*read)(struct file *)". NULL if its type has
-	 * no name. */
+	/*
+	 * In C, with no bit width or semicolon: "long (*read)(struct file *)". ANONYMOUS_BODY
+	 * stands for a struct or union with no name: "const {} pairs[2]". NULL if it cannot be
+	 * spelled.
+	 */
 	const char *declaration;
 	u64 offset; /* from the start of the whole type; of a bit field, its storage unit's */
 	u64 size;
@@ -54,8 +60,6 @@ struct data_type {
 	u32 nr_members;
 	const char *const *aliases; /* the bare tag, and typedefs of it; sorted */
 	u32 nr_aliases;
-	const char *declared_in; /* the path of its source file, or NULL */
-	u32 declared_line;
 	enum data_language language;
 	bool is_pseudo;	   /* a name in parentheses, of size 0 */
 	bool is_truncated; /* it has more members or nesting than the limits allow */

@@ -14,7 +14,7 @@ struct registered_type {
 	struct data_type type;
 	struct data_member *members;
 	VEC(const char *) aliases;
-	u64 origin;
+	struct type *spelled_as; /* the copy that it took its spelling from */
 };
 
 struct type_registry {
@@ -119,6 +119,9 @@ static void describe_shape(struct data_member *flat_member, struct type *type)
 	flat_member->alignment = type__is_aggregate(bare) ? 1 :
 							    MIN(MAX(bare->size & -bare->size, 1),
 								MAX_NATURAL_ALIGNMENT);
+	if (bare->kind == TYPE_FLOAT && bare->name &&
+	    !strncmp(bare->name, "complex", strlen("complex")))
+		flat_member->alignment = MIN(MAX(bare->size / 2, 1), MAX_NATURAL_ALIGNMENT);
 }
 
 static u32 requested_alignment(const struct member *member)
@@ -149,7 +152,7 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 		.flags = (member->is_base ? DATA_MEMBER_BASE : 0) |
 			 (member->is_artificial ? DATA_MEMBER_ARTIFICIAL : 0),
 	};
-	bool has_declaration;
+	bool has_declaration, is_packed = false;
 
 	type__append_name(member->type, &flat->text);
 	item.type_name = take_text(flat);
@@ -170,7 +173,13 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 			flatten(flat, child, index, item.offset, depth + 1);
 			item.alignment =
 				MAX(item.alignment, flat->members.items[child_index].alignment);
+			is_packed |= !child->bit_size &&
+				     child->offset % flat->members.items[child_index].alignment;
 		}
+		if (is_packed || type__size(element) % item.alignment)
+			item.alignment = 1;
+		if (element->has_virtual_bases)
+			item.flags |= DATA_MEMBER_VIRTUAL_BASES;
 	}
 	if (requested > item.alignment) {
 		item.alignment = requested;
@@ -203,7 +212,7 @@ static void fill_in(struct type_registry *registry, struct registered_type *regi
 		}
 	}
 	registered->type.language = type->language;
-	registered->origin = type->origin;
+	registered->spelled_as = type;
 	vec__deinit(&flat.members);
 	textbuf__deinit(&flat.text);
 }
@@ -255,7 +264,7 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 	}
 	/* Units may spell members' types differently: the first unit wins, whichever thread has it.
 	 */
-	if (!registered->members || type->origin < registered->origin)
+	if (!registered->members || type->origin < registered->spelled_as->origin)
 		fill_in(registry, registered, type);
 	add_alias(registry, registered, tag);
 	for (u32 i = 0; i < type->nr_typedef_names; i++)
@@ -264,6 +273,17 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 
 	type->published = &registered->type;
 	return type->published;
+}
+
+const char *type_registry__find_declaration(struct type_registry *registry,
+					    const struct data_type *published, unsigned int *line)
+{
+	struct registered_type *registered =
+		u64map__get_pointer(&registry->by_identity, published->identity);
+	struct type *type = registered ? registered->spelled_as->bare : NULL;
+	const char *path = type ? type->source->find_declaration(type, line) : NULL;
+
+	return path ? type_registry__intern(registry, path) : NULL;
 }
 
 u32 data_type__member_index(const struct data_type *published, struct type *type,

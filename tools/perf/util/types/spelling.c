@@ -95,6 +95,30 @@ static bool derive(struct type *type, struct textbuf *declarator, struct textbuf
 	return true;
 }
 
+/* As append_specifier(), but in a form that compiles. */
+static bool declare_specifier(struct type *type, struct textbuf *text, unsigned int depth)
+{
+	const char *name = type__qualified_name(type);
+
+	if (name && type->kind == TYPE_FLOAT && !strncmp(name, "complex ", strlen("complex "))) {
+		textbuf__printf(text, "_Complex %s", name + strlen("complex "));
+	} else if (name && type->kind == TYPE_FLOAT && !strcmp(name, "complex")) {
+		/* clang names them all alike. */
+		textbuf__add(text, "_Complex ");
+		textbuf__add(text, type->size == 2 * sizeof(float)  ? "float" :
+				   type->size == 2 * sizeof(double) ? "double" :
+								      "long double");
+	} else if (name || depth || !type->keyword) {
+		return append_specifier(type, text);
+	} else if (type__is_aggregate(type)) {
+		textbuf__add(text, ANONYMOUS_BODY);
+	} else {
+		textbuf__add(text, "enum ");
+		type->source->spell_enumerators(type, text);
+	}
+	return true;
+}
+
 static bool append_declaration(struct type *type, const char *name, struct textbuf *text,
 			       unsigned int depth)
 {
@@ -113,7 +137,7 @@ static bool append_declaration(struct type *type, const char *name, struct textb
 		}
 	}
 	textbuf__add(text, textbuf__text(&qualifiers));
-	if (!append_specifier(type, text))
+	if (!declare_specifier(type, text, depth))
 		return false;
 	if (declarator.len)
 		textbuf__printf(text, " %s", declarator.items);

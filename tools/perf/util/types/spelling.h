@@ -9,7 +9,7 @@
 /* As upstream perf spells a type, without qualifiers: "struct node*", "char[]". */
 void type__append_name(struct type *type, struct textbuf *text);
 
-/* As C declares `name`: "long (*read)(struct file *)". False if it needs a type with no name. */
+/* As a data_member's `declaration`. False if it cannot be spelled. */
 bool type__append_declaration(struct type *type, const char *name, struct textbuf *text);
 
 #endif

@@ -8,6 +8,7 @@
 #ifndef UTIL_TYPES_TYPE_H
 #define UTIL_TYPES_TYPE_H
 
+#include "lib/textbuf.h"
 #include "util/types/data-type.h"
 
 #define POINTER_SIZE 8
@@ -49,6 +50,10 @@ struct type_source {
 	struct type *(*find_definition)(struct type *type);
 	/* The method at this offset from a class's vtable pointer; below 0, the virtual base. */
 	struct type *(*find_virtual)(struct type *type, s64 vtable_offset);
+	/* Append an enum's "{ A = 0, B = 1 }". */
+	void (*spell_enumerators)(struct type *type, struct textbuf *text);
+	/* The path of the file that declares it, or NULL. This reads a whole line table. */
+	const char *(*find_declaration)(struct type *type, unsigned int *line);
 };
 
 struct type {
@@ -74,6 +79,7 @@ struct type {
 	struct member *members;
 	u32 nr_members;
 	bool has_members;
+	bool has_virtual_bases;
 	bool is_open_ended;  /* it ends in a flexible array */
 	struct type *vtable; /* of a class that has a vtable pointer */
 	struct type

@@ -2,6 +2,7 @@
 #include "util/profile/advice/advice.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "util/profile/advice/declaration.h"
 #include "util/profile/advice/obstacles.h"
@@ -160,7 +161,8 @@ static bool has_false_sharing(const struct type_advice *result)
 static const char *decide(struct study *study)
 {
 	struct arena *arena = &study->advice->arena;
-	const char *reason = obstacles__why_fixed(&study->pieces, arena);
+	const char *reason =
+		obstacles__why_fixed(&study->pieces, study->result->declared_in, arena);
 
 	if (reason)
 		return reason;
@@ -178,6 +180,30 @@ static const char *decide(struct study *study)
 		arena,
 		"the hot code touches %.2f cache lines of an instance, and no order was found that safely saves %.0f%%",
 		lines_of(study, &study->today), 100 * (1 - LINES_AFTER_REORDER));
+}
+
+static bool look_alike(const struct advised_visit *a, const struct advised_visit *b)
+{
+	if (a->function != b->function || a->fields.len != b->fields.len)
+		return false;
+	for (size_t index = 0; index < a->fields.len; index++) {
+		if (strcmp(a->fields.items[index], b->fields.items[index]) != 0)
+			return false;
+	}
+	return true;
+}
+
+/* A function that does the same to two instances gets one row. */
+static void add_visit(struct type_advice *result, struct advised_visit visit)
+{
+	vec__for_each(known, &result->visits) {
+		if (look_alike(known, &visit)) {
+			known->share += visit.share;
+			vec__deinit(&visit.fields);
+			return;
+		}
+	}
+	vec__push(&result->visits, visit);
 }
 
 static void list_visits(struct study *study)
@@ -205,7 +231,7 @@ static void list_visits(struct study *study)
 				vec__push(&shown.fields,
 					  data_type__path(type, member, &study->advice->arena));
 		}
-		vec__push(&study->result->visits, shown);
+		add_visit(study->result, shown);
 	}
 }
 
@@ -245,10 +271,10 @@ static void write_proposal(struct study *study)
 
 	if (!data_type__can_be_declared(study->viewed->type))
 		return;
-	arrangement__declare(&study->proposed, "", study->cost.is_used, &text);
+	arrangement__declare(&study->proposed, "", study->cost.is_hot, &text);
 	if (is_split) {
 		textbuf__add(&text, "\n");
-		arrangement__declare(&study->cold_half, "_cold", study->cost.is_used, &text);
+		arrangement__declare(&study->cold_half, "_cold", study->cost.is_hot, &text);
 	}
 	result->declaration = arena__strdup(&study->advice->arena, textbuf__text(&text));
 }
@@ -307,6 +333,8 @@ static void weigh(struct advice *advice, size_t index, const struct visits *visi
 	arrangement__init(&study.cold_half, &study.pieces);
 	study.search = (struct search){ .today = &study.today, .cost = &study.cost };
 
+	study.result->declared_in = type_engine__find_declaration(
+		advice->view->profile->engine, viewed->type, &study.result->declared_line);
 	reason = decide(&study);
 	if (reason) {
 		study.result->summary =

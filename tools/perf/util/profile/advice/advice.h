@@ -39,6 +39,8 @@ struct advised_visit {
 struct type_advice {
 	enum advice_kind kind;
 	const char *summary;
+	const char *declared_in; /* the path of the type's source, or NULL */
+	unsigned int declared_line;
 	VEC(const struct sharing *) sharings;
 	VEC(struct advised_visit) visits; /* the hottest few */
 	VEC(const char *) cautions;

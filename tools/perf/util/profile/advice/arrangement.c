@@ -152,6 +152,13 @@ static bool is_natural(const struct data_type *type, u32 index, u64 start)
 
 bool pieces__are_natural(const struct pieces *pieces)
 {
+	for (u32 index = 0; index < pieces->type->nr_members; index++) {
+		const struct data_member *member = &pieces->type->members[index];
+
+		if ((member->flags & DATA_MEMBER_VIRTUAL_BASES) &&
+		    (!index || (member->flags & DATA_MEMBER_BASE)))
+			return false;
+	}
 	return is_natural(pieces->type, 0, pieces->start);
 }
 

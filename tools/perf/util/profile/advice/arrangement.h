@@ -11,8 +11,6 @@
 #include "util/profile/type-view.h"
 
 #define NO_PIECE UINT32_MAX
-/* In a member's declaration, this stands for a struct or union that has no name. */
-#define ANONYMOUS_BODY "{}"
 
 struct piece {
 	u32 first, end;	  /* its members, descendants included */

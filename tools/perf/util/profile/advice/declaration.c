@@ -34,6 +34,21 @@ static void indent(u32 depth, struct textbuf *text)
 		textbuf__add(text, "\t");
 }
 
+/* Debug info does not tell `name[0]` from `name[]`, which C allows only at the end of a struct. */
+static void add_declarator(const struct data_type *type, u32 index, const char *declarator,
+			   struct textbuf *text)
+{
+	const struct data_member *member = &type->members[index];
+	const char *brackets = strstr(declarator, "[]");
+
+	if (!(member->flags & DATA_MEMBER_FLEXIBLE) || !brackets ||
+	    (!member->parent && member->end == type->nr_members))
+		textbuf__add(text, declarator);
+	else
+		textbuf__printf(text, "%.*s[0]%s", (int)(brackets - declarator), declarator,
+				brackets + strlen("[]"));
+}
+
 /* Without its semicolon. A nonzero `alignment` is asked for in place of the member's own. */
 static void declare_member(const struct data_type *type, u32 index, u32 alignment,
 			   struct textbuf *text)
@@ -55,7 +70,7 @@ static void declare_member(const struct data_type *type, u32 index, u32 alignmen
 		textbuf__add(text, "}");
 		rest = body + strlen(ANONYMOUS_BODY);
 	}
-	textbuf__add(text, rest);
+	add_declarator(type, index, rest, text);
 	if (member->bit_size)
 		textbuf__printf(text, " : %u", member->bit_size);
 	if (alignment || (member->flags & DATA_MEMBER_OVERALIGNED))

@@ -65,8 +65,10 @@ static void add_visit(struct line_cost *cost, const struct pieces *pieces,
 	}
 	if (touches->share < HOT_VISIT_SHARE)
 		return;
-	vec__for_each(touch, &touches->likely)
+	vec__for_each(touch, &touches->likely) {
 		touches__add(&cost->footprint, *touch);
+		cost->is_hot[touch->piece] = true;
+	}
 	vec__for_each(touch, &touches->all)
 		cost->is_used[touch->piece] = true;
 }
@@ -76,7 +78,8 @@ void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
 {
 	double total_weight = 0;
 
-	*cost = (struct line_cost){ .is_used = xcalloc(pieces->len + 1, sizeof(bool)) };
+	*cost = (struct line_cost){ .is_hot = xcalloc(pieces->len + 1, sizeof(bool)),
+				    .is_used = xcalloc(pieces->len + 1, sizeof(bool)) };
 	vec__for_each(visit, visits)
 		total_weight += visit->weight;
 	vec__for_each(visit, visits)
@@ -91,6 +94,7 @@ void line_cost__deinit(struct line_cost *cost)
 	}
 	vec__deinit(&cost->visits);
 	vec__deinit(&cost->footprint);
+	free(cost->is_hot);
 	free(cost->is_used);
 }
 
@@ -147,11 +151,16 @@ struct lines_touched line_cost__measure(const struct line_cost *cost,
 {
 	u64 heap_step = MAX(arrangement->pieces->type->members[0].alignment, MALLOC_ALIGNMENT);
 	struct lines_touched lines = { 0 };
+	double hot_share = 0;
 
 	vec__for_each(visit, &cost->visits) {
-		lines.likely += visit->share * touches__count_lines(&visit->likely, arrangement);
 		lines.possible += visit->share * count_lines(&visit->all, arrangement, heap_step);
+		if (visit->share < HOT_VISIT_SHARE)
+			continue;
+		lines.likely += visit->share * touches__count_lines(&visit->likely, arrangement);
+		hot_share += visit->share;
 	}
+	lines.likely /= hot_share > 0 ? hot_share : 1;
 	lines.footprint = touches__count_lines(&cost->footprint, arrangement);
 	return lines;
 }

@@ -32,6 +32,7 @@ struct visit_touches {
 struct line_cost {
 	VEC(struct visit_touches) visits; /* as in `struct visits` */
 	struct touches footprint;	  /* the likely touches of every visit that matters */
+	bool *is_hot;			  /* by piece: it is in the footprint */
 	bool *is_used;			  /* by piece: one of those visits may touch it */
 };
 

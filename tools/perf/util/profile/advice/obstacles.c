@@ -20,7 +20,8 @@ static bool is_system_header(const char *path)
 	       !strncmp(path, "/usr/lib/", strlen("/usr/lib/")) || strstr(path, "/uapi/");
 }
 
-const char *obstacles__why_fixed(const struct pieces *pieces, struct arena *arena)
+const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
+				 struct arena *arena)
 {
 	const struct data_type *type = pieces->type;
 	u16 flags = type->members[0].flags;
@@ -33,9 +34,8 @@ const char *obstacles__why_fixed(const struct pieces *pieces, struct arena *aren
 		return "it has no members to reorder";
 	if (type->is_truncated || pieces->len > MAX_PIECES)
 		return "it has too many members to weigh";
-	if (type->declared_in && is_system_header(type->declared_in))
-		return arena__printf(arena, "its layout is fixed by an ABI (%s)",
-				     type->declared_in);
+	if (declared_in && is_system_header(declared_in))
+		return arena__printf(arena, "its layout is fixed by an ABI (%s)", declared_in);
 	if (!pieces__are_natural(pieces))
 		return "it is packed, or has unnamed bit fields or a virtual base, so a format or an ABI is likely to fix its layout";
 	return NULL;
@@ -65,7 +65,8 @@ static bool is_resident(const struct type_view *view, const struct visit *visit)
 	if (data_type__array_around(access->type, access->member) || access->in_array)
 		return false;
 	/* A loop that keeps to one instance may yet be short, and run for each of many. */
-	return access->storage != STORAGE_UNKNOWN || (access->is_invariant && !stalls(view, hottest));
+	return access->storage != STORAGE_UNKNOWN ||
+	       (access->is_invariant && !stalls(view, hottest));
 }
 
 static double resident_percent(const struct type_view *view, const struct visits *visits)
@@ -79,8 +80,8 @@ static double resident_percent(const struct type_view *view, const struct visits
 	return all > 0 ? 100 * resident / all : 0;
 }
 
-const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed, const struct visits *visits,
-				     struct arena *arena)
+const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
+				     const struct visits *visits, struct arena *arena)
 {
 	struct sample_counts all = type_view__sum(view, &viewed->members[0].tally).all;
 	double misses = percent_of(all.beyond_l2, all.with_level);

@@ -7,11 +7,12 @@
 #include "util/profile/advice/visits.h"
 
 /* Why its members cannot be moved. */
-const char *obstacles__why_fixed(const struct pieces *pieces, struct arena *arena);
+const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
+				 struct arena *arena);
 
 /* Why touching fewer cache lines would gain nothing. */
-const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed, const struct visits *visits,
-				     struct arena *arena);
+const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
+				     const struct visits *visits, struct arena *arena);
 
 /*
  * How many leading members must stay first, because C code casts between types that start alike.

@@ -3,8 +3,8 @@
 
 /* Error paths leave a loop, so all of a loop with this few accesses is taken to run. */
 #define TIGHT_LOOP_ACCESSES 16
-/* A basic block with less of a visit's weight than this may be a rare path. */
-#define LIKELY_BLOCK_SHARE 0.01
+/* A basic block or loop with less of a visit's weight than this may be a rare path. */
+#define LIKELY_SHARE 0.01
 /* Colder sites than these start no visit. */
 #define MAX_CANDIDATES ((size_t)16 * MAX_VISITS)
 
@@ -13,7 +13,6 @@ static bool belongs_to(const struct visit *visit, const struct access_site *site
 	const struct access_site *first = visit->sites.items[0];
 
 	return site->access->pointer && site->access->pointer == first->access->pointer &&
-	       site->access->loop == first->access->loop &&
 	       site->place->symbol == first->place->symbol;
 }
 
@@ -35,20 +34,21 @@ static bool is_tight_loop(struct function_accesses all, u32 loop)
 {
 	size_t count = 0;
 
-	for (size_t index = 0; index < all.len; index++)
+	for (size_t index = 0; loop && index < all.len && count <= TIGHT_LOOP_ACCESSES; index++)
 		count += all.items[index].loop == loop;
 	return loop && count <= TIGHT_LOOP_ACCESSES;
 }
 
-static bool is_hot_block(const struct visit *visit, u32 block)
+static bool is_likely(const struct visit *visit, struct function_accesses all,
+		      const struct typed_access *access)
 {
-	double weight = 0;
+	double in_block = 0, in_loop = 0, enough = LIKELY_SHARE * visit->weight;
 
 	vec__for_each(site, &visit->sites) {
-		if ((*site)->access->block == block)
-			weight += (*site)->tally.weight;
+		in_block += (*site)->access->block == access->block ? (*site)->tally.weight : 0;
+		in_loop += (*site)->access->loop == access->loop ? (*site)->tally.weight : 0;
 	}
-	return weight >= LIKELY_BLOCK_SHARE * visit->weight;
+	return in_block >= enough || (in_loop >= enough && is_tight_loop(all, access->loop));
 }
 
 static void find_accesses(struct visit *visit, struct type_engine *engine)
@@ -56,22 +56,17 @@ static void find_accesses(struct visit *visit, struct type_engine *engine)
 	const struct access_site *site = visit->sites.items[0];
 	const struct typed_access *hottest = site->access;
 	struct function_accesses all = { 0 };
-	bool is_tight;
 
 	vec__push(&visit->accesses, (struct visit_access){ hottest, true });
 	if (hottest->pointer)
 		all = type_engine__function(engine, site->code);
-	is_tight = is_tight_loop(all, hottest->loop);
+	for (size_t index = 0; index < all.len; index++) {
+		const struct typed_access *access = &all.items[index];
 
-	for (const struct typed_access *access = all.items; all.len; all.len--, access++) {
-		bool is_likely;
-
-		if (access->type != hottest->type || access->pointer != hottest->pointer ||
-		    access->address == hottest->address)
-			continue;
-		is_likely = access->loop == hottest->loop &&
-			    (is_tight || is_hot_block(visit, access->block));
-		vec__push(&visit->accesses, (struct visit_access){ access, is_likely });
+		if (access->type == hottest->type && access->pointer == hottest->pointer &&
+		    access->address != hottest->address)
+			vec__push(&visit->accesses,
+				  (struct visit_access){ access, is_likely(visit, all, access) });
 	}
 }
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Which members are used together. Samples cannot tell: when two loads miss at once, the first
- * takes nearly all of them. The code can. A visit is all that one loop of a function, or its code
- * outside loops, does to one instance of a type, sampled or not.
+ * takes nearly all of them. The code can. A visit is all that one function does to one
+ * instance of a type, sampled or not.
  */
 #ifndef UTIL_PROFILE_ADVICE_VISITS_H
 #define UTIL_PROFILE_ADVICE_VISITS_H
