@@ -15,7 +15,7 @@ struct code_run {
 	struct u64map failed_objects;
 	VEC(char *) failures; /* the first of each object */
 	size_t nr_sampled, nr_printed;
-	bool has_skid, ignored_syntax;
+	bool ignored_syntax;
 };
 
 static unsigned int wanted_parts(const struct code_options *options)
@@ -47,7 +47,6 @@ static void print_function(struct code_run *run, const struct code_profile *code
 	if (!run->nr_printed++)
 		terminal__start_pager(run->terminal);
 	code_view__print(view, run->options, terminal__palette(run->terminal), stdout);
-	run->has_skid |= view->has_skid;
 	run->ignored_syntax |=
 		run->options->intel_syntax && object__traits(place->object)->arch != &arch_x86_64;
 	code_view__destroy(view);
@@ -94,9 +93,6 @@ static void print_notes(const struct code_run *run)
 	note_missing_source(&run->reader.files);
 	if (run->ignored_syntax)
 		message__warning("Intel syntax is for x86; other code is in its only syntax.");
-	if (run->has_skid)
-		message__note(
-			"Note: these samples land late: a figure belongs to the access on the instruction before it.");
 }
 
 static int explain_no_output(const struct code_run *run, const struct profile *profile)

@@ -30,6 +30,13 @@ for target in "${targets[@]}"; do
 	for label in $labels; do expect_match " $label: "; done
 done
 
+# A timer's sample stays where it landed, and the access before it is given the figure.
+x86_64-linux-gnu-gcc -O2 -g "$PWD/src/list.c" -o late
+"$ROOT/scripts/make-recording" late.data late -e cpu-clock heavy+4
+run "$PERF" annotate --stdio --code-with-type -i late.data
+expect_match '^ +0.00 .*\(hot.weight\) \[after skid correction: 100.00\]$'
+expect_match '^ +100.00 .*<total>.* \[after skid correction: 0.00\]$'
+
 run "$PERF" annotate --stdio -l -P
 expect_match "Disassembly of $PWD/program for"
 expect_match "// $PWD/src/list.c:24$"

@@ -81,6 +81,20 @@ static void print_hot_lines(struct printer *printer)
 		fprintf(printer->out, " Nothing higher than %.1f%%\n", CODE_WARM_PERCENT);
 }
 
+/* A late sample stands beside the next instruction, whose field must not take the blame. */
+static void add_charges(struct printer *printer, const struct code_insn *insn)
+{
+	struct code_format unpadded = printer->format;
+
+	unpadded.count_width = 0;
+	textbuf__add(&printer->line, " [after skid correction:");
+	for (size_t i = 0; i < printer->nr_events; i++) {
+		textbuf__add(&printer->line, " ");
+		code_format__add_count(&unpadded, insn->charged, i, &printer->line);
+	}
+	textbuf__add(&printer->line, "]");
+}
+
 static void add_comments(struct printer *printer, const struct code_insn *insn)
 {
 	size_t end = printer->line.len;
@@ -88,6 +102,8 @@ static void add_comments(struct printer *printer, const struct code_insn *insn)
 	textbuf__add(&printer->line, "\t\t");
 	if (!printer->options->show_types || !code_format__add_type(insn, &printer->line))
 		textbuf__truncate(&printer->line, end);
+	else if (printer->view->has_skid && (insn->charged || insn->counts))
+		add_charges(printer, insn);
 	if (printer->options->show_lines && is_warm(printer, insn->counts)) {
 		textbuf__add(&printer->line, " // ");
 		code_format__add_location(&printer->format, insn, &printer->line);
