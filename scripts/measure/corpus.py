@@ -20,16 +20,17 @@ def environment() -> dict[str, str]:
     return {**os.environ, "DEBUGINFOD_URLS": "", "PERF_CONFIG": os.devnull}
 
 
-def run(command: Command) -> str:
-    """Its standard output. Ends the script if the command fails."""
+def run(command: Command, discard: bool = False) -> str:
+    """Its standard output, unless that is discarded. Ends the script if the command fails."""
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace",
+        done = subprocess.run(command, stdout=subprocess.DEVNULL if discard else subprocess.PIPE,
+                              stderr=subprocess.PIPE, text=True, errors="replace",
                               env=environment())
     except OSError as error:
         sys.exit(f"{command[0]}: {error.strerror}")
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))}: exit status {done.returncode}\n{done.stderr}")
-    return done.stdout
+    return done.stdout or ""
 
 
 def announce(path: Path) -> None:

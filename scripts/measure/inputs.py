@@ -104,4 +104,4 @@ def trace(kind: str, repeat: int) -> Command:
     program = cached(f"walk-{triplet}", lambda path: run(
         [f"{triplet}-gcc", "-O2", "-g", "-static", "-o", path, TESTS / "fixtures/trace/walk.c"]))
     return ["-i", cached(f"{kind}-{repeat}.data", lambda path: run(
-        [SCRIPTS / "make-trace", "--repeat", str(repeat), kind, path, "--", program]))]
+        [SCRIPTS / "make-trace", "--repeat", str(repeat), kind, path, "--", program, "17"]))]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .corpus import Command, run
 
 MOST_RUNS = 7
-SECONDS_FOR_EACH = 12  # a command that has used this much is not run again
+SECONDS_FOR_EACH = 10  # a command that has used this much is not run again
 REPORT_ROW = re.compile(r"^\s+\d+\.\d+%", re.MULTILINE)
 
 
@@ -24,10 +24,10 @@ class Cost(NamedTuple):
 def run_once(command: Command) -> Cost:
     # A child of this script would start with the script's own peak, so GNU time stands between.
     with tempfile.NamedTemporaryFile() as peak:
-        began = time.perf_counter()
-        report = run(["/usr/bin/time", "-f", "%M", "-o", peak.name, *command])
+        is_report, began = "report" in command, time.perf_counter()
+        report = run(["/usr/bin/time", "-f", "%M", "-o", peak.name, *command], not is_report)
         seconds = time.perf_counter() - began
-        if not REPORT_ROW.search(report):
+        if is_report and not REPORT_ROW.search(report):
             sys.exit(f"{' '.join(map(str, command))}: the report has no rows")
         return Cost(seconds, int(peak.read()) / 1024)
 
