@@ -89,6 +89,7 @@ def add_operations(recording: Recording, operations: list[Operation], cpu: int =
     if cpu >= 0:
         recording.record(RecordType.ITRACE_START, recording.pack("ii", pid, pid), pid=pid, cpu=cpu)
         for operation in operations:
+            operation.tid = pid if operation.tid is None else operation.tid
             if operation.time is None:
                 operation.time = recording.now = recording.now + 1000
     data = b"".join(operation.pack() for operation in operations)

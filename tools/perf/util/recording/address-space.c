@@ -9,6 +9,14 @@ void maps__deinit(struct maps *maps)
 	maps->recent = (struct map){ 0 };
 }
 
+void address_space__finish_exec(struct address_space *space)
+{
+	/* No program runs with nothing mapped, so those maps were its own, recorded too early. */
+	if (!space->maps.list.len)
+		maps__copy(&space->maps, &space->before_exec);
+	maps__deinit(&space->before_exec);
+}
+
 void maps__copy(struct maps *to, const struct maps *from)
 {
 	maps__deinit(to);

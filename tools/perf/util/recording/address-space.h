@@ -20,6 +20,9 @@ struct address_space {
 	u32 nr_threads; /* that are alive */
 };
 
+/* Call at the first sample in user space after an exec(). */
+void address_space__finish_exec(struct address_space *space);
+
 void maps__deinit(struct maps *maps);
 void maps__copy(struct maps *to, const struct maps *from);
 /* The new map replaces whatever parts of others it overlaps. One with no dso leaves a hole. */

@@ -29,7 +29,7 @@ static __always_inline void place_sample(struct recording *recording, struct sam
 		return;
 	}
 	if (space->before_exec.list.items)
-		maps__deinit(&space->before_exec);
+		address_space__finish_exec(space);
 	sample->place = map__place(maps__find(&space->maps, sample->ip), sample->ip);
 }
 

@@ -118,6 +118,15 @@ static void read_features(struct recording *recording, struct cursor header, str
 	}
 }
 
+/* Tells a finished recording with no records from one whose size was never filled in. */
+static bool has_index_at(u64 offset, struct cursor header, struct cursor file)
+{
+	int nr_features = __builtin_popcountll(cursor__u64(&header));
+
+	cursor__seek(&file, offset);
+	return cursor__u64(&file) == offset + (u64)nr_features * SECTION_SIZE;
+}
+
 static int read_file_header(struct recording *recording, struct source *source, u64 header_size,
 			    struct error *error)
 {
@@ -138,7 +147,7 @@ static int read_file_header(struct recording *recording, struct source *source, 
 		return explain_bad_header(source, error);
 
 	source__skip(source, facts->data_offset);
-	if (!facts->data_size) {
+	if (!facts->data_size && !has_index_at(facts->data_offset, header, file)) {
 		recording->mishaps.is_unfinished = source__left(source);
 	} else if (facts->data_size > source__left(source)) {
 		source->missing_bytes = facts->data_size - source__left(source);

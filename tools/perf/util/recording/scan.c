@@ -290,15 +290,21 @@ static size_t measure_damage(const struct recording *recording, const struct sou
 			     const struct record *record)
 {
 	size_t left = source__left(source), reach, damage;
+	size_t search_limit = MIN(left - RECORD_HEADER_SIZE + 1, BLOCK_SIZE);
 
 	if (record->size < RECORD_HEADER_SIZE)
-		return find_good_records(recording, source,
-					 MIN(left - RECORD_HEADER_SIZE + 1, BLOCK_SIZE));
+		return find_good_records(recording, source, search_limit);
 	if (record->size <= left && looks_right(recording, record))
 		return 0;
 	reach = MIN(record->size, left);
 	damage = find_good_records(recording, source, reach);
-	return damage < reach ? damage : 0;
+	if (damage < reach)
+		return damage;
+	/* One that we know, but of the wrong size, leaves its own tail behind. */
+	if (record_type__is_known(record->type) && left - reach >= RECORD_HEADER_SIZE &&
+	    !starts_good_records(recording, source->next + reach, source->end))
+		return find_good_records(recording, source, search_limit);
+	return 0;
 }
 
 /* Take every whole record that is at hand. */

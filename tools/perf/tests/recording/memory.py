@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Memory events of Intel PEBS, AMD IBS and Arm SPE, from generated recordings."""
+from perfdata import Recording, RecordType, data_source, spe
+
+from .support import Case, program, report, script, start
+
+KERNEL_TEXT = 0xffff800008000000
+AMPERE_ONE, OTHER_CORE = 0xc00fac30, 0x480fd010
+KINDS = ["load-l1", "load-l2", "load-l3", "load-hitm", "load-ram-tlbmiss", "load-remote_ram",
+         "store-l1"]
+
+
+def with_spe(**options):
+    recording = Recording(program().arch)
+    spe.add_event(recording, **options)
+    return recording, recording.map(program())
+
+
+def of_every_kind(hardware):
+    if hardware == "spe":
+        recording, image = with_spe()
+        spe.add_operations(recording, [spe.Operation(image.at("get_id"), kind, 0x1000 + n, 10 * n)
+                                       for n, kind in enumerate(KINDS)])
+        return recording
+    recording, event, image = start("ibs_op//" if hardware == "ibs" else "cpu/mem-loads/P")
+    if hardware == "ibs":
+        event.type = recording.pmus["ibs_op"] = 11
+    for n, kind in enumerate(KINDS):
+        recording.sample(event, image.at("get_id"), exact=True, addr=0x1000 + n, weight=10 * n,
+                         data_src=data_source(kind, "amd" if hardware == "ibs" else "intel"))
+    return recording
+
+
+def parts(result, *names):
+    """Of each row's data source, the words after each of these names."""
+    return [" / ".join(part.partition(" ")[2].strip() for part in row.split("|")
+                       if part.split()[0] in names)
+            for row in result.rows]
+
+
+class Hardware(Case):
+    def test_pebs_and_ibs(self):
+        for hardware in ("pebs", "ibs"):
+            result = script(of_every_kind(hardware), "data_src")
+            self.assertEqual(parts(result, "OP", "LVL", "SNP"), [
+                "LOAD / L1 hit / None", "LOAD / L2 hit / None", "LOAD / L3 hit / None",
+                "LOAD / L3 hit / HitM", "LOAD / RAM hit / None", "LOAD / Remote RAM hit / None",
+                "STORE / L1 hit / None"])
+
+    def test_one_sample_each_with_its_address_latency_and_field(self):
+        for hardware in ("pebs", "ibs", "spe"):
+            self.expect(script(of_every_kind(hardware), "addr,weight,typeoff"),
+                        [f"{0x1000 + n:x} {10 * n} struct account +0 (id)" for n in range(7)])
+
+
+class Spe(Case):
+    def test_each_operation_is_one_sample_of_one_event(self):
+        recording, image = with_spe()
+        spe.add_operations(recording, [spe.Operation(image.at("get_id"), kind) for kind in (
+            "load-ram-tlbmiss", "branch", "other", "store-l1")])
+        for how in ({}, {"form": "pipe"}):
+            self.expect(script(recording, "event", **how),
+                        ["memory:", "branch:", "other:", "memory:"])
+        self.refused(script(recording, "event", "--no-itrace"), "has no samples")
+
+    def test_data_sources_follow_the_core(self):
+        for midrs, expected in (
+                ([spe.NEOVERSE_N1], ["L1 hit / None", "L2 hit / None", "L3 hit / Hit",
+                                     "L2 hit / N/A or Peer", "RAM hit / None"]),
+                (None, ["L1 hit / None", "L2 hit / None", "L3 hit / Hit", "L2 hit / N/A or Peer",
+                        "RAM hit / None"]),
+                ([OTHER_CORE], ["L1 hit / N/A", "L1 miss / N/A", "L3 hit / N/A", "L1 miss / N/A",
+                                "L3 miss / N/A"]),
+                ([AMPERE_ONE], ["L2 hit / N/A or Peer", "L1 hit / None"])):
+            recording, image = with_spe(midrs=midrs)
+            spe.add_operations(recording, [spe.Operation(image.at("get_id"), kind)
+                                           for kind in KINDS[:len(expected)]])
+            self.assertEqual(parts(script(recording, "data_src"), "LVL", "SNP"), expected)
+
+    def test_addresses(self):
+        recording, image = with_spe()
+        spe.add_operations(recording, [
+            spe.Operation(KERNEL_TEXT, addr=0xf3ff000012345678),
+            spe.Operation(image.at("get_id"), addr=0x0b00aaaa00001000)])
+        self.expect(script(recording, "misc,addr,ip"), [
+            f"K ffff000012345678 {KERNEL_TEXT:x}", f"U aaaa00001000 {image.at('get_id'):x}"])
+
+    def test_cpus_are_merged_in_time_with_switches_and_maps(self):
+        recording, _ = with_spe()
+        recording.mmap("/first", 0x1000, 0x1000)
+        recording.fork(7, time=2_000_000_000)
+        recording.record(RecordType.SWITCH, pid=4242, cpu=1, time=2_000_000_000)
+        recording.record(RecordType.SWITCH, pid=7, cpu=1, time=4_000_000_000)
+        recording.mmap("/second", 0x1000, 0x1000, time=6_000_000_000)
+        recording.finish_round()
+        recording.finish_round()
+        for cpu, tid, seconds in ((0, 4242, (4, 7)), (1, None, (3, 5))):
+            recording.aux_data(b"".join(spe.Operation(0x1000, tid=tid, time=second * 10**9).pack()
+                                        for second in seconds), cpu, cpu=cpu)
+        self.assertEqual(script(recording, "tid,cpu,time,ip,dso").rows, [
+            "4242 [001] 3.000000: 1000 (/first)",
+            "4242 [000] 4.000000: 1000 (/first)", "7 [001] 5.000000: 1000 (/first)",
+            "4242 [000] 7.000000: 1000 (/second)"])
+
+    def test_a_thread_with_no_timestamps(self):
+        recording, image = with_spe(per_cpu=False)
+        spe.add_operations(recording, [spe.Operation(image.at("get_balance"))] * 3, cpu=-1)
+        recording.exit()
+        self.expect(report(recording, "comm,typeoff"), ["3 program struct account +0x8 (balance)"])
+
+    def test_padding_newer_packets_and_damage(self):
+        recording, image = with_spe()
+        good = spe.Operation(image.at("get_id"), latency=5, tid=4242, time=2 * 10**9).pack()
+        newer = bytes(3) + b"\x21\x00" + b"\x21\xb0" + bytes(range(8)) + b"\x9e\x01\x02"
+        recording.aux_data(good + newer + good + b"\x07" + good + good + good[:12], cpu=0)
+        self.expect(script(recording, "weight"), ["5"] * 3, "2 of its SPE records are damaged")

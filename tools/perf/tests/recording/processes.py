@@ -1,0 +1,159 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Each sample sees the threads and maps of its own time."""
+import os
+import random
+import subprocess
+import tempfile
+
+from perfdata import Recording
+
+from .support import PERF, Case, program, report, save, script, start
+
+BASE = 0x10000
+
+
+def bare():
+    recording = Recording()
+    return recording, recording.add_event("cycles")
+
+
+class Order(Case):
+    def shuffled_cpus(self, with_rounds):
+        """Four CPUs emptied in turn, while one of them keeps mapping a new file at one address."""
+        recording, event = bare()
+        rng, expected, rounds = random.Random(1), [], []
+        for turn in range(20):
+            start_of_round = len(recording.records)
+            recording.mmap(f"/file{turn}", BASE, 0x1000, cpu=3)
+            for _ in range(50):
+                recording.sample(event, BASE, cpu=rng.randrange(4), period=len(expected))
+                expected.append(f"{len(expected)} {BASE:x} (/file{turn})")
+            rounds.append(recording.records[start_of_round:])
+        recording.records = []
+        # CPU 3 is always one round behind, which is as late as FINISHED_ROUND allows.
+        for earlier, current in zip([[]] + rounds, rounds + [[]]):
+            for cpu, records in enumerate((current, current, current, earlier)):
+                recording.records += [record for record in records
+                                      if getattr(record, "origin", record).cpu == cpu]
+            if with_rounds:
+                recording.finish_round()
+        return recording, expected
+
+    def test_across_cpus(self):
+        for with_rounds, form in ((True, "file"), (False, "file"), (True, "pipe"),
+                                  (False, "directory")):
+            recording, expected = self.shuffled_cpus(with_rounds)
+            self.expect(script(recording, "period,ip,dso", form=form), expected)
+            self.assertCountEqual(report(recording, "dso", form=form).rows,
+                                  [f"50 file{turn}" for turn in range(20)])
+
+    def test_equal_times_keep_the_order_of_the_file(self):
+        recording, event = bare()
+        for name in "abc":
+            recording.mmap("/" + name, BASE, 0x1000, time=5)
+            recording.sample(event, BASE, time=5)
+        self.expect(script(recording, "ip,dso"), [f"{BASE:x} (/{name})" for name in "abc"])
+
+
+class Memory(Case):
+    """With no FINISHED_ROUND, the mapping that every sample needs is the last record."""
+
+    PIECE = 1000
+
+    def peak_mib(self, nr_pieces, **how):
+        recording, event = bare()
+        sample = recording.sample(event, BASE, time=9, raw=os.urandom(100) + bytes(896))
+        recording.records = []
+        recording.record(40, time=1)
+        recording.records[0].pack = lambda order: sample.pack(order) * self.PIECE * nr_pieces
+        recording.mmap("/late", BASE, 0x1000, time=2)
+        done = subprocess.run(["time", "-f", "%M", PERF, "report", "--stdio", "-F", "sample,dso",
+                               "-s", "dso", "-i", save(recording, **how)],
+                              capture_output=True, text=True, check=True,
+                              env=os.environ | {"TMPDIR": "."})
+        self.assertRegex(done.stdout, rf"\n +{self.PIECE * nr_pieces} +late")
+        return int(done.stderr.split()[-1]) / 1024
+
+    def test_it_does_not_follow_the_size_of_the_file(self):
+        for how in ({}, {"form": "directory", "compressed": 1}):
+            self.assertLess(self.peak_mib(120, **how), self.peak_mib(50, **how) + 25)
+
+    def test_samples_in_no_order_at_all(self):
+        recording, event = bare()
+        recording.mmap("/only", BASE, 0x1000, time=1)
+        pair = b"".join(recording.sample(event, BASE, time=time).pack("<") for time in (3, 4))
+        recording.records[1].pack = lambda order: pair * 300000
+        self.expect(report(recording, "dso"), ["600001 only"])
+
+
+class Maps(Case):
+    def test_overlapping(self):
+        recording, event = bare()
+        recording.mmap("/wide", BASE, 0x5000, 0x100000)
+        recording.mmap("/inside", BASE + 0x1000, 0x1000)
+        recording.mmap("/gone", BASE + 0x4000, 0x800)
+        recording.mmap("/over", BASE + 0x4000, 0x2000)
+        for page in range(7):
+            recording.sample(event, BASE + page * 0x1000)
+        self.assertEqual([row.split()[1] for row in script(recording, "ip,dsoff").rows], [
+            "(/wide+0x100000)", "(/inside+0x0)", "(/wide+0x102000)", "(/wide+0x103000)",
+            "(/over+0x0)", "(/over+0x1000)", "([unknown])"])
+
+    def test_fork_thread_exec_and_reused_ids(self):
+        recording, event = bare()
+
+        def sample(pid, tid=None):
+            recording.sample(event, BASE, pid, tid)
+        recording.comm("parent")
+        recording.mmap("/old", BASE, 0x1000)
+        recording.fork(10)
+        recording.fork(4242, tid=11)
+        recording.mmap("/new", BASE, 0x1000)
+        sample(10)
+        sample(4242, 11)
+        recording.comm("child", 10, is_exec=True)
+        recording.mmap("/elsewhere", 2 * BASE, 0x1000, pid=10)
+        sample(10)
+        recording.mmap("/execed", BASE, 0x1000, pid=10)
+        recording.exit(10)
+        sample(10)
+        recording.fork(10)
+        sample(10)
+        sample(99)
+        self.expect(script(recording, "comm,pid,tid,ip,dso"), [
+            "parent 10/10 10000 (/old)", "parent 4242/11 10000 (/new)",
+            "child 10/10 10000 ([unknown])", "child 10/10 10000 (/execed)",
+            "parent 10/10 10000 (/new)", ":99 99/99 10000 ([unknown])"])
+
+    def test_the_caller_of_exec_is_in_the_old_program(self):
+        recording, event, image = start()
+        recording.comm("next", is_exec=True)
+        recording.sample(event, 2**64 - 0x100000, callers=[image.at("main+1")])
+        self.assertEqual(script(recording, "ip,sym").rows[1].split()[1], "main")
+
+    def test_data_addresses_with_and_without_data_maps(self):
+        for binary in (program(), program("fixed", "-no-pie")):
+            for with_data in (False, True):
+                recording = Recording(binary.arch)
+                event = recording.add_event("page-faults")
+                image = recording.map(binary, with_data=with_data)
+                for address in (image.at("in_data+8"), image.at("in_bss"), image.at(1 << 28)):
+                    recording.sample(event, image.at("get_anything"), addr=address)
+                rows = script(recording, "addr,sym,symoff").rows
+                self.assertEqual([row.split()[1] for row in rows],
+                                 ["in_data+0x8", "in_bss+0x0", "[unknown]"])
+
+    def test_generated_code(self):
+        with tempfile.NamedTemporaryFile("w", dir="/tmp", prefix="placeholder") as unique:
+            # No process has so high an id, and no other run of this test has this inode.
+            pid = 2**30 + os.fstat(unique.fileno()).st_ino % 2**29
+            path = f"/tmp/perf-{pid}.map"
+            with open(path, "x", encoding="ascii") as file:
+                self.addCleanup(os.remove, path)
+                file.write(f"{BASE + 0x20:x} 10 Ljava/lang/String;::hashCode (int)\n")
+        recording, event = bare()
+        recording.mmap("//anon", BASE, 0x1000, BASE, pid)
+        recording.sample(event, BASE + 0x24, pid)
+        self.expect(script(recording, "ip,sym,symoff,dso"),
+                    [f"10024 Ljava/lang/String;::hashCode (int)+0x4 ({path})"])
+        self.expect(report(recording, "dso"), [f"1 [JIT] tid {pid}"])

@@ -1,0 +1,7 @@
+#!/bin/bash
+# Recordings: every form, byte order and kind of event
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+
+require cc zstd
+python3 -m unittest recording.formats
