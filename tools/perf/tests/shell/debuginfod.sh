@@ -1,0 +1,36 @@
+#!/bin/bash
+# Binaries and debug info come from a debuginfod server, only when one is named
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/lib/shop.sh"
+require gcc
+[[ $(/sbin/ldconfig -p) == *libdebuginfod.so.1* ]] || skip "libdebuginfod1 is not installed"
+
+build_shop gcc -g -O2
+record_shop
+id=$(by_build_id shop | tr -d /)
+
+# The protocol is plain HTTP. debuginfod itself would listen on every address, not only loopback.
+mkdir -p "served/buildid/$id"
+objcopy --only-keep-debug shop "served/buildid/$id/debuginfo"
+strip shop
+cp shop "served/buildid/$id/executable"
+coproc server { exec python3 -u -m http.server --bind 127.0.0.1 --directory served 0 2>requests; }
+# shellcheck disable=SC2154 # coproc sets it
+cleanup() { kill "$server_PID"; }
+read -r _ _ _ _ _ port _ <&"${server[0]}"
+
+expect_refusal 'shop: no debug info'
+expect_no_match GET requests
+
+export DEBUGINFOD_URLS=http://127.0.0.1:$port no_proxy=127.0.0.1
+expect_fields
+expect_match "GET /buildid/$id/debuginfo" requests
+expect_no_match executable requests
+
+rm shop
+expect_fields
+expect_match "GET /buildid/$id/executable" requests
+
+rm -r served/buildid "$DEBUGINFOD_CACHE_PATH"
+expect_refusal 'shop: no such file'
