@@ -221,7 +221,7 @@ static int report(struct report_command *command, struct terminal *terminal,
 	return status;
 }
 
-#define TEXT_OPTIONS "stdio", "field-separator", "column-widths", "show-cpu-utilization"
+#define TEXT_OPTIONS "field-separator", "column-widths", "show-cpu-utilization"
 #define ROW_OPTIONS                                                                                \
 	"sort", "fields", "hierarchy", "children", "call-graph", "percent-limit", "explain"
 #define FILTER_OPTIONS "comms", "dsos", "symbols", "pid", "tid", "cpu", "time"

@@ -263,10 +263,14 @@ static void answer_from_data(void *context, struct flow *flow, const struct task
 }
 
 /* A scalar such as `char` is what is left when code handles an object of any type. */
+bool typed_access__uses_data_address(const struct typed_access *answer)
+{
+	return answer->failure || (!answer->type->is_pseudo && answer->type->nr_members == 1);
+}
+
 static bool data_address_may_help(const struct type_query *query, const struct typed_access *answer)
 {
-	if (!query->data.object ||
-	    !(answer->failure || (!answer->type->is_pseudo && answer->type->nr_members == 1)))
+	if (!query->data.object || !typed_access__uses_data_address(answer))
 		return false;
 	return object__find_variable(query->data.object, query->data.address) != NULL;
 }

@@ -47,6 +47,9 @@ void type_engine__destroy(struct type_engine *engine);
  */
 bool type_query__uses_caller(const struct symbol *function, u64 address, enum sample_skid skid);
 
+/* Whether a data address can improve on what the code alone gives. */
+bool typed_access__uses_data_address(const struct typed_access *answer);
+
 /* Answer many queries on all threads, analysing each function once. */
 void type_engine__resolve(struct type_engine *engine, const struct type_query *queries,
 			  size_t nr_queries, struct typed_access *answers);

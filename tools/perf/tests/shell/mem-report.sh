@@ -58,6 +58,16 @@ expect_match '^# +L1 .* RAM .* HitM .* Data Type'
 run "$PERF" mem -t store rep -i perf.data -s typeoff -x ,
 expect_rows <<<'100.00%, 1 ,struct order +0x88 (flags)'
 
+# However many data addresses an instruction has, they are kept where only they give the field.
+make_recording --memory ibs many.data shop \
+	{peek,get_stock}+0,count=300,mem=load-l1,addr=front_shelf{+8,}
+run "$PERF" mem report -i many.data -s sym,typeoff
+expect_rows <<'END'
+50.00% 600 [.] get_stock struct shelf +0x8 (stock)
+25.00% 300 [.] peek struct shelf +0x8 (stock)
+25.00% 300 [.] peek struct shelf +0 (width)
+END
+
 make_recording plain.data shop get_price+0
 run_fails "$PERF" mem report -i plain.data
 expect_match 'plain.data has no memory events; record with' err

@@ -137,6 +137,12 @@ expect_rows <<'END'
 40 struct order +0 (price)
 END
 
+report -i perf.data -F sample,sym,typeoff -S get_id,twice
+expect_rows <<'END'
+40 [.] get_id struct order +0 (id)
+10 [.] twice (no memory access)
+END
+
 make_recording -e cycles:pp -e page-faults -e instructions:pp --group group.data shop \
 	get_price+0,count=3 get_stock+0 get_stock+0,event=1
 run "$PERF" report -i group.data -s type

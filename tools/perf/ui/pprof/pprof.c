@@ -273,6 +273,19 @@ static void add_sample_types(struct encoder *encoder)
 	}
 }
 
+/* pprof takes the first mapping for the program. */
+static void add_main_mapping(struct encoder *encoder)
+{
+	const struct profile_entry *busiest = NULL;
+
+	vec__for_each(entry, &encoder->profile->entries) {
+		if (!busiest || entry->counts.samples > busiest->counts.samples)
+			busiest = entry;
+	}
+	if (busiest)
+		mapping_id(encoder, busiest->code, busiest->input);
+}
+
 static void add_times(struct encoder *encoder)
 {
 	const struct profile *profile = encoder->profile;
@@ -305,6 +318,7 @@ void pprof__encode(struct profile *profile, struct textbuf *bytes)
 	protobuf__add_number(&encoder.message, PPROF_COMMENT, string_id(&encoder, FORMAT_COMMENT));
 	add_times(&encoder);
 	add_sample_types(&encoder);
+	add_main_mapping(&encoder);
 	vec__for_each(entry, &profile->entries)
 		add_sample(&encoder, entry);
 	compress_into(&encoder.message, bytes);

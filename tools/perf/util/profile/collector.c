@@ -9,6 +9,8 @@
 #include "util/recording/recording.h"
 #include "util/trace/trace.h"
 
+#define MANY_DATA_HINTS 256
+
 struct collector {
 	struct profile *profile;
 	const struct profile_request *request;
@@ -124,18 +126,38 @@ static void count_sample(struct collector *collector, const struct sample *sampl
 		sample_counts__add(counts, counts_of_source(collector, sample->data_src));
 }
 
+/*
+ * A loop over a large global array has a new data address in every sample. Once an instruction has
+ * had many, it pays to analyse its function early, and to stop keeping them if they change nothing.
+ */
+static void weigh_data_hints(struct collector *collector, struct known_place *code,
+			     enum sample_skid skid)
+{
+	struct type_query query = { .code = { code->place.object, code->place.address },
+				    .skid = skid };
+	struct typed_access answer;
+
+	if (code->nr_data_hints == MANY_DATA_HINTS || ++code->nr_data_hints < MANY_DATA_HINTS)
+		return;
+	type_engine__resolve_one(collector->profile->engine, &query, &answer);
+	if (!typed_access__uses_data_address(&answer))
+		code->data_is_useless |= BIT(skid);
+}
+
 /* The caller and the global variable, where either can change the type. */
 static void describe_type_hints(struct collector *collector, const struct sample *sample,
-				const struct known_place *code, struct profile_entry *key)
+				struct known_place *code, struct profile_entry *key)
 {
 	struct place_table *places = &collector->places;
 	struct place place;
 
 	if (code->caller_matters & BIT(key->skid) && sample__caller(sample, &place))
 		key->caller = &place_table__code(places, place, sample->cpumode, 0)->place;
-	if (!key->data && sample__static_data(sample, &place) && place__locate_data(place).symbol)
-		key->data = place_table__data(places, place, sample->cpumode,
-					      sample__data_address(sample));
+	if (key->data || code->data_is_useless & BIT(key->skid) ||
+	    !sample__static_data(sample, &place) || !place__locate_data(place).symbol)
+		return;
+	key->data = place_table__data(places, place, sample->cpumode, sample__data_address(sample));
+	weigh_data_hints(collector, code, key->skid);
 }
 
 static void describe_memory(struct collector *collector, const struct sample *sample,

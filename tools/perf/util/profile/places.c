@@ -73,15 +73,39 @@ static const char *intern_dso_name(struct place_table *table, const char *name)
 	return u64map__get_pointer(&table->dso_names, (uintptr_t)name);
 }
 
+/* A fleet's recordings name the same files, whose debug info must then be read only once. */
+static struct location in_shared_object(struct profile *profile, const struct wanted_place *wanted,
+					struct location location)
+{
+	const struct build_id *id = dso__build_id(wanted->key.dso);
+	u64 key = hash__add_bytes(hash__add_string(0, wanted->key.dso->long_name), id->bytes,
+				  id->size);
+	struct object *first = u64map__get_pointer(&profile->objects, key);
+
+	if (!id->size || object__region(location.object, location.address) == REGION_NONE)
+		return location;
+	if (!first)
+		u64map__set_pointer(&profile->objects, key, location.object);
+	if (!first || first == location.object)
+		return location;
+	return (struct location){ first, location.address,
+				  wanted->is_data ?
+					  object__find_variable(first, location.address) :
+					  object__find_function(first, location.address) };
+}
+
 static struct profile_place locate(struct place_table *table, const struct wanted_place *wanted)
 {
 	const struct dso *dso = wanted->key.dso;
 	struct location location =
 		wanted->is_data ? place__locate_data(wanted->key) : place__locate(wanted->key);
-	const char *symbol_name = location.symbol && table->request->keep_mangled ?
-					  location.symbol->name :
-					  location__symbol_name(&location);
+	const char *symbol_name;
 
+	if (location.object && table->request->nr_inputs > 1)
+		location = in_shared_object(table->profile, wanted, location);
+	symbol_name = location.symbol && table->request->keep_mangled ?
+			      location.symbol->name :
+			      location__symbol_name(&location);
 	return (struct profile_place){
 		.object = location.object,
 		.address = location.address,

@@ -11,8 +11,10 @@ struct known_place {
 	struct place key;
 	u8 cpumode;
 	bool is_data;
-	u8 caller_matters; /* a bit for each enum sample_skid */
-	u32 last_entry;	   /* the one that its last sample went to, or HASH_INDEX_NONE */
+	u8 caller_matters;  /* a bit for each enum sample_skid */
+	u8 data_is_useless; /* likewise: the code alone names the field */
+	u16 nr_data_hints;  /* samples in a global variable, up to a bound */
+	u32 last_entry;	    /* the one that its last sample went to, or HASH_INDEX_NONE */
 	struct profile_place place;
 };
 

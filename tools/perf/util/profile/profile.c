@@ -144,6 +144,8 @@ struct profile *profile__collect(const struct profile_request *request, struct e
 
 	profile->details = request->details;
 	profile->line_size = request->line_size;
+	profile->engine = type_engine__create(
+		&(struct type_engine_options){ request->nr_threads, report_progress, progress });
 	for (size_t i = 0; i < request->nr_inputs; i++) {
 		if (add_input(profile, request, request->inputs[i], error)) {
 			profile__destroy(profile);
@@ -151,8 +153,6 @@ struct profile *profile__collect(const struct profile_request *request, struct e
 		}
 	}
 	sum_entries(profile);
-	profile->engine = type_engine__create(
-		&(struct type_engine_options){ request->nr_threads, report_progress, progress });
 	if (request->details & PROFILE_TYPES) {
 		progress->request = request;
 		find_types(profile);
@@ -165,8 +165,7 @@ void profile__destroy(struct profile *profile)
 {
 	if (!profile)
 		return;
-	if (profile->engine)
-		type_engine__destroy(profile->engine);
+	type_engine__destroy(profile->engine);
 	source_lines__deinit(&profile->lines);
 	vec__for_each(recording, &profile->recordings)
 		recording__close(*recording);
@@ -175,6 +174,7 @@ void profile__destroy(struct profile *profile)
 	vec__deinit(&profile->events);
 	vec__deinit(&profile->entries);
 	vec__deinit(&profile->warnings);
+	u64map__deinit(&profile->objects);
 	strpool__deinit(&profile->names);
 	arena__deinit(&profile->arena);
 	free(profile);

@@ -134,6 +134,7 @@ struct profile {
 	struct type_engine *engine;
 	struct source_lines lines;
 	VEC(struct recording *) recordings; /* one for each input */
+	struct u64map objects; /* hash of path and build id -> the first recording's object */
 	struct strpool names;
 	struct arena arena;
 };

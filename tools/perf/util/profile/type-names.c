@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/types/registry.h"
+
 const char *type_name__without_scope(const char *name)
 {
 	const char *start = name;
@@ -117,7 +119,7 @@ void typed_access__add_typeoff(const struct typed_access *access, struct textbuf
 	const struct data_type *type = access->type;
 
 	textbuf__add(text, type->name);
-	if (access->failure != FAILURE_NONE || (type->is_pseudo && !access->mem_flags))
+	if (access->failure != FAILURE_NONE || type == data_type__pseudo(PSEUDO_NO_MEMORY))
 		return;
 	textbuf__printf(text, " +%#" PRIx64 " (%s)", type->is_pseudo ? 0 : access->offset,
 			access->field ? access->field : "no field");
