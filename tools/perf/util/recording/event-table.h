@@ -9,7 +9,7 @@
 #include "util/recording/format.h"
 #include "util/recording/sample.h"
 
-#define MAX_EVENTS 65536
+#define MAX_EVENTS 16384
 
 struct event_reader {
 	struct event event; /* first, so that either converts to the other */
