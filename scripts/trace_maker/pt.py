@@ -12,7 +12,9 @@ PSB, PSBEND, FUP, TIP, TIP_PGE, TIP_PGD, TNT_8 = range(3, 10)
 MODE, TSC, OVF = 11, 15, 20
 IP_SUPPRESSED, IP_SIGN_EXTENDED = 0, 3
 IP_UPDATES = ((1, 16), (2, 32))
-MODE_64_BIT = 1 << 32  # struct pt_packet_mode: the leaf "exec", then CS.L
+# struct pt_packet_mode: a leaf, then its bits.
+MODE_64_BIT = 1 << 32
+MODE_IN_TRANSACTION, MODE_ABORTED = 0x20 | 1 << 32, 0x20 | 2 << 32
 
 MAX_TNT_BITS = 6
 RETURN_STACK_SIZE = 64
@@ -53,6 +55,7 @@ class Encoder:
         self.next_sync = 0
         self.overflowed = False
         self.outcomes: list[bool] = []
+        self.deferred: list[int] = []  # targets that wait for the outcomes to fill their packet
         self.returns: collections.deque[int] = collections.deque(maxlen=RETURN_STACK_SIZE)
 
     def flush(self) -> None:
@@ -60,12 +63,16 @@ class Encoder:
             bits = sum(taken << at for at, taken in enumerate(reversed(self.outcomes)))
             self.data += self.libipt.encode(TNT_8, len(self.outcomes), bits)
             self.outcomes.clear()
+        deferred, self.deferred = self.deferred, []
+        for target in deferred:
+            self.ip_packet(TIP, target)
 
     def packet(self, packet_type: int, first: int = 0, second: int = 0) -> None:
         self.flush()
         self.data += self.libipt.encode(packet_type, first, second)
 
     def ip_packet(self, packet_type: int, ip: int) -> None:
+        self.flush()
         form, bits = next((update for update in IP_UPDATES if (ip ^ self.last_ip) >> update[1] == 0),
                           (IP_SIGN_EXTENDED, 48))
         self.packet(packet_type, form, ip & (1 << bits) - 1)
@@ -126,6 +133,8 @@ class Encoder:
             self.outcome(target != after)
         elif insn.kind is Kind.RETURN and self.returns and self.returns.pop() == target:
             self.outcome(True)
+        elif insn.kind in (Kind.INDIRECT_JUMP, Kind.INDIRECT_CALL) and self.outcomes and target:
+            self.deferred.append(target)
         elif insn.kind not in (Kind.JUMP, Kind.CALL):
             self.go_to(target, time)
 

@@ -255,8 +255,10 @@ static size_t find_landing(const struct thread_stack *stack, const struct branch
 		return NO_FRAME;
 
 	for (size_t i = stack->frames.len; i--;) {
-		if (functions->find(functions->context, stack->frames.items[i].from).id !=
-		    target.id)
+		const struct stack_frame *frame = &stack->frames.items[i];
+
+		if (functions->find(functions->context, frame->from).id != target.id ||
+		    functions->find(functions->context, frame->callee).ends_caller)
 			continue;
 		if (has_return_site(stack, i, jump->to))
 			return i;

@@ -196,6 +196,7 @@ static struct code_function describe_function(struct place place)
 		      1,
 		.is_entry = !cold && location.address == location.symbol->address,
 		.unwinds = strstr(name, "longjmp") || strstr(name, "_Unwind_"),
+		.ends_caller = !strcmp(name, "_Unwind_Resume") || !strcmp(name, "_Unwind_Resume@plt"),
 	};
 }
 

@@ -19,6 +19,7 @@ enum {
 	ON_SIGNAL = 0x1600,
 	RESTORER = 0x1700,
 	WALK_COLD = 0x1800,
+	UNWIND_RESUME = 0x1900,
 	STRIPPED = 0x8000, /* there are no symbols from here to the kernel */
 
 	FUNCTION_SIZE = 0x100,
@@ -43,7 +44,7 @@ static struct code_function find_function(void *context __maybe_unused, u64 addr
 
 	if (address >= STRIPPED && address < KERNEL)
 		return (struct code_function){ 0 };
-	return (struct code_function){ .id = entry == WALK_COLD ? WALK : entry, .is_entry = address == entry && entry != WALK_COLD, .unwinds = entry == LONGJMP };
+	return (struct code_function){ .id = entry == WALK_COLD ? WALK : entry, .is_entry = address == entry && entry != WALK_COLD, .ends_caller = entry == UNWIND_RESUME, .unwinds = entry == LONGJMP };
 }
 
 static void take(struct thread_stack *stack, u32 flags, u64 from, u64 to)
@@ -209,6 +210,15 @@ TEST_F(in_walk, thrown_exception_lands_in_a_live_function)
 	TAKE(CALL, WALK_COLD + FUNCTION_SIZE - LENGTH, LONGJMP);
 	TAKE(RETURN, LONGJMP + 40, WALK + 80);
 	EXPECT_STACK(MAIN + 12);
+}
+
+TEST_F(in_walk, cleanup_resumes_unwinding_in_the_instance_further_out)
+{
+	TAKE(CALL, WALK + 32, WALK);
+	TAKE(CALL, WALK + 32, WALK);
+	TAKE(CALL, WALK_COLD + 20, UNWIND_RESUME);
+	TAKE(INDIRECT, UNWIND_RESUME + 40, WALK_COLD + 16);
+	EXPECT_STACK(WALK + 36, MAIN + 12);
 }
 
 TEST_F(in_walk, system_call_returns_or_restarts)

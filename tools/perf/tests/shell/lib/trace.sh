@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # For the tests of branch traces. Source it after common.sh.
 
-# build_traced pt|etm: skip unless that format can be made and decoded, and build ./walk and ./vmlinux.
+# build_traced pt|etm: skip unless that format can be made and decoded, and build ./walk and ./kernel.
 build_traced() {
 	local compiler=gcc base=0xffffffff81000000
 
@@ -15,8 +15,8 @@ build_traced() {
 		require qemu-aarch64
 	fi
 	require "$compiler" python3
-	"$compiler" -O2 -g -static -o walk "$TESTS/fixtures/trace/walk.c"
-	"$compiler" -nostdlib -static -Wl,-e,entry,-Ttext="$base",--build-id -o vmlinux \
+	"$compiler" -O2 -g -fcf-protection=none -static -o walk "$TESTS/fixtures/trace/walk.c"
+	"$compiler" -nostdlib -static -Wl,-e,entry,-Ttext="$base",--build-id -o kernel \
 		"$TESTS/fixtures/trace/kernel.S"
 }
 
@@ -25,4 +25,41 @@ make_trace() {
 	"$ROOT/scripts/make-trace" "$@" 2>err && return
 	grep -q 'ptrace is not permitted' err && skip "ptrace is not permitted here"
 	fail "make-trace failed: $(cat err)"
+}
+
+# check_whole_run pt|etm: trace over 100,000 instructions of ./walk into perf.data, and check them.
+check_whole_run() {
+	make_trace "$1" perf.data --stacks true-stacks -- ./walk 17 signal
+	(($(wc -l <true-stacks) > 100000)) || fail "the run is too short"
+
+	run "$PERF" script --itrace=i1ig64 -F ip
+	awk -v RS= '{ $1 = $1; print }' out >stacks
+	cmp stacks true-stacks || fail "call chains differ from the true stacks"
+	[ ! -s err ] || fail "$(cat err)"
+
+	# The source reads `balance` 1000 times, and writes `visits` 37 times.
+	run "$PERF" report --stdio --itrace=i1i -F sample,type,typeoff -s type,typeoff
+	expect_match '^ +1000 +struct account +struct account \+0x8 \(balance\)'
+	expect_match '^ +37 +struct account +struct account \+0x10 \(visits\)'
+	expect_no_match 'Skid correction'
+	run "$PERF" annotate --stdio --itrace=i1i --data-type=account -n
+	expect_match '^ +1000 +0x8 +0x8 .*balance;'
+	expect_match '^ +37 +0x10 +0x4 .*visits;'
+	run "$PERF" report --stdio --itrace=i1ig -s typeoff -S audit -g folded,0,caller,count
+	expect_match '^1000 _start;.*main;audit$'
+
+	run "$PERF" script --itrace=i1000is3 -F period,ip
+	awk 'NR % 1000 == 0 && NR > 3000 { print 1000, $1 }' true-stacks >expected
+	awk '{ $1 = $1; print }' out >sampled
+	expect_same expected sampled
+
+	if [ -x "${PERF_UPSTREAM:-}" ]; then
+		"$PERF_UPSTREAM" script --itrace=b -F ip,addr >upstream
+		run "$PERF" script --itrace=b -F ip,addr
+		expect_same upstream out
+	fi
+}
+
+check_scenarios() {
+	python3 "$TESTS/fixtures/trace/scenarios.py" walk kernel
 }

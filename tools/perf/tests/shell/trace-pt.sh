@@ -1,0 +1,9 @@
+#!/bin/bash
+# Intel PT: true stacks and exact counts, through exceptions, context switches and gaps
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+. "$TESTS/shell/lib/trace.sh"
+
+build_traced pt
+check_whole_run pt
+check_scenarios
