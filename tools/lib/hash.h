@@ -20,11 +20,13 @@ static inline u64 hash__add(u64 hash, u64 value)
 u64 hash__add_bytes(u64 hash, const void *bytes, size_t size);
 u64 hash__add_string(u64 hash, const char *text); /* NULL hashes as "" */
 
+struct u64map_entry {
+	u64 key;
+	u64 value; /* 0 in an empty entry */
+};
+
 struct u64map {
-	struct u64map_entry {
-		u64 key;
-		u64 value; /* 0 in an empty entry */
-	} * entries;
+	struct u64map_entry *entries;
 	size_t len, capacity;
 };
 
@@ -59,11 +61,13 @@ static inline void u64map__set_pointer(struct u64map *map, u64 key, const void *
 
 #define HASH_INDEX_NONE UINT32_MAX
 
+struct hash_index_entry {
+	u32 hash;
+	u32 id_plus_one;
+};
+
 struct hash_index {
-	struct hash_index_entry {
-		u32 hash;
-		u32 id_plus_one;
-	} * entries;
+	struct hash_index_entry *entries;
 	size_t len, capacity;
 };
 

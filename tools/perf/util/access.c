@@ -69,7 +69,7 @@ static const struct evidence_text evidences[NR_EVIDENCE_KINDS] = {
 	[EVIDENCE_LATER_USE] = { "later_use",
 				 "the pointer is passed, stored or returned as that type" },
 	[EVIDENCE_ENCLOSING_TYPE] = { "inferred",
-				      "only one enclosing type or array fits the accesses" },
+				      "only one type fits the accesses through the pointer" },
 	[EVIDENCE_CALLER] = { "caller", "the call chain names the call" },
 	[EVIDENCE_DATA_ADDRESS] = { "data_address", "the sampled data address is in a global" },
 	[EVIDENCE_INSTRUCTION] = { "instruction", "it touches no data of the program's own" },

@@ -87,6 +87,8 @@ static void read_inlined_call(struct function_reader *self, Dwarf_Die *die)
 	while (function->inlined_calls.len < FUNCTION_MAX_LOCATIONS &&
 	       (next = dwarf_ranges(die, next, &base, &call.code.low, &call.code.high)) > 0)
 		vec__push(&function->inlined_calls, call);
+	if (function->inlined_calls.len == call.instance)
+		vec__push(&function->inlined_calls, call);
 }
 
 /* `scope` is the nearest of `parent` and its ancestors that has code. */

@@ -154,7 +154,10 @@ enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
 	unit__read_function(unit, &die, function);
 	die__go_to_origin(&die);
 	make_visible(reader, debug_reader__unit_of(reader, &die));
-	return sees_types(reader, function) ? FAILURE_NONE : FAILURE_NO_TYPES;
+	if (sees_types(reader, function))
+		return FAILURE_NONE;
+	return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
+								     FAILURE_NO_TYPES;
 }
 
 struct type *debug_reader__prototype_at(struct debug_reader *reader, u64 address)

@@ -51,7 +51,7 @@ struct call_site {
 
 /* One range of the code of an inlined call whose result is a pointer to a struct. */
 struct inlined_call {
-	struct address_range code;
+	struct address_range code; /* empty if its code was merged with its caller's */
 	struct type *prototype;
 	u32 instance; /* equal for the ranges of one call */
 };

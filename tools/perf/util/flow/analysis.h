@@ -19,7 +19,7 @@
  *and a cast is only two claims about one value. What differs from place to place is how far each
  *claim is trusted, and choose.c weighs that against how well the access fits.
  *
- * Claims are stated (seed.c: variables; propagate.c: typed uses; infer.c: guesses) or derived from
+ * Claims are stated (seed.c: variables; propagate.c: typed uses; guess.c: guesses) or derived from
  * a value's operands (derive.c), and are iterated until nothing changes.
  */
 #ifndef UTIL_FLOW_ANALYSIS_H
@@ -45,6 +45,7 @@ enum origin {
 	/* Guesses. */
 	ORIGIN_INLINED_RESULT,
 	ORIGIN_SAME_MEMBER,
+	ORIGIN_PASSED_MEMBER,
 	ORIGIN_ENCLOSING,
 	ORIGIN_ARRAY,
 	NR_ORIGINS,
@@ -73,9 +74,10 @@ struct claim {
 	u8 trust;
 	u8 support; /* how many other pieces of evidence say the same */
 	u8 storage;
-	bool is_spread; /* it was stated of a merge that the value flows into */
-	bool in_array;	/* there are more of the type before and after */
-	bool is_single; /* there are not: it is a variable */
+	bool is_one_arm; /* it was loaded from a union of pointers to several types */
+	bool is_spread;	 /* it was stated of a merge that the value flows into */
+	bool in_array;	 /* there are more of the type before and after */
+	bool is_single;	 /* there are not: it is a variable */
 };
 
 struct claims {
@@ -220,7 +222,7 @@ void flow__add_stack_variable(struct flow *flow, struct term start, s64 size,
 void flow__hint_stack_variable(struct flow *flow, struct term pointer, const struct claim *claim);
 void flow__sort_stack_variables(struct flow *flow);
 
-/* seed.c, usage.c, derive.c, propagate.c, infer.c: the stages, in order. */
+/* seed.c, usage.c, derive.c, propagate.c, guess.c: the stages, in order. */
 void flow__index_accesses(struct flow *flow);
 void flow__seed_variables(struct flow *flow);
 void flow__derive(struct flow *flow, u32 id);

@@ -50,7 +50,7 @@ static enum fit place_in_scalars(const struct claim *claim, struct placement *pl
 
 enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement)
 {
-	s64 type_size = type__size(claim->type);
+	s64 type_size = type__size(claim->type), start;
 	enum fit fit;
 
 	*placement = (struct placement){ claim->offset, claim->stride, size };
@@ -68,9 +68,15 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	if (fit != FIT_NONE || !placement->stride)
 		return fit;
 
-	/* `a[i - 1]` has its constant part before the array. */
+	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */
 	placement->offset = (s64)((u64)placement->offset + placement->stride);
 	fit = type__fit(claim->type, *placement);
+	if (fit == FIT_NONE && placement->stride > 1 &&
+	    type__find_only_array(claim->type, placement->stride, &start)) {
+		placement->offset =
+			start + wrap((s64)((u64)placement->offset - start), placement->stride);
+		fit = type__fit(claim->type, *placement);
+	}
 	if (fit != FIT_NONE || claim->is_single || !type_size || claim->stride % type_size)
 		return fit;
 	/* An array of structs that themselves end in an array. */
@@ -78,18 +84,30 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	return type__fit(claim->type, *placement);
 }
 
-/* `&s->count` points to an int, but not into an array of them. */
-static bool is_past_member(struct flow *flow, struct term address, u32 at,
-			   const struct claim *scalar)
+/* If the code holds the pointer as another struct, it did not read this arm of the union. */
+static bool excludes_arm(const struct claim *other, const struct claim *arm)
 {
-	struct claims claims;
+	return !other->is_one_arm && other->trust >= TRUST_LATER && other->offset == arm->offset &&
+	       !claim__covers(other, arm);
+}
 
-	if (claim__is_aggregate(scalar) || scalar->in_array || !claim__is_data(scalar) ||
-	    (u64)scalar->offset < (u64)type__size(scalar->type))
+/* Whether a claim that does not itself reach the address speaks against one that does. */
+static bool is_ruled_out(struct flow *flow, struct term address, u32 at, const struct claim *claim,
+			 struct claims *all)
+{
+	bool is_aggregate = claim__is_aggregate(claim);
+
+	if (claim->type->bare->kind == TYPE_FUNCTION)
+		return flow->code.arch->toc_register == REG_NONE;
+	if (is_aggregate ? !claim->is_one_arm :
+			   claim->in_array || (u64)claim->offset < (u64)type__size(claim->type) ||
+				   !claim__is_data(claim))
 		return false;
-	flow__gather(flow, address, at, &claims);
-	for (u32 i = 0; i < claims.len; i++) {
-		if (claim__is_aggregate(&claims.items[i]))
+	if (!all->len)
+		flow__gather(flow, address, at, all);
+	for (const struct claim *other = all->items; other < all->items + all->len; other++) {
+		/* `&s->count` points to an int, but not into an array of them. */
+		if (claim__is_aggregate(other) && (!is_aggregate || excludes_arm(other, claim)))
 			return true;
 	}
 	return false;
@@ -221,9 +239,10 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 {
 	struct candidate candidates[MAX_CLAIMS];
 	const struct candidate *best = NULL, *outer;
-	struct claims claims;
+	struct claims claims, all;
 	u32 count = 0;
 
+	all.len = 0;
 	flow__gather_reaching(flow, address, at, &claims);
 	for (u32 i = 0; i < claims.len; i++) {
 		struct candidate *candidate = &candidates[count];
@@ -231,7 +250,7 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 		candidate->claim = &claims.items[i];
 		candidate->fit = claim__place(candidate->claim, size, &candidate->placement);
 		if (candidate->fit == FIT_NONE ||
-		    is_past_member(flow, address, at, candidate->claim))
+		    is_ruled_out(flow, address, at, candidate->claim, &all))
 			continue;
 		candidate->weight = weigh(candidate);
 		if (!best || compare_candidates(candidate, best) > 0)

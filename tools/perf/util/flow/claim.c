@@ -3,7 +3,7 @@
 
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn)
 {
-	/* A C unit cannot reach into a struct that it only declares; infer.c tries that last. */
+	/* A C unit cannot reach into a struct that it only declares; guess.c tries that last. */
 	if (pointee->bare->is_declaration && pointee->bare->language != LANGUAGE_C)
 		pointee = type__complete(pointee);
 	return (struct claim){ .type = pointee,
@@ -79,6 +79,7 @@ void claims__add(struct claims *claims, const struct claim *claim)
 			if (known->type && known->type->bare->is_declaration)
 				known->type = other.type;
 			known->in_array |= other.in_array && !known->is_single;
+			known->is_one_arm &= other.is_one_arm;
 			known->storage = known->storage ?: other.storage;
 			known->support = MIN(known->support + other.support + 1, UINT8_MAX);
 			return;

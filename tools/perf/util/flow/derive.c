@@ -42,6 +42,11 @@ static enum failure load_claims(struct flow *flow, struct term address, u32 at, 
 		claim.trust = MIN(choice.claim.trust, TRUST_EARLIER);
 		claims__add(claims, &claim);
 	}
+	/* Any arm of a union may be the one in use, so none outweighs what the code says later. */
+	for (u32 i = 0; claims->len > 1 && i < claims->len; i++) {
+		claims->items[i].trust = MIN(claims->items[i].trust, TRUST_LATER);
+		claims->items[i].is_one_arm = true;
+	}
 	return FAILURE_NONE;
 }
 
@@ -110,7 +115,20 @@ struct type *flow__prototype_of_call(struct flow *flow, u32 insn)
 	return prototype;
 }
 
-/* A struct of one or two words comes back in the result registers. */
+static bool is_returned_in_registers(struct type *type)
+{
+	switch (type->bare->language) {
+	case LANGUAGE_GO:
+		return true;
+	case LANGUAGE_C:
+		return type__size(type) <= 2 * POINTER_SIZE;
+	case LANGUAGE_RUST:
+		return type__size(type) == POINTER_SIZE;
+	default:
+		return false;
+	}
+}
+
 static void derive_result(struct flow *flow, u32 id, struct claims *derived)
 {
 	const struct value *value = flow__value(flow, id);
@@ -123,10 +141,7 @@ static void derive_result(struct flow *flow, u32 id, struct claims *derived)
 	if (result->bare->kind == TYPE_POINTER && value->number == 0) {
 		pointee = type__pointee(result);
 		flow->known[id].is_untyped = !pointee;
-	} else if (type__is_aggregate(result) &&
-		   (result->language == LANGUAGE_GO ||
-		    (result->language == LANGUAGE_C && type__size(result) <= 2 * POINTER_SIZE) ||
-		    (result->language == LANGUAGE_RUST && type__size(result) == POINTER_SIZE))) {
+	} else if (type__is_aggregate(result) && is_returned_in_registers(result)) {
 		pointee = type__pointee_at(result, value->number * POINTER_SIZE);
 	}
 	if (pointee) {
@@ -151,6 +166,23 @@ static void keep_most_trusted(struct claims *claims)
 			claims->items[kept++] = claims->items[i];
 	}
 	claims->len = kept;
+}
+
+/* `&zone->lock` plus an index is no element of an array of locks. */
+static void drop_members(struct claims *claims)
+{
+	for (u32 i = claims->len; i--;) {
+		const struct claim *inner = &claims->items[i];
+
+		for (const struct claim *outer = claims->items;
+		     inner->type && outer < claims->items + claims->len; outer++) {
+			if (outer->type && type__size(outer->type) > type__size(inner->type) &&
+			    claim__covers(outer, inner)) {
+				claims->items[i] = claims->items[--claims->len];
+				break;
+			}
+		}
+	}
 }
 
 static bool points_somewhere(const struct claims *claims)
@@ -211,6 +243,7 @@ static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 	flow->known[id].is_untyped =
 		flow->known[sum->a.value].is_untyped || flow->known[sum->b.value].is_untyped;
 	keep_most_trusted(derived);
+	drop_members(derived);
 	for (u32 i = 0; i < derived->len; i++) {
 		derived->items[i].offset = (s64)((u64)derived->items[i].offset + index->residue);
 		claim__add_stride(&derived->items[i], index->modulus);
@@ -250,22 +283,20 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 	claims__add(common, &merged);
 }
 
-static void gather_input(struct flow *flow, const struct merge_input *input, struct claims *claims)
+static void gather_input(struct flow *flow, const struct merge_input *input, bool resolves,
+			 struct claims *claims)
 {
-	u32 count;
-
 	flow__gather(flow, input->term, input->insn, claims);
 	for (u32 i = claims->len; i--;) {
 		struct claim region = claims->items[i];
 
-		if (!region.type) {
+		if (!region.type && resolves) {
 			claims->items[i] = claims->items[--claims->len];
 			flow__resolve_region(flow, &region, input->insn, claims);
 		}
 	}
 	keep_most_trusted(claims);
-	count = claims->len;
-	for (u32 i = 0; i < count; i++)
+	for (u32 i = 0; i < claims->len; i++)
 		claims->items[i].trust = MIN(claims->items[i].trust, TRUST_EARLIER);
 }
 
@@ -283,8 +314,15 @@ static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
 	const struct value *merge = flow__value(flow, id);
 	struct knowledge *known = &flow->known[id];
 	struct claims claims, common;
+	u32 nr_sources = 0;
 	u64 stride = 0;
 
+	/* A pointer that only steps from one start may start outside the variable that it is for.
+	 */
+	for (u32 i = 0; i < merge->nr_inputs; i++)
+		nr_sources +=
+			flow->execution.values.inputs.items[merge->first_input + i].term.value !=
+			id;
 	for (u32 i = 0; i < merge->nr_inputs && !known->is_conflict; i++) {
 		const struct merge_input *input =
 			&flow->execution.values.inputs.items[merge->first_input + i];
@@ -294,7 +332,7 @@ static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
 			continue;
 		}
 		known->is_untyped |= flow->known[input->term.value].is_untyped;
-		gather_input(flow, input, &claims);
+		gather_input(flow, input, nr_sources > 1, &claims);
 		if (!claims.len)
 			continue;
 		if (!derived->len || (!points_somewhere(derived) && points_somewhere(&claims))) {
@@ -311,6 +349,8 @@ static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
 		known->is_conflict = !common.len;
 		*derived = common;
 	}
+	if (stride)
+		drop_members(derived);
 	for (u32 i = 0; i < derived->len; i++)
 		claim__add_stride(&derived->items[i], stride);
 }

@@ -108,7 +108,7 @@ static enum failure find_function(struct flow *flow, u64 address)
 	flow->debug_failure = flow->reader ? debug_reader__enter(flow->reader, address, function) :
 					     FAILURE_NO_DEBUG_INFO;
 	if (function->ranges.len)
-		return flow->debug_failure;
+		return flow->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE : flow->debug_failure;
 	symbol = object__find_function(flow->object, address);
 	function->entry = symbol ? symbol->address : address;
 	vec__push(&function->ranges,
@@ -116,6 +116,9 @@ static enum failure find_function(struct flow *flow, u64 address)
 					  symbol ? symbol->address + symbol->size : address + 1 });
 	if (flow->debug_failure == FAILURE_BAD_DEBUG_INFO)
 		return flow->debug_failure;
+	/* Of a function that the compiler found equal to another, only the prototype is left. */
+	if (symbol && flow->reader)
+		function->prototype = debug_reader__prototype_named(flow->reader, symbol->name);
 	return symbol ? FAILURE_NONE : FAILURE_NO_FUNCTION;
 }
 

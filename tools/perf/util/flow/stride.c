@@ -2,7 +2,7 @@
 /*
  * What each value is a multiple of. `p + i` is an array access only if `i` moves in whole elements,
  * and after strength reduction only this shows it: `i = 8; ...; i += 48` is 8 plus a multiple
- * of 48.
+ * of 48. The residue stays a loop's first value, which tells which array it runs through.
  */
 #include "util/flow/value.h"
 

@@ -156,6 +156,9 @@ static int judge_as_pointer(struct flow *flow, struct term data, const struct ac
 
 	if (known->is_called)
 		return pointee && pointee->bare->kind == TYPE_FUNCTION ? CONFIRMED : DOUBTFUL;
+	if (known->accesses && pointee && pointee->bare->kind == TYPE_FUNCTION &&
+	    flow->code.arch->toc_register == REG_NONE)
+		return AGAINST;
 	for_each_fact(fact, flow, data.value) {
 		claim = fact->claim;
 		claim.offset = (s64)((u64)claim.offset + data.offset);

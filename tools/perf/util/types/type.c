@@ -153,3 +153,32 @@ bool type__contains(struct type *outer, s64 offset, struct type *inner)
 
 	return offset >= 0 && contains(outer, offset, inner, &steps);
 }
+
+static unsigned int count_arrays(struct type *type, s64 element_size, s64 start, s64 *offset,
+				 unsigned int *steps)
+{
+	unsigned int count = 0;
+
+	if (type->bare->kind == TYPE_ARRAY && type__size(type->bare->target) == element_size) {
+		*offset = start;
+		return 1;
+	}
+	if (!type__is_aggregate(type))
+		return 0;
+	if (++*steps > MAX_CONTAINS_STEPS)
+		return 2;
+	for_each_member(member, type) {
+		count += count_arrays(member->type, element_size, start + member->offset, offset,
+				      steps);
+		if (count > 1)
+			break;
+	}
+	return count;
+}
+
+bool type__find_only_array(struct type *type, s64 element_size, s64 *offset)
+{
+	unsigned int steps = 0;
+
+	return count_arrays(type, element_size, 0, offset, &steps) == 1;
+}

@@ -146,4 +146,7 @@ bool type__same(struct type *a, struct type *b);
 /* Whether an `inner` lies at `offset` in `outer`, at any depth, or is `outer` itself. */
 bool type__contains(struct type *outer, s64 offset, struct type *inner);
 
+/* The offset of the one array in a struct whose elements have this size, if there is just one. */
+bool type__find_only_array(struct type *type, s64 element_size, s64 *offset);
+
 #endif
