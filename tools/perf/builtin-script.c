@@ -156,9 +156,8 @@ static int print_samples(struct script *script, struct recording *recording)
 		return message__fail(
 			"none of the samples of %s is left by the filters and fields given",
 			recording__path(recording));
-	return message__fail(
-		"%s has no samples; record for longer, or at a higher rate (perf record -F)",
-		recording__path(recording));
+	return message__fail("%s has no samples; %s", recording__path(recording),
+			     trace__remedy_for_no_samples(recording));
 }
 
 static int run(struct script *script, struct terminal *terminal, struct recording *recording)

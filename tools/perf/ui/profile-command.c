@@ -7,7 +7,7 @@
 #include "ui/skid-option.h"
 #include "ui/stdio/explain.h"
 #include "util/profile/unknowns.h"
-#include "util/recording/recording.h"
+#include "util/trace/trace.h"
 
 /* The note stays short: the commonest cause, then a few more if they matter. -v lists all. */
 #define MAX_CAUSES_SHOWN 4
@@ -117,10 +117,8 @@ static bool has_samples(const struct profile *profile)
 			" samples of %s passes the filters; `perf report -s comm,pid,dso,sym` lists what is there",
 			recorded, input);
 	else
-		message__print(
-			"Error: ",
-			"%s has no samples; record for longer, or at a higher rate (perf record -F)",
-			input);
+		message__print("Error: ", "%s has no samples; %s", input,
+			       trace__remedy_for_no_samples(profile->recordings.items[0]));
 	return false;
 }
 

@@ -33,9 +33,9 @@ struct branch {
 };
 
 struct code_function {
-	u64 id;	       /* 0 if no symbol holds the address; a .cold part has its parent's */
-	bool is_entry; /* the address is the function's first */
-	bool unwinds;  /* it may "return" to any live function: longjmp, the C++ unwinder */
+	u64 id;		  /* 0 if no symbol holds the address; a .cold part has its parent's */
+	bool is_entry;	  /* the address is the function's first */
+	bool unwinds;	  /* it may "return" to any live function: longjmp, the C++ unwinder */
 	bool ends_caller; /* _Unwind_Resume: what called it has cleaned up, and catches nothing */
 };
 

@@ -196,7 +196,8 @@ static struct code_function describe_function(struct place place)
 		      1,
 		.is_entry = !cold && location.address == location.symbol->address,
 		.unwinds = strstr(name, "longjmp") || strstr(name, "_Unwind_"),
-		.ends_caller = !strcmp(name, "_Unwind_Resume") || !strcmp(name, "_Unwind_Resume@plt"),
+		.ends_caller =
+			!strcmp(name, "_Unwind_Resume") || !strcmp(name, "_Unwind_Resume@plt"),
 	};
 }
 

@@ -103,9 +103,7 @@ static void end_tracing(struct etm_decoder *decoder)
 static void lose_track(struct etm_decoder *decoder, enum trace_error_code code, u64 ip)
 {
 	end_tracing(decoder);
-	/* OpenCSD tries again at every address that the trace gives. */
-	if (!decoder->is_lost || code != TRACE_ERROR_NO_CODE || !is_kernel_address(ip))
-		trace_stream__error(decoder->stream, code, ip);
+	trace_stream__error(decoder->stream, code, ip);
 	decoder->is_lost = true;
 }
 
@@ -186,10 +184,14 @@ static void take_exception(struct etm_decoder *decoder, const ocsd_generic_trace
 
 static void take_missing_code(struct etm_decoder *decoder, u64 address)
 {
-	if (decoder->is_tracing)
+	if (!decoder->is_lost) {
 		arrive(decoder, address);
-	decoder->is_tracing = false;
-	lose_track(decoder, TRACE_ERROR_NO_CODE, address);
+		decoder->is_tracing = false;
+		lose_track(decoder, TRACE_ERROR_NO_CODE, address);
+		return;
+	}
+	/* OpenCSD tries again at every address that the trace gives: one error is enough. */
+	trace_stream__pass_missing_code(decoder->stream, address);
 }
 
 static void take_context(struct etm_decoder *decoder, const ocsd_pe_context *context)

@@ -60,7 +60,7 @@ static void begin(struct pt_decoder *decoder, u64 ip)
 		return;
 	if (decoder->state == PT_LOST &&
 	    !code_reader__bytes(&decoder->stream->code, ip, &available)) {
-		trace_stream__warn_of_missing_code(decoder->stream, ip);
+		trace_stream__pass_missing_code(decoder->stream, ip);
 		return;
 	}
 	decoder->state = PT_RUNNING;

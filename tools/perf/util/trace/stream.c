@@ -189,7 +189,7 @@ static const char *error_message(enum trace_error_code code)
 	}
 }
 
-void trace_stream__warn_of_missing_code(struct trace_stream *stream, u64 ip)
+static void warn_of_missing_code(struct trace_stream *stream, u64 ip)
 {
 	const struct map *map = code_reader__map(&stream->code, ip);
 	const char *why = "no file has its instructions";
@@ -205,6 +205,16 @@ void trace_stream__warn_of_missing_code(struct trace_stream *stream, u64 ip)
 			map->dso->name, why);
 }
 
+void trace_stream__pass_missing_code(struct trace_stream *stream, u64 ip)
+{
+	warn_of_missing_code(stream, ip);
+	/* However much of the kernel is missed, the trace shows where user space goes on. */
+	if (is_kernel_address(ip))
+		thread_stack__flush_kernel(stream->stack);
+	else
+		trace_stream__gap(stream);
+}
+
 void trace_stream__error(struct trace_stream *stream, enum trace_error_code code, u64 ip)
 {
 	struct trace *trace = stream->trace;
@@ -218,14 +228,11 @@ void trace_stream__error(struct trace_stream *stream, enum trace_error_code code
 		.tid = stream->code.thread->tid,
 	};
 
-	/* However much of the kernel is missed, the trace shows where user space goes on. */
-	if (code == TRACE_ERROR_NO_CODE && is_kernel_address(ip))
-		thread_stack__flush_kernel(stream->stack);
+	if (code == TRACE_ERROR_NO_CODE)
+		trace_stream__pass_missing_code(stream, ip);
 	else
 		trace_stream__gap(stream);
 	trace->nr_errors++;
-	if (code == TRACE_ERROR_NO_CODE)
-		trace_stream__warn_of_missing_code(stream, ip);
 	if ((trace->options.errors & BIT(code)) && trace->options.report_error &&
 	    !trace->is_stopped)
 		trace->options.report_error(trace->options.context, &error);

@@ -104,9 +104,9 @@ void trace_stream__run(struct trace_stream *stream, const struct insn_run *run);
 void trace_stream__branch(struct trace_stream *stream, const struct branch *branch);
 /* Branches were missed, so the thread's stack is no longer known. */
 void trace_stream__gap(struct trace_stream *stream);
-/* Once for each file, say why its code at `ip` cannot be read. */
-void trace_stream__warn_of_missing_code(struct trace_stream *stream, u64 ip);
-/* A gap, and why. */
+/* A gap, since the code at `ip` cannot be read. Warns once for each file. */
+void trace_stream__pass_missing_code(struct trace_stream *stream, u64 ip);
+/* A gap that is counted and reported. */
 void trace_stream__error(struct trace_stream *stream, enum trace_error_code code, u64 ip);
 
 #endif

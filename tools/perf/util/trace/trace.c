@@ -42,12 +42,24 @@ static bool may_have_lbr_call_stacks(const struct recording *recording)
 	return recording__facts(recording)->is_pipe;
 }
 
+static bool has_trace(const struct recording *recording)
+{
+	return recording__counts(recording)->records[RECORD_AUXTRACE_INFO];
+}
+
+const char *trace__remedy_for_no_samples(const struct recording *recording)
+{
+	return has_trace(recording) ?
+		       "--itrace=i1i samples every instruction of its trace that can be decoded" :
+		       "record for longer, or at a higher rate (perf record -F)";
+}
+
 static int check_options_had_effect(const struct lbr_relay *relay,
 				    const struct itrace_options *itrace, struct error *error)
 {
 	struct recording *recording = relay->recording;
 
-	if (itrace->is_given && !recording__counts(recording)->records[RECORD_AUXTRACE_INFO])
+	if (itrace->is_given && !has_trace(recording))
 		recording__warn(
 			recording,
 			"it has no trace to decode; record one with -e intel_pt//u or -e cs_etm//u");

@@ -13,4 +13,7 @@
 int trace__read_recording(struct recording *recording, const struct read_options *options,
 			  const struct itrace_options *itrace, struct error *error);
 
+/* The remedy for a recording that has been read, and gave no samples. */
+const char *trace__remedy_for_no_samples(const struct recording *recording);
+
 #endif

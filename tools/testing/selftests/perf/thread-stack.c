@@ -44,7 +44,10 @@ static struct code_function find_function(void *context __maybe_unused, u64 addr
 
 	if (address >= STRIPPED && address < KERNEL)
 		return (struct code_function){ 0 };
-	return (struct code_function){ .id = entry == WALK_COLD ? WALK : entry, .is_entry = address == entry && entry != WALK_COLD, .ends_caller = entry == UNWIND_RESUME, .unwinds = entry == LONGJMP };
+	return (struct code_function){ .id = entry == WALK_COLD ? WALK : entry,
+				       .is_entry = address == entry && entry != WALK_COLD,
+				       .ends_caller = entry == UNWIND_RESUME,
+				       .unwinds = entry == LONGJMP };
 }
 
 static void take(struct thread_stack *stack, u32 flags, u64 from, u64 to)
