@@ -39,7 +39,8 @@ static __attribute__((noipa)) struct order *add_up(struct order *order, long *to
 static void link_orders(struct order *orders)
 {
 	for (unsigned int i = 0; i < NR_ORDERS; i++) {
-		orders[i] = (struct order){ .id = i, .quantity = 1, .price = i };
+		orders[i].quantity = 1;
+		orders[i].price = i;
 		orders[i].next = &orders[(i * 1664525 + 1013904223) % NR_ORDERS];
 	}
 }
