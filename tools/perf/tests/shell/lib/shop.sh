@@ -12,6 +12,7 @@ build_shop() {
 }
 
 # record_shop [OPTION...]: makes ./perf.data, with a sample on each instruction that matters.
+# shellcheck disable=SC2120
 record_shop() {
 	"$ROOT/scripts/make-recording" "$@" perf.data "${SHOP_BINARY:-shop}" "${SHOP_FUNCTIONS[@]}"
 }
@@ -26,6 +27,7 @@ fields_in_report() {
 }
 
 # expect_fields [OPTION...]: the report names every field, and has nothing to complain of.
+# shellcheck disable=SC2120
 expect_fields() {
 	run report_shop "$@"
 	fields_in_report >fields
