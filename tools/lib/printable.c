@@ -33,6 +33,9 @@ const char *printable(struct arena *arena, const char *text)
 	char *copy, *end;
 	size_t length;
 
+	/* A kernel has 100,000 names, all of them ASCII. */
+	while (*next >= ' ' && *next <= '~')
+		next++;
 	while ((length = character_length(next)))
 		next += length;
 	if (!*next)

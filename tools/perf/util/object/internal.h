@@ -49,7 +49,8 @@ struct patch_site {
 struct object_cache {
 	pthread_mutex_t lock;
 	struct symbol_table *symbols; /* to index by name */
-	struct u64map shown_names;    /* struct symbol * -> const char * */
+	u64 nr_name_lookups;
+	struct u64map shown_names; /* struct symbol * -> const char * */
 	struct arena arena;
 };
 

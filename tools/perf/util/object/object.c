@@ -10,6 +10,9 @@
 /* Last, as it declares some of the same names as lib/. */
 #include <libiberty/demangle.h>
 
+/* Indexing the names costs about as much as this many searches through all of them. */
+#define LOOKUPS_PER_INDEX 32
+
 void object__set_problem(struct object *object, enum object_problem problem, const char *format,
 			 ...)
 {
@@ -178,9 +181,10 @@ const struct symbol *object__find_named(const struct object *object, const char 
 	const struct symbol *symbol, *function;
 
 	pthread_mutex_lock(&object->cache->lock);
-	symbol_table__index_names(object->cache->symbols);
-	pthread_mutex_unlock(&object->cache->lock);
+	if (++object->cache->nr_name_lookups > LOOKUPS_PER_INDEX)
+		symbol_table__index_names(object->cache->symbols);
 	symbol = symbol_table__find_named(&object->symbols, name);
+	pthread_mutex_unlock(&object->cache->lock);
 	if (!symbol || symbol == object__find_thread_local(object, symbol->address))
 		return symbol;
 	function = object__find_function(object, symbol->address);
