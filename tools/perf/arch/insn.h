@@ -76,7 +76,10 @@ struct mem_operand {
 	u8 flags;
 };
 
-/* REG_NONE as a source reads as 0, except in OP_STORE. */
+/*
+ * REG_NONE as a source reads as 0, except in OP_STORE. A mask or a shift takes the value of src2,
+ * if it has one, in place of imm. A shift by 64 or more is unknown.
+ */
 enum op_kind {
 	OP_ADD, /* dst = src + src2 * scale + imm: also constants, copies, sub, lea, shl, mul by imm
 		 */
@@ -89,8 +92,9 @@ enum op_kind {
 	OP_SELECT,	/* dst = src or src2 */
 	OP_LOAD,	/* dst = `size` bytes at mem[operand] + imm */
 	OP_STORE, /* `size` bytes at mem[operand] + imm = src; REG_NONE stores something unknown */
-	OP_COMPARE, /* src is compared with src2, or with imm if src2 is REG_NONE; no dst */
-	OP_SPECIAL, /* dst = the `enum special_value` imm */
+	OP_COMPARE,    /* src is compared with src2, or with imm if src2 is REG_NONE; no dst */
+	OP_SPECIAL,    /* dst = the `enum special_value` imm */
+	OP_SHIFT_LEFT, /* dst = src << src2 */
 };
 
 enum special_value {

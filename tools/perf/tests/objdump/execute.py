@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 # As in arch/insn.h.
 ADD, ADDRESS, MULTIPLY, AND, OR, SHIFT_RIGHT, EXTEND, SELECT, LOAD, STORE, COMPARE = range(11)
-REG_NONE = 67
+SHIFT_LEFT, REG_NONE = 12, 67
 STATE = struct.Struct("<32Q")
 
 
@@ -65,8 +65,9 @@ def evaluate(operations, before):
         kind, dst, src, src2, scale, imm, size, is_signed = map(int, operation.split())
         results = {
             ADD: lambda a, b: [a + b * scale + imm], MULTIPLY: lambda a, b: [a * b],
-            AND: lambda a, b: [a & imm], OR: lambda a, b: [a | imm], SELECT: lambda a, b: [a, b],
-            SHIFT_RIGHT: lambda a, b: [low_bytes(a, 8, is_signed) >> imm],
+            AND: lambda a, b: [a & (b + imm)], OR: lambda a, b: [a | (b + imm)],
+            SELECT: lambda a, b: [a, b], SHIFT_LEFT: lambda a, b: [a << b] if b < 64 else [],
+            SHIFT_RIGHT: lambda a, b: [low_bytes(a, 8, is_signed) >> b + imm] * (b < 64),
             EXTEND: lambda a, b: [low_bytes(a, size, is_signed)],
         }.get(kind, lambda a, b: [])
         if kind != COMPARE:
@@ -105,7 +106,9 @@ def check(target, instructions, count):
             by_name[each.text.split()[0]].append(each)
     chosen = [generator.choice(kind)
               for kind in itertools.islice(itertools.cycle(by_name.values()), count)]
-    states = generator.randbytes(STATE.size * count)
+    # Some small values, so that shifts by a register have a result.
+    states = b"".join(STATE.pack(*(generator.getrandbits(64 if generator.random() < 0.7 else 6)
+                                   for _ in range(32))) for _ in range(count))
     for each, before, after in zip(chosen, STATE.iter_unpack(states), run(target, chosen, states),
                                    strict=True):
         results = evaluate(each.operations, {reg: before[reg] for reg in machine.registers})

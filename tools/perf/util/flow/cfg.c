@@ -172,7 +172,7 @@ static u64 registers_read(const struct code *code, u32 index)
 
 		if (op->kind != OP_LOAD && op->kind != OP_ADDRESS && op->kind != OP_SPECIAL)
 			read |= register_bit(op->src);
-		if (op->kind == OP_ADD || op->kind == OP_MULTIPLY || op->kind == OP_SELECT)
+		if (op->kind != OP_COMPARE)
 			read |= register_bit(op->src2);
 	}
 	if (insn->flags & INSN_INDIRECT)

@@ -244,6 +244,28 @@ static struct term select_either(struct execution *execution, struct term a, str
 	return merge;
 }
 
+/* Only a constant mask or distance says anything of the result. */
+static struct term mask_or_shift(struct execution *execution, const struct op *op,
+				 struct term first)
+{
+	struct values *values = &execution->values;
+	struct term second = op->src2 == REG_NONE ? term__of(VALUE_ZERO, op->imm) :
+						    read_register(execution, op->src2);
+	bool is_mask = op->kind == OP_AND || op->kind == OP_OR;
+	enum value_kind kind = op->kind == OP_AND ? VALUE_AND : VALUE_OR;
+
+	if (is_mask && term__is_constant(first) && !term__is_constant(second))
+		return values__bitwise(values, kind, second, first.offset);
+	if (!term__is_constant(second) || (!is_mask && (u64)second.offset >= 64))
+		return unknown(execution);
+	if (op->kind != OP_AND && !second.offset)
+		return first;
+	if (op->kind == OP_SHIFT_LEFT)
+		return values__multiply(values, first,
+					term__of(VALUE_ZERO, (s64)BIT(second.offset)));
+	return values__bitwise(values, is_mask ? kind : VALUE_SHIFTED, first, second.offset);
+}
+
 static struct term compute(struct execution *execution, const struct step *step,
 			   const struct op *op)
 {
@@ -272,12 +294,8 @@ static struct term compute(struct execution *execution, const struct step *step,
 		return select_either(execution, first, read_register(execution, op->src2));
 	case OP_EXTEND:
 		return values__extend(values, first, op->size, op->is_signed);
-	case OP_AND:
-		return values__bitwise(values, VALUE_AND, first, op->imm);
-	case OP_OR:
-		return values__bitwise(values, VALUE_OR, first, op->imm);
 	default:
-		return values__bitwise(values, VALUE_SHIFTED, first, op->imm);
+		return mask_or_shift(execution, op, first);
 	}
 }
 

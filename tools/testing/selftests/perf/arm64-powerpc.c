@@ -40,7 +40,7 @@ static void describe_op(const struct arch *arch, const struct op *op, struct tex
 	static const char *const operators[] = {
 		[OP_MULTIPLY] = "*",	 [OP_AND] = "&",     [OP_OR] = "|",
 		[OP_SHIFT_RIGHT] = ">>", [OP_SELECT] = "?",  [OP_COMPARE] = "<>",
-		[OP_ADDRESS] = "@",	 [OP_SPECIAL] = "$",
+		[OP_ADDRESS] = "@",	 [OP_SPECIAL] = "$", [OP_SHIFT_LEFT] = "<<",
 	};
 	const char *src = name_of(arch, op->src), *sign = op->is_signed ? "s" : "u";
 

@@ -223,14 +223,22 @@ void arm64__decode_immediate(u32 word, struct insn *insn)
 static void decode_logical_register(u32 word, struct insn *insn)
 {
 	u8 dst = reg_or_zero(word, RD), src = reg_or_zero(word, RM);
-	bool is_move = matches(word, 0x7fe0ffe0, 0x2a0003e0); /* orr Rd, zr, Rm */
+	enum logical_operation operation = bit_field(word, 29, 2);
+	bool is_plain = matches(word, 0x0020fc00, 0); /* Rm is neither shifted nor inverted */
+	bool is_move = is_plain && operation == ORR && reg_or_zero(word, RN) == REG_NONE;
 
-	if (!is_move)
-		insn__clobber(insn, dst);
-	else if (width_of(word) == 64 || src == REG_NONE)
+	if (is_move && (width_of(word) == 64 || src == REG_NONE)) {
 		emit_copy(insn, dst, src);
-	else
+	} else if (is_move) {
 		emit_extend(insn, dst, src, sizeof(u32), false);
+	} else if (is_plain && operation != EOR) {
+		/* A mask that no immediate can hold comes in a register. */
+		emit_binary(insn, operation == ORR ? OP_OR : OP_AND,
+			    dst == REG_NONE ? REG_TMP0 : dst, reg_or_zero(word, RN), src);
+		narrow_result(word, dst, insn);
+	} else {
+		insn__clobber(insn, dst);
+	}
 }
 
 /* dst = src +/- (index << shift) */

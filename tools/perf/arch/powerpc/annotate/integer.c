@@ -9,6 +9,8 @@ enum {
 	XO_SUBFC = 8,
 	XO_ADDC = 10,
 	XO_ISEL = 15, /* five bits */
+	XO_SLW = 24,
+	XO_SLD = 27,
 	XO_AND = 28,
 	XO_CMPL = 32,
 	XO_SUBF = 40,
@@ -20,6 +22,10 @@ enum {
 	XO_MFSPR = 339,
 	XO_OR = 444,
 	XO_MTSPR = 467,
+	XO_SRW = 536,
+	XO_SRD = 539,
+	XO_SRAW = 792,
+	XO_SRAD = 794,
 	XO_SRAWI = 824,
 	XO_SRADI = 826,	   /* and 827 */
 	XO_EXTSWSLI = 890, /* and 891 */
@@ -121,10 +127,8 @@ static u8 opaque_destination(u32 word)
 	case 851: case 915: case 979:			/* slbmfev, slbmfee, slbfee. */
 	case 74: case 755:				/* addg6s, darn */
 		return gpr(word, RT);
-	case 24: case 27: case 536: case 539:		/* slw, sld, srw, srd */
-	case 792: case 794:				/* sraw, srad */
-	case XO_AND: case 60: case 124: case 284:	/* andc, nor, eqv */
-	case 316: case 412: case XO_OR: case 476:	/* xor, orc, nand */
+	case 60: case 124: case 284:			/* andc, nor, eqv */
+	case 316: case 412: case 476:			/* xor, orc, nand */
 	case 26: case 58: case 538: case 570:		/* cntlzw, cntlzd, cnttzw, cnttzd */
 	case 59: case 571:				/* cntlzdm, cnttzdm */
 	case 122: case 378: case 506:			/* popcntb, popcntw, popcntd */
@@ -172,6 +176,49 @@ static bool decode_arithmetic(u32 word, struct insn *insn)
 	}
 }
 
+/* The X forms that write RA from RS and RB. Unoptimised code puts even constants in RB. */
+static bool decode_mask_or_shift(u32 word, struct insn *insn)
+{
+	u8 dst = gpr(word, RA), src = gpr(word, RS), other = gpr(word, RB);
+	unsigned int opcode = extended_opcode(word);
+
+	if (opcode == XO_SRW || opcode == XO_SRAW || opcode == XO_SRAWI) {
+		emit_extend(insn, REG_TMP0, src, sizeof(u32), opcode != XO_SRW);
+		src = REG_TMP0;
+	}
+	switch (opcode) {
+	case XO_AND:
+	case XO_OR:
+		if (opcode == XO_OR && src == other)
+			decode_move(word, bit_field(word, 0, 1), insn);
+		else
+			emit_binary(insn, opcode == XO_OR ? OP_OR : OP_AND, dst, src, other);
+		return true;
+	case XO_SLW:
+	case XO_SLD:
+		emit_binary(insn, OP_SHIFT_LEFT, dst, src, other);
+		if (opcode == XO_SLW)
+			emit_extend(insn, dst, dst, sizeof(u32), false);
+		return true;
+	case XO_SRW:
+	case XO_SRD:
+	case XO_SRAW:
+	case XO_SRAD:
+		insn__emit(insn, (struct op){ .kind = OP_SHIFT_RIGHT,
+					      .dst = dst,
+					      .src = src,
+					      .src2 = other,
+					      .is_signed = opcode >= XO_SRAW });
+		return true;
+	case XO_SRAWI:
+	case XO_SRADI ... XO_SRADI + 1:
+		emit_signed_shift(insn, dst, src, shift_64(word));
+		return true;
+	default:
+		return false;
+	}
+}
+
 static void decode_x_form(u32 word, struct insn *insn)
 {
 	u8 dst = gpr(word, RA), src = gpr(word, RS);
@@ -180,11 +227,6 @@ static void decode_x_form(u32 word, struct insn *insn)
 	case XO_CMP:
 	case XO_CMPL:
 		emit_compare(insn, gpr(word, RA), gpr(word, RB), 0);
-		return;
-	case XO_OR:
-		if (src != gpr(word, RB))
-			break;
-		decode_move(word, bit_field(word, 0, 1), insn);
 		return;
 	case XO_EXTSB:
 		emit_extend(insn, dst, src, sizeof(u8), true);
@@ -199,13 +241,6 @@ static void decode_x_form(u32 word, struct insn *insn)
 		emit_extend(insn, REG_TMP0, src, sizeof(u32), true);
 		emit_shift_left(insn, dst, REG_TMP0, shift_64(word));
 		return;
-	case XO_SRAWI:
-		emit_extend(insn, REG_TMP0, src, sizeof(u32), true);
-		emit_signed_shift(insn, dst, REG_TMP0, gpr(word, RB));
-		return;
-	case XO_SRADI ... XO_SRADI + 1:
-		emit_signed_shift(insn, dst, src, shift_64(word));
-		return;
 	case XO_MTSPR:
 		emit_copy(insn, special_register(word), src);
 		return;
@@ -216,7 +251,7 @@ static void decode_x_form(u32 word, struct insn *insn)
 			emit_copy(insn, gpr(word, RT), special_register(word));
 		return;
 	}
-	if (!decode_arithmetic(word, insn))
+	if (!decode_arithmetic(word, insn) && !decode_mask_or_shift(word, insn))
 		insn__clobber(insn, opaque_destination(word));
 }
 
