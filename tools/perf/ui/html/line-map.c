@@ -9,6 +9,7 @@
 
 /* A type of more lines than this shows only those on which a hot member starts or ends. */
 #define MAX_LINES_UNFOLDED 8
+#define SMALLEST_FIGURE 0.05 /* percent; less would be written as 0.0 */
 
 /* A percent of the type above one of these has the next heat. page.css draws each. */
 static const double heat_steps[] = { 0, 1, 5, 20, 50 };
@@ -116,7 +117,7 @@ static void draw_cell(struct line_map *map, const struct cell *cell, u64 start)
 		 start);
 	html__wrap(map->html, " title=\"", cell->title, "\">");
 	html__wrap(map->html, continues ? "<span>&hellip;" : "<span>", cell->label, "</span>");
-	if (cell->share > 0 && !continues)
+	if (cell->share >= SMALLEST_FIGURE && !continues)
 		textbuf__printf(map->html, "<b>%.1f%%</b>", cell->share);
 	textbuf__add(map->html, "</div>");
 }

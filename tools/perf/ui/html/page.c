@@ -11,6 +11,7 @@
 /* Types after these are only in the table at the top. */
 #define MAX_TYPES_DRAWN 100
 #define MAX_LINES_LISTED 3
+#define SMALLEST_LINE_PERCENT 1.0
 
 static const char style[] = {
 #include "ui/html/page.css.inc"
@@ -138,6 +139,8 @@ static void add_code(struct page *page, const struct viewed_type *viewed, u32 me
 		const struct hot_spot *spot = &spots.items[index];
 		const char *text = has_lines ? source_text(page, spot->site) : NULL;
 
+		if (index && viewed_type__share(viewed, &spot->tally) < SMALLEST_LINE_PERCENT)
+			break;
 		textbuf__printf(page->html, "<div><small>%.1f%% ",
 				viewed_type__share(viewed, &spot->tally));
 		html__wrap(page->html, "", spot->name, "");
@@ -182,8 +185,17 @@ static void add_field(struct page *page, const struct viewed_type *viewed, u32 m
 	textbuf__add(html, "\n");
 }
 
+static int compare_members(const void *left, const void *right)
+{
+	const struct viewed_member *const *a = left, *const *b = right;
+
+	return COMPARE((*b)->tally.weight, (*a)->tally.weight) ?: COMPARE(*a, *b);
+}
+
 static void add_fields(struct page *page, const struct viewed_type *viewed)
 {
+	VEC(const struct viewed_member *) hot = { 0 };
+
 	textbuf__add(
 		page->html,
 		"<div class=\"wide\"><table class=\"fields\">\n"
@@ -197,8 +209,12 @@ static void add_fields(struct page *page, const struct viewed_type *viewed)
 	for (u32 member = 0; member < viewed->type->nr_members; member++) {
 		if (viewed_type__is_hot_field(viewed, member) &&
 		    type_view__shows_member(page->view, viewed, member))
-			add_field(page, viewed, member);
+			vec__push(&hot, &viewed->members[member]);
 	}
+	vec__sort(&hot, compare_members);
+	vec__for_each(member, &hot)
+		add_field(page, viewed, *member - viewed->members);
+	vec__deinit(&hot);
 	textbuf__add(page->html, "</table></div>\n");
 }
 
@@ -257,8 +273,8 @@ static void add_type(struct page *page, const struct viewed_type *viewed, size_t
 	add_list(html, viewed->objects.items, viewed->objects.len);
 	textbuf__add(html, ".</p>\n");
 	html__add_line_map(html, page->view, viewed, NULL);
-	add_fields(page, viewed);
 	add_advice(page, viewed);
+	add_fields(page, viewed);
 	textbuf__add(html, "</section>\n");
 }
 
