@@ -15,7 +15,7 @@
 	"-a,--all-cpus -d,--debug-mode -D,--dump-raw-trace -g,--gen-script -I,--show-info "        \
 	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line --demangle "     \
 	"--demangle-kernel --dlarg --dlfilter --dump-unsorted-raw-trace --guest-code "             \
-	"--guestkallsyms --guestmodules --guestmount --guestvmlinux --inline "                     \
+	"--guestkallsyms --guestmodules --guestmount --guestvmlinux "                              \
 	"--kallsyms --list-dlfilters --max-blocks --merge-callchains --per-event-dump "            \
 	"--show-bpf-events --show-cgroup-events --show-kernel-path --show-lost-events "            \
 	"--show-mmap-events --show-namespace-events --show-on-off-events --show-round-events "     \
@@ -56,6 +56,7 @@ static void parse_options(struct script *script, int argc, char **argv)
 			 "do not print call chains"),
 		OPT_UINT(0, "max-stack", &style->max_stack, "n",
 			 "print no more frames of a call chain (default: 127)"),
+		OPT_ALWAYS_OFF(0, "inline", "always off: inlined functions get no frames"),
 		OPT_BOOL(0, "ns", &style->shows_nanoseconds, "use 9 decimal places for times"),
 		OPT_BOOL(0, "reltime", &style->time_from_start, "show times from the first sample"),
 		OPT_BOOL(0, "deltatime", &style->time_from_previous,

@@ -92,3 +92,15 @@ void option__clear_string(void *target)
 {
 	*(const char **)target = NULL;
 }
+
+int option__refuse(void *target __maybe_unused, const char *text __maybe_unused,
+		   struct error *error)
+{
+	return error__set(
+		error,
+		"it is an option of upstream perf that this perf does not have; only its --no- form is accepted");
+}
+
+void option__stay_off(void *target __maybe_unused)
+{
+}

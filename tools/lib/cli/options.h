@@ -89,6 +89,13 @@ struct string_list {
 	OPT_CALLBACK(letter, name, OPTION_TARGET(double, pointer), "percent", text,                \
 		     option__set_percent)
 
+option_setter option__refuse;
+void option__stay_off(void *target);
+
+/* For what upstream does by default and we never do: scripts pass the --no- form. */
+#define OPT_ALWAYS_OFF(letter, name, text)                                                         \
+	OPT_CALLBACK(letter, name, NULL, NULL, text, option__refuse, .unset = option__stay_off)
+
 #define OPTIONS_MAX 128
 
 /* It needs no deinit. */

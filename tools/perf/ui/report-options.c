@@ -57,19 +57,6 @@ static void keep_mangled(void *target)
 	*(bool *)target = true;
 }
 
-/* For what upstream does by default and we never do: scripts pass the --no- form. */
-static int refuse_feature(void *target __maybe_unused, const char *text __maybe_unused,
-			  struct error *error)
-{
-	return error__set(
-		error,
-		"it is an option of upstream perf that this perf does not have; only its --no- form is accepted");
-}
-
-static void stay_off(void *target __maybe_unused)
-{
-}
-
 static void add_row_options(struct report_command *command, struct option_parser *parser)
 {
 	struct profile_request *request = &command->profile.request;
@@ -100,12 +87,8 @@ static void add_row_options(struct report_command *command, struct option_parser
 			 "do not display empty (or dummy) events (default)"),
 		OPT_CALLBACK(0, "demangle", &request->keep_mangled, NULL,
 			     "demangle symbols (default)", demangle, .unset = keep_mangled),
-		OPT_CALLBACK('b', "branch-stack", NULL, NULL,
-			     "always off: rows are samples, not branches", refuse_feature,
-			     .unset = stay_off),
-		OPT_CALLBACK(0, "inline", NULL, NULL,
-			     "always off: inlined code counts for its caller", refuse_feature,
-			     .unset = stay_off),
+		OPT_ALWAYS_OFF('b', "branch-stack", "always off: rows are samples, not branches"),
+		OPT_ALWAYS_OFF(0, "inline", "always off: inlined code counts for its caller"),
 		OPT_BOOL(0, "mem-mode", &request->weigh_by_latency,
 			 "memory access profile: weigh samples by their latency"),
 	};

@@ -61,6 +61,7 @@ class Spe(Case):
         for how in ({}, {"form": "pipe"}):
             self.expect(script(recording, "event", **how),
                         ["memory:", "branch:", "other:", "memory:"])
+        self.expect(script(recording, "event", "--itrace=M"), ["memory:"] * 2)
         self.refused(script(recording, "event", "--no-itrace"), "has no samples")
 
     def test_data_sources_follow_the_core(self):

@@ -7,9 +7,9 @@ from .support import Case, perf, save
 
 
 class Same(Case):
-    def same(self, data, *arguments, theirs=(), **how):
+    def same(self, data, *arguments, **how):
         path = save(data, **how)
-        expected = perf(*arguments, *theirs, "-i", path, command=os.environ["PERF_UPSTREAM"])
+        expected = perf(*arguments, "-i", path, command=os.environ["PERF_UPSTREAM"])
         self.assertTrue(expected.rows, expected.err)
         self.assertEqual(perf(*arguments, "-i", path).out, expected.out)
 
@@ -20,7 +20,7 @@ class Same(Case):
 
     def test_spe(self):
         self.same(memory.of_every_kind("spe"), "script", "-F",
-                  "comm,tid,cpu,time,event,addr,weight,data_src,ip,sym,dso", theirs=["--itrace=M"])
+                  "comm,tid,cpu,time,event,addr,weight,data_src,ip,sym,dso", "--itrace=M")
 
     def test_every_form(self):
         for how in ({}, {"form": "pipe"}, {"form": "directory"}, {"compressed": 1},

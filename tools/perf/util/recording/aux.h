@@ -56,6 +56,7 @@ struct aux_trace {
 	const struct sideband *fragments;
 	size_t nr_fragments;
 	struct time_conversion clock;
+	bool only_memory_operations;
 	const void *options; /* read_options.aux_options */
 };
 

@@ -41,7 +41,9 @@ struct read_options {
 	/* Complete the call chains of `perf record --call-graph dwarf` from the sampled stacks. */
 	bool unwind;
 
-	bool skip_aux; /* --no-itrace */
+	bool skip_aux;		     /* --no-itrace */
+	bool only_memory_operations; /* --itrace=M: of Arm SPE's, leave out all but loads and stores
+				      */
 	/* Decoders beyond the built-in Arm SPE one, ending in NULL, and what to pass to them. */
 	const struct aux_decoder *const *aux_decoders;
 	const void *aux_options;

@@ -31,6 +31,7 @@ struct spe {
 	struct u64map midr_of_cpu;
 	u64 usual_midr;
 	const struct event *events[NR_SPE_CLASSES];
+	bool only_memory;
 	u64 nr_bad_records;
 };
 
@@ -71,7 +72,8 @@ static void read_next(struct spe *spe, struct spe_queue *queue)
 		if (queue->has_next && queue->next.timestamp && spe->clock.mult)
 			queue->time = time_conversion__to_time(&spe->clock, queue->next.timestamp);
 		spe->nr_bad_records += status == SPE_BAD_RECORD;
-		if (status == SPE_BAD_RECORD)
+		if (status == SPE_BAD_RECORD ||
+		    (queue->has_next && spe->only_memory && queue->next.class != SPE_MEMORY))
 			continue;
 		if (queue->has_next || queue->nr_opened == queue->buffers.len)
 			return;
@@ -137,6 +139,7 @@ static void *create(struct recording *recording, const struct aux_trace *trace,
 
 	spe->recording = recording;
 	spe->clock = trace->clock;
+	spe->only_memory = trace->only_memory_operations;
 	read_midrs(spe, trace->info);
 	make_queues(spe, trace);
 	event_of(spe, SPE_MEMORY);

@@ -64,7 +64,7 @@ static inline void storage__release(struct storage *storage, struct block *block
 
 void storage__give_pages_back(struct storage *storage);
 
-#define STORAGE_WINDOW (16 << 20)
+#define STORAGE_WINDOW (8 << 20)
 
 static inline void storage__touch(struct storage *storage, size_t nr_bytes)
 {

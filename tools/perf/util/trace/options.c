@@ -11,7 +11,7 @@
 #define DEFAULT_LAST_BRANCHES 64
 #define ALL_ERRORS UINT32_MAX
 #define SEPARATORS " ,"
-#define SUPPORTED "i, b, c, r, e, g, G, l, L, s, Z and T"
+#define SUPPORTED "i, b, c, r, e, g, G, l, L, M, s, Z and T"
 
 static const struct {
 	const char *suffix;
@@ -126,6 +126,9 @@ static int parse_letter(struct itrace_options *options, const char **text, struc
 				  error);
 	case 's':
 		return parse_skip(options, text, error);
+	case 'M':
+		options->memory = true;
+		return 0;
 	case 'Z':
 		options->ignore_timestamps = true;
 		return 0;
@@ -135,7 +138,7 @@ static int parse_letter(struct itrace_options *options, const char **text, struc
 	default:
 		if (strchr(SEPARATORS, letter))
 			return 0;
-		if (strchr("yxwpoIdfmMtaqA", letter))
+		if (strchr("yxwpoIdfmtaqA", letter))
 			return error__set(error,
 					  "upstream's '%c' is not supported; the letters are %s",
 					  letter, SUPPORTED);

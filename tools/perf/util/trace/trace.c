@@ -89,6 +89,7 @@ int trace__read_recording(struct recording *recording, const struct read_options
 
 	own.aux_decoders = trace_decoders;
 	own.aux_options = itrace;
+	own.only_memory_operations = itrace->memory;
 	if (itrace->stitch_lbr)
 		own.order = ORDER_TIME;
 	if (itrace->branch_history || may_have_lbr_call_stacks(recording)) {
