@@ -85,6 +85,12 @@ class Forms(Case):
         data[72:80] = data[76:80] + data[72:76]
         self.assertIn("# arch : ppc\n", perf("script", "--header-only", "-i", save(data)).out)
 
+    def test_the_magic_number_before_linux_3_4(self):
+        for big_endian in (False, True):
+            recording, event, image = start(big_endian=big_endian)
+            recording.sample(event, image.at("get_id"), period=5)
+            self.expect(script(b"PERFFILE" + recording.as_file()[8:], "period"), ["5"])
+
     def test_old_and_future_attribute_sizes(self):
         for size in (64, 72, 96, 200):
             for form in ("file", "pipe"):

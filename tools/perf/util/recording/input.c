@@ -28,8 +28,6 @@ static const struct {
 	{ "PK\3\4", "it is a zip archive. Unpack it first, with unzip" },
 	{ "\177ELF",
 	  "it is an ELF file (a program, library or core dump), not a recording. Run the program under `perf record`, and read the perf.data that it writes" },
-	{ "PERFFILE",
-	  "it was written by a perf older than Linux 3.4. Record again with a newer perf" },
 };
 
 static int explain_other_format(const struct source *source, struct error *error)
@@ -158,6 +156,22 @@ static int read_file_header(struct recording *recording, struct source *source, 
 	return 0;
 }
 
+/* False if this is no recording. It sets the cursor's byte order. */
+static bool read_magic(struct cursor *start)
+{
+	const void *magic = cursor__take(start, MAGIC_SIZE);
+	struct cursor header_size = *start;
+
+	if (!magic)
+		return false;
+	if (!memcmp(magic, MAGIC_BEFORE_3_4, MAGIC_SIZE)) {
+		start->big_endian = cursor__u64(&header_size) > UINT32_MAX;
+		return true;
+	}
+	start->big_endian = !memcmp(magic, MAGIC_BIG_ENDIAN, MAGIC_SIZE);
+	return start->big_endian || !memcmp(magic, MAGIC_LITTLE_ENDIAN, MAGIC_SIZE);
+}
+
 static int read_header(struct recording *recording, struct source *source, struct error *error)
 {
 	struct recording_facts *facts = &recording->facts;
@@ -167,10 +181,7 @@ static int read_header(struct recording *recording, struct source *source, struc
 	if (source__need(source, &recording->storage, PIPE_HEADER_SIZE, error) < 0)
 		return -1;
 	start = cursor__over(source->next, source__left(source), false);
-	if (!cursor__take(&start, MAGIC_SIZE))
-		return explain_other_format(source, error);
-	start.big_endian = !memcmp(start.start, MAGIC_BIG_ENDIAN, MAGIC_SIZE);
-	if (!start.big_endian && memcmp(start.start, MAGIC_LITTLE_ENDIAN, MAGIC_SIZE) != 0)
+	if (!read_magic(&start))
 		return explain_other_format(source, error);
 	facts->big_endian = start.big_endian;
 	header_size = cursor__u64(&start);

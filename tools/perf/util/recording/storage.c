@@ -55,7 +55,7 @@ void storage__deinit(struct storage *storage)
 
 const u8 *storage__map(struct storage *storage, int fd, size_t size)
 {
-	u8 *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
+	u8 *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 
 	if (bytes == MAP_FAILED) {
 		int cause = errno;
@@ -151,7 +151,7 @@ void storage__give_pages_back(struct storage *storage)
 {
 	/* Mapping afresh also frees the page tables, which MADV_DONTNEED would walk every time. */
 	vec__for_each(file, &storage->files)
-		(void)mmap(file->bytes, file->size, PROT_READ, MAP_SHARED | MAP_FIXED, file->fd, 0);
+		(void)mmap(file->bytes, file->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file->fd, 0);
 	for (size_t i = BLOCKS_IN_MEMORY; i < storage->blocks.len; i++)
 		madvise(storage->blocks.items[i]->bytes, BLOCK_SIZE, MADV_DONTNEED);
 	storage->touched = 0;
