@@ -257,7 +257,8 @@ static void print_header(struct diff_printer *printer)
 
 void diff_view__print(const struct diff_view *diff, const struct diff_style *style, FILE *out)
 {
-	struct diff_printer printer = { diff, style, .line = { &style->table, out } };
+	struct diff_printer printer = { diff, style,
+					.line = { .style = &style->table, .out = out } };
 
 	plan_columns(&printer);
 	vec__for_each(table, &diff->view.tables) {

@@ -11,6 +11,8 @@
 #include "ui/stdio/report-fields.h"
 
 #define LEVEL_INDENT 3
+#define UTF8_TAIL_MASK 0xc0
+#define UTF8_TAIL 0x80
 
 struct text_column {
 	const struct sort_key *key; /* NULL: it is `field` */
@@ -80,13 +82,23 @@ static void plan_columns(struct table_printer *printer)
 	for (const struct text_column *column = (printer)->columns;                                \
 	     (column) < (printer)->columns + (printer)->nr_columns; (column)++)
 
+/* Never in the middle of a UTF-8 character. */
+static char *cut_name(const char *name, size_t width)
+{
+	size_t length = strnlen(name, width);
+
+	while (length && ((u8)name[length] & UTF8_TAIL_MASK) == UTF8_TAIL)
+		length--;
+	return xstrndup(name, length);
+}
+
 static void add_key_cell(struct table_printer *printer, const struct text_column *column,
 			 const struct report_row *row, bool may_run_short)
 {
 	u32 first_key = printer->view->format->level_starts[row->level];
 	const char *cell = row->cells[column->key_index - first_key];
 	size_t trimmed = printer->view->format->is_hierarchy ? strspn(cell, " ") : 0;
-	char *cut __autofree = column->is_cut ? xstrndup(cell + trimmed, column->width) : NULL;
+	char *cut __autofree = column->is_cut ? cut_name(cell + trimmed, column->width) : NULL;
 	bool pads = !may_run_short || column->key->flags & KEY_ALWAYS_PADS;
 
 	table_line__next_cell(&printer->line);
@@ -305,7 +317,8 @@ static void print_totals(const struct table_printer *printer)
 static void print_table(const struct report_view *view, const struct report_table *table,
 			const struct report_style *style, FILE *out)
 {
-	struct table_printer printer = { view, table, style, .line = { &style->table, out } };
+	struct table_printer printer = { view, table, style,
+					 .line = { .style = &style->table, .out = out } };
 
 	plan_columns(&printer);
 	if (!style->table.quiet) {

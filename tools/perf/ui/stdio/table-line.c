@@ -51,7 +51,7 @@ void table_line__add_name(struct table_line *line, const char *name, size_t widt
 	textbuf__add_bytes(&line->text, name, length);
 	for (size_t i = start; separator && i < line->text.len; i++) {
 		if (!strncmp(&line->text.items[i], separator, strlen(separator)))
-			line->text.items[i] = '.';
+			memset(&line->text.items[i], '.', strlen(separator));
 	}
 	table_line__repeat(line, ' ', width - MIN(width, length));
 }

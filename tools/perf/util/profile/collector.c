@@ -150,9 +150,12 @@ static void describe_type_hints(struct collector *collector, const struct sample
 {
 	struct place_table *places = &collector->places;
 	struct place place;
+	u64 return_address;
 
-	if (code->caller_matters & BIT(key->skid) && sample__caller(sample, &place))
-		key->caller = &place_table__code(places, place, sample->cpumode, 0)->place;
+	if (code->caller_matters & BIT(key->skid) &&
+	    sample__caller(sample, &place, &return_address))
+		key->caller =
+			&place_table__code(places, place, sample->cpumode, return_address)->place;
 	if (key->data || code->data_is_useless & BIT(key->skid) ||
 	    !sample__static_data(sample, &place) || !place__locate_data(place).symbol)
 		return;

@@ -94,28 +94,40 @@ static struct location in_shared_object(struct profile *profile, const struct wa
 					  object__find_function(first, location.address) };
 }
 
-static struct profile_place locate(struct place_table *table, const struct wanted_place *wanted)
+static const char *symbol_name_of(struct place_table *table, const struct location *location)
+{
+	if (!location->symbol)
+		return NULL;
+	return strpool__intern(&table->profile->names, table->request->keep_mangled ?
+							       location->symbol->name :
+							       location__symbol_name(location));
+}
+
+static struct profile_place locate(struct place_table *table, const struct wanted_place *wanted,
+				   u64 runtime_address)
 {
 	const struct dso *dso = wanted->key.dso;
 	struct location location =
 		wanted->is_data ? place__locate_data(wanted->key) : place__locate(wanted->key);
-	const char *symbol_name;
+	struct profile_place place;
 
 	if (location.object && table->request->nr_inputs > 1)
 		location = in_shared_object(table->profile, wanted, location);
-	symbol_name = location.symbol && table->request->keep_mangled ?
-			      location.symbol->name :
-			      location__symbol_name(&location);
-	return (struct profile_place){
+	place = (struct profile_place){
 		.object = location.object,
 		.address = location.address,
+		.runtime_address = runtime_address,
 		.symbol = location.symbol,
-		.symbol_name =
-			symbol_name ? strpool__intern(&table->profile->names, symbol_name) : NULL,
+		.symbol_name = symbol_name_of(table, &location),
 		.dso_name = intern_dso_name(table, dso ? dso->name : "[unknown]"),
 		.dso_path = intern_dso_name(table, dso ? dso->long_name : "[unknown]"),
 		.level = level_of(wanted->cpumode),
 	};
+	place.is_hidden = !wanted->is_data &&
+			  ((table->request->hide_unresolved && !place.symbol) ||
+			   !sample_filter__accepts_code(table->filter, place.dso_name,
+							place.dso_path, place.symbol_name));
+	return place;
 }
 
 static u8 skids_that_use_caller(const struct profile_place *place)
@@ -131,24 +143,16 @@ static struct known_place *add_place(struct place_table *table, const struct wan
 				     u64 runtime_address)
 {
 	struct known_place *known = arena__new(&table->profile->arena, struct known_place);
-	struct profile_place *place = &known->place;
 
 	*known = (struct known_place){
 		.key = wanted->key,
 		.cpumode = wanted->cpumode,
 		.is_data = wanted->is_data,
 		.last_entry = HASH_INDEX_NONE,
-		.place = locate(table, wanted),
+		.place = locate(table, wanted, runtime_address),
 	};
-	place->runtime_address = runtime_address;
-	if (!wanted->is_data) {
-		place->is_hidden =
-			(table->request->hide_unresolved && !place->symbol) ||
-			!sample_filter__accepts_code(table->filter, place->dso_name,
-						     place->dso_path, place->symbol_name);
-		if (table->request->details & PROFILE_TYPES)
-			known->caller_matters = skids_that_use_caller(place);
-	}
+	if (!wanted->is_data && table->request->details & PROFILE_TYPES)
+		known->caller_matters = skids_that_use_caller(&known->place);
 	vec__push(&table->places, known);
 	return known;
 }
@@ -210,14 +214,28 @@ static u64 hash_frame(const struct profile_frame *caller, struct place key,
 	return hash__add(hash__add(branch.cycles, (uintptr_t)caller), key.offset);
 }
 
+/*
+ * Without frame pointers, a chain runs on through whatever the stack held. Such addresses are in no
+ * mapping, come by the million and seldom recur, so finding them again would cost more than copies.
+ */
+static const struct profile_place *place_of_step(struct place_table *table,
+						 const struct chain_step *step)
+{
+	struct wanted_place wanted = { table, step->key, step->frame.cpumode, false };
+	struct profile_place place;
+
+	if (step->key.dso || !table->stack.len /* the sampled address itself */)
+		return &intern_place(table, &wanted, step->frame.address)->place;
+	place = locate(table, &wanted, step->frame.address);
+	return arena__copy(&table->profile->arena, &place, sizeof(place));
+}
+
 static struct known_frame *add_frame(struct place_table *table, const struct profile_frame *caller,
 				     const struct chain_step *step)
 {
-	struct known_place *code =
-		place_table__code(table, step->key, step->frame.cpumode, step->frame.address);
 	struct known_frame *known = arena__new(&table->profile->arena, struct known_frame);
 
-	known->frame = (struct profile_frame){ &code->place, caller, step->branch };
+	known->frame = (struct profile_frame){ place_of_step(table, step), caller, step->branch };
 	known->key = step->key;
 	known->cpumode = step->frame.cpumode;
 	return known;

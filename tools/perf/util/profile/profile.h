@@ -75,7 +75,7 @@ struct profile_event {
 	bool has_data_addresses;
 };
 
-/* One address in one file of one recording. Pointers to places, and to names, can be compared. */
+/* One address in one file of one recording. Pointers to names, and to mapped places, compare. */
 struct profile_place {
 	struct object *object; /* NULL: none */
 	/* Link-time if the object can be read; else a file offset; with no mapping, as sampled. */

@@ -38,7 +38,7 @@ static bool step_over_call(struct place *place)
 	return insn.class == INSN_CALL;
 }
 
-bool sample__caller(const struct sample *sample, struct place *caller)
+bool sample__caller(const struct sample *sample, struct place *caller, u64 *return_address)
 {
 	struct frame_walk walk = sample__frames(sample);
 	struct frame frame;
@@ -52,6 +52,7 @@ bool sample__caller(const struct sample *sample, struct place *caller)
 	*caller = thread__place(sample->thread, frame.cpumode, frame.address);
 	if (caller->dso && sample->chain_kind == CHAIN_OF_CALLS && frame.cpumode == CPUMODE_USER)
 		return step_over_call(caller);
+	*return_address = frame.address;
 	return caller->dso;
 }
 
@@ -87,9 +88,10 @@ struct type_query sample__type_query(const struct sample *sample, enum skid_choi
 		.skid = sample__skid(sample, code.object, choice),
 	};
 	struct place place;
+	u64 return_address;
 
 	if (code.symbol && type_query__uses_caller(code.symbol, code.address, query.skid) &&
-	    sample__caller(sample, &place))
+	    sample__caller(sample, &place, &return_address))
 		query.caller = location__address(place__locate(place));
 	if (sample__static_data(sample, &place))
 		query.data = location__address(place__locate_data(place));

@@ -16,7 +16,7 @@ enum sample_skid sample__skid(const struct sample *sample, const struct object *
 			      enum skid_choice choice);
 
 /* The first return address in the sample's call chain, if it has one. */
-bool sample__caller(const struct sample *sample, struct place *caller);
+bool sample__caller(const struct sample *sample, struct place *caller, u64 *return_address);
 
 /* The address of the data that was touched, or 0 if the sample does not tell. */
 u64 sample__data_address(const struct sample *sample);
