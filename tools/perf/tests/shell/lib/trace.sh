@@ -13,6 +13,9 @@ build_traced() {
 		require_feature libopencsd
 		compiler=aarch64-linux-gnu-gcc base=0xffff800080010000
 		require qemu-aarch64
+		# OpenCSD 1.3 never frees its wrapper of our callback.
+		echo leak:ocsd_dt_set_gen_elem_outfn >leaks
+		export LSAN_OPTIONS=suppressions=$PWD/leaks:print_suppressions=0
 	fi
 	require "$compiler" python3
 	"$compiler" -O2 -g -fcf-protection=none -static -o walk "$TESTS/fixtures/trace/walk.c"
