@@ -38,10 +38,26 @@ static void add_definition(struct catalog *catalog, struct u64map *table, u64 ke
 static void add_variables(struct catalog *catalog, struct u64map *table,
 			  struct address_index *variables, Dwarf_Off unit)
 {
-	vec__for_each(variable, variables)
-		add_definition(catalog, table, variable->low,
-			       (struct definition){ .unit = unit,
-						    .die = dwarf_dieoffset(&variable->die) });
+	vec__for_each(variable, variables) {
+		if (!variable->piece_offset)
+			add_definition(
+				catalog, table, variable->low,
+				(struct definition){ .unit = unit,
+						     .die = dwarf_dieoffset(&variable->die) });
+	}
+}
+
+static void add_structs(struct catalog *catalog, struct die_multimap *structs, Dwarf_Off unit)
+{
+	for (size_t i = 0; i < structs->first.capacity; i++) {
+		const struct u64map_entry *entry = &structs->first.entries[i];
+		struct linked_die *link = die_multimap__link(structs, entry->value);
+
+		if (link)
+			add_definition(catalog, &catalog->structs, entry->key,
+				       (struct definition){ unit, dwarf_dieoffset(&link->die),
+							    dwarf_bytesize(&link->die), false });
+	}
 }
 
 static void scan_unit(struct catalog *catalog, struct debug_reader *reader, Dwarf_Off offset)
@@ -54,22 +70,8 @@ static void scan_unit(struct catalog *catalog, struct debug_reader *reader, Dwar
 				  &ignored))
 		return;
 	unit__init(&unit, reader, &skeleton, &full);
-	unit__with(&unit, UNIT_VARIABLES);
-	vec__for_each(die, &unit.aggregates) {
-		struct attributes attributes;
-		const char *name;
-
-		die__read_inherited(die, &attributes);
-		name = attributes__string(&attributes, ATTR_NAME);
-		if (name && attributes__have(&attributes, ATTR_BYTE_SIZE) &&
-		    !attributes__flag(&attributes, ATTR_DECLARATION))
-			add_definition(catalog, &catalog->structs,
-				       hash__add_string(0, unit__qualify(&unit, die, name)),
-				       (struct definition){
-					       offset, dwarf_dieoffset(die),
-					       attributes__number(&attributes, ATTR_BYTE_SIZE, 0),
-					       false });
-	}
+	unit__with(&unit, UNIT_VARIABLES | UNIT_STRUCTS);
+	add_structs(catalog, &unit.structs_by_name, offset);
 	add_variables(catalog, &catalog->globals, &unit.globals, offset);
 	add_variables(catalog, &catalog->thread_locals, &unit.thread_locals, offset);
 	unit__deinit(&unit);

@@ -64,7 +64,9 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
 	    dwarf_tag(&callee) == DW_TAG_subprogram) {
 		call.callee = debug_reader__type(self->unit->reader, &callee);
-		vec__push(&self->function->calls, call);
+		/* Under LTO, clang refers to entries that say nothing. */
+		if (call.callee->name)
+			vec__push(&self->function->calls, call);
 	}
 }
 

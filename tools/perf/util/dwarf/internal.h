@@ -24,6 +24,7 @@ struct dies {
 struct addressed_die {
 	u64 low, high;
 	Dwarf_Die die;
+	u64 piece_offset; /* of `low` in a variable */
 };
 
 struct address_index {
@@ -57,6 +58,8 @@ enum unit_part {
 	UNIT_TYPEDEFS = 1 << 5,
 	UNIT_HOLDERS = 1 << 6,
 	UNIT_SECTIONS = 1 << 7,
+	UNIT_DECLARED_SYMBOLS = 1 << 8, /* needs UNIT_VARIABLES */
+	UNIT_STRUCTS = 1 << 9,
 };
 
 /* Indexes of one unit. Each is built when first needed. */
@@ -74,6 +77,7 @@ struct unit {
 
 	struct address_index functions, globals, thread_locals;
 	struct die_multimap variables_by_name, prototypes_by_name;
+	struct die_multimap variables_by_symbol, structs_by_name;
 	struct die_multimap typedefs_by_target, holders_by_member_type;
 
 	/* For location lists. */
@@ -175,8 +179,8 @@ void unit__read_locations(struct unit *unit, Dwarf_Attribute *attribute,
 			  const struct location *frame_base, struct location variable,
 			  struct debug_function *function);
 bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct location *base);
-bool unit__read_static_address(struct unit *unit, Dwarf_Attribute *attribute, u64 *address,
-			       bool *is_thread_local);
+void unit__index_static_variable(struct unit *unit, Dwarf_Attribute *attribute,
+				 const Dwarf_Die *die);
 
 /* function.c */
 void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_function *function);

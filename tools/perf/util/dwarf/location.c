@@ -436,37 +436,45 @@ void unit__read_locations(struct unit *unit, Dwarf_Attribute *attribute,
 	}
 }
 
-static bool evaluate_single(struct unit *unit, Dwarf_Attribute *attribute,
-			    struct expression *expression)
+bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct location *base)
 {
+	struct expression expression;
 	struct cursor bytes;
 	u64 piece_size;
 
 	if (!single_expression(unit, attribute, &bytes))
 		return false;
-	start_expression(expression, unit, NULL, bytes);
-	return run_piece(expression, &piece_size) && !piece_size && expression->depth == 1;
-}
-
-bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct location *base)
-{
-	struct expression expression;
-
-	if (!evaluate_single(unit, attribute, &expression) || expression.stack[0].is_constant)
+	start_expression(&expression, unit, NULL, bytes);
+	if (!run_piece(&expression, &piece_size) || expression.depth != 1 ||
+	    expression.stack[0].is_constant)
 		return false;
 	*base = expression.stack[0].place;
 	return true;
 }
 
-bool unit__read_static_address(struct unit *unit, Dwarf_Attribute *attribute, u64 *address,
-			       bool *is_thread_local)
+/* clang splits a static struct into pieces, each with a symbol of its own. */
+void unit__index_static_variable(struct unit *unit, Dwarf_Attribute *attribute,
+				 const Dwarf_Die *die)
 {
 	struct expression expression;
+	u64 piece_offset = 0, piece_size;
+	struct cursor bytes;
 
-	if (!evaluate_single(unit, attribute, &expression) || !expression.stack[0].is_constant ||
-	    expression.is_value)
-		return false;
-	*address = expression.stack[0].place.offset;
-	*is_thread_local = expression.is_thread_local;
-	return true;
+	if (!single_expression(unit, attribute, &bytes))
+		return;
+	start_expression(&expression, unit, NULL, bytes);
+	for (; cursor__left(&expression.bytes) && run_piece(&expression, &piece_size);
+	     piece_offset += piece_size) {
+		struct address_index *index =
+			expression.is_thread_local ? &unit->thread_locals : &unit->globals;
+		u64 address;
+
+		if (expression.depth != 1 || !expression.stack[0].is_constant ||
+		    expression.is_value)
+			continue;
+		address = expression.stack[0].place.offset;
+		vec__push(index, (struct addressed_die){
+					 address, piece_size ? address + piece_size : UINT64_MAX,
+					 *die, piece_offset });
+	}
 }

@@ -209,7 +209,8 @@ static bool find_defined_global(struct unit *unit, unsigned int parts, u64 addre
 	unit__with(unit, parts);
 	found = address_index__find(is_thread_local ? &unit->thread_locals : &unit->globals,
 				    address);
-	return found && describe_global(unit->reader, &found->die, found->low, address, global);
+	return found && describe_global(unit->reader, &found->die, found->low - found->piece_offset,
+					address, global);
 }
 
 struct type *debug_reader__global_named(struct debug_reader *reader, const char *name)
@@ -247,6 +248,15 @@ bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_t
 					    debug_reader__global_named(reader, symbol->name) };
 	if (global->type)
 		return true;
+	if (unit && !is_thread_local) {
+		for_each_linked_die(link,
+				    &unit__with(unit, UNIT_VARIABLES | UNIT_DECLARED_SYMBOLS)
+					     ->variables_by_symbol,
+				    (uintptr_t)symbol) {
+			if (describe_global(reader, &link->die, symbol->address, address, global))
+				return true;
+		}
+	}
 	if (unit && find_defined_global(unit, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
 					is_thread_local, global))
 		return true;
@@ -273,9 +283,20 @@ struct type *debug_reader__definition(struct debug_reader *reader, const char *n
 	return debug_reader__type(reader, &die);
 }
 
+struct type *debug_reader__visible_struct(struct debug_reader *reader, const char *name)
+{
+	vec__for_each(unit, &reader->visible) {
+		for_each_linked_die(link, &unit__with(*unit, UNIT_STRUCTS)->structs_by_name,
+				    hash__add_string(0, name))
+			return debug_reader__type(reader, &link->die);
+	}
+	return NULL;
+}
+
 struct type *debug_reader__struct_named(struct debug_reader *reader, const char *name)
 {
-	return debug_reader__definition(reader, name, true);
+	return debug_reader__visible_struct(reader, name) ?:
+		       debug_reader__definition(reader, name, true);
 }
 
 static void add_embeddings(struct type *outer, struct type *inner, struct embeddings *found)

@@ -106,7 +106,8 @@ bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_t
 /* The type that the current unit declares a variable with, or NULL. */
 struct type *debug_reader__global_named(struct debug_reader *reader, const char *name);
 
-/* The struct with this qualified name, from any unit, or NULL. */
+/* The struct with this qualified name, or NULL: from the current unit alone, or from any. */
+struct type *debug_reader__visible_struct(struct debug_reader *reader, const char *name);
 struct type *debug_reader__struct_named(struct debug_reader *reader, const char *name);
 
 /* Append every place where a struct of the current unit directly holds an `inner`. */

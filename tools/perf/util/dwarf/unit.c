@@ -57,6 +57,8 @@ void unit__deinit(struct unit *unit)
 	vec__deinit(&unit->globals);
 	vec__deinit(&unit->thread_locals);
 	die_multimap__deinit(&unit->variables_by_name);
+	die_multimap__deinit(&unit->variables_by_symbol);
+	die_multimap__deinit(&unit->structs_by_name);
 	die_multimap__deinit(&unit->prototypes_by_name);
 	die_multimap__deinit(&unit->typedefs_by_target);
 	die_multimap__deinit(&unit->holders_by_member_type);
@@ -167,7 +169,7 @@ static void index_functions(struct unit *unit)
 			if (low < high &&
 			    (low || object__region(unit->reader->object, low) == REGION_CODE))
 				vec__push(&unit->functions,
-					  (struct addressed_die){ low, high, *die });
+					  (struct addressed_die){ low, high, *die, 0 });
 		}
 	}
 	vec__sort(&unit->functions, compare_addressed);
@@ -180,26 +182,43 @@ static void index_variables(struct unit *unit)
 	die_multimap__deinit(&unit->variables_by_name);
 	vec__for_each(die, &unit->variables) {
 		struct attributes attributes;
-		bool is_thread_local;
 		const char *name;
-		u64 address;
 
 		die__read(die, &attributes);
-		name = attributes__symbol_name(&attributes);
-		if (!attributes__have(&attributes, ATTR_LOCATION)) {
-			if (name)
-				die_multimap__add(&unit->variables_by_name,
-						  hash__add_string(0, name), die);
-		} else if (unit__read_static_address(unit, &attributes.values[ATTR_LOCATION],
-						     &address, &is_thread_local)) {
-			struct address_index *index =
-				is_thread_local ? &unit->thread_locals : &unit->globals;
-
-			vec__push(index, (struct addressed_die){ address, UINT64_MAX, *die });
+		if (attributes__have(&attributes, ATTR_LOCATION)) {
+			unit__index_static_variable(unit, &attributes.values[ATTR_LOCATION], die);
+			continue;
 		}
+		name = attributes__symbol_name(&attributes);
+		if (name)
+			die_multimap__add(&unit->variables_by_name, hash__add_string(0, name), die);
 	}
 	vec__sort(&unit->globals, compare_addressed);
 	vec__sort(&unit->thread_locals, compare_addressed);
+}
+
+/* A unit may declare a variable by another of its names: `jiffies` is `jiffies_64`. */
+static void index_declared_symbols(struct unit *unit)
+{
+	vec__for_each(link, &unit->variables_by_name.links) {
+		const struct symbol *symbol =
+			object__find_named(unit->reader->object, dwarf_diename(&link->die) ?: "");
+
+		if (symbol)
+			die_multimap__add(&unit->variables_by_symbol, (uintptr_t)symbol,
+					  &link->die);
+	}
+}
+
+static void index_structs(struct unit *unit)
+{
+	vec__for_each(die, &unit->aggregates) {
+		const char *name = dwarf_hasattr(die, DW_AT_byte_size) ? dwarf_diename(die) : NULL;
+
+		if (name)
+			die_multimap__add(&unit->structs_by_name,
+					  hash__add_string(0, unit__qualify(unit, die, name)), die);
+	}
 }
 
 static void index_prototypes(struct unit *unit)
@@ -255,8 +274,9 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 {
 	/* In the order of enum unit_part. */
 	static void (*const builders[])(struct unit *) = {
-		collect_entries,  collect_local_entries, index_functions, index_variables,
-		index_prototypes, index_typedefs,	 index_holders,	  unit__find_sections,
+		collect_entries,	collect_local_entries, index_functions, index_variables,
+		index_prototypes,	index_typedefs,	       index_holders,	unit__find_sections,
+		index_declared_symbols, index_structs,
 	};
 
 	if (parts != UNIT_SECTIONS)

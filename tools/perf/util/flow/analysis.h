@@ -230,6 +230,13 @@ void flow__seed_conventions(struct flow *flow);
 void flow__propagate(struct flow *flow);
 bool flow__infer(struct flow *flow);
 
+/*
+ * guess-cast.c: choose a struct that only some other unit defines. In C that takes a scan of all
+ * units, so it is left until an instruction that needs it is asked about.
+ */
+bool flow__choose_foreign_struct(struct flow *flow, const struct access *access,
+				 struct choice *choice);
+
 /* derive.c */
 struct type *flow__prototype_of_call(struct flow *flow, u32 insn);
 

@@ -261,7 +261,8 @@ void flow__answer_insn(struct flow *flow, u32 index, struct typed_access *answer
 	if (is_canary(flow, access))
 		return answer_pseudo(answer, PSEUDO_STACK_CANARY);
 
-	if (!flow__choose(flow, access->address, access->size, index, choice)) {
+	if (!flow__choose(flow, access->address, access->size, index, choice) &&
+	    !flow__choose_foreign_struct(flow, access, choice)) {
 		pseudo = flow->code.places.items[index].reads_jump_table ?
 				 PSEUDO_JUMP_TABLE :
 				 pseudo_type_of_region(flow, access);

@@ -151,12 +151,14 @@ static struct type *find_prototype(const struct code *code, struct debug_reader 
 
 	if (symbol && !symbol->is_import && !strchr(name, '@'))
 		return debug_reader__prototype_named(reader, name) ?:
-			       debug_reader__prototype_at(reader, symbol->address);
+			       debug_reader__prototype_at(reader,
+							  symbol__described_address(symbol));
 	plain = xstrndup(name, strcspn(name, "@"));
 	prototype = debug_reader__prototype_named(reader, plain);
 	/* A library calls its own exported functions through the PLT too. */
 	symbol = prototype ? NULL : object__find_named(code->object, plain);
-	return symbol ? debug_reader__prototype_at(reader, symbol->address) : prototype;
+	return symbol ? debug_reader__prototype_at(reader, symbol__described_address(symbol)) :
+			prototype;
 }
 
 static void add_call(struct code *code, struct debug_reader *reader,

@@ -61,6 +61,15 @@ static inline struct call *code__call(const struct code *code, u32 index)
 	return call == NO_INDEX ? NULL : &code->calls.items[call];
 }
 
+/* How many bytes of nops a function may start with that its debug info leaves out. */
+#define MAX_PATCHABLE_BYTES 32
+
+/* An address in a function that its debug info is sure to cover. */
+static inline u64 symbol__described_address(const struct symbol *function)
+{
+	return function->address + MIN(MAX(function->size, 1) - 1, MAX_PATCHABLE_BYTES);
+}
+
 /* Whether `name` is `plain`, or its PLT stub. */
 bool symbol_name__is(const char *name, const char *plain);
 

@@ -98,18 +98,39 @@ static void find_landmarks(struct flow *flow)
 	}
 }
 
+static enum failure enter_function(struct flow *flow, u64 address)
+{
+	debug_function__reset(&flow->function);
+	return flow->reader ? debug_reader__enter(flow->reader, address, &flow->function) :
+			      FAILURE_NO_DEBUG_INFO;
+}
+
+/* With -fpatchable-function-entry, the debug info starts a function after its leading nops. */
+static void extend_to_symbol(struct flow *flow)
+{
+	struct debug_function *function = &flow->function;
+	const struct symbol *symbol = object__find_function(flow->object, function->entry);
+
+	vec__for_each(range, &function->ranges) {
+		if (symbol && range->low == function->entry &&
+		    function->entry - symbol->address <= MAX_PATCHABLE_BYTES)
+			function->entry = range->low = symbol->address;
+	}
+}
+
 /* Code with no debug info still has stack operations and globals. */
 static enum failure find_function(struct flow *flow, u64 address)
 {
+	const struct symbol *symbol = object__find_function(flow->object, address);
 	struct debug_function *function = &flow->function;
-	const struct symbol *symbol;
 
-	debug_function__reset(function);
-	flow->debug_failure = flow->reader ? debug_reader__enter(flow->reader, address, function) :
-					     FAILURE_NO_DEBUG_INFO;
-	if (function->ranges.len)
+	flow->debug_failure = enter_function(flow, address);
+	if (!function->ranges.len && symbol && address - symbol->address < MAX_PATCHABLE_BYTES)
+		flow->debug_failure = enter_function(flow, symbol__described_address(symbol));
+	if (function->ranges.len) {
+		extend_to_symbol(flow);
 		return flow->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE : flow->debug_failure;
-	symbol = object__find_function(flow->object, address);
+	}
 	function->entry = symbol ? symbol->address : address;
 	vec__push(&function->ranges,
 		  (struct address_range){ function->entry,

@@ -98,8 +98,12 @@ static bool solve(const struct puzzle *puzzle, struct claim *guess)
 
 	if (neighbour.type->is_declaration) {
 		*guess = neighbour;
-		guess->type = type__complete(neighbour.type);
-		return !guess->type->is_declaration && puzzle__check(puzzle, guess) == EXACT;
+		guess->type =
+			neighbour.type->name ?
+				debug_reader__visible_struct(puzzle->flow->reader,
+							     type__qualified_name(neighbour.type)) :
+				NULL;
+		return guess->type && puzzle__check(puzzle, guess) == EXACT;
 	}
 	neighbour.origin = ORIGIN_ARRAY;
 	neighbour.in_array = true;
@@ -140,6 +144,24 @@ static bool find_anchor(struct puzzle *puzzle)
 	if (best)
 		puzzle->anchor = *best;
 	return best != NULL;
+}
+
+bool flow__choose_foreign_struct(struct flow *flow, const struct access *access,
+				 struct choice *choice)
+{
+	struct puzzle puzzle = { .flow = flow, .access = access };
+
+	if (!find_anchor(&puzzle) || !puzzle.anchor.type->is_declaration)
+		return false;
+	choice->claim = puzzle.anchor;
+	choice->claim.type = type__complete(puzzle.anchor.type);
+	choice->inner = choice->claim;
+	if (choice->claim.type->is_declaration)
+		return false;
+	choice->failure = puzzle__check(&puzzle, &choice->claim) >= NARROW ? FAILURE_NONE :
+									     FAILURE_BAD_OFFSET;
+	choice->fit = claim__place(&choice->claim, access->size, &choice->placement);
+	return !choice->failure;
 }
 
 bool puzzle__guess_cast(struct puzzle *puzzle, struct claim *guess)
