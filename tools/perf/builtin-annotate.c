@@ -16,6 +16,7 @@ struct annotate {
 	struct profile_command command;
 	struct code_options code;
 	struct type_options types;
+	bool demangle;
 };
 
 static void add_options(struct annotate *annotate, struct perf_context *context,
@@ -32,6 +33,7 @@ static void add_options(struct annotate *annotate, struct perf_context *context,
 		OPT_PERCENT(0, "percent-limit", &code->percent_limit,
 			    "do not show entries under that percent"),
 		OPT_BOOL(0, "stdio", &annotate->types.stdio, "use the stdio interface"),
+		OPT_BOOL(0, "demangle", &annotate->demangle, "demangle symbols (default)"),
 		OPT_STDIO_COLOR(&context->terminal),
 	};
 
@@ -53,6 +55,14 @@ static void settle_columns(struct code_options *code, const struct option_parser
 	}
 }
 
+static bool goes_with_types(const char *code_flag, const struct type_options *types)
+{
+	/* The page quotes source lines. */
+	if (!strcmp(code_flag, "prefix") || !strcmp(code_flag, "prefix-strip"))
+		return types->html;
+	return !strcmp(code_flag, "stdio2");
+}
+
 static int run(struct annotate *annotate, const struct option_parser *parser,
 	       struct terminal *terminal)
 {
@@ -65,9 +75,7 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 				"--cache-line-size needs --layout, --advise, --json or --html");
 		return code_command__run(&annotate->command, &annotate->code, terminal);
 	}
-	/* The page quotes source lines, so it can use --prefix and --prefix-strip. */
-	if (code_flag && !annotate->code.tui &&
-	    !(types->html && !strncmp(code_flag, "prefix", strlen("prefix"))))
+	if (code_flag && !annotate->code.tui && !goes_with_types(code_flag, types))
 		return message__usage("--%s is for annotated code, and does not go with data types",
 				      code_flag);
 	return type_command__run(&annotate->command, types, &annotate->code, terminal);
@@ -75,14 +83,14 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 
 int cmd_annotate(struct perf_context *context, int argc, char **argv)
 {
-	struct annotate annotate = { 0 };
+	struct annotate annotate = { .demangle = true };
 	struct option_parser parser = {
 		.usage = "perf annotate [<options>] [<symbol>]",
 		.lacking =
-			"-D,--dump-raw-trace -m,--modules --addr2line --objdump --demangle --demangle-kernel --ignore-vmlinux --gtk",
+			"-D,--dump-raw-trace -m,--modules --addr2line --objdump --demangle-kernel --ignore-vmlinux --gtk",
 		.config = &context->config,
 		.config_keys =
-			"annotate.show_nr_samples=show-nr-samples annotate.show_total_period=show-total-period",
+			"annotate.show_nr_samples=show-nr-samples annotate.show_total_period=show-total-period annotate.demangle=demangle",
 		.max_arguments = 1,
 	};
 	int status;
@@ -91,6 +99,7 @@ int cmd_annotate(struct perf_context *context, int argc, char **argv)
 	add_options(&annotate, context, &parser);
 	if (option_parser__parse(&parser, argc, argv))
 		annotate.command.request.filters.symbols = argv[0];
+	annotate.command.request.keep_mangled = !annotate.demangle;
 	settle_columns(&annotate.code, &parser);
 	status =
 		code_options__check(&annotate.code) ?:
