@@ -8,7 +8,7 @@ Targets:
   check         run all tests, or those named in T="name..."        (*)
   tests         build the tests without running them
   lint          check format and lint: C, shell and Python          (*)
-  fuzz          build the libFuzzer targets into build/fuzzer/fuzz
+  fuzz          build the libFuzzer targets into build/fuzzer/fuzz (*)
   accuracy      grade the answers on real programs and live loops   (*)
   bench         time against upstream perf; ROWS="name..." chooses  (*)
   install       install as perf-datatype, with the library and man pages
@@ -41,7 +41,7 @@ IN_PERF = $(MAKE) $(JOBS) -C tools/perf $(if $(O),O=$(abspath $(O)))
 OUTPUT := $(or $(O),build)
 PERF := $(if $(O),$(O),$(if $(SANITIZE),build/$(SANITIZE),tools/perf))/perf
 
-BUILD_TARGETS := all tests fuzz library man install uninstall clean
+BUILD_TARGETS := all tests library man install uninstall clean
 .PHONY: $(BUILD_TARGETS) help deps demo check lint accuracy bench deb series check-series
 .NOTPARALLEL:
 
@@ -62,6 +62,10 @@ demo:
 check:
 	@scripts/install-packages build test
 	+@$(IN_PERF) check
+
+fuzz:
+	@scripts/install-packages build fuzz
+	+@$(IN_PERF) fuzz
 
 lint:
 	@scripts/install-packages build lint

@@ -61,9 +61,17 @@ static void stop_pager(struct terminal *terminal)
 			"the pager failed; change $PERF_PAGER or $PAGER, or use --no-pager");
 }
 
+/* stdio drops what it could not write, and the cause with it: one more write tells the cause. */
+static int flush_output(void)
+{
+	if (ferror(stdout))
+		putchar('\n');
+	return fflush(stdout) ? errno : 0;
+}
+
 int terminal__deinit(struct terminal *terminal, int status)
 {
-	int cause = fflush(stdout) ? errno : 0;
+	int cause = flush_output();
 	bool failed = ferror(stdout);
 
 	if (terminal->pager) {
