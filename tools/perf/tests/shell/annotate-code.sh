@@ -74,6 +74,9 @@ expect_no_match '<leaf>:'
 run_fails "$PERF" annotate --stdio -i two.data --percent-limit 95
 expect_match 'lower --percent-limit' err
 
+run "$PERF" annotate --stdio -n -i perf.data -i two.data _start
+expect_match '^ +12 : +401005:'
+
 # A group is shown side by side, and other events one after the other unless --group is given.
 samples=('_start+5,count=3' '_start+9' '_start+9,event=1')
 generate group.data program -e cycles:pp -e instructions:pp --group "${samples[@]}"

@@ -144,6 +144,11 @@ sees 'not a percentage'
 press i
 sees '^Header information' 'cycles:pp'
 quits q q
+start "$perf report -S heavy"
+sees "of event 'cycles:pp'"
+press Tab
+sees "^Samples: 0 +of event 'faults'"
+quits q
 start "$perf report -H -s type,typeoff"
 sees '^>?- .*struct node' 'struct node \+0x20 \(hot.weight\)'
 press / '(next)' Enter f

@@ -32,20 +32,31 @@ static void drop_models(struct tui *tui)
 	tui->types = NULL;
 }
 
+static bool has_samples(const struct profile *profile, u32 first, u32 count)
+{
+	for (u32 i = first; i < first + count; i++) {
+		if (profile->events.items[i].total.samples)
+			return true;
+	}
+	return false;
+}
+
 void tui__show_events(struct tui *tui, u32 first, u32 count)
 {
+	/* A report has a table even for events that the filters have emptied. */
+	bool skip_empty = tui->options.skip_empty && has_samples(tui->profile, first, count);
 	const struct type_view_options type_options = {
 		.first_event = first,
 		.nr_events = count,
 		.pattern = tui->type_pattern,
 		.percent_limit = tui->options.percent_limit,
-		.skip_empty = tui->options.skip_empty,
+		.skip_empty = skip_empty,
 	};
 
 	drop_models(tui);
 	tui->first_event = first;
 	tui->nr_events = count;
-	code_profile__init(&tui->code, tui->profile, first, count, tui->options.skip_empty);
+	code_profile__init(&tui->code, tui->profile, first, count, skip_empty);
 	if (tui->profile->details & PROFILE_TYPES)
 		tui->types = type_view__create(tui->profile, &type_options);
 }
@@ -61,12 +72,8 @@ static run_list sampled_runs(const struct tui *tui)
 	run_list runs = { 0 };
 
 	for (u32 first = 0, count; first < tui->profile->events.len; first += count) {
-		u64 samples = 0;
-
 		count = code_options__run_length(&tui->options, tui->profile, first);
-		for (u32 i = first; i < first + count; i++)
-			samples += tui->profile->events.items[i].total.samples;
-		if (samples)
+		if (has_samples(tui->profile, first, count))
 			vec__push(&runs, (struct event_run){ first, count });
 	}
 	return runs;

@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+const u8 *function_bytes(struct object *object, const struct symbol *symbol, size_t *size)
+{
+	const u8 *bytes = object__bytes(object, symbol->address, size);
+
+	*size = bytes ? MIN(*size, MAX(symbol->size, 1)) : 0;
+	return bytes;
+}
+
 int code_profile__column(const struct code_profile *code, const struct profile_entry *entry)
 {
 	for (size_t i = 0; i < code->events.len; i++) {
@@ -25,22 +33,53 @@ const struct sampled_function *code_profile__find(const struct code_profile *cod
 	return find(code, symbol);
 }
 
-static void add_entry(struct code_profile *code, const struct profile_entry *entry, int column)
+/* Each recording has its own objects, but a function that has not changed is shown once. */
+static bool is_same_function(const struct profile_place *a, const struct profile_place *b)
 {
-	struct sampled_function *function = find(code, entry->code->symbol);
+	size_t a_size, b_size;
+	const u8 *a_bytes = function_bytes(a->object, a->symbol, &a_size);
+	const u8 *b_bytes = function_bytes(b->object, b->symbol, &b_size);
 
-	if (!function) {
-		function =
-			vec__push(&code->functions,
-				  (struct sampled_function){
-					  .place = entry->code,
-					  .counts = arena__array(&code->arena, struct sample_counts,
-								 code->events.len),
-				  });
-		u64map__set(&code->by_symbol, (uintptr_t)entry->code->symbol, code->functions.len);
+	return !strcmp(a->dso_path, b->dso_path) && a->symbol->address == b->symbol->address &&
+	       a_size && a_size == b_size && !memcmp(a_bytes, b_bytes, a_size);
+}
+
+/* `by_location` is as `by_symbol`, but by a hash of the path and the address. */
+static struct sampled_function *add_function(struct code_profile *code,
+					     const struct profile_place *place,
+					     struct u64map *by_location)
+{
+	u64 location = hash__add_string(place->symbol->address, place->dso_path);
+	u64 position = u64map__get(by_location, location);
+
+	if (!position || !is_same_function(code->functions.items[position - 1].place, place)) {
+		struct sample_counts *counts =
+			arena__array(&code->arena, struct sample_counts, code->events.len);
+
+		vec__push(&code->functions,
+			  (struct sampled_function){ .place = place, .counts = counts });
+		position = code->functions.len;
+		u64map__set(by_location, location, position);
 	}
-	sample_counts__add(&function->counts[column], &entry->counts);
-	vec__push(&function->entries, entry);
+	u64map__set(&code->by_symbol, (uintptr_t)place->symbol, position);
+	return &code->functions.items[position - 1];
+}
+
+static void add_entries(struct code_profile *code)
+{
+	struct u64map by_location __cleanup(u64map__deinit) = { 0 };
+
+	vec__for_each(entry, &code->profile->entries) {
+		int column = code_profile__column(code, entry);
+		struct sampled_function *function;
+
+		if (column < 0 || !entry->code->symbol)
+			continue;
+		function = find(code, entry->code->symbol) ?:
+				   add_function(code, entry->code, &by_location);
+		sample_counts__add(&function->counts[column], &entry->counts);
+		vec__push(&function->entries, entry);
+	}
 }
 
 static int compare_heat(const void *left, const void *right)
@@ -60,16 +99,12 @@ void code_profile__init(struct code_profile *code, struct profile *profile, u32 
 		if (!skip_empty || profile->events.items[i].total.samples)
 			vec__push(&code->events, &profile->events.items[i]);
 	}
-	vec__for_each(entry, &profile->entries) {
-		int column = code_profile__column(code, entry);
-
-		if (column >= 0 && entry->code->symbol)
-			add_entry(code, entry, column);
-	}
+	add_entries(code);
 	vec__sort(&code->functions, compare_heat);
-	for (size_t i = 0; i < code->functions.len; i++)
-		u64map__set(&code->by_symbol, (uintptr_t)code->functions.items[i].place->symbol,
-			    i + 1);
+	for (size_t i = 0; i < code->functions.len; i++) {
+		vec__for_each(entry, &code->functions.items[i].entries)
+			u64map__set(&code->by_symbol, (uintptr_t)(*entry)->code->symbol, i + 1);
+	}
 }
 
 void code_profile__deinit(struct code_profile *code)

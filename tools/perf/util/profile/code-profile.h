@@ -15,6 +15,9 @@ struct sampled_function {
 	VEC(const struct profile_entry *) entries;
 };
 
+/* A function's code. `*size` is 0 if the object does not have it. */
+const u8 *function_bytes(struct object *object, const struct symbol *symbol, size_t *size);
+
 /* What every function's code is read with. It may serve several code profiles. */
 struct code_reader {
 	struct insn_text_style style;

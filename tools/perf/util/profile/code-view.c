@@ -84,14 +84,6 @@ static void add_insn(struct code_view *view, const struct insn *insn, const u8 *
 	vec__push(&view->insns, added);
 }
 
-static const u8 *function_bytes(struct object *object, const struct symbol *symbol, size_t *size)
-{
-	const u8 *bytes = object__bytes(object, symbol->address, size);
-
-	*size = bytes ? MIN(*size, MAX(symbol->size, 1)) : 0;
-	return bytes;
-}
-
 int code_view__check(struct object *object, const struct symbol *symbol, struct error *error)
 {
 	struct arena arena __cleanup(arena__deinit) = { 0 };

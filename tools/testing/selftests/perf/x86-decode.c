@@ -10,6 +10,7 @@
 #include <inttypes.h>
 
 #include "arch/insn-text.h"
+#include "arch/library-text.h"
 
 #define ADDRESS 0x1000
 #define MAX_LENGTH 15
@@ -351,6 +352,19 @@ TEST(a_suffix_or_prefix_never_changes_the_name)
 	for (size_t i = 0; i < ARRAY_SIZE(examples); i++)
 		expect_text(_metadata, examples[i].hex, examples[i].att, examples[i].name);
 }
+
+#ifdef HAVE_LIBBFD_SUPPORT
+TEST(libopcodes_knows_what_capstone_does_not)
+{
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+	u8 bytes[MAX_LENGTH];
+	struct insn insn;
+
+	x86->decode(x86, bytes, parse_hex("0f 01 e8", bytes), ADDRESS, &insn);
+	EXPECT_TRUE(library_text__append(x86, bytes, &insn, &(struct insn_text_style){ 0 }, &text));
+	EXPECT_STREQ("serialize", textbuf__text(&text));
+}
+#endif
 
 TEST(registers_have_their_dwarf_numbers)
 {
