@@ -120,10 +120,8 @@ int code_options__check(const struct code_options *options)
 const char *code_options__given_shared(const struct option_parser *parser)
 {
 	static const char *const names[] = {
-		"disassembler-style", "asm-raw",      "source",
-		"percent-type",	      "print-line",   "full-paths",
-		"code-with-type",     "skip-missing", "prefix",
-		"prefix-strip",	      "stdio2",
+		"disassembler-style", "asm-raw", "source", "percent-type", "prefix",
+		"prefix-strip",	      NULL,
 	};
 
 	return option_parser__first_given(parser, names);
