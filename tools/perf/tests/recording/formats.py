@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Every form that perf writes gives the same samples."""
+import shutil
 import struct
+import subprocess
 
-from perfdata import Branch, Feature, Field, Misc, Recording, RecordType
+from perfdata import Binary, Branch, Feature, Field, Misc, Recording, RecordType
 from perfdata.events import TRACEPOINT
 from perfdata.records import CONTEXT_KERNEL, CONTEXT_USER_DEFERRED, padded
 
-from .support import Case, perf, program, report, save, script, start
+from .support import SOURCE, Case, perf, program, report, save, script, start
 
-KERNEL_TEXT = 0xffffffff81000000
+KERNEL_TEXT, STACK = 0xffffffff81000000, 0x7ffc00000000
 FORMAT = """name: paid
 ID: 77
 format:
@@ -108,7 +110,7 @@ class Forms(Case):
             recording.sample(event, image.at("get_id"), period=kind)
         for form in ("file", "pipe"):
             self.expect(script(recording, "period", form=form), ["40", "120", "70000"],
-                        "3 records of an unknown kind")
+                        "3 records were of an unknown kind")
 
 
 class Events(Case):
@@ -142,7 +144,7 @@ class Events(Case):
         recording.sample(event, image.at("get_id"))
         recording.record(RecordType.LOST, recording.pack("QQ", event.id, 3))
         recording.record(RecordType.LOST_SAMPLES, recording.pack("Q", 3), time=0)
-        self.expect(script(recording, "tid"), ["4242"], r"3 samples \(75.00%\) were lost.*-m")
+        self.expect(script(recording, "tid"), ["4242"], r"3 samples were lost.*75.00%.*-m")
         stats = perf("report", "--stats", "-i", save(recording)).rows
         self.assertIn("LOST events: 1 (20.0%)", stats)
         self.assertEqual(stats[-3:], ["cycles:pp stats:", "SAMPLE events: 1",
@@ -153,7 +155,7 @@ class Events(Case):
         recording.sample(event, image.at("get_id"))
         for kind in (RecordType.THROTTLE, RecordType.UNTHROTTLE) * 2:
             recording.record(kind, bytes(24))
-        self.expect(report(recording, "dso"), ["1 program"], "throttled sampling 2 times.*-F")
+        self.expect(report(recording, "dso"), ["1 program"], "2 busy spells were throttled.*-F")
 
     def test_deferred_user_call_chains(self):
         recording, event, image = start()
@@ -164,6 +166,38 @@ class Events(Case):
                          recording.pack("4Q", 7, 2, image.at("inner"), image.at("outer+1")))
         self.assertEqual([row.split()[1] for row in script(recording, "ip,sym").rows],
                          ["[unknown]", "inner", "outer"] * 2 + ["[unknown]"])
+
+
+class Stacks(Case):
+    """At the entry of inner(), called from outer(). Every saved return address is in main()."""
+
+    def unwind(self, compiler, pc, stack_pointer, link_register=None):
+        if not shutil.which(compiler):
+            self.skipTest(compiler + " is not installed")
+        subprocess.run([compiler, "-O0", "-g", SOURCE, "-o", "stacks"], check=True)
+        binary = Binary("stacks")
+        recording, event, image = start(binary=binary)
+        in_outer, in_main = (image.instructions(name)[10] for name in ("outer", "main"))
+        stack = [in_main] * 64
+        regs = dict.fromkeys(range(32), STACK) | {pc: image.at("inner"), stack_pointer: STACK}
+        if link_register:
+            regs |= {link_register: in_outer}
+        else:
+            stack[0] = in_outer
+        recording.sample(event, image.at("inner"), callchain=[], regs=regs,
+                         stack=recording.pack("64Q", *stack))
+        self.assertEqual([row.split()[1] for row in script(recording, "ip,sym").rows[:3]],
+                         ["inner", "outer", "main"])
+
+    def test_x86(self):
+        self.unwind("x86_64-linux-gnu-gcc", pc=8, stack_pointer=7)
+
+    def test_arm64(self):
+        self.unwind("aarch64-linux-gnu-gcc", pc=32, stack_pointer=31, link_register=30)
+
+    def test_powerpc(self):
+        for compiler in ("powerpc64le-linux-gnu-gcc", "powerpc64-linux-gnu-gcc"):
+            self.unwind(compiler, pc=32, stack_pointer=1, link_register=36)
 
 
 class Tracepoints(Case):

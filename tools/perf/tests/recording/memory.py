@@ -115,3 +115,12 @@ class Spe(Case):
         newer = bytes(3) + b"\x21\x00" + b"\x21\xb0" + bytes(range(8)) + b"\x9e\x01\x02"
         recording.aux_data(good + newer + good + b"\x07" + good + good + good[:12], cpu=0)
         self.expect(script(recording, "weight"), ["5"] * 3, "2 of its SPE records are damaged")
+
+    def test_buffers_after_a_damaged_record(self):
+        recording, image = with_spe()
+        recording.record(RecordType.THROTTLE, b"damage!!" * 3)
+        spe.add_operations(recording, [spe.Operation(image.at("get_id"))])
+        data = recording.as_file()
+        at = data.index(b"damage!!")
+        self.expect(script(data[:at - 8] + bytes(8) + data[at:], "event"), ["memory:"],
+                    "is damaged")

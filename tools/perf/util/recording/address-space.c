@@ -24,7 +24,7 @@ void maps__copy(struct maps *to, const struct maps *from)
 		vec__push(&to->list, *map);
 }
 
-static size_t count_starting_by(const struct maps *maps, u64 address)
+size_t maps__count_starting_by(const struct maps *maps, u64 address)
 {
 	return sorted__count_up_to(maps->list.items, maps->list.len, sizeof(struct map),
 				   offsetof(struct map, start), address);
@@ -39,10 +39,10 @@ void maps__insert(struct maps *maps, struct map map)
 		return;
 	vec__reserve(&maps->list, maps->list.len + ARRAY_SIZE(pieces));
 	list = maps->list.items;
-	first = count_starting_by(maps, map.start);
+	first = maps__count_starting_by(maps, map.start);
 	if (first && list[first - 1].end > map.start)
 		first--;
-	past = count_starting_by(maps, map.end - 1);
+	past = maps__count_starting_by(maps, map.end - 1);
 
 	/* Those from `first` to before `past` overlap it; the outer two may stick out. */
 	if (first < past && list[first].start < map.start) {

@@ -27,6 +27,7 @@ void maps__deinit(struct maps *maps);
 void maps__copy(struct maps *to, const struct maps *from);
 /* The new map replaces whatever parts of others it overlaps. One with no dso leaves a hole. */
 void maps__insert(struct maps *maps, struct map map);
+size_t maps__count_starting_by(const struct maps *maps, u64 address);
 const struct map *maps__search(struct maps *maps, u64 address);
 
 /* The result holds until the next search. */

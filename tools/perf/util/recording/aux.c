@@ -45,32 +45,40 @@ static struct aux_buffer read_buffer(const struct record *record, struct cursor 
 	return buffer;
 }
 
+static void gather_record(struct recording *recording, const struct record *record,
+			  struct cursor *rest)
+{
+	struct aux_session *aux = &recording->aux;
+	struct sideband fragment;
+
+	if (record->type == RECORD_AUXTRACE)
+		vec__push(&aux->buffers, read_buffer(record, rest));
+	else if (record->type == RECORD_TIME_CONV)
+		recording__apply_tool_record(recording, NULL, record, *rest);
+	else if (record->type != PERF_RECORD_AUX && record->type != PERF_RECORD_AUX_OUTPUT_HW_ID)
+		cursor__take(rest, record__payload_size(record));
+	else if (sideband__parse(&fragment, &recording->events, record))
+		vec__push(&aux->fragments, fragment);
+}
+
 /* The trace of a moment is written long after that moment's other records, so look ahead. */
 static void gather_trace(struct recording *recording, const struct source *source)
 {
-	struct cursor data =
+	struct cursor rest =
 		cursor__over(source->next, source__left(source), recording->facts.big_endian);
 	struct aux_session *aux = &recording->aux;
 
-	while (cursor__left(&data) >= RECORD_HEADER_SIZE) {
-		struct record record = record__at(data.next, data.big_endian);
-		struct sideband fragment;
+	while (cursor__left(&rest) >= RECORD_HEADER_SIZE) {
+		size_t damage = recording__measure_damage(recording, rest.next, rest.end);
+		const u8 *start = rest.next;
+		struct record record;
 
-		if (record.size < RECORD_HEADER_SIZE || !cursor__take(&data, record.size))
-			break;
-		storage__touch(&recording->storage, record.size);
-		if (record.type == RECORD_AUXTRACE) {
-			vec__push(&aux->buffers, read_buffer(&record, &data));
-			/* The kernel maps the pages around the one that was read. */
-			storage__touch(&recording->storage, vec__last(&aux->buffers)->size);
-		} else if (record.type == RECORD_TIME_CONV) {
-			recording__apply_tool_record(recording, NULL, &record, data);
-		} else if (record.type != PERF_RECORD_AUX &&
-			   record.type != PERF_RECORD_AUX_OUTPUT_HW_ID) {
-			cursor__take(&data, record__payload_size(&record));
-		} else if (sideband__parse(&fragment, &recording->events, &record)) {
-			vec__push(&aux->fragments, fragment);
-		}
+		if (damage)
+			cursor__take(&rest, damage);
+		else if (cursor__record(&rest, &record))
+			gather_record(recording, &record, &rest);
+		/* A payload counts too: the kernel maps the pages around the one that was read. */
+		storage__touch(&recording->storage, rest.next - start);
 	}
 	aux->trace.buffers = aux->buffers.items;
 	aux->trace.nr_buffers = aux->buffers.len;

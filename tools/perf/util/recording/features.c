@@ -48,14 +48,13 @@ bool recording__read_build_id(struct recording *recording, const struct record *
 
 static bool read_build_ids(struct recording *recording, struct cursor *section)
 {
-	while (cursor__left(section) >= RECORD_HEADER_SIZE) {
-		struct record record = record__at(section->next, section->big_endian);
+	struct record record;
 
-		if (record.size < RECORD_HEADER_SIZE || !cursor__take(section, record.size) ||
-		    !recording__read_build_id(recording, &record))
+	while (cursor__record(section, &record)) {
+		if (!recording__read_build_id(recording, &record))
 			return false;
 	}
-	return true;
+	return !section->overrun;
 }
 
 static void read_cmdline(struct recording *recording, struct cursor *section)

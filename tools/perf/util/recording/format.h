@@ -89,6 +89,15 @@ static inline struct cursor record__body(const struct record *record)
 				.big_endian = record->big_endian };
 }
 
+/* Step over the next record, if it is whole. */
+static inline bool cursor__record(struct cursor *cursor, struct record *record)
+{
+	if (cursor__left(cursor) < RECORD_HEADER_SIZE)
+		return false;
+	*record = record__at(cursor->next, cursor->big_endian);
+	return cursor__take(cursor, record->size < RECORD_HEADER_SIZE ? UINT64_MAX : record->size);
+}
+
 /* How many bytes follow a record without being counted in its size. */
 static inline u64 record__payload_size(const struct record *record)
 {

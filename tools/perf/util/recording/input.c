@@ -243,8 +243,11 @@ static int add_source(struct recording *recording, const char *name, int fd, boo
 
 static int add_file(struct recording *recording, const char *path, bool force, struct error *error)
 {
-	return add_source(recording, recording__keep_name(recording, path),
-			  open(path, O_RDONLY | O_CLOEXEC), force, error);
+	/* Only the first may be a FIFO, whose writer is worth waiting for. */
+	int flags = O_RDONLY | O_CLOEXEC | (recording->sources.len ? O_NONBLOCK : 0);
+
+	return add_source(recording, recording__keep_name(recording, path), open(path, flags),
+			  force, error);
 }
 
 static int is_part(const struct dirent *entry)
@@ -261,14 +264,12 @@ static u64 count_buffers(const struct recording *recording)
 	const struct source *source = recording->sources.items;
 	bool big_endian = recording->facts.big_endian;
 	struct cursor data = cursor__over(source->next, source__left(source), big_endian);
+	struct record record;
 	u64 count = 1;
 
-	while (cursor__left(&data) >= RECORD_HEADER_SIZE) {
-		struct record record = record__at(data.next, big_endian);
+	while (cursor__record(&data, &record)) {
 		struct cursor body = record__body(&record);
 
-		if (record.size < RECORD_HEADER_SIZE || !cursor__take(&data, record.size))
-			break;
 		if (record.type != RECORD_ID_INDEX)
 			continue;
 		for (u64 left = cursor__u64(&body); left && !body.overrun; left--) {

@@ -169,7 +169,8 @@ bool sideband__parse(struct sideband *sideband, const struct event_table *events
 		     const struct record *record)
 {
 	const struct event_reader *owner = event_table__owner(events, record);
-	const struct event_reader *layout = owner ?: events->events.items[0];
+	/* An id that is not known costs only the event. */
+	const struct event_reader *layout = events->events.items[owner ? owner->event.index : 0];
 	u64 fields = layout->id_size ? layout->event.attr.sample_type : 0;
 	struct cursor rest = record__body(record);
 

@@ -5,8 +5,6 @@
 #define PROGRESS_STEP (8 << 20)
 /* Bounds the queues when samples are in no order at all. Real recordings have a few thousand. */
 #define MAX_RUNS (256 * 1024)
-/* After damage, so many records in a row must look right. */
-#define RESYNC_RECORDS 4
 #define PREFETCH_DISTANCE 2048
 #define MAX_TRACING_DATA (64 << 20)
 
@@ -29,56 +27,6 @@ static void step(struct recording *recording, struct source *source, size_t size
 	source__skip(source, size);
 	recording->position += size;
 	storage__touch(&recording->storage, size);
-}
-
-/* Whether a whole record needs no second look. */
-static bool looks_right(const struct recording *recording, const struct record *record)
-{
-	const struct event_reader *owner;
-
-	if (record->type >= RECORD_FIRST_OF_TOOL)
-		return record_type__is_known(record->type) &&
-		       (record->type != RECORD_FINISHED_ROUND ||
-			record->size == RECORD_HEADER_SIZE);
-	if (!record_type__is_known(record->type) || record->size % sizeof(u32))
-		return false;
-	if (record->type != PERF_RECORD_SAMPLE)
-		return record->size > RECORD_HEADER_SIZE || record->type == PERF_RECORD_SWITCH;
-	owner = event_table__owner(&recording->events, record);
-	return owner && (owner->fixed_size ? record->size == owner->fixed_size :
-					     record->size >= owner->time_offset + sizeof(u64));
-}
-
-static bool starts_good_records(const struct recording *recording, const u8 *at, const u8 *end)
-{
-	for (int found = 0; found < RESYNC_RECORDS; found++) {
-		struct record record;
-
-		if (end - at < RECORD_HEADER_SIZE)
-			return found;
-		record = record__at(at, recording->facts.big_endian);
-		if (record.size > end - at)
-			return found && record_type__is_known(record.type);
-		if (record.size < RECORD_HEADER_SIZE || !looks_right(recording, &record))
-			return false;
-		if (record__payload_size(&record))
-			return found;
-		at += record.size;
-	}
-	return true;
-}
-
-/* How far on the records start again, looking no further than `limit`. */
-static size_t find_good_records(const struct recording *recording, const struct source *source,
-				size_t limit)
-{
-	size_t offset = 1;
-
-	/* Compressed records leave the others at any alignment. */
-	while (offset < limit &&
-	       !starts_good_records(recording, source->next + offset, source->end))
-		offset++;
-	return offset;
 }
 
 static void skip_damage(struct recording *recording, struct source *source, size_t size)
@@ -282,31 +230,6 @@ static void report_progress(const struct recording *recording)
 	recording->options->progress(recording->options->context, done, total);
 }
 
-/*
- * How many bytes from here on are no record; 0 if this one is to be taken at its word. One that we
- * do not know may be from a newer perf, so it is damage only if good records start inside it.
- */
-static size_t measure_damage(const struct recording *recording, const struct source *source,
-			     const struct record *record)
-{
-	size_t left = source__left(source), reach, damage;
-	size_t search_limit = MIN(left - RECORD_HEADER_SIZE + 1, BLOCK_SIZE);
-
-	if (record->size < RECORD_HEADER_SIZE)
-		return find_good_records(recording, source, search_limit);
-	if (record->size <= left && looks_right(recording, record))
-		return 0;
-	reach = MIN(record->size, left);
-	damage = find_good_records(recording, source, reach);
-	if (damage < reach)
-		return damage;
-	/* One that we know, but of the wrong size, leaves its own tail behind. */
-	if (record_type__is_known(record->type) && left - reach >= RECORD_HEADER_SIZE &&
-	    !starts_good_records(recording, source->next + reach, source->end))
-		return find_good_records(recording, source, search_limit);
-	return 0;
-}
-
 /* Take every whole record that is at hand. */
 static int scan_records(struct recording *recording, struct source *source, bool is_unpacked)
 {
@@ -318,7 +241,7 @@ static int scan_records(struct recording *recording, struct source *source, bool
 
 		if (!is_whole && (is_unpacked || source->pipe >= 0))
 			break;
-		damage = measure_damage(recording, source, &record);
+		damage = recording__measure_damage(recording, source->next, source->end);
 		if (damage)
 			skip_damage(recording, source, damage);
 		else if (!is_whole)

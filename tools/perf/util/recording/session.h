@@ -5,10 +5,12 @@
  *	input.c		what the path is; the header; a source for each file
  *	features.c	the optional sections of the header
  *	scan.c		sources -> records, past any damage; into the queues of order.h
+ *	resync.c	telling records from damage
  *	tool-records.c	the records that perf itself adds, which take effect at once
  *	deliver.c	the queues -> the machine, the AUX decoder and the consumer
  *	aux.c		finding and driving the decoder of AUX data
- *	recording.c	the public face, and the warnings that sum up the reading
+ *	warnings.c	what was lost, told once
+ *	recording.c	the public face
  */
 #ifndef UTIL_RECORDING_SESSION_H
 #define UTIL_RECORDING_SESSION_H
@@ -79,6 +81,10 @@ bool recording__read_build_id(struct recording *recording, const struct record *
 /* Give the events what the features say of them. It may be called again. */
 void recording__describe_events(struct recording *recording);
 
+/* How many bytes from `at` on, of at least a header's worth, are no record; 0 if one starts there.
+ */
+size_t recording__measure_damage(const struct recording *recording, const u8 *at, const u8 *end);
+
 /* Read a pipe's leading records, which stand for a file's header. */
 int recording__scan_preamble(struct recording *recording, struct source *source);
 int recording__scan(struct recording *recording, struct source *source);
@@ -98,5 +104,8 @@ void recording__expect_deferred_chain(struct recording *recording, const struct 
 
 int recording__start_aux(struct recording *recording, struct source *source, struct cursor info);
 void aux_session__deinit(struct aux_session *aux);
+
+/* When all has been read. */
+void recording__warn_of_losses(struct recording *recording);
 
 #endif

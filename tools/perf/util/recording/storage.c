@@ -151,7 +151,8 @@ void storage__give_pages_back(struct storage *storage)
 {
 	/* Mapping afresh also frees the page tables, which MADV_DONTNEED would walk every time. */
 	vec__for_each(file, &storage->files)
-		(void)mmap(file->bytes, file->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file->fd, 0);
+		(void)mmap(file->bytes, file->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file->fd,
+			   0);
 	for (size_t i = BLOCKS_IN_MEMORY; i < storage->blocks.len; i++)
 		madvise(storage->blocks.items[i]->bytes, BLOCK_SIZE, MADV_DONTNEED);
 	storage->touched = 0;

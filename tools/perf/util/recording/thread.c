@@ -93,11 +93,10 @@ static const struct map *nearest_code(const struct maps *maps, size_t at, int st
 	return NULL;
 }
 
-static struct place place_user_data(const struct maps *maps, u64 address)
+static struct place place_user_data(struct maps *maps, u64 address)
 {
-	const struct map *below = sorted__floor(maps->list.items, maps->list.len, start, address);
-	const struct map *holder = below && address < below->end ? below : NULL;
-	size_t above = below ? below - maps->list.items + 1 : 0;
+	size_t above = maps__count_starting_by(maps, address);
+	const struct map *holder = maps__find(maps, address);
 	/* Data and .bss follow a file's code; read-only data may come before it. */
 	const struct map *candidates[] = { nearest_code(maps, above - 1, -1),
 					   nearest_code(maps, above, 1) };

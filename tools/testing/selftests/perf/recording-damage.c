@@ -76,7 +76,7 @@ FIXTURE_SETUP(damage)
 			  "main+0,count=%d,callers=main+4 main+4,count=%d,cpu=1,tid=7",
 			  variant->options, NR_SAMPLES / 2, NR_SAMPLES / 2);
 
-	ASSERT_EQ(0, system(command));
+	ASSERT_EQ(0, system(command)); /* NOLINT(cert-env33-c): the command is our own */
 	self->fd = open(DAMAGED, O_RDWR);
 	self->size = read(self->fd, self->bytes, sizeof(self->bytes));
 	ASSERT_LT(self->size, sizeof(self->bytes));
@@ -97,10 +97,10 @@ TEST_F_TIMEOUT(damage, every_prefix, TIMEOUT_SECONDS)
 		/* More bytes never give fewer samples, and a loss is never silent. */
 		ASSERT_GE(outcome.nr_samples, nr_samples) TH_LOG("at %zu bytes", size);
 		nr_samples = outcome.nr_samples;
-		if (outcome.failed)
-			ASSERT_NE(NULL, strstr(outcome.error.message, DAMAGED));
-		if (!outcome.failed && nr_samples && size < self->size && !variant->is_pipe)
-			ASSERT_NE(0, outcome.nr_warnings) TH_LOG("at %zu bytes", size);
+		ASSERT_TRUE(!outcome.failed || strstr(outcome.error.message, DAMAGED));
+		ASSERT_TRUE(outcome.failed || outcome.nr_warnings || !nr_samples ||
+			    size == self->size || variant->is_pipe)
+		TH_LOG("at %zu bytes", size);
 	}
 	EXPECT_EQ(NR_SAMPLES, nr_samples);
 }
@@ -118,8 +118,7 @@ TEST_F_TIMEOUT(damage, flipped_bits, TIMEOUT_SECONDS)
 		outcome = read_bytes(self->fd, self->bytes, self->size,
 				     seed % 3 ? ORDER_SIDEBAND : ORDER_TIME);
 		*byte = was;
-		if (outcome.failed)
-			ASSERT_NE(NULL, strstr(outcome.error.message, DAMAGED));
+		ASSERT_TRUE(!outcome.failed || strstr(outcome.error.message, DAMAGED));
 		nr_nearly_whole += outcome.nr_samples + 1 >= NR_SAMPLES;
 	}
 	EXPECT_GT(nr_nearly_whole, NR_FLIPS * 3 / 4);

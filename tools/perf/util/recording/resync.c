@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Telling records from damage, and finding where they start again. They have no checksums. */
+#include "util/recording/session.h"
+
+/* After damage, so many records in a row must look right. */
+#define RESYNC_RECORDS 4
+
+/* Whether a whole record needs no second look. */
+static bool looks_right(const struct recording *recording, const struct record *record)
+{
+	const struct event_reader *owner;
+
+	if (record->type >= RECORD_FIRST_OF_TOOL)
+		return record_type__is_known(record->type) &&
+		       (record->type != RECORD_FINISHED_ROUND ||
+			record->size == RECORD_HEADER_SIZE);
+	if (!record_type__is_known(record->type) || record->size % sizeof(u32))
+		return false;
+	if (record->type != PERF_RECORD_SAMPLE)
+		return record->size > RECORD_HEADER_SIZE || record->type == PERF_RECORD_SWITCH;
+	owner = event_table__owner(&recording->events, record);
+	return owner && (owner->fixed_size ? record->size == owner->fixed_size :
+					     record->size >= owner->time_offset + sizeof(u64));
+}
+
+static bool starts_good_records(const struct recording *recording, const u8 *at, const u8 *end)
+{
+	for (int found = 0; found < RESYNC_RECORDS; found++) {
+		struct record record;
+
+		if (end - at < RECORD_HEADER_SIZE)
+			return found;
+		record = record__at(at, recording->facts.big_endian);
+		if (record.size > end - at)
+			return found && record_type__is_known(record.type);
+		if (record.size < RECORD_HEADER_SIZE || !looks_right(recording, &record))
+			return false;
+		if (record__payload_size(&record))
+			return found;
+		at += record.size;
+	}
+	return true;
+}
+
+/* How far on the records start again, looking no further than `limit`. */
+static size_t find_good_records(const struct recording *recording, const u8 *at, const u8 *end,
+				size_t limit)
+{
+	size_t offset = 1;
+
+	/* Compressed records leave the others at any alignment. */
+	while (offset < limit && !starts_good_records(recording, at + offset, end))
+		offset++;
+	return offset;
+}
+
+/* A record that we do not know may be a newer perf's: it is damage if good ones start inside it. */
+size_t recording__measure_damage(const struct recording *recording, const u8 *at, const u8 *end)
+{
+	struct record record = record__at(at, recording->facts.big_endian);
+	size_t left = end - at, reach = MIN(record.size, left), damage;
+	size_t search_limit = MIN(left - RECORD_HEADER_SIZE + 1, BLOCK_SIZE);
+
+	if (record.size < RECORD_HEADER_SIZE)
+		return find_good_records(recording, at, end, search_limit);
+	if (record.size <= left && looks_right(recording, &record))
+		return 0;
+	damage = find_good_records(recording, at, end, reach);
+	if (damage < reach)
+		return damage;
+	/* One that we know, but of the wrong size, leaves its own tail behind. */
+	if (record_type__is_known(record.type) && left - reach >= RECORD_HEADER_SIZE &&
+	    !starts_good_records(recording, at + reach, end))
+		return find_good_records(recording, at, end, search_limit);
+	return 0;
+}
