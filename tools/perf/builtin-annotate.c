@@ -55,12 +55,10 @@ static void settle_columns(struct code_options *code, const struct option_parser
 	}
 }
 
+/* The page quotes source lines. */
 static bool goes_with_types(const char *code_flag, const struct type_options *types)
 {
-	/* The page quotes source lines. */
-	if (!strcmp(code_flag, "prefix") || !strcmp(code_flag, "prefix-strip"))
-		return types->html;
-	return !strcmp(code_flag, "stdio2");
+	return types->html && (!strcmp(code_flag, "prefix") || !strcmp(code_flag, "prefix-strip"));
 }
 
 static int run(struct annotate *annotate, const struct option_parser *parser,

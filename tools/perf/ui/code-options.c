@@ -130,7 +130,7 @@ const char *code_options__given_shared(const struct option_parser *parser)
 const char *code_options__given(const struct option_parser *parser)
 {
 	static const char *const names[] = {
-		"stdio2", "print-line", "full-paths", "code-with-type", "skip-missing", NULL,
+		"print-line", "full-paths", "code-with-type", "skip-missing", NULL,
 	};
 
 	return option_parser__first_given(parser, names) ?: code_options__given_shared(parser);
