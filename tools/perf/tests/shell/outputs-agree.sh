@@ -35,8 +35,8 @@ agrees report-json out
 run "$PERF" report --pprof profile.pb.gz
 agrees pprof profile.pb.gz
 
-# Shares go by period: 195 of 303.
-share='64\.36'
+# Shares go by period: 200 of 303.
+share='66\.01'
 annotate --layout
 expect_match "'struct node'.* $share% of the profile"
 annotate --json

@@ -10,8 +10,6 @@
 
 /* Types after these are only in the table at the top. */
 #define MAX_TYPES_DRAWN 100
-#define MAX_LINES_LISTED 3
-#define SMALLEST_LINE_PERCENT 1.0
 
 static const char style[] = {
 #include "ui/html/page.css.inc"
@@ -135,12 +133,10 @@ static void add_code(struct page *page, const struct viewed_type *viewed, u32 me
 
 	if (!has_lines)
 		spots = type_view__hot_spots(page->view, viewed, member, HOT_FUNCTIONS);
-	for (size_t index = 0; index < MIN(spots.len, MAX_LINES_LISTED); index++) {
+	for (size_t index = 0; index < hot_spots__count_notable(spots, viewed); index++) {
 		const struct hot_spot *spot = &spots.items[index];
 		const char *text = has_lines ? source_text(page, spot->site) : NULL;
 
-		if (index && viewed_type__share(viewed, &spot->tally) < SMALLEST_LINE_PERCENT)
-			break;
 		textbuf__printf(page->html, "<div><small>%.1f%% ",
 				viewed_type__share(viewed, &spot->tally));
 		html__wrap(page->html, "", spot->name, "");

@@ -6,8 +6,6 @@
 #include "util/profile/type-layout.h"
 #include "util/profile/type-names.h"
 
-#define MAX_SPOTS_LISTED 3
-
 static void print_remark(const struct type_printer *printer, u32 depth, const char *color,
 			 const struct textbuf *text)
 {
@@ -20,16 +18,17 @@ static void print_spots(const struct type_printer *printer, const struct viewed_
 			const struct layout_row *row, enum hot_spot_kind kind)
 {
 	struct hot_spots spots = type_view__hot_spots(printer->view, viewed, row->member, kind);
+	size_t nr_listed = hot_spots__count_notable(spots, viewed);
 
-	if (!spots.len)
+	if (!nr_listed)
 		return;
 	type_printer__skip_to_field(printer, row->depth + 1);
 	fputs(kind == HOT_FUNCTIONS ? "in " : "at ", printer->out);
-	for (size_t index = 0; index < MIN(spots.len, MAX_SPOTS_LISTED); index++)
+	for (size_t index = 0; index < nr_listed; index++)
 		fprintf(printer->out, "%s%s %.2f%%", index ? ", " : "", spots.items[index].name,
 			viewed_type__share(viewed, &spots.items[index].tally));
-	if (spots.len > MAX_SPOTS_LISTED)
-		fprintf(printer->out, " and %zu more", spots.len - MAX_SPOTS_LISTED);
+	if (spots.len > nr_listed)
+		fprintf(printer->out, " and %zu more", spots.len - nr_listed);
 	fputc('\n', printer->out);
 }
 
@@ -71,7 +70,8 @@ static void print_member(const struct type_printer *printer, const struct viewed
 			viewed_type__share(viewed, &counted->also));
 	fputc('\n', printer->out);
 
-	if (viewed_type__is_hot_field(viewed, row->member)) {
+	if (viewed_type__is_hot_field(viewed, row->member) &&
+	    type_view__shows_member(printer->view, viewed, row->member)) {
 		print_spots(printer, viewed, row, HOT_FUNCTIONS);
 		print_spots(printer, viewed, row, HOT_LINES);
 	}

@@ -6,6 +6,9 @@
 #include "lib/hash.h"
 #include "util/profile/type-view.h"
 
+#define MAX_NOTABLE 3
+#define NOTABLE_PERCENT 1.0
+
 struct spot_key {
 	const struct hot_spot *spots;
 	const char *name;
@@ -73,4 +76,14 @@ struct hot_spots type_view__hot_spots(struct type_view *view, const struct viewe
 	result = (struct hot_spots){ arena__copy_vec(&view->arena, &spots), spots.len };
 	vec__deinit(&spots);
 	return result;
+}
+
+size_t hot_spots__count_notable(struct hot_spots spots, const struct viewed_type *viewed)
+{
+	size_t count = MIN(spots.len, MAX_NOTABLE);
+
+	while (count > 1 &&
+	       viewed_type__share(viewed, &spots.items[count - 1].tally) < NOTABLE_PERCENT)
+		count--;
+	return count;
 }

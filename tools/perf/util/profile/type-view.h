@@ -154,4 +154,7 @@ struct hot_spots {
 struct hot_spots type_view__hot_spots(struct type_view *view, const struct viewed_type *viewed,
 				      u32 member, enum hot_spot_kind kind);
 
+/* How many to show a reader: the first, and up to two more that each have 1% of the type. */
+size_t hot_spots__count_notable(struct hot_spots spots, const struct viewed_type *viewed);
+
 #endif
