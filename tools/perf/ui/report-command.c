@@ -274,10 +274,15 @@ static int choose_interface(struct report_command *command, const struct perf_co
 int report_command__run(struct report_command *command, struct perf_context *context,
 			const struct option_parser *parser)
 {
+	unsigned int max_stack = command->profile.request.max_stack;
+
 	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
 		return EXIT_USAGE;
-	if (command->profile.request.max_stack > MAX_STACK_LIMIT)
-		return message__usage("--max-stack may be at most %d", MAX_STACK_LIMIT);
+	if (option_parser__given(parser, "max-stack") &&
+	    (!max_stack || max_stack > MAX_STACK_LIMIT))
+		return message__usage(
+			"--max-stack must be from 1 to %d; -g none shows no call graphs",
+			MAX_STACK_LIMIT);
 	if (command->stats || command->header_only)
 		return print_summaries(command, &context->terminal);
 	if (command->pprof)
