@@ -111,7 +111,10 @@ static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, uns
 	return end;
 }
 
-/* Static variables and nested functions. Types stay out, so that indexes of types never change. */
+/*
+ * Static variables and nested functions; those of inlined calls are found in their origins. Types
+ * stay out, so that indexes of types never change.
+ */
 static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int depth)
 {
 	Dwarf_Die child;
@@ -126,7 +129,7 @@ static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int de
 		else if (tag == DW_TAG_variable && dwarf_hasattr(&child, DW_AT_location))
 			vec__push(&unit->variables, child);
 		if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-		    tag == DW_TAG_inlined_subroutine || dwarf_tag__is_aggregate(tag))
+		     dwarf_tag__is_aggregate(tag))
 			collect_locals(unit, &child, depth + 1);
 	}
 }
