@@ -104,8 +104,8 @@ class TraceRecording(Recording):
         owner, timed = tid if self.setup.per_thread else cpu, not self.setup.per_thread
         if owner not in self.areas:
             trace_id = FIRST_TRACE_ID + 2 * cpu if self.setup.format == "etm" else None
-            encoder = pt.Encoder(timed) if self.setup.format == "pt" else etm.Encoder(timed, trace_id)
-            self.areas[owner] = Area(len(self.areas), encoder)
+            self.areas[owner] = Area(len(self.areas), pt.Encoder(timed) if self.setup.format == "pt"
+                                     else etm.Encoder(timed, trace_id))
             self._note(RecordType.ITRACE_START, self.pack("ii", self.pid_of(tid), tid))
         return self.areas[owner]
 

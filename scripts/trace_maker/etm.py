@@ -29,7 +29,7 @@ def long_address(address: int) -> bytes:
 
 
 def frames(data: bytes, trace_id: int) -> bytes:
-    """Each frame names its source in byte 0, and keeps the low bits of its even bytes in byte 15."""
+    """A frame has its source in byte 0, and the low bits of its even bytes in byte 15."""
     output = bytearray()
     for start in range(0, len(data), FRAME_SIZE - 2):
         frame = bytearray([trace_id << 1 | 1]) + data[start:start + FRAME_SIZE - 2]
@@ -101,7 +101,7 @@ class Encoder:
         self.next_sync = len(self.data) + SYNC_PERIOD
 
     def arrive(self, address: int, time: int, tid: int) -> None:
-        """Trace a new address where the decoder needs one: only a branch or exception leads here."""
+        """Trace an address that the decoder cannot work out."""
         due = len(self.data) >= self.next_sync
         if due:
             self.synchronize()

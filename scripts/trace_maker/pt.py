@@ -73,7 +73,7 @@ class Encoder:
 
     def ip_packet(self, packet_type: int, ip: int) -> None:
         self.flush()
-        form, bits = next((update for update in IP_UPDATES if (ip ^ self.last_ip) >> update[1] == 0),
+        form, bits = next((each for each in IP_UPDATES if (ip ^ self.last_ip) >> each[1] == 0),
                           (IP_SIGN_EXTENDED, 48))
         self.packet(packet_type, form, ip & (1 << bits) - 1)
         self.last_ip = ip

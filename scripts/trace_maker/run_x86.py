@@ -98,7 +98,8 @@ class Stepper:
                 self.retire(address, sp, next_address, next_sp)
             else:
                 if not isinstance(self.flow[-1], Pause):
-                    self.flow += [Interrupt(address, Cause.IRQ, self.stack.return_addresses), Pause()]
+                    self.flow += [Interrupt(address, Cause.IRQ, self.stack.return_addresses),
+                                  Pause()]
                 stop = self.step(deliver=stop)
                 if not stop:
                     return self.flow

@@ -2,6 +2,7 @@
 # Branch traces: --itrace, --call-trace, --graph-function and the trace fields of perf script
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
+# shellcheck source=lib/trace.sh
 . "$TESTS/shell/lib/trace.sh"
 
 build_traced etm
@@ -23,11 +24,11 @@ expect_equal 'call,tr end  int,tr end  syscall' "$(kinds c)"
 expect_equal 'return,tr strt jmp' "$(kinds r)"
 
 # The kind and indented name of each line, from the depth of the first.
-calls() {
+show_calls() {
 	script "$@" -F-comm,-tid,-cpu,-time,-dso
 	sed -E 's/ +$//; s/ {16}( *[^ ]*)$/\1/' out
 }
-calls --call-ret-trace --graph-function tail_call,audit >calls
+show_calls --call-ret-trace --graph-function tail_call,audit >calls
 cat >expected <<-END
 	  call                  tail_call
 	  call                      fibonacci
@@ -45,7 +46,7 @@ END
 expect_same expected calls
 
 # After the longjmp, the call is one deeper than the instance of descend() that called setjmp.
-calls --call-trace --graph-function descend >calls
+show_calls --call-trace --graph-function descend >calls
 expect_equal descend "$(head -n 1 calls)"
 expect_match '^ {12}fibonacci$' calls
 expect_no_match 'tail_call' calls

@@ -48,7 +48,7 @@ struct itrace_options {
 
 	bool is_given;	  /* by the user, so it is worth a warning if there is no trace */
 	bool needs_depth; /* fill in each sample's `stack_depth` */
-	bool memory; /* of Arm SPE's operations, only loads and stores */
+	bool memory;	  /* of Arm SPE's operations, only loads and stores */
 	bool ignore_timestamps;
 	bool timestamps_are_kernel_time;
 

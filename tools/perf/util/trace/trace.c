@@ -47,6 +47,17 @@ static bool has_trace(const struct recording *recording)
 	return recording__counts(recording)->records[RECORD_AUXTRACE_INFO];
 }
 
+static bool has_spe(const struct recording *recording)
+{
+	for (size_t i = 0; i < recording__nr_events(recording); i++) {
+		const char *pmu = recording__event(recording, i)->pmu;
+
+		if (pmu && !strncmp(pmu, "arm_spe", strlen("arm_spe")))
+			return true;
+	}
+	return false;
+}
+
 const char *trace__remedy_for_no_samples(const struct recording *recording)
 {
 	return has_trace(recording) ?
@@ -63,6 +74,12 @@ static int check_options_had_effect(const struct lbr_relay *relay,
 		recording__warn(
 			recording,
 			"it has no trace to decode; record one with -e intel_pt//u or -e cs_etm//u");
+	if (itrace->is_given && has_spe(recording) != itrace->memory && has_trace(recording))
+		recording__warn(
+			recording,
+			itrace->memory ?
+				"--itrace=M is for Arm SPE; in a branch trace, --itrace=i1i counts every access" :
+				"Arm SPE gives one sample for each operation, whatever --itrace says; M keeps only loads and stores");
 	if (itrace->stitch_lbr && !relay->saw_stitchable)
 		recording__warn(
 			recording,

@@ -73,7 +73,7 @@ static bool stack_is(const struct thread_stack *stack, const u64 *expected)
 
 	frame_walk__next(&walk, &frame);
 	while (frame_walk__next(&walk, &frame)) {
-		if (frame.address != *expected++)
+		if (!*expected || frame.address != *expected++)
 			return false;
 	}
 	return !*expected;
