@@ -2,6 +2,7 @@
 #include "arch/library-text.h"
 
 #include <capstone/capstone.h>
+#include <dlfcn.h>
 #include <string.h>
 
 #ifdef HAVE_LIBBFD_SUPPORT
@@ -33,7 +34,11 @@ struct text_request {
 	bool big_endian, intel_syntax;
 };
 
-static bool append_capstone_text(const struct text_request *request, struct textbuf *text)
+#define QUOTED(text) #text
+#define SONAME(version) "libcapstone.so." QUOTED(version)
+#define LOOK_UP(library, function) ((typeof(&(function)))dlsym(library, #function))
+
+static bool run_capstone(void *library, const struct text_request *request, struct textbuf *text)
 {
 	const struct library_names *names = request->names;
 	const struct insn *insn = request->insn;
@@ -43,18 +48,33 @@ static bool append_capstone_text(const struct text_request *request, struct text
 	bool agrees;
 	csh handle;
 
-	if (cs_open(names->capstone_arch, names->capstone_mode | byte_order, &handle) != CS_ERR_OK)
+	if (LOOK_UP(library, cs_open)(names->capstone_arch, names->capstone_mode | byte_order,
+				      &handle) != CS_ERR_OK)
 		return false;
 	if (names->capstone_arch == CS_ARCH_X86 && !request->intel_syntax)
-		cs_option(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-	count = cs_disasm(handle, request->bytes, insn->length, insn->address, 1, &decoded);
+		LOOK_UP(library, cs_option)(handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+	count = LOOK_UP(library, cs_disasm)(handle, request->bytes, insn->length, insn->address, 1,
+					    &decoded);
 	agrees = count && decoded->size == insn->length;
 	if (agrees)
 		textbuf__printf(text, "%s%s%s", decoded->mnemonic, *decoded->op_str ? " " : "",
 				decoded->op_str);
-	cs_free(decoded, count);
-	cs_close(&handle);
+	LOOK_UP(library, cs_free)(decoded, count);
+	LOOK_UP(library, cs_close)(&handle);
 	return agrees;
+}
+
+/* Loaded only now: its tables cost 5 MiB to relocate, and most runs show no code. */
+static bool append_capstone_text(const struct text_request *request, struct textbuf *text)
+{
+	void *library = dlopen(SONAME(CS_API_MAJOR), RTLD_LAZY | RTLD_NODELETE);
+	bool appended;
+
+	if (!library)
+		return false;
+	appended = run_capstone(library, request, text);
+	dlclose(library);
+	return appended;
 }
 
 #ifdef HAVE_LIBBFD_SUPPORT

@@ -67,14 +67,18 @@ static void add_value(struct textbuf *text, const struct op *op)
 {
 	const char *src = reg(op->src), *src2 = reg(op->src2);
 	char sign = op->is_signed ? 's' : 'u';
+	static const char *const operators[] = {
+		[OP_MULTIPLY] = "*",	 [OP_AND] = "&",    [OP_OR] = "|",
+		[OP_SHIFT_RIGHT] = ">>", [OP_SELECT] = "?", [OP_SHIFT_LEFT] = "<<"
+	};
 
+	if (op->kind != OP_ADD && op->src2 != REG_NONE)
+		return textbuf__printf(text, "%s%s%s", src, operators[op->kind], src2);
 	switch (op->kind) {
 	case OP_ADD:
 		return add_sum(text, op->src, op->src2, op->scale, op->imm);
 	case OP_ADDRESS:
 		return textbuf__printf(text, "&%#" PRIx64, op->imm);
-	case OP_MULTIPLY:
-		return textbuf__printf(text, "%s*%s", src, src2);
 	case OP_AND:
 		return textbuf__printf(text, "%s&%#" PRIx64, src, op->imm);
 	case OP_OR:
@@ -83,8 +87,6 @@ static void add_value(struct textbuf *text, const struct op *op)
 		return textbuf__printf(text, "%s>>%" PRId64, src, op->imm);
 	case OP_EXTEND:
 		return textbuf__printf(text, "%c%u(%s)", sign, op->size, src);
-	case OP_SELECT:
-		return textbuf__printf(text, "%s?%s", src, src2);
 	case OP_LOAD:
 		return textbuf__printf(text, "%c%u[%u]", sign, op->size, op->operand);
 	default:
@@ -211,8 +213,8 @@ EXAMPLES(arithmetic,
 	{ "48 f7 37", "divq (%rdi)", "{r8 rdi} ?rax ?rdx" },
 	{ "48 c1 e0 04", "shl $4,%rax", "rax=16*rax" },
 	{ "48 d1 e0", "shl %rax", "rax=2*rax" },
-	{ "48 c1 e0 20", "shl $32,%rax", "t1=4294967296 rax=rax*t1" },
-	{ "48 d3 e0", "shl %cl,%rax", "?rax" },
+	{ "48 c1 e0 20", "shl $32,%rax", "t1=32 rax=rax<<t1" },
+	{ "48 d3 e0", "shl %cl,%rax", "rax=rax<<rcx" },
 	{ "3c 83", "cmp $0x83,%al", "fuses rax<>131" },
 	{ "48 39 77 08", "cmp %rsi,8(%rdi)", "fuses {r8 rdi+8} t0=u8[0] t0<>rsi" },
 	{ "48 85 c0", "test %rax,%rax", "fuses rax<>0" })
@@ -221,7 +223,9 @@ EXAMPLES(bit_fields,
 	{ "48 83 e4 f0", "and $-16,%rsp", "rsp=rsp&0xfffffffffffffff0" },
 	{ "c1 e8 03", "shr $3,%eax", "rax=rax>>3 rax=u4(rax)" },
 	{ "c0 e8 03", "shr $3,%al", "t0=rax>>3 ?rax" },
-	{ "c4 e2 eb f7 07", "shrx %rdx,(%rdi),%rax", "{r8 rdi} t0=u8[0] ?rax" },
+	{ "c4 e2 eb f7 07", "shrx %rdx,(%rdi),%rax", "{r8 rdi} t0=u8[0] rax=t0>>rdx" },
+	{ "48 23 07", "and (%rdi),%rax", "{r8 rdi} t0=u8[0] rax=rax&t0" },
+	{ "48 85 17", "test %rdx,(%rdi)", "fuses {r8 rdi} t0=u8[0] t0=t0&rdx" },
 	{ "8f ea f8 10 c7 04 03 00 00", "bextr $0x304,%rdi,%rax", "t0=rdi>>4 rax=t0&0x7" },
 	{ "f6 47 01 80", "testb $0x80,1(%rdi)", "fuses {r1 rdi+1} t0=u1[0] t0=t0&0x80" },
 	{ "f6 c4 04", "test $4,%ah", "fuses t0=rax>>8 t0=t0&0x4" },

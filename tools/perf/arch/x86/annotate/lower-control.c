@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The x86-64 instructions whose operands are mostly hidden: branches, the stack and strings. */
-#include "arch/x86/annotate/emit.h"
+#include "arch/x86/annotate/operands.h"
 
 #define LEGACY_SYSCALL_VECTOR 0x80
 #define ENTER_MAX_LEVEL 31
@@ -118,7 +118,7 @@ static void lower_push(struct x86_decoding *decoding)
 
 	if (decoding->nr_operands && source->kind != X86_SYSTEM)
 		value = emit_read(insn, source, REG_TMP0);
-	emit_store(insn, add_pushed_slot(insn, size), value);
+	emit_operand_store(insn, add_pushed_slot(insn, size), value);
 	emit_offset(insn, X86_RSP, X86_RSP, -size);
 }
 
@@ -131,15 +131,15 @@ static void lower_pop(struct x86_decoding *decoding)
 	u8 slot = add_popped_slot(insn, X86_RSP, size);
 
 	if (kind == X86_GENERAL) {
-		emit_load(insn, destination->reg, slot, false);
+		emit_operand_load(insn, destination->reg, slot, false);
 		if (destination->reg == X86_RSP)
 			return;
 	} else if (kind == X86_MEMORY) {
 		/* The one address that the processor computes after it has moved %rsp. */
 		if (insn->mems[0].base == X86_RSP)
 			insn->mems[0].displacement += size;
-		emit_load(insn, REG_TMP0, slot, false);
-		emit_store(insn, 0, REG_TMP0);
+		emit_operand_load(insn, REG_TMP0, slot, false);
+		emit_operand_store(insn, 0, REG_TMP0);
 	}
 	emit_offset(insn, X86_RSP, X86_RSP, size);
 }
@@ -150,7 +150,7 @@ static void lower_enter(struct x86_decoding *decoding)
 	s64 outer_frames = decoding->operands[1].value & ENTER_MAX_LEVEL;
 	struct insn *insn = decoding->insn;
 
-	emit_store(insn, add_pushed_slot(insn, X86_QWORD), X86_RBP);
+	emit_operand_store(insn, add_pushed_slot(insn, X86_QWORD), X86_RBP);
 	emit_offset(insn, X86_RBP, X86_RSP, -X86_QWORD);
 	emit_offset(insn, X86_RSP, X86_RBP, -(outer_frames * X86_QWORD + locals));
 }
@@ -160,7 +160,7 @@ static void lower_leave(struct x86_decoding *decoding)
 	struct insn *insn = decoding->insn;
 
 	emit_offset(insn, X86_RSP, X86_RBP, X86_QWORD);
-	emit_load(insn, X86_RBP, add_popped_slot(insn, X86_RBP, X86_QWORD), false);
+	emit_operand_load(insn, X86_RBP, add_popped_slot(insn, X86_RBP, X86_QWORD), false);
 }
 
 /* The low bit of a string opcode chooses between a byte and the operand size. */
@@ -194,12 +194,12 @@ static void add_string_operands(struct x86_decoding *decoding, enum string_opcod
 static void lower_single_string(struct insn *insn, enum string_opcode opcode)
 {
 	if (opcode == STRING_MOVE) {
-		emit_load(insn, REG_TMP0, 0, false);
-		emit_store(insn, 1, REG_TMP0);
+		emit_operand_load(insn, REG_TMP0, 0, false);
+		emit_operand_store(insn, 1, REG_TMP0);
 	} else if (opcode == STRING_STORE) {
-		emit_store(insn, 0, X86_RAX);
+		emit_operand_store(insn, 0, X86_RAX);
 	} else if (opcode == STRING_LOAD) {
-		emit_load(insn, X86_RAX, 0, false);
+		emit_operand_load(insn, X86_RAX, 0, false);
 	}
 	for (u8 i = 0; i < insn->nr_mems; i++)
 		emit_offset(insn, insn->mems[i].base, insn->mems[i].base, insn->mems[i].size);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Compilers copy pointers through vector registers, so the low 8 bytes of those are tracked. */
-#include "arch/x86/annotate/emit.h"
+#include "arch/x86/annotate/operands.h"
 
 /* The low 8 bytes come from the last operand. */
 static void lower_vector_move(struct x86_decoding *decoding)

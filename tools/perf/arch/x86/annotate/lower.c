@@ -5,9 +5,7 @@
  * Masks, comparands and stored constants are unsigned numbers of the operand's size, so
  * `test $0x80,%al` has the mask 0x80 and `and $-16,%rsp` has -16. Addends are signed.
  */
-#include "arch/x86/annotate/emit.h"
-
-#define MAX_SCALE_SHIFT 30 /* of a power of two that fits in an operation's `scale` */
+#include "arch/x86/annotate/operands.h"
 
 static void lower_move(struct x86_decoding *decoding)
 {
@@ -18,7 +16,7 @@ static void widen(struct insn *insn, const struct x86_operand *to, const struct 
 		  bool is_signed)
 {
 	if (from->kind == X86_MEMORY)
-		emit_load(insn, to->reg, 0, is_signed);
+		emit_operand_load(insn, to->reg, 0, is_signed);
 	else if (is_whole_register(to))
 		emit_extend(insn, to->reg, emit_read(insn, from, REG_TMP0), from->size, is_signed);
 	if (is_signed && to->size == X86_DWORD)
@@ -216,38 +214,61 @@ static unsigned int shift_count(const struct x86_decoding *decoding)
 	return bit_count(decoding, MAX(decoding->operands[0].size, X86_DWORD));
 }
 
+/* to = from KIND count, for a count in a register, which the engine may know to be a constant. */
+static void shift_by_register(struct insn *insn, enum op_kind kind, const struct x86_operand *to,
+			      const struct x86_operand *from, u8 count, bool is_signed)
+{
+	struct op op = make_op(kind, 0, emit_read(insn, from, REG_TMP0), count, 0);
+
+	op.is_signed = is_signed;
+	emit_result(insn, to, op);
+}
+
 static void lower_shift_left(struct x86_decoding *decoding)
 {
 	const struct x86_operand *operand = &decoding->operands[0];
 	unsigned int count = shift_count(decoding);
 	struct insn *insn = decoding->insn;
 
-	if (decoding->operands[1].kind != X86_IMMEDIATE)
-		return;
-	if (count <= MAX_SCALE_SHIFT) {
+	if (decoding->operands[1].kind != X86_IMMEDIATE) {
+		shift_by_register(insn, OP_SHIFT_LEFT, operand, operand, X86_RCX, false);
+	} else if (count <= MAX_SCALE_SHIFT) {
 		update(decoding, (s32)BIT(count), 0);
-		return;
+	} else {
+		emit_constant(insn, REG_TMP1, count);
+		shift_by_register(insn, OP_SHIFT_LEFT, operand, operand, REG_TMP1, false);
 	}
-	emit_constant(insn, REG_TMP1, (s64)BIT(count));
-	emit_result(insn, operand,
-		    make_op(OP_MULTIPLY, 0, emit_read(insn, operand, REG_TMP0), REG_TMP1, 0));
 }
 
 static void lower_shift_right(struct x86_decoding *decoding)
 {
 	const struct x86_operand *operand = &decoding->operands[0];
+	bool is_signed = decoding->zydis.mnemonic == ZYDIS_MNEMONIC_SAR;
 	struct insn *insn = decoding->insn;
 	struct op op;
 
-	if (decoding->operands[1].kind != X86_IMMEDIATE)
+	if (decoding->operands[1].kind != X86_IMMEDIATE) {
+		shift_by_register(insn, OP_SHIFT_RIGHT, operand, operand, X86_RCX, is_signed);
 		return;
+	}
 	op = make_op(OP_SHIFT_RIGHT, 0, emit_read(insn, operand, REG_TMP0), REG_NONE,
 		     shift_count(decoding));
-	op.is_signed = decoding->zydis.mnemonic == ZYDIS_MNEMONIC_SAR;
+	op.is_signed = is_signed;
 	emit_result(insn, operand, op);
 }
 
-/* shrx and its kin take the count from a register, and so does bextr outside AMD's TBM. */
+/* shlx, shrx and sarx */
+static void lower_bmi_shift(struct x86_decoding *decoding)
+{
+	const struct x86_operand *operands = decoding->operands;
+	ZydisMnemonic mnemonic = decoding->zydis.mnemonic;
+
+	shift_by_register(
+		decoding->insn, mnemonic == ZYDIS_MNEMONIC_SHLX ? OP_SHIFT_LEFT : OP_SHIFT_RIGHT,
+		&operands[0], &operands[1], operands[2].reg, mnemonic == ZYDIS_MNEMONIC_SARX);
+}
+
+/* Only AMD's TBM form of bextr has its start and length in the instruction. */
 static void lower_extract(struct x86_decoding *decoding)
 {
 	const struct x86_operand *control = &decoding->operands[2];
@@ -257,9 +278,9 @@ static void lower_extract(struct x86_decoding *decoding)
 
 	if (control->kind != X86_IMMEDIATE || start + length >= X86_QWORD * CHAR_BIT)
 		return;
-	insn__emit(insn, make_op(OP_SHIFT_RIGHT, REG_TMP0, value, REG_NONE, start));
+	emit_immediate(insn, OP_SHIFT_RIGHT, REG_TMP0, value, start);
 	emit_result(insn, &decoding->operands[0],
-		    make_op(OP_AND, 0, REG_TMP0, REG_NONE, (s64)(BIT(length) - 1)));
+		    make_op(OP_AND, 0, REG_TMP0, REG_NONE, (s64)low_bits(length)));
 }
 
 static struct op masking(struct x86_decoding *decoding, enum op_kind kind, s64 mask)
@@ -270,13 +291,22 @@ static struct op masking(struct x86_decoding *decoding, enum op_kind kind, s64 m
 		       truncate_to(mask, operand->size));
 }
 
+/* A mask too wide for an immediate is in a register. */
+static struct op masking_both(struct x86_decoding *decoding, enum op_kind kind)
+{
+	struct pair values;
+
+	if (decoding->operands[1].kind == X86_IMMEDIATE)
+		return masking(decoding, kind, decoding->operands[1].value);
+	values = read_both(decoding);
+	return make_op(kind, REG_TMP0, values.first, values.second, 0);
+}
+
 static void lower_and_or(struct x86_decoding *decoding)
 {
 	enum op_kind kind = decoding->zydis.mnemonic == ZYDIS_MNEMONIC_AND ? OP_AND : OP_OR;
 
-	if (decoding->operands[1].kind == X86_IMMEDIATE)
-		emit_result(decoding->insn, &decoding->operands[0],
-			    masking(decoding, kind, decoding->operands[1].value));
+	emit_result(decoding->insn, &decoding->operands[0], masking_both(decoding, kind));
 }
 
 static void lower_bit_operation(struct x86_decoding *decoding)
@@ -301,10 +331,10 @@ static void lower_test(struct x86_decoding *decoding)
 	struct insn *insn = decoding->insn;
 
 	insn->flags |= INSN_FUSES;
-	if (operands[1].kind == X86_IMMEDIATE)
-		insn__emit(insn, masking(decoding, OP_AND, operands[1].value));
-	else if (is_same_register(&operands[0], &operands[1]) && operands[0].kind == X86_GENERAL)
-		insn__emit(insn, make_op(OP_COMPARE, REG_NONE, operands[0].reg, REG_NONE, 0));
+	if (is_same_register(&operands[0], &operands[1]) && operands[0].kind == X86_GENERAL)
+		emit_compare(insn, operands[0].reg, REG_NONE, 0);
+	else
+		insn__emit(insn, masking_both(decoding, OP_AND));
 }
 
 static void lower_compare(struct x86_decoding *decoding)
@@ -321,7 +351,7 @@ static void lower_compare(struct x86_decoding *decoding)
 	} else {
 		values = read_both(decoding);
 	}
-	insn__emit(insn, make_op(OP_COMPARE, REG_NONE, values.first, values.second, constant));
+	emit_compare(insn, values.first, values.second, constant);
 }
 
 static void lower_read_segment_base(struct x86_decoding *decoding)
@@ -355,8 +385,9 @@ static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
 	[ZYDIS_MNEMONIC_SHL] = lower_shift_left,
 	[ZYDIS_MNEMONIC_SHR] = lower_shift_right,
 	[ZYDIS_MNEMONIC_SAR] = lower_shift_right,
-	[ZYDIS_MNEMONIC_SHRX] = lower_extract,
-	[ZYDIS_MNEMONIC_SARX] = lower_extract,
+	[ZYDIS_MNEMONIC_SHRX] = lower_bmi_shift,
+	[ZYDIS_MNEMONIC_SARX] = lower_bmi_shift,
+	[ZYDIS_MNEMONIC_SHLX] = lower_bmi_shift,
 	[ZYDIS_MNEMONIC_BEXTR] = lower_extract,
 	[ZYDIS_MNEMONIC_XOR] = lower_xor,
 	[ZYDIS_MNEMONIC_AND] = lower_and_or,

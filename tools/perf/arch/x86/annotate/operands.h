@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Shorthands with which the x86-64 lowerings write neutral operations. */
-#ifndef ARCH_X86_ANNOTATE_EMIT_H
-#define ARCH_X86_ANNOTATE_EMIT_H
+/* Reading and writing x86-64 operands, of any kind and size, in neutral operations. */
+#ifndef ARCH_X86_ANNOTATE_OPERANDS_H
+#define ARCH_X86_ANNOTATE_OPERANDS_H
 
 #include <limits.h>
 
+#include "arch/emit.h"
 #include "arch/x86/annotate/x86.h"
 
 /* `value` as the unsigned number that an operand of `size` bytes holds. */
 static inline s64 truncate_to(s64 value, unsigned int size)
 {
-	return size < X86_QWORD ? (s64)(value & (BIT(size * CHAR_BIT) - 1)) : value;
+	return (s64)(value & low_bits(size * CHAR_BIT));
 }
 
 static inline struct op make_op(enum op_kind kind, u8 dst, u8 src, u8 src2, s64 imm)
@@ -28,26 +29,7 @@ static inline struct op make_sum(u8 dst, u8 src, u8 scaled, s32 scale, s64 imm)
 
 static inline void emit_offset(struct insn *insn, u8 dst, u8 src, s64 offset)
 {
-	insn__emit(insn, make_op(OP_ADD, dst, src, REG_NONE, offset));
-}
-
-static inline void emit_copy(struct insn *insn, u8 dst, u8 src)
-{
-	emit_offset(insn, dst, src, 0);
-}
-
-static inline void emit_constant(struct insn *insn, u8 dst, s64 value)
-{
-	emit_offset(insn, dst, REG_NONE, value);
-}
-
-static inline void emit_extend(struct insn *insn, u8 dst, u8 src, u8 size, bool is_signed)
-{
-	struct op op = make_op(OP_EXTEND, dst, src, REG_NONE, 0);
-
-	op.size = size;
-	op.is_signed = is_signed;
-	insn__emit(insn, op);
+	emit_immediate(insn, OP_ADD, dst, src, offset);
 }
 
 static inline void emit_transfer(struct insn *insn, struct op op, u8 operand)
@@ -57,7 +39,7 @@ static inline void emit_transfer(struct insn *insn, struct op op, u8 operand)
 	insn__emit(insn, op);
 }
 
-static inline void emit_load(struct insn *insn, u8 dst, u8 operand, bool is_signed)
+static inline void emit_operand_load(struct insn *insn, u8 dst, u8 operand, bool is_signed)
 {
 	struct op op = make_op(OP_LOAD, dst, REG_NONE, REG_NONE, 0);
 
@@ -65,7 +47,7 @@ static inline void emit_load(struct insn *insn, u8 dst, u8 operand, bool is_sign
 	emit_transfer(insn, op, operand);
 }
 
-static inline void emit_store(struct insn *insn, u8 operand, u8 src)
+static inline void emit_operand_store(struct insn *insn, u8 operand, u8 src)
 {
 	emit_transfer(insn, make_op(OP_STORE, REG_NONE, src, REG_NONE, 0), operand);
 }
@@ -75,7 +57,7 @@ static inline u8 emit_read(struct insn *insn, const struct x86_operand *operand,
 {
 	switch (operand->kind) {
 	case X86_MEMORY:
-		emit_load(insn, spare, 0, false);
+		emit_operand_load(insn, spare, 0, false);
 		return spare;
 	case X86_IMMEDIATE:
 		emit_constant(insn, spare, operand->value);
@@ -98,7 +80,7 @@ static inline bool is_whole_register(const struct x86_operand *operand)
 static inline void emit_write(struct insn *insn, const struct x86_operand *operand, u8 src)
 {
 	if (operand->kind == X86_MEMORY)
-		emit_store(insn, 0, src);
+		emit_operand_store(insn, 0, src);
 	else if (is_whole_register(operand) && operand->size == X86_DWORD)
 		emit_extend(insn, operand->reg, src, X86_DWORD, false);
 	else if (is_whole_register(operand) || operand->kind == X86_VECTOR)
@@ -123,14 +105,14 @@ static inline void emit_move(struct insn *insn, const struct x86_operand *to,
 			     const struct x86_operand *from)
 {
 	if (from->kind == X86_MEMORY && to->kind != X86_HIGH_BYTE) {
-		emit_load(insn, to->reg, 0, false);
+		emit_operand_load(insn, to->reg, 0, false);
 	} else if (from->kind != X86_IMMEDIATE) {
 		emit_write(insn, to, emit_read(insn, from, REG_TMP0));
 	} else if (is_whole_register(to)) {
 		emit_constant(insn, to->reg, truncate_to(from->value, to->size));
 	} else if (to->kind == X86_MEMORY) {
 		emit_constant(insn, REG_TMP0, truncate_to(from->value, to->size));
-		emit_store(insn, 0, REG_TMP0);
+		emit_operand_store(insn, 0, REG_TMP0);
 	}
 }
 
@@ -138,13 +120,7 @@ static inline void emit_move(struct insn *insn, const struct x86_operand *to,
 static inline u8 add_implicit_memory(struct insn *insn, u8 base, s64 displacement, u16 size,
 				     u8 flags)
 {
-	insn->mems[insn->nr_mems] = (struct mem_operand){ .displacement = displacement,
-							  .size = size,
-							  .base = base,
-							  .index = REG_NONE,
-							  .scale = 1,
-							  .flags = flags };
-	return insn->nr_mems++;
+	return insn__add_memory(insn, base, displacement, size, flags) - insn->mems;
 }
 
 #endif
