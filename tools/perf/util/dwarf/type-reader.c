@@ -85,20 +85,28 @@ static void spell_enumerators(struct type *type, struct textbuf *text)
 }
 
 /* Not dwarf_decl_file(), which misses file 0 of DWARF 5 and can abort in a split unit. */
-static const char *find_declaration(struct type *type, unsigned int *line)
+static const char *find_declaration(const struct type_locator *locator, unsigned int *line)
 {
-	Dwarf_Die *die = &((struct dwarf_type *)type)->die, unit;
+	Dwarf_Die die, unit;
 	Dwarf_Attribute attribute;
 	Dwarf_Files *files;
 	Dwarf_Word index;
 	int number;
 
-	if (!die->addr || dwarf_decl_line(die, &number) ||
-	    dwarf_formudata(dwarf_attr(die, DW_AT_decl_file, &attribute), &index) ||
-	    !dwarf_diecu(die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
+	memcpy(&die, locator->entry, sizeof(die));
+	if (!die.addr || dwarf_decl_line(&die, &number) ||
+	    dwarf_formudata(dwarf_attr(&die, DW_AT_decl_file, &attribute), &index) ||
+	    !dwarf_diecu(&die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
 		return NULL;
 	*line = number;
 	return dwarf_filesrc(files, index, NULL, NULL);
+}
+
+static void locate(struct type *type, struct type_locator *locator)
+{
+	_Static_assert(sizeof(Dwarf_Die) <= sizeof(locator->entry), "an entry must fit");
+	memcpy(locator->entry, &((struct dwarf_type *)type)->die, sizeof(Dwarf_Die));
+	locator->find = find_declaration;
 }
 
 static const struct type_source dwarf_source = {
@@ -107,7 +115,7 @@ static const struct type_source dwarf_source = {
 	.find_definition = find_definition,
 	.find_virtual = dwarf_type__find_virtual,
 	.spell_enumerators = spell_enumerators,
-	.find_declaration = find_declaration,
+	.locate = locate,
 };
 
 static struct type *new_type(struct debug_reader *reader, Dwarf_Die *die, enum type_kind kind)

@@ -14,7 +14,8 @@ struct registered_type {
 	struct data_type type;
 	struct data_member *members;
 	VEC(const char *) aliases;
-	struct type *spelled_as; /* the copy that it took its spelling from */
+	u64 origin;
+	struct type_locator locator;
 };
 
 struct type_registry {
@@ -212,7 +213,8 @@ static void fill_in(struct type_registry *registry, struct registered_type *regi
 		}
 	}
 	registered->type.language = type->language;
-	registered->spelled_as = type;
+	registered->origin = type->origin;
+	type->source->locate(type->bare, &registered->locator);
 	vec__deinit(&flat.members);
 	textbuf__deinit(&flat.text);
 }
@@ -264,7 +266,7 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 	}
 	/* Units may spell members' types differently: the first unit wins, whichever thread has it.
 	 */
-	if (!registered->members || type->origin < registered->spelled_as->origin)
+	if (!registered->members || type->origin < registered->origin)
 		fill_in(registry, registered, type);
 	add_alias(registry, registered, tag);
 	for (u32 i = 0; i < type->nr_typedef_names; i++)
@@ -280,8 +282,7 @@ const char *type_registry__find_declaration(struct type_registry *registry,
 {
 	struct registered_type *registered =
 		u64map__get_pointer(&registry->by_identity, published->identity);
-	struct type *type = registered ? registered->spelled_as->bare : NULL;
-	const char *path = type ? type->source->find_declaration(type, line) : NULL;
+	const char *path = registered ? registered->locator.find(&registered->locator, line) : NULL;
 
 	return path ? type_registry__intern(registry, path) : NULL;
 }

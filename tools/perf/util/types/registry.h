@@ -35,7 +35,8 @@ const struct data_type *data_type__pseudo(enum pseudo_type pseudo);
 u32 data_type__member_index(const struct data_type *published, struct type *type,
 			    const struct field *field, unsigned int depth);
 
-/* Only while no other thread is at work, since it reads from the graph of whichever published. */
+/* Only while no other thread is at work, since it reads through the handle of whichever published.
+ */
 const char *type_registry__find_declaration(struct type_registry *registry,
 					    const struct data_type *published, unsigned int *line);
 

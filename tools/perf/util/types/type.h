@@ -43,6 +43,13 @@ struct member {
 	bool is_artificial;
 };
 
+/* The way to a type's source line. Unlike the type, it lasts as long as the debug info is open. */
+struct type_locator {
+	/* The file's path, or NULL. This reads a whole line table. */
+	const char *(*find)(const struct type_locator *locator, unsigned int *line);
+	u64 entry[4]; /* for `find` */
+};
+
 struct type_source {
 	void (*load_members)(struct type *type);
 	void (*load_names)(struct type *type);
@@ -52,8 +59,7 @@ struct type_source {
 	struct type *(*find_virtual)(struct type *type, s64 vtable_offset);
 	/* Append an enum's "{ A = 0, B = 1 }". */
 	void (*spell_enumerators)(struct type *type, struct textbuf *text);
-	/* The path of the file that declares it, or NULL. This reads a whole line table. */
-	const char *(*find_declaration)(struct type *type, unsigned int *line);
+	void (*locate)(struct type *type, struct type_locator *locator);
 };
 
 struct type {
