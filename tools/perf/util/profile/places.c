@@ -111,7 +111,7 @@ static struct profile_place locate(struct place_table *table, const struct wante
 		wanted->is_data ? place__locate_data(wanted->key) : place__locate(wanted->key);
 	struct profile_place place;
 
-	if (location.object && table->request->nr_inputs > 1)
+	if (dso && location.object && table->request->nr_inputs > 1)
 		location = in_shared_object(table->profile, wanted, location);
 	place = (struct profile_place){
 		.object = location.object,

@@ -154,11 +154,9 @@ static int compare_amounts(const struct table_builder *builder, const struct rep
 						 COMPARE(b->depth, a->depth);
 }
 
-static int compare_rows(const void *left, const void *right, void *context)
+static int compare_rows(const struct table_builder *builder, const struct report_row *a,
+			const struct report_row *b)
 {
-	const struct report_row *a = *(struct report_row *const *)left;
-	const struct report_row *b = *(struct report_row *const *)right;
-	const struct table_builder *builder = context;
 	const struct report_format *format = builder->view->format;
 	u32 first_key = format->level_starts[a->level];
 	int order = 0;
@@ -191,11 +189,53 @@ void report_view__format_cells(struct report_view *view, struct report_row *row)
 	}
 }
 
+/* The usual order, by overhead and then by the first key, read without visiting the rows. */
+struct sorted_row {
+	u64 period;
+	struct key_value value;
+	struct report_row *row;
+};
+
+static bool has_usual_order(const struct table_builder *builder)
+{
+	const struct report_format *format = builder->view->format;
+	const struct report_column *order = format->order.items;
+
+	return builder->table->nr_events == 1 && !format->is_hierarchy && !order[0].key &&
+	       order[0].index == FIELD_OVERHEAD && order[1].key == format->keys[0];
+}
+
+static int compare_sorted_rows(const void *left, const void *right, void *context)
+{
+	const struct sorted_row *a = left, *b = right;
+	const struct table_builder *builder = context;
+	int order = COMPARE(b->period, a->period);
+
+	if (!order)
+		order = sort_key__compare(builder->view->format->keys[0], &a->value, &b->value);
+	return order ? order : compare_rows(builder, a->row, b->row);
+}
+
 static void sort_rows(struct table_builder *builder, struct report_row *parent)
 {
-	if (parent->nr_rows > 1)
-		qsort_r(parent->rows, parent->nr_rows, sizeof(struct report_row *), compare_rows,
-			builder);
+	struct sorted_row *sorted __autofree = NULL;
+	bool is_usual = has_usual_order(builder);
+
+	if (parent->nr_rows < 2)
+		return;
+	sorted = xcalloc(parent->nr_rows, sizeof(*sorted));
+	for (u32 i = 0; i < parent->nr_rows; i++) {
+		struct report_row *row = parent->rows[i];
+
+		sorted[i].row = row;
+		if (is_usual) {
+			sorted[i].period = row->counts[0].self.period;
+			sorted[i].value = row->values[0];
+		}
+	}
+	qsort_r(sorted, parent->nr_rows, sizeof(*sorted), compare_sorted_rows, builder);
+	for (u32 i = 0; i < parent->nr_rows; i++)
+		parent->rows[i] = sorted[i].row;
 }
 
 static void finish_rows(struct table_builder *builder)
