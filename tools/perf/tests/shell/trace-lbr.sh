@@ -69,3 +69,27 @@ expect_match 'history.data: --stitch-lbr has nothing to stitch' err
 "$ROOT/scripts/make-recording" plain.data walk main
 run_fails "$PERF" report -i plain.data --stdio --branch-history
 expect_match 'plain.data has no branch stacks' err
+
+# A sample in memset takes its type from the caller, which the LBR names by its call instruction.
+[ "$(uname -m)" = x86_64 ] || exit 0
+gcc -O2 -g -fno-builtin -nostdlib -static -Wl,-e,clear -o clear -x c - <<'END'
+struct page { long words[64]; };
+void *memset(void *to, int byte, unsigned long size);
+asm(".globl memset; .type memset, @function; memset: movb $0, (%rdi); ret; .size memset, . - memset");
+long clear(struct page *page) { memset(page, 0, sizeof(*page)); return 1; }
+END
+python3 - <<'END'
+from perfdata import Binary, Branch, Recording
+from perfdata.events import BRANCH_CALL_STACK
+
+recording = Recording()
+cycles = recording.add_event("cycles:pp", branch_sample_type=BRANCH_CALL_STACK)
+clear = recording.map(Binary("clear"))
+text = next(each for each in clear.binary.loads if each.flags & 1)
+call = next(at for at in clear.instructions("clear")
+            if clear.binary.data[at - text.address + text.offset] == 0xe8)
+recording.sample(cycles, clear.at("memset"), callers=[], branches=[Branch(call, clear.at("memset"))])
+recording.write("memset.data")
+END
+run "$PERF" report -i memset.data --stdio -s type -g none
+expect_match '100\.00% +struct page'

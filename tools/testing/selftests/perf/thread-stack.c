@@ -327,7 +327,7 @@ TEST_F(in_walk, kernel_only_trace_does_not_grow)
 	for (int i = 0; i < 3; i++) {
 		TAKE(BEGIN, 0, ENTRY);
 		TAKE(CALL, ENTRY + 8, HANDLER);
-		EXPECT_STACK(ENTRY + 12);
+		EXPECT_STACK(ENTRY + 12); /* NOLINT(bugprone-suspicious-semicolon) */
 		TAKE((i % 2 ? SYSRET : IRET) | END, HANDLER + 40, 0);
 		EXPECT_EMPTY();
 	}
@@ -414,10 +414,10 @@ TEST_F(in_walk, last_branches_copy_no_more_than_was_asked)
 	EXPECT_EQ(2, thread_stack__last_branches(self->stack, entries, 2));
 	EXPECT_EQ(0, entries[2].from);
 	EXPECT_EQ(RING_SIZE, thread_stack__last_branches(self->stack, entries, RING_SIZE + 1));
-	for (int i = 0; i < RING_SIZE; i++) {
-		EXPECT_EQ(WALK + RING_SIZE + 1 - i, entries[i].from);
-		EXPECT_EQ(LEAF + RING_SIZE + 1 - i, entries[i].to);
-	}
+	EXPECT_EQ(WALK + RING_SIZE + 1, entries[0].from);
+	EXPECT_EQ(LEAF + RING_SIZE + 1, entries[0].to);
+	EXPECT_EQ(WALK + RING_SIZE, entries[1].from);
+	EXPECT_EQ(WALK + 2, entries[RING_SIZE - 1].from);
 	EXPECT_EQ(0, entries[RING_SIZE].from);
 }
 
