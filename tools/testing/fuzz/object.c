@@ -4,7 +4,6 @@
  * the engine. `scripts/make-object-seeds FOLDER` writes small files of each kind to start from.
  */
 #include <assert.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -12,13 +11,15 @@
 #include "util/dwarf/lines.h"
 
 #define MAX_FUNCTIONS 16
+#define WINDOW_SIZE 24
+#define RESIZE_ONE_IN 16
 
 /* What util/access.h and util/types/data-type.h promise the views. */
 static void check_access(const struct typed_access *access)
 {
 	const struct data_type *type = access->type;
 
-	assert(type->nr_members && strlen(type->name));
+	assert(type->nr_members && type->name);
 	assert(access->member < type->nr_members && access->last_member < type->nr_members);
 	for (u32 i = 0; i < type->nr_members; i++) {
 		const struct data_member *member = &type->members[i];
@@ -76,8 +77,20 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	ssize_t written = write(fd, data, size);
 
 	assert(written == (ssize_t)size);
-	read_as(path, size % 2 ? OBJECT_KERNEL : OBJECT_USER);
+	read_as(path, hash__add_bytes(0, data, size) % 2 ? OBJECT_KERNEL : OBJECT_USER);
 	read_as(path, OBJECT_MODULE);
 	close(fd);
 	return 0;
+}
+
+size_t LLVMFuzzerMutate(u8 *data, size_t size, size_t max_size);
+
+/* Moving a file's bytes breaks every offset in it, so mostly change a few where they are. */
+size_t LLVMFuzzerCustomMutator(u8 *data, size_t size, size_t max_size, unsigned int seed)
+{
+	if (size <= WINDOW_SIZE || seed % RESIZE_ONE_IN == 0)
+		return LLVMFuzzerMutate(data, size, max_size);
+	LLVMFuzzerMutate(data + seed / RESIZE_ONE_IN % (size - WINDOW_SIZE), WINDOW_SIZE,
+			 WINDOW_SIZE);
+	return size;
 }

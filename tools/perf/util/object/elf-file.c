@@ -41,7 +41,7 @@ static size_t terminated_size(const struct elf_section *strings)
 {
 	const u8 *last;
 
-	if (!strings->bytes)
+	if (strings->header.sh_type != SHT_STRTAB)
 		return 0;
 	last = memrchr(strings->bytes, 0, strings->header.sh_size);
 	return last ? last - strings->bytes + 1 : 0;
@@ -59,6 +59,32 @@ static void name_sections(struct elf_file *file)
 	vec__for_each(section, &file->sections)
 		if (section->header.sh_name < size)
 			section->name = (const char *)names->bytes + section->header.sh_name;
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+	const GElf_Shdr *a = left, *b = right;
+
+	return COMPARE(a->sh_offset, b->sh_offset);
+}
+
+/* Sections that shared bytes could multiply our work, or let a relocation overwrite a name. */
+static bool sections_overlap(const struct elf_file *file)
+{
+	VEC(GElf_Shdr) headers = { 0 };
+	bool overlap = false;
+	u64 end = 0;
+
+	vec__for_each(section, &file->sections)
+		if (section->bytes && section->header.sh_size)
+			vec__push(&headers, section->header);
+	vec__sort(&headers, compare_offsets);
+	vec__for_each(header, &headers) {
+		overlap |= header->sh_offset < end;
+		end = header->sh_offset + header->sh_size;
+	}
+	vec__deinit(&headers);
+	return overlap;
 }
 
 static int read_sections(struct elf_file *file, struct error *error)
@@ -81,6 +107,8 @@ static int read_sections(struct elf_file *file, struct error *error)
 		}
 		vec__push(&file->sections, section);
 	}
+	if (sections_overlap(file))
+		return error__set(error, "it is damaged: its sections overlap");
 	name_sections(file);
 	return 0;
 }

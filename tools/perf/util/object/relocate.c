@@ -171,7 +171,7 @@ static void apply_section(const struct relocator *relocator, const struct elf_se
 {
 	const struct elf_file *file = relocator->file;
 	struct elf_relocations relocations = elf_file__relocations(file, section);
-	u64 size = target->header.sh_size;
+	u64 size = target->header.sh_type == SHT_STRTAB ? 0 : target->header.sh_size;
 
 	for (size_t i = 0; i < relocations.len; i++) {
 		const struct relocation_rule *rule;
