@@ -243,10 +243,14 @@ static void add_advice(struct page *page, const struct viewed_type *viewed)
 		return;
 	textbuf__printf(html, "<div class=\"advice%s\">\n",
 			advice->kind != ADVICE_NONE || advice->sharings.len ? " found" : "");
-	vec__for_each(sharing, &advice->sharings) {
-		html__wrap(html, "<p class=\"sharing\">", (*sharing)->summary, " ");
-		html__wrap(html, "", (*sharing)->remedy, "</p>\n");
+	for (size_t index = 0; index < MIN(advice->sharings.len, ADVICE_SHARINGS_SHOWN); index++) {
+		html__wrap(html, "<p class=\"sharing\">", advice->sharings.items[index]->summary,
+			   " ");
+		html__wrap(html, "", advice->sharings.items[index]->remedy, "</p>\n");
 	}
+	if (advice->sharings.len > ADVICE_SHARINGS_SHOWN)
+		textbuf__printf(html, "<p><code>--json --advise</code> lists %zu more.</p>\n",
+				advice->sharings.len - ADVICE_SHARINGS_SHOWN);
 	html__wrap(html, "<h3>", advice->summary, "</h3>\n");
 	if (advice->kind != ADVICE_NONE)
 		add_proposal(page, viewed, advice);

@@ -75,11 +75,14 @@ void type_printer__print_advice(const struct type_printer *printer,
 				const struct viewed_type *viewed, const struct type_advice *advice)
 {
 	type_printer__print_title(printer, "Advice for", viewed, true);
-	vec__for_each(sharing, &advice->sharings) {
-		print_wrapped("", (*sharing)->summary, printer->out);
-		print_wrapped("", (*sharing)->remedy, printer->out);
+	for (size_t index = 0; index < MIN(advice->sharings.len, ADVICE_SHARINGS_SHOWN); index++) {
+		print_wrapped("", advice->sharings.items[index]->summary, printer->out);
+		print_wrapped("", advice->sharings.items[index]->remedy, printer->out);
 		fputc('\n', printer->out);
 	}
+	if (advice->sharings.len > ADVICE_SHARINGS_SHOWN)
+		fprintf(printer->out, "--json lists %zu more.\n\n",
+			advice->sharings.len - ADVICE_SHARINGS_SHOWN);
 	print_wrapped("", advice->summary, printer->out);
 	if (advice->kind != ADVICE_NONE)
 		print_proposal(viewed->type, advice, printer->out);

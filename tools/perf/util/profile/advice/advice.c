@@ -14,6 +14,7 @@
 #define LINES_AFTER_REORDER 0.85
 #define SIZE_AFTER_PACKING 0.8
 #define LINES_AFTER_SPLIT 0.5
+#define FEWEST_LINES_SAVED 0.4
 /* The percent of a type's weight that must be on array elements for a split to pay. */
 #define ARRAY_SHARE_FOR_SPLIT 75.0
 #define MAX_VISITS_SHOWN 5
@@ -95,9 +96,11 @@ static double lines_of(const struct study *study, const struct arrangement *arra
 
 static bool try_reordering(struct study *study)
 {
+	double before = lines_of(study, &study->today), after;
+
 	search__fewest_lines(&study->search, &study->proposed);
-	if (lines_of(study, &study->proposed) >=
-	    LINES_AFTER_REORDER * lines_of(study, &study->today))
+	after = lines_of(study, &study->proposed);
+	if (after > LINES_AFTER_REORDER * before || before - after < FEWEST_LINES_SAVED)
 		return false;
 	study->result->kind = ADVICE_REORDER;
 	study->result->summary =
@@ -178,8 +181,8 @@ static const char *decide(struct study *study)
 		return NULL;
 	return arena__printf(
 		arena,
-		"the hot code touches %.2f cache lines of an instance, and no order was found that safely saves %.0f%%",
-		lines_of(study, &study->today), 100 * (1 - LINES_AFTER_REORDER));
+		"the hot code touches %.2f cache lines of an instance, and no order was found that safely saves much",
+		lines_of(study, &study->today));
 }
 
 static bool look_alike(const struct advised_visit *a, const struct advised_visit *b)

@@ -64,6 +64,9 @@ struct advice {
 /* A type with less of the profile than this, in percent, is weighed only if asked for by name. */
 #define ADVICE_SMALLEST_SHARE 1.0
 
+/* A reader is shown this many of a type's findings on sharing. */
+#define ADVICE_SHARINGS_SHOWN 5
+
 /* The view's profile needs SHARING_DETAILS. */
 struct advice *advice__create(struct type_view *view);
 void advice__destroy(struct advice *advice);

@@ -44,7 +44,7 @@ static u64 find_thread(struct contention *contention, const struct profile_entry
 	if (contention->threads.len == MAX_CONTENDERS)
 		return 0;
 	vec__push(&contention->threads,
-		  (struct contender){ entry, entry->first_time, entry->last_time, 0 });
+		  (struct contender){ entry, entry->first_time, entry->last_time, 0, 0 });
 	return BIT(contention->threads.len - 1);
 }
 
@@ -95,10 +95,13 @@ void contention__finish(struct contention *contention)
 			bool overlaps = thread->first_time <= other->last_time &&
 					other->first_time <= thread->last_time;
 
-			if (other != thread && (overlaps || has_hitm) &&
-			    profile_entry__address_space(thread->entry) ==
+			if (other == thread || !(overlaps || has_hitm) ||
+			    profile_entry__address_space(thread->entry) !=
 				    profile_entry__address_space(other->entry))
-				thread->rivals |= BIT(other - contention->threads.items);
+				continue;
+			thread->rivals |= BIT(other - contention->threads.items);
+			if (other->entry->pid == thread->entry->pid)
+				thread->siblings |= BIT(other - contention->threads.items);
 		}
 	}
 }
@@ -192,6 +195,17 @@ static u64 rivals_of(const struct contention *contention, u64 threads)
 	return rivals;
 }
 
+/* In the kernel, different processes mostly work on objects of their own. */
+static u64 likely_rivals_of_writers(const struct contention *contention,
+				    const struct contended_field *field)
+{
+	u64 siblings = 0;
+
+	for_each_bit(thread, field->writers)
+		siblings |= contention->threads.items[thread].siblings;
+	return field->is_shared ? rivals_of(contention, field->writers) : siblings;
+}
+
 bool contention__is_true_sharing(const struct contention *contention,
 				 const struct contended_field *field)
 {
@@ -220,7 +234,7 @@ bool contention__is_false_sharing(const struct contention *contention,
 				  const struct contended_field *written,
 				  const struct contended_field *other)
 {
-	u64 victims = rivals_of(contention, written->writers) & other->users;
+	u64 victims = likely_rivals_of_writers(contention, written) & other->users;
 	/* They never use the written field; or they only read it, and write the other. */
 	u64 unconcerned = ~written->users | (other->writers & ~written->writers);
 

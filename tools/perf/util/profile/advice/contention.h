@@ -15,7 +15,8 @@
 struct contender {
 	const struct profile_entry *entry; /* any of its own: for its ids and name */
 	u64 first_time, last_time;
-	u64 rivals; /* the other threads that could reach this memory at the same time */
+	u64 rivals;   /* the other threads that could reach this memory at the same time */
+	u64 siblings; /* those of them in its process, which in user code is all */
 };
 
 struct contended_field {

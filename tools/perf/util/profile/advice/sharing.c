@@ -7,8 +7,9 @@
 
 /* With fewer samples and no HITM, a line's threads may just have passed the object on. */
 #define FEWEST_LINE_SAMPLES 6
-/* A finding with no HITM needs this share of its type's weight. */
-#define SMALLEST_SHARE 0.02
+/* A finding with no HITM needs this share of its type's weight, and this much weight. */
+#define SMALLEST_SHARE 0.05
+#define SMALLEST_WEIGHT 10
 
 struct finder {
 	struct sharings *sharings;
@@ -237,7 +238,8 @@ void sharings__init(struct sharings *sharings, const struct type_view *view,
 	vec__for_each(sharing, sharings) {
 		double whole = sharing->sides[0].viewed->members[0].tally.weight;
 
-		if (sharing->proof == PROOF_HITM || sharing->weight >= SMALLEST_SHARE * whole)
+		if (sharing->proof == PROOF_HITM ||
+		    sharing->weight >= MAX(SMALLEST_SHARE * whole, SMALLEST_WEIGHT))
 			sharings->items[kept++] = *sharing;
 		else
 			sharing__deinit(sharing);
