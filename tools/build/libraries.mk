@@ -9,7 +9,8 @@ REQUIRED := libdw-dev:elfutils/libdw.h libelf-dev:libelf.h libzydis-dev:Zydis/Zy
 LIBIPT := libipt-dev:intel-pt.h
 OPENCSD := libopencsd-dev:opencsd/c_api/opencsd_c_api.h
 
-ENGINE_LDLIBS := -ldw -lelf -lZydis -lcapstone -ldeflate -lzstd -llzma -liberty
+# Capstone is loaded when it is first used.
+ENGINE_LDLIBS := -ldw -lelf -lZydis -ldeflate -lzstd -llzma -liberty
 LIBRARY_LDLIBS = $(ENGINE_LDLIBS) -ljansson -ltraceevent -lncursesw -ltinfo -lm
 
 # libbfd and libopcodes are GPL-3: a binary that is linked with them cannot be distributed.
