@@ -203,7 +203,7 @@ static bool event_is_due(const struct pt_decoder *decoder)
 {
 	u64 address = event_address(decoder);
 
-	if (decoder->state != PT_RUNNING)
+	if (decoder->state != PT_RUNNING || decoder->event.status_update)
 		return true;
 	return address ? address == decoder->ip : decoder->event.type != ptev_disabled;
 }
@@ -252,6 +252,9 @@ static void apply_event(struct pt_decoder *decoder)
 	bool is_running = decoder->state == PT_RUNNING;
 
 	decoder->has_event = false;
+	/* From version 2.1, libipt also says at each PSB whether tracing is on. */
+	if (event->status_update && (event->type == ptev_enabled || event->type == ptev_disabled))
+		return;
 	switch (event->type) {
 	case ptev_enabled:
 		if (is_running)
