@@ -26,7 +26,7 @@ static const struct failure_text failures[NR_FAILURES] = {
 			      "build that file with -g; for memcpy and its kin, record call chains with -g" },
 	[FAILURE_NO_TYPES] = { "no_types",
 			       "the debug info has lines but no types (-g1 or -gline-tables-only)",
-			       "build with -g" },
+			       "build with -g; for Rust's standard library, with -Zbuild-std" },
 	[FAILURE_NO_FUNCTION] = { "no_function",
 				  "neither a symbol nor the debug info has a function at the address",
 				  "use the unstripped binary" },

@@ -72,6 +72,7 @@ struct unit {
 	u64 visible_since;  /* the reader's `generation` when it last became visible */
 
 	struct dies subprograms, variables, aggregates, typedefs, imports;
+	size_t nr_outer_subprograms; /* those that are in no function come first */
 	VEC(struct scope) scopes;
 	bool has_types; /* false under -g1 */
 

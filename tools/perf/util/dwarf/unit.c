@@ -129,14 +129,14 @@ static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int de
 		else if (tag == DW_TAG_variable && dwarf_hasattr(&child, DW_AT_location))
 			vec__push(&unit->variables, child);
 		if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-		     dwarf_tag__is_aggregate(tag))
+		    dwarf_tag__is_aggregate(tag))
 			collect_locals(unit, &child, depth + 1);
 	}
 }
 
 static void collect_local_entries(struct unit *unit)
 {
-	for (size_t i = 0, len = unit->subprograms.len; i < len; i++) {
+	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
 		Dwarf_Die function = unit->subprograms.items[i];
 
 		collect_locals(unit, &function, 0);
@@ -224,9 +224,11 @@ static void index_structs(struct unit *unit)
 	}
 }
 
+/* Not of local entries, which are there or not by what was asked before. */
 static void index_prototypes(struct unit *unit)
 {
-	vec__for_each(die, &unit->subprograms) {
+	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
+		Dwarf_Die *die = &unit->subprograms.items[i];
 		struct attributes attributes;
 		const char *name;
 
@@ -271,6 +273,7 @@ static void index_holders(struct unit *unit)
 static void collect_entries(struct unit *unit)
 {
 	collect_children(unit, &unit->die, 0, 0);
+	unit->nr_outer_subprograms = unit->subprograms.len;
 }
 
 struct unit *unit__with(struct unit *unit, unsigned int parts)
