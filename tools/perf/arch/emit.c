@@ -108,7 +108,7 @@ void emit_shift_left(struct insn *insn, u8 dst, u8 src, unsigned int places)
 	if (places <= MAX_SCALE_SHIFT)
 		emit_scaled_add(insn, dst, REG_NONE, src, 1 << places);
 	else
-		insn__clobber(insn, dst);
+		emit_immediate(insn, OP_SHIFT_LEFT, dst, src, places);
 }
 
 static void emit_mask(struct insn *insn, u8 dst, u8 src, u64 mask)
@@ -130,7 +130,7 @@ static void emit_masked_left_shift(struct insn *insn, u8 dst, u8 src, unsigned i
 		return;
 	}
 	emit_shift_left(insn, dst, src, places);
-	if (width == 32 && places <= MAX_SCALE_SHIFT)
+	if (width == 32)
 		emit_extend(insn, dst, dst, sizeof(u32), false);
 }
 

@@ -46,7 +46,9 @@ enum insn_class {
 enum insn_flag {
 	INSN_CONDITIONAL = 1 << 0, /* a jump, call, return or trap that may fall through */
 	INSN_INDIRECT = 1 << 1,	   /* the target is in `target_reg`, which may be a temporary */
-	INSN_FUSES = 1 << 2, /* a comparison that the CPU retires as one with a following jump */
+	INSN_FUSES = 1 << 2,	/* a comparison that the CPU retires as one with a following jump */
+	INSN_IF_EQUAL = 1 << 3, /* a jump that is taken just when a comparison found equality */
+	INSN_IF_UNEQUAL = 1 << 4, /* or just when it did not */
 };
 
 enum mem_flag {
@@ -94,7 +96,7 @@ enum op_kind {
 	OP_STORE, /* `size` bytes at mem[operand] + imm = src; REG_NONE stores something unknown */
 	OP_COMPARE,    /* src is compared with src2, or with imm if src2 is REG_NONE; no dst */
 	OP_SPECIAL,    /* dst = the `enum special_value` imm */
-	OP_SHIFT_LEFT, /* dst = src << src2 */
+	OP_SHIFT_LEFT, /* dst = src << imm, where no `scale` can say so */
 };
 
 enum special_value {
@@ -124,6 +126,7 @@ struct insn {
 	u8 class;
 	u8 flags;
 	u8 target_reg;
+	u8 condition; /* a jump tests a comparison only if the two have the same number here */
 	u8 nr_mems, nr_ops;
 	/* The explicit operand comes first (`call *8(%rax)`); of a string copy, the source. */
 	struct mem_operand mems[INSN_MAX_MEMS];

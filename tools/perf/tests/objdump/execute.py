@@ -66,7 +66,7 @@ def evaluate(operations, before):
         results = {
             ADD: lambda a, b: [a + b * scale + imm], MULTIPLY: lambda a, b: [a * b],
             AND: lambda a, b: [a & (b + imm)], OR: lambda a, b: [a | (b + imm)],
-            SELECT: lambda a, b: [a, b], SHIFT_LEFT: lambda a, b: [a << b] if b < 64 else [],
+            SELECT: lambda a, b: [a, b], SHIFT_LEFT: lambda a, b: [a << b + imm] if b < 64 else [],
             SHIFT_RIGHT: lambda a, b: [low_bytes(a, 8, is_signed) >> b + imm] * (b < 64),
             EXTEND: lambda a, b: [low_bytes(a, size, is_signed)],
         }.get(kind, lambda a, b: [])

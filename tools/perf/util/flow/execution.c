@@ -343,10 +343,13 @@ static void connect_merges(struct execution *execution, u32 index)
 			add_input(execution, merge,
 				  term_in(execution, state->arrival, merge->number), block->first);
 		for_each_edge(from, block->predecessors) {
+			struct term term = term_in(execution, execution->blocks.items[*from].after,
+						   merge->number);
+
+			if (execution__is_null_on_edge(execution, *from, index, term))
+				term = term__of(VALUE_ZERO, 0);
 			if (!is_false_edge(execution, *from, block, stack_pointer))
-				add_input(execution, merge,
-					  term_in(execution, execution->blocks.items[*from].after,
-						  merge->number),
+				add_input(execution, merge, term,
 					  execution->cfg->blocks[*from].last);
 		}
 	}
@@ -366,6 +369,7 @@ void execution__run(struct execution *execution)
 	while (cfg->has_back_edges && ++passes <= MAX_PASSES &&
 	       check_back_edges(execution, passes == MAX_PASSES));
 
+	execution__find_null_tests(execution);
 	for_each_edge(index, cfg->order)
 		connect_merges(execution, *index);
 }

@@ -64,6 +64,8 @@ struct block_state {
 		arrival; /* of the entry block: before the merges of a loop that starts there */
 	u64 varying[(MAX_CELLS + 63) / 64]; /* cells that a back edge was found to change */
 	u32 first_merge, nr_merges;
+	struct term null_if_equal; /* what its last jump compares with zero, or VALUE_NONE */
+	u32 null_test; /* the nearest block, from it up its dominators, that only a null leads to */
 };
 
 struct execution {
@@ -111,6 +113,11 @@ u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_sl
 /* transfer.c: the effect of one instruction on `cells`. */
 void execution__execute(struct execution *execution, u32 index);
 bool execution__is_canary(const struct execution *execution, struct term address);
+
+/* null-tests.c: after a pass, find them; then ask if a term must be zero along an edge. */
+void execution__find_null_tests(struct execution *execution);
+bool execution__is_null_on_edge(const struct execution *execution, u32 from, u32 to,
+				struct term term);
 
 /* jump-table.c: append the targets of indirect jumps that have none yet. True if any were found. */
 bool execution__find_jump_tables(struct execution *execution, struct edges *computed_jumps);

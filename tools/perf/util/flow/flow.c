@@ -161,10 +161,10 @@ static void find_values(struct flow *flow)
 	do {
 		arena__deinit(&flow->arena);
 		cfg__build(&flow->cfg, &flow->arena, &flow->code, &flow->computed_jumps);
+		cfg__find_dominators(&flow->cfg, &flow->arena);
 		execution__run(&flow->execution);
 	} while (++rounds < MAX_JUMP_TABLE_ROUNDS &&
 		 execution__find_jump_tables(&flow->execution, &flow->computed_jumps));
-	cfg__find_dominators(&flow->cfg, &flow->arena);
 	cfg__find_loops(&flow->cfg, &flow->arena);
 	values__find_strides(&flow->execution.values);
 }

@@ -2,7 +2,12 @@
 /* arm64: branches, exceptions and system instructions. */
 #include "arch/arm64/annotate/arm64.h"
 
-#define CONDITION_ALWAYS 14
+enum {
+	CONDITION_EQ,
+	CONDITION_NE,
+	CONDITION_ALWAYS = 14
+};
+
 /* What `dc zva` clears on nearly every core; only DCZID_EL0 could tell for certain. */
 #define ZEROED_BLOCK_SIZE 64
 
@@ -37,14 +42,20 @@ static void decode_branch(u32 word, struct insn *insn)
 
 static void decode_conditional_branch(u32 word, struct insn *insn)
 {
+	unsigned int condition = bit_field(word, 0, 4);
+
 	jump_if(insn, signed_field(word, 5, 19));
-	if (bit_field(word, 0, 4) >= CONDITION_ALWAYS)
+	if (condition >= CONDITION_ALWAYS)
 		insn->flags &= ~INSN_CONDITIONAL;
+	else if (condition <= CONDITION_NE)
+		insn->flags |= condition == CONDITION_EQ ? INSN_IF_EQUAL : INSN_IF_UNEQUAL;
 }
 
 static void decode_branch_on_zero(u32 word, struct insn *insn)
 {
+	emit_compare(insn, reg_or_zero(word, RT), REG_NONE, 0);
 	jump_if(insn, signed_field(word, 5, 19));
+	insn->flags |= bit_field(word, 24, 1) ? INSN_IF_UNEQUAL : INSN_IF_EQUAL;
 }
 
 static void decode_branch_on_bit(u32 word, struct insn *insn)

@@ -174,8 +174,7 @@ static void decode_signed_field(u32 word, struct insn *insn)
 		emit_extend(insn, move.to ? REG_TMP0 : dst, src, move.bits / 8, true);
 		if (move.to)
 			emit_shift_left(insn, dst, REG_TMP0, move.to);
-		if (move.to <= MAX_SCALE_SHIFT)
-			narrow_result(word, dst, insn);
+		narrow_result(word, dst, insn);
 		return;
 	}
 	if (move.from + move.bits == width_of(word)) {
@@ -248,6 +247,8 @@ static void emit_sum(u32 word, u8 dst, u8 src, u8 index, unsigned int shift, str
 		emit_compare(insn, src, shift ? REG_TMP1 : index, 0);
 	emit_scaled_add(insn, dst, src, index, subtracts(word) ? -(1 << shift) : 1 << shift);
 	narrow_result(word, dst, insn);
+	if (sets_flags(word) && !subtracts(word) && dst != REG_NONE)
+		emit_compare(insn, dst, REG_NONE, 0);
 }
 
 static void decode_add_shifted(u32 word, struct insn *insn)
@@ -281,6 +282,7 @@ static void decode_conditional_compare(u32 word, struct insn *insn)
 {
 	s64 imm = bit_field(word, 16, 5);
 
+	insn->condition = 1; /* it may set the flags without comparing, so no jump can rely on it */
 	if (bit_field(word, 11, 1))
 		emit_compare(insn, reg_or_zero(word, RN), REG_NONE, subtracts(word) ? imm : -imm);
 	else if (subtracts(word))

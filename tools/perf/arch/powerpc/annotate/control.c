@@ -25,6 +25,10 @@ static void apply_options(u32 word, struct insn *insn)
 		insn->flags |= INSN_CONDITIONAL;
 	if (!(options & BO_KEEPS_COUNT))
 		insn__clobber(insn, PPC_CTR);
+	else if (!(options & BO_IGNORES_CONDITION) &&
+		 condition_bit(word) % CR_FIELD_BITS == CR_EQUAL)
+		insn->flags |= options & BO_IF_TRUE ? INSN_IF_EQUAL : INSN_IF_UNEQUAL;
+	insn->condition = condition_bit(word) / CR_FIELD_BITS;
 }
 
 static void decode_direct(u32 word, s64 offset, struct insn *insn)

@@ -24,6 +24,17 @@ static inline unsigned int branch_options(u32 word)
 	return bit_field(word, 21, 5);
 }
 
+/* The condition register has eight fields: less, greater, equal, overflow. */
+enum {
+	CR_EQUAL = 2,
+	CR_FIELD_BITS = 4
+};
+
+static inline unsigned int condition_bit(u32 word)
+{
+	return bit_field(word, 16, 5);
+}
+
 static inline bool branch_links(u32 word)
 {
 	return bit_field(word, 0, 1);

@@ -81,6 +81,14 @@ static void decode_move(u32 word, bool sets_condition, struct insn *insn)
 		insn->class = INSN_NOP;
 	else
 		emit_copy(insn, gpr(word, RA), gpr(word, RS));
+	if (sets_condition)
+		emit_compare(insn, gpr(word, RA), REG_NONE, 0);
+}
+
+static void decode_compare(u32 word, u8 other, s64 imm, struct insn *insn)
+{
+	emit_compare(insn, gpr(word, RA), other, imm);
+	insn->condition = bit_field(word, 23, 3);
 }
 
 static u8 special_register(u32 word)
@@ -152,6 +160,8 @@ static bool decode_arithmetic(u32 word, struct insn *insn)
 	case XO_ADD:
 	case XO_ADDC:
 		emit_scaled_add(insn, dst, a, b, 1);
+		if (bit_field(word, 0, 1))
+			emit_compare(insn, dst, REG_NONE, 0);
 		return true;
 	case XO_SUBF:
 	case XO_SUBFC:
@@ -226,7 +236,7 @@ static void decode_x_form(u32 word, struct insn *insn)
 	switch (extended_opcode(word)) {
 	case XO_CMP:
 	case XO_CMPL:
-		emit_compare(insn, gpr(word, RA), gpr(word, RB), 0);
+		decode_compare(word, gpr(word, RB), 0, insn);
 		return;
 	case XO_EXTSB:
 		emit_extend(insn, dst, src, sizeof(u8), true);
@@ -311,7 +321,7 @@ static bool decode_signed_immediate(u32 word, struct insn *insn)
 		emit_scaled_add(insn, dst, REG_NONE, src, imm);
 		return true;
 	case OPCODE_CMPI:
-		emit_compare(insn, src, REG_NONE, imm);
+		decode_compare(word, REG_NONE, imm, insn);
 		return true;
 	default:
 		return false;
@@ -329,7 +339,7 @@ bool ppc__decode_integer(struct ppc_code code, struct insn *insn)
 		decode_x_form(word, insn);
 		return true;
 	case OPCODE_CMPLI:
-		emit_compare(insn, gpr(word, RA), REG_NONE, (u16)word);
+		decode_compare(word, REG_NONE, (u16)word, insn);
 		return true;
 	case OPCODE_ORI ... OPCODE_ANDIS:
 		decode_logical_immediate(word, insn);

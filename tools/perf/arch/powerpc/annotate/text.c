@@ -104,17 +104,12 @@ static bool tests(u32 word)
 	return !(branch_options(word) & BO_IGNORES_CONDITION);
 }
 
-static unsigned int condition_bit(u32 word)
-{
-	return bit_field(word, 16, 5);
-}
-
 static const char *condition_name(u32 word, bool if_true)
 {
 	static const char names[2][4][3] = { { "ge", "le", "ne", "ns" },
 					     { "lt", "gt", "eq", "so" } };
 
-	return names[if_true][condition_bit(word) % 4];
+	return names[if_true][condition_bit(word) % CR_FIELD_BITS];
 }
 
 /* What a mnemonic such as bdnzt or bge says of the options. */
@@ -133,7 +128,7 @@ static void add_condition(u32 word, struct textbuf *text)
 /* What the mnemonic leaves unsaid. False if that is nothing. */
 static bool add_condition_operands(u32 word, bool is_bare, struct textbuf *text)
 {
-	unsigned int field = condition_bit(word) / 4;
+	unsigned int field = condition_bit(word) / CR_FIELD_BITS;
 
 	if (is_bare || (tests(word) && decrements(word))) {
 		textbuf__printf(text, is_bare ? " %u, " : " ", branch_options(word));

@@ -42,6 +42,10 @@ static void lower_jump(struct x86_decoding *decoding)
 static void lower_conditional_jump(struct x86_decoding *decoding)
 {
 	decoding->insn->flags |= INSN_CONDITIONAL;
+	if (decoding->zydis.mnemonic == ZYDIS_MNEMONIC_JZ)
+		decoding->insn->flags |= INSN_IF_EQUAL;
+	else if (decoding->zydis.mnemonic == ZYDIS_MNEMONIC_JNZ)
+		decoding->insn->flags |= INSN_IF_UNEQUAL;
 	lower_jump(decoding);
 }
 

@@ -144,10 +144,16 @@ static void add_signed(struct x86_decoding *decoding, s32 sign)
 
 static void lower_add(struct x86_decoding *decoding)
 {
-	if (is_same_register(&decoding->operands[0], &decoding->operands[1]))
+	const struct x86_operand *to = &decoding->operands[0];
+
+	if (is_same_register(to, &decoding->operands[1]))
 		update(decoding, 2, 0);
 	else
 		add_signed(decoding, 1);
+	/* The flags serve as the null test of an indexed pointer. */
+	if (to->kind == X86_GENERAL && to->size == X86_QWORD &&
+	    decoding->operands[1].kind != X86_IMMEDIATE)
+		insn__emit(decoding->insn, make_op(OP_COMPARE, REG_NONE, to->reg, REG_NONE, 0));
 }
 
 static void lower_xor(struct x86_decoding *decoding)
