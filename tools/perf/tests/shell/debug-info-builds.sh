@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 . "$(dirname "$0")/lib/shop.sh"
-require gcc clang
+require gcc clang ld.lld
 
 while read -r -a command; do
 	echo "${command[*]}"
@@ -21,7 +21,7 @@ gcc -gdwarf-4 -O2 -gsplit-dwarf
 gcc -gdwarf-5 -O2 -gsplit-dwarf -gz
 clang -g -O0
 clang -gdwarf-4 -O1
-clang -g -O3
+clang -g -O3 -flto -fuse-ld=lld -w
 clang -gdwarf-4 -O2 -gsplit-dwarf
 clang -gdwarf-5 -O2 -gsplit-dwarf
 clang -x c++ -gdwarf-5 -O2 -fdebug-types-section
