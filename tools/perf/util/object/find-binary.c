@@ -184,6 +184,9 @@ void object__find_binary(struct object *object)
 		.check = check_binary,
 	};
 
+	if (object->request.kind == OBJECT_KERNEL && object->request.recorded_here &&
+	    !finder.build_id.size)
+		finder.build_id = kernel__running_build_id();
 	if (object->request.kind == OBJECT_KERNEL && object->search.vmlinux)
 		try_given_vmlinux(&finder);
 	else

@@ -35,6 +35,11 @@ static char *module_name(const char *path)
 	return name;
 }
 
+struct build_id kernel__running_build_id(void)
+{
+	return read_notes("/sys/kernel/notes");
+}
+
 /* Whether the kernel or module that is running now is the one that was recorded. */
 static bool is_running(const struct object *object)
 {
@@ -46,7 +51,7 @@ static bool is_running(const struct object *object)
 
 	if (!request->build_id.size)
 		return request->recorded_here;
-	id = read_notes(request->kind == OBJECT_MODULE ? module_notes : "/sys/kernel/notes");
+	id = request->kind == OBJECT_MODULE ? read_notes(module_notes) : kernel__running_build_id();
 	return build_id__equal(&id, &request->build_id);
 }
 
