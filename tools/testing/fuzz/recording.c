@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Any bytes as a perf.data file, read and printed. No file that it names is opened. */
 #include <assert.h>
+#include <pthread.h>
+#include <sanitizer/common_interface_defs.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,6 +19,17 @@
 const char *__lsan_default_suppressions(void)
 {
 	return "leak:libtraceevent.so";
+}
+
+/* A tracepoint's format is tried in a child, whose death is expected and is no finding. */
+static void forget_fuzzer(void)
+{
+	__sanitizer_set_death_callback(NULL);
+}
+
+int LLVMFuzzerInitialize(int *argc __maybe_unused, char ***argv __maybe_unused)
+{
+	return pthread_atfork(NULL, NULL, forget_fuzzer);
 }
 
 static int print_sample(void *context, const struct sample *sample)
