@@ -29,10 +29,18 @@ replace_with() {
 	"$@" shop
 }
 
+enlarge_first_section() {
+	local headers first_size=$((64 + 32))
+
+	headers=$(readelf -h shop | awk '/Start of section headers/ { print $5 }')
+	printf '\0\20' | dd of=shop bs=1 seek=$((headers + first_size)) conv=notrunc status=none
+}
+
 survives 'no such file' rm shop
 survives 'no debug info' strip shop
 survives 'it is truncated' truncate -s -10 shop
 survives 'it is truncated' truncate -s 5000 shop
+survives 'it is damaged: its sections overlap' enlarge_first_section
 survives 'it is empty' truncate -s 0 shop
 survives 'its build id is' cp rebuilt shop
 survives 'it is not an ELF file' cp "$SHOP/shop.h" shop

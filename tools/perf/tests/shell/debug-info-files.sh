@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 . "$(dirname "$0")/lib/shop.sh"
-require gcc dwz dwp
+require gcc dwz dwp xz
 
 build_shop gcc -g -O1
 mv shop other
@@ -47,6 +47,16 @@ expect_refusal 'its debug file shop.dbg is missing'
 cp other shop.dbg
 expect_refusal 'cannot use .*shop.dbg: its build id is'
 rm shop.dbg
+
+echo "MiniDebugInfo"
+objcopy --only-keep-debug plain mini
+objcopy --strip-debug mini
+xz mini
+mv shop linked
+objcopy --strip-all --add-section .gnu_debugdata=mini.xz plain shop
+expect_refusal 'shop: no debug info'
+expect_match by_member
+mv linked shop
 
 echo "--symfs"
 place shop "root$PWD/shop"

@@ -40,6 +40,22 @@ place kallsyms ".debug/[kernel.kallsyms]/$(by_build_id built | tr -d /)/kallsyms
 expect_refusal "install linux-image-$RELEASE-dbg"
 expect_match '\[k\] by_member'
 
+if grep -qs GNU /sys/kernel/notes; then
+	echo "a recording of the running kernel that has no build id"
+	python3 - <<-'EOF'
+		import os
+		from perfdata import Binary, Recording
+		from perfdata.container import Feature
+		recording = Recording()
+		recording.strings[Feature.HOSTNAME] = os.uname().nodename
+		recording.strings[Feature.OSRELEASE] = os.uname().release
+		event = recording.add_event("cycles:pp")
+		recording.sample(event, recording.map_kernel(Binary("built"), 0, False).at("by_member"))
+		recording.write("perf.data")
+	EOF
+	expect_refusal 'cannot use built: its build id is' --vmlinux built
+fi
+
 echo "kptr_restrict"
 python3 - <<-'EOF'
 	from perfdata import Binary, Recording

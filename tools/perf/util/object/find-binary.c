@@ -162,6 +162,8 @@ static void explain_user(struct object *object, const struct finder *finder)
 			"restore the recorded file, give --symfs a folder that has it, or record again" :
 			"give --symfs a copy of the recorded machine's files, or unpack its `perf archive` in ~/.debug";
 
+	if (finder->problem == OBJECT_CHANGED && !finder->build_id.size && !object->search.symfs[0])
+		remedy = "record again or, if you know it to be the same build, give `--symfs /`";
 	if (!finder->problem)
 		object__set_problem(
 			object, OBJECT_MISSING, "no such file%s%s%s; %s",
