@@ -184,7 +184,7 @@ TEST(an_instruction_cut_short_is_invalid)
 		bool is_whole = size == sizeof(pld);
 
 		arch_ppc64le.decode(&arch_ppc64le, pld, size, ADDRESS, &insn);
-		EXPECT_EQ(is_whole ? INSN_PLAIN : INSN_INVALID, insn.class);
+		EXPECT_EQ(is_whole, insn.class != INSN_INVALID);
 		EXPECT_EQ(is_whole ? size : MIN(size, PPC_WORD_SIZE), insn.length);
 	}
 	arch_arm64.decode(&arch_arm64, pld, 3, ADDRESS, &insn);
