@@ -68,3 +68,21 @@ zstd -q zeros
 cat zeros.zst{,,,}{,,,}{,,,} >shop
 capped report --stdio -s type
 expect_match 'shop: it would unpack to more than 64 MiB' err
+
+echo "found by fuzzing: a section with no bytes, whose addresses lie within a function"
+build_shop gcc -g -O2
+record_shop
+within=$(($(nm shop | awk '/ by_member$/ { print "0x" $1 }') + 4))
+python3 - $within <<'EOF'
+import struct
+import sys
+from perfdata import Binary
+SHT_NOBITS, HEADER_SIZE, E_SHOFF, SH_ADDR = 8, 64, 0x28, 0x10
+binary = Binary("shop")
+bss = [section.type for section in binary.sections].index(SHT_NOBITS)
+with open("shop", "r+b") as file:
+    file.seek(struct.unpack_from("Q", binary.data, E_SHOFF)[0] + bss * HEADER_SIZE + SH_ADDR)
+    file.write(struct.pack("Q", int(sys.argv[1])))
+EOF
+capped report --explain by_member
+expect_match 'by_member\+0x4'

@@ -120,6 +120,10 @@ void object__load_regions(struct object *object)
 		}
 	}
 	vec__sort(&object->ranges, compare_ranges);
+	/* An address must have the same bytes whether it is looked up, or read on to from below. */
+	vec__for_each(range, &object->ranges)
+		if (range != vec__last(&object->ranges))
+			range->size = MIN(range->size, range[1].address - range->address);
 	find_toc(object);
 }
 
