@@ -32,47 +32,63 @@ static u8 reverse_bits(u8 byte)
 	return reversed;
 }
 
-/* Bit fields fill each byte from the other end under the other byte order. */
-static void read_attr_flags(struct cursor *bytes, struct perf_event_attr *attr)
+static void reverse_bytes(u8 *first, size_t size)
 {
+	for (u8 *last = first + size - 1; first < last; first++, last--) {
+		u8 byte = *first;
+
+		*first = *last;
+		*last = byte;
+	}
+}
+
+#define MEMBER(name)                                                                               \
+	{                                                                                          \
+		offsetof(struct perf_event_attr, name), sizeof(attr->name)                         \
+	}
+
+static void swap_attr(struct perf_event_attr *attr)
+{
+	static const struct {
+		u8 offset, size;
+	} numbers[] = {
+		MEMBER(type),
+		MEMBER(size),
+		MEMBER(config),
+		MEMBER(sample_period),
+		MEMBER(sample_type),
+		MEMBER(read_format),
+		MEMBER(wakeup_events),
+		MEMBER(bp_type),
+		MEMBER(config1),
+		MEMBER(config2),
+		MEMBER(branch_sample_type),
+		MEMBER(sample_regs_user),
+		MEMBER(sample_stack_user),
+		MEMBER(clockid),
+		MEMBER(sample_regs_intr),
+		MEMBER(aux_watermark),
+		MEMBER(sample_max_stack),
+		MEMBER(aux_sample_size),
+		MEMBER(sig_data),
+	};
 	u8 *flags = (u8 *)attr + ATTR_FLAGS_OFFSET;
 
-	cursor__copy(bytes, flags, sizeof(u64));
-	if (bytes->big_endian == (BYTE_ORDER == BIG_ENDIAN))
-		return;
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		reverse_bytes((u8 *)attr + numbers[i].offset, numbers[i].size);
+	/* Bit fields fill each byte from its other end, but a field's own bits keep their order. */
 	for (size_t i = 0; i < sizeof(u64); i++)
 		flags[i] = reverse_bits(flags[i]);
-	/* The one field of several bits must keep their order. */
 	attr->precise_ip = attr->precise_ip >> 1 | (attr->precise_ip & 1) << 1;
 }
 
-/* An old, short structure ends in zeros, as the cursor gives them. */
 struct perf_event_attr event_attr__read(struct cursor bytes)
 {
 	struct perf_event_attr attr = { 0 };
 
-	attr.type = cursor__u32(&bytes);
-	attr.size = cursor__u32(&bytes);
-	attr.config = cursor__u64(&bytes);
-	attr.sample_period = cursor__u64(&bytes);
-	attr.sample_type = cursor__u64(&bytes);
-	attr.read_format = cursor__u64(&bytes);
-	read_attr_flags(&bytes, &attr);
-	attr.wakeup_events = cursor__u32(&bytes);
-	attr.bp_type = cursor__u32(&bytes);
-	attr.config1 = cursor__u64(&bytes);
-	attr.config2 = cursor__u64(&bytes);
-	attr.branch_sample_type = cursor__u64(&bytes);
-	attr.sample_regs_user = cursor__u64(&bytes);
-	attr.sample_stack_user = cursor__u32(&bytes);
-	attr.clockid = (s32)cursor__u32(&bytes);
-	attr.sample_regs_intr = cursor__u64(&bytes);
-	attr.aux_watermark = cursor__u32(&bytes);
-	attr.sample_max_stack = cursor__u16(&bytes);
-	cursor__u16(&bytes);
-	attr.aux_sample_size = cursor__u32(&bytes);
-	cursor__u32(&bytes);
-	attr.sig_data = cursor__u64(&bytes);
+	cursor__copy(&bytes, &attr, MIN(sizeof(attr), cursor__left(&bytes)));
+	if (bytes.big_endian != (BYTE_ORDER == BIG_ENDIAN))
+		swap_attr(&attr);
 	return attr;
 }
 
@@ -91,7 +107,7 @@ static void lay_out_records(struct event_reader *reader)
 	if (!(fields & ~ONE_WORD))
 		reader->fixed_size = RECORD_HEADER_SIZE + size_of_fields(fields);
 	if (attr->sample_id_all)
-		reader->id_size = size_of_fields(fields & IN_TRAILER);
+		reader->trailer_fields = fields & IN_TRAILER;
 	reader->sample = (struct sample){
 		.event = &reader->event,
 		.period = attr->freq || !attr->sample_period ? 1 : attr->sample_period,
@@ -116,6 +132,7 @@ static void locate_ids(struct event_table *table)
 		table->trailing_id_offset =
 			sizeof(u64) + size_of_fields(fields & AFTER_TRAILING_ID);
 	}
+	table->usual_trailer_fields = table->events.items[0]->trailer_fields;
 	if (!attr->sample_id_all)
 		table->trailing_id_offset = 0;
 }

@@ -16,7 +16,7 @@ struct event_reader {
 	bool is_named;	    /* by the recording, and not from its attributes */
 	u16 time_offset;    /* in a sample record; 0 if it has no time */
 	u16 fixed_size;	    /* of its sample records; 0 if they differ */
-	u16 id_size;	    /* of the sample id that ends its other records */
+	u64 trailer_fields; /* of the sample id that ends its other records, a word each */
 	/* Reused, so that what this event does not record is never written again. */
 	struct sample sample;
 };
@@ -27,6 +27,7 @@ struct event_table {
 	struct u64map by_id;
 	/* Where records name their event: from a sample's start, from another's end; 0: nowhere. */
 	u16 sample_id_offset, trailing_id_offset;
+	u64 usual_trailer_fields; /* for a record whose id is not known */
 };
 
 static inline struct event_reader *event__reader(const struct event *event)

@@ -169,15 +169,14 @@ bool sideband__parse(struct sideband *sideband, const struct event_table *events
 		     const struct record *record)
 {
 	const struct event_reader *owner = event_table__owner(events, record);
-	/* An id that is not known costs only the event. */
-	const struct event_reader *layout = events->events.items[owner ? owner->event.index : 0];
-	u64 fields = layout->id_size ? layout->event.attr.sample_type : 0;
+	u64 fields = owner ? owner->trailer_fields : events->usual_trailer_fields;
+	size_t trailer_size = sizeof(u64) * __builtin_popcountll(fields);
 	struct cursor rest = record__body(record);
 
 	*sideband = (struct sideband){
 		.type = record->type,
 		.misc = record->misc,
-		.body = cursor__slice(&rest, cursor__left(&rest) - layout->id_size),
+		.body = cursor__slice(&rest, cursor__left(&rest) - trailer_size),
 		.event = owner ? &owner->event : NULL,
 		.pid = -1,
 		.tid = -1,

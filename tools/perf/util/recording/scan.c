@@ -55,7 +55,7 @@ static __always_inline u64 time_in_run(const struct event_table *events,
 {
 	const struct event_reader *owner = event_table__owner(events, record);
 
-	if (!owner || !owner->time_offset || !owner->id_size ||
+	if (!owner || !owner->time_offset || !owner->trailer_fields ||
 	    (owner->fixed_size && record->size != owner->fixed_size))
 		return 0;
 	return record__word(record, owner->time_offset);

@@ -97,7 +97,8 @@ TEST_F_TIMEOUT(damage, every_prefix, TIMEOUT_SECONDS)
 		/* More bytes never give fewer samples, and a loss is never silent. */
 		ASSERT_GE(outcome.nr_samples, nr_samples) TH_LOG("at %zu bytes", size);
 		nr_samples = outcome.nr_samples;
-		ASSERT_TRUE(!outcome.failed || strstr(outcome.error.message, DAMAGED));
+		ASSERT_TRUE(!outcome.failed || strstr(outcome.error.message, DAMAGED))
+		TH_LOG("%s", outcome.error.message);
 		ASSERT_TRUE(outcome.failed || outcome.nr_warnings || !nr_samples ||
 			    size == self->size || variant->is_pipe)
 		TH_LOG("at %zu bytes", size);
@@ -118,7 +119,8 @@ TEST_F_TIMEOUT(damage, flipped_bits, TIMEOUT_SECONDS)
 		outcome = read_bytes(self->fd, self->bytes, self->size,
 				     seed % 3 ? ORDER_SIDEBAND : ORDER_TIME);
 		*byte = was;
-		ASSERT_TRUE(!outcome.failed || strstr(outcome.error.message, DAMAGED));
+		ASSERT_TRUE(!outcome.failed || strstr(outcome.error.message, DAMAGED))
+		TH_LOG("%s", outcome.error.message);
 		nr_nearly_whole += outcome.nr_samples + 1 >= NR_SAMPLES;
 	}
 	EXPECT_GT(nr_nearly_whole, NR_FLIPS * 3 / 4);
