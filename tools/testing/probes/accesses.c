@@ -40,21 +40,36 @@ static void print_access(struct type_engine *engine, struct object *object, cons
 	       textbuf__text(&text));
 }
 
+/* A clone has a suffix such as ".isra.0". A cold part comes with its function anyway. */
+static bool is_or_clones(const char *symbol, const char *name)
+{
+	size_t length = strlen(name);
+
+	return !strncmp(symbol, name, length) &&
+	       (!symbol[length] || (symbol[length] == '.' && !strstr(symbol + length, ".cold")));
+}
+
 static bool print_function(struct type_engine *engine, struct object *object, const char *name,
 			   bool explain)
 {
-	const struct symbol *symbol = object__find_named(object, name);
-	struct function_accesses accesses;
+	size_t count;
+	const struct symbol *functions = object__functions(object, &count);
+	bool found = false;
 
-	if (!symbol) {
-		fprintf(stderr, "%s has no function %s\n", object__path(object), name);
-		return false;
+	for (const struct symbol *each = functions; each < functions + count; each++) {
+		struct function_accesses accesses;
+
+		if (!is_or_clones(each->name, name))
+			continue;
+		found = true;
+		accesses = type_engine__function(engine,
+						 (struct object_address){ object, each->address });
+		for (size_t i = 0; i < accesses.len; i++)
+			print_access(engine, object, name, &accesses.items[i], explain);
 	}
-	accesses =
-		type_engine__function(engine, (struct object_address){ object, symbol->address });
-	for (size_t i = 0; i < accesses.len; i++)
-		print_access(engine, object, name, &accesses.items[i], explain);
-	return true;
+	if (!found)
+		fprintf(stderr, "%s has no function %s\n", object__path(object), name);
+	return found;
 }
 
 int main(int argc, char **argv)

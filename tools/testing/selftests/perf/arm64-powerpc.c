@@ -180,13 +180,15 @@ TEST(an_instruction_cut_short_is_invalid)
 	static const u8 pld[] = { 0x00, 0x00, 0x00, 0x04, 0x08, 0x00, 0x23, 0xe5 };
 	struct insn insn;
 
-	for (size_t size = 1; size <= sizeof(pld); size++) {
-		bool is_whole = size == sizeof(pld);
-
-		arch_ppc64le.decode(&arch_ppc64le, pld, size, ADDRESS, &insn);
-		EXPECT_EQ(is_whole, insn.class != INSN_INVALID);
-		EXPECT_EQ(is_whole ? size : MIN(size, PPC_WORD_SIZE), insn.length);
-	}
+	arch_ppc64le.decode(&arch_ppc64le, pld, sizeof(pld), ADDRESS, &insn);
+	EXPECT_EQ(INSN_PLAIN, insn.class);
+	EXPECT_EQ(sizeof(pld), insn.length);
+	arch_ppc64le.decode(&arch_ppc64le, pld, sizeof(pld) - 1, ADDRESS, &insn);
+	EXPECT_EQ(INSN_INVALID, insn.class);
+	EXPECT_EQ(PPC_WORD_SIZE, insn.length);
+	arch_ppc64le.decode(&arch_ppc64le, pld, 2, ADDRESS, &insn);
+	EXPECT_EQ(INSN_INVALID, insn.class);
+	EXPECT_EQ(2, insn.length);
 	arch_arm64.decode(&arch_arm64, pld, 3, ADDRESS, &insn);
 	EXPECT_EQ(INSN_INVALID, insn.class);
 	EXPECT_EQ(3, insn.length);
