@@ -381,7 +381,7 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 			  struct textbuf *text)
 {
 	struct known_object *known = know(engine, query->code.object);
-	struct typed_access answer = object_failure(known, query->code.address);
+	struct typed_access answer = object_failure(known, query->code.address), from_code;
 
 	if (known->program)
 		flow__explain(analyse_here(engine, known, query->code.address), query->code.address,
@@ -390,9 +390,16 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 		typed_access__explain_failure(&answer, text);
 	if (!query->caller.object && !query->data.object)
 		return;
+	type_engine__resolve_one(engine,
+				 &(struct type_query){ .code = query->code, .skid = query->skid },
+				 &from_code);
 	type_engine__resolve_one(engine, query, &answer);
-	if (answer.evidence == EVIDENCE_CALLER || answer.evidence == EVIDENCE_DATA_ADDRESS) {
-		textbuf__printf(text, "  but %s: ", evidence__text(answer.evidence)->description);
+	if (answer.type != from_code.type) {
+		textbuf__printf(text, "  but %s: ",
+				evidence__text(answer.evidence == EVIDENCE_DATA_ADDRESS ?
+						       EVIDENCE_DATA_ADDRESS :
+						       EVIDENCE_CALLER)
+					->description);
 		typed_access__explain_answer(&answer, text);
 	}
 }

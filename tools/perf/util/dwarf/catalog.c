@@ -66,9 +66,15 @@ static void scan_unit(struct catalog *catalog, struct debug_reader *reader, Dwar
 	struct error ignored;
 	struct unit unit;
 
-	if (debug_info__open_unit(reader->program->info, reader->worker, offset, &skeleton, &full,
-				  &ignored))
+	if (catalog->stage == CATALOG_TYPES_SECTION) {
+		if (!dwarf_offdie_types(debug_reader__handle(reader), offset, &full))
+			return;
+		skeleton = full;
+		offset = IN_TYPES_SECTION;
+	} else if (debug_info__open_unit(reader->program->info, reader->worker, offset, &skeleton,
+					 &full, &ignored)) {
 		return;
+	}
 	unit__init(&unit, reader, &skeleton, &full);
 	unit__with(&unit, UNIT_VARIABLES | UNIT_STRUCTS);
 	add_structs(catalog, &unit.structs_by_name, offset);
@@ -79,16 +85,20 @@ static void scan_unit(struct catalog *catalog, struct debug_reader *reader, Dwar
 
 static void scan_next_unit(struct catalog *catalog, struct debug_reader *reader)
 {
-	Dwarf *handle = debug_info__handle(reader->program->info, reader->worker);
 	Dwarf_Off offset = catalog->next_unit;
 	size_t header_size;
+	u64 signature;
 
-	if (dwarf_next_unit(handle, offset, &catalog->next_unit, &header_size, NULL, NULL, NULL,
-			    NULL, NULL, NULL) ||
-	    catalog->next_unit <= offset)
-		catalog->is_complete = true;
-	else
+	/* Asking for a signature is how libdw is told to read .debug_types. */
+	if (!dwarf_next_unit(debug_reader__handle(reader), offset, &catalog->next_unit,
+			     &header_size, NULL, NULL, NULL, NULL,
+			     catalog->stage == CATALOG_TYPES_SECTION ? &signature : NULL, NULL) &&
+	    catalog->next_unit > offset) {
 		scan_unit(catalog, reader, offset + header_size);
+	} else {
+		catalog->stage++;
+		catalog->next_unit = 0;
+	}
 }
 
 bool catalog__find(struct debug_reader *reader, const struct u64map *table, u64 key, bool scan_all,
@@ -98,7 +108,7 @@ bool catalog__find(struct debug_reader *reader, const struct u64map *table, u64 
 	u64 number;
 
 	pthread_mutex_lock(&catalog->lock);
-	while (!catalog->is_complete && (scan_all || !u64map__get(table, key)))
+	while (catalog->stage != CATALOG_COMPLETE && (scan_all || !u64map__get(table, key)))
 		scan_next_unit(catalog, reader);
 	number = u64map__get(table, key);
 	if (number)

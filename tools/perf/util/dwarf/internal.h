@@ -89,18 +89,27 @@ struct unit {
 	bool is_split;
 };
 
+#define IN_TYPES_SECTION 0
+
 /* Where a definition is, in a form that any worker's handle can follow. */
 struct definition {
-	Dwarf_Off unit, die;
+	Dwarf_Off unit; /* or IN_TYPES_SECTION */
+	Dwarf_Off die;
 	u64 size;
 	bool is_ambiguous;
+};
+
+enum catalog_stage {
+	CATALOG_INFO_SECTION,
+	CATALOG_TYPES_SECTION, /* where DWARF 4 keeps type units */
+	CATALOG_COMPLETE,
 };
 
 /* Definitions of the whole program, found by scanning only as many units as it takes. */
 struct catalog {
 	pthread_mutex_t lock;
 	Dwarf_Off next_unit;
-	bool is_complete;
+	enum catalog_stage stage;
 	VEC(struct definition) definitions;
 	struct u64map structs, globals, thread_locals; /* name hash or address -> index + 1 */
 };
@@ -122,6 +131,10 @@ struct debug_reader {
 	VEC(struct unit *) visible;
 	u64 generation; /* counts functions entered */
 	Dwarf_Off entered_unit;
+
+	/* Type units belong to no one unit, so this is of whole files, and is never forgotten. */
+	struct die_multimap holders_in_type_units;
+	struct u64map files_with_holders;
 };
 
 struct debug_program {
@@ -130,6 +143,11 @@ struct debug_program {
 	struct debug_reader *readers;
 	unsigned int nr_readers;
 };
+
+static inline Dwarf *debug_reader__handle(struct debug_reader *reader)
+{
+	return debug_info__handle(reader->program->info, reader->worker);
+}
 
 #define for_each_linked_die(link, map, key)                                                        \
 	for (struct linked_die *link = die_multimap__link(map, u64map__get(&(map)->first, key));   \
@@ -141,6 +159,8 @@ static inline struct linked_die *die_multimap__link(struct die_multimap *map, u6
 }
 
 /* unit.c */
+void die_multimap__deinit(struct die_multimap *map);
+void debug_reader__index_type_units(struct debug_reader *reader, Dwarf *file);
 void unit__init(struct unit *unit, struct debug_reader *reader, Dwarf_Die *skeleton,
 		Dwarf_Die *die);
 void unit__deinit(struct unit *unit);

@@ -49,6 +49,8 @@ void debug_program__close(struct debug_program *program)
 		vec__deinit(&reader->visible);
 		u64map__deinit(&reader->units_by_cu);
 		u64map__deinit(&reader->types);
+		u64map__deinit(&reader->files_with_holders);
+		die_multimap__deinit(&reader->holders_in_type_units);
 	}
 	catalog__deinit(&program->catalog);
 	debug_info__close(program->info);
@@ -184,8 +186,11 @@ static bool follow_definition(struct debug_reader *reader, const struct definiti
 			      Dwarf_Die *die)
 {
 	struct error ignored;
-	struct unit *unit = debug_reader__open_unit(reader, definition->unit, &ignored);
+	struct unit *unit;
 
+	if (definition->unit == IN_TYPES_SECTION)
+		return dwarf_offdie_types(debug_reader__handle(reader), definition->die, die);
+	unit = debug_reader__open_unit(reader, definition->unit, &ignored);
 	return unit && dwarf_offdie(dwarf_cu_getdwarf(unit->die.cu), definition->die, die);
 }
 
@@ -307,14 +312,14 @@ static void add_embeddings(struct type *outer, struct type *inner, struct embedd
 	}
 }
 
-static void add_unit_embeddings(struct unit *unit, struct type *inner, struct embeddings *found)
+static void add_indexed_embeddings(struct debug_reader *reader, struct die_multimap *holders,
+				   struct dwarf_type *inner, struct embeddings *found)
 {
 	const void *previous = NULL;
 
-	for_each_linked_die(link, &unit__with(unit, UNIT_HOLDERS)->holders_by_member_type,
-			    (uintptr_t)((struct dwarf_type *)inner)->die.addr) {
+	for_each_linked_die(link, holders, (uintptr_t)inner->die.addr) {
 		if (link->die.addr != previous)
-			add_embeddings(debug_reader__type(unit->reader, &link->die), inner, found);
+			add_embeddings(debug_reader__type(reader, &link->die), &inner->type, found);
 		previous = link->die.addr;
 	}
 }
@@ -322,6 +327,14 @@ static void add_unit_embeddings(struct unit *unit, struct type *inner, struct em
 void debug_reader__embeddings(struct debug_reader *reader, struct type *inner,
 			      struct embeddings *found)
 {
+	struct dwarf_type *self = (struct dwarf_type *)inner->bare;
+
+	if (dwarf_tag(&debug_reader__unit_of(reader, &self->die)->die) == DW_TAG_type_unit) {
+		debug_reader__index_type_units(reader, dwarf_cu_getdwarf(self->die.cu));
+		add_indexed_embeddings(reader, &reader->holders_in_type_units, self, found);
+	}
 	vec__for_each(unit, &reader->visible)
-		add_unit_embeddings(*unit, inner->bare, found);
+		add_indexed_embeddings(reader,
+				       &unit__with(*unit, UNIT_HOLDERS)->holders_by_member_type,
+				       self, found);
 }

@@ -33,7 +33,7 @@ void unit__init(struct unit *unit, struct debug_reader *reader, Dwarf_Die *skele
 		unit->language = language_of(die);
 }
 
-static void die_multimap__deinit(struct die_multimap *map)
+void die_multimap__deinit(struct die_multimap *map)
 {
 	u64map__deinit(&map->first);
 	vec__deinit(&map->links);
@@ -252,7 +252,7 @@ static void index_typedefs(struct unit *unit)
 	}
 }
 
-static void index_holders(struct unit *unit)
+static void add_holders(struct unit *unit, struct die_multimap *holders)
 {
 	vec__for_each(entry, &unit->aggregates) {
 		Dwarf_Die holder = *entry, child, type;
@@ -264,9 +264,32 @@ static void index_holders(struct unit *unit)
 			if ((tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
 			    die__follow(&child, DW_AT_type, &type) && die__go_to_bare_type(&type) &&
 			    dwarf_tag__is_aggregate(dwarf_tag(&type)))
-				die_multimap__add(&unit->holders_by_member_type,
-						  (uintptr_t)type.addr, &holder);
+				die_multimap__add(holders, (uintptr_t)type.addr, &holder);
 		}
+	}
+}
+
+static void index_holders(struct unit *unit)
+{
+	add_holders(unit, &unit->holders_by_member_type);
+}
+
+void debug_reader__index_type_units(struct debug_reader *reader, Dwarf *file)
+{
+	Dwarf_CU *cu = NULL;
+	struct unit unit;
+	Dwarf_Die top;
+	u8 kind;
+
+	if (u64map__get(&reader->files_with_holders, (uintptr_t)file))
+		return;
+	u64map__set(&reader->files_with_holders, (uintptr_t)file, true);
+	while (dwarf_get_units(file, cu, &cu, NULL, &kind, &top, NULL) == 0) {
+		if (kind != DW_UT_type && kind != DW_UT_split_type)
+			continue;
+		unit__init(&unit, reader, &top, &top);
+		add_holders(unit__with(&unit, UNIT_ENTRIES), &reader->holders_in_type_units);
+		unit__deinit(&unit);
 	}
 }
 

@@ -74,10 +74,12 @@ struct claim {
 	u8 trust;
 	u8 support; /* how many other pieces of evidence say the same */
 	u8 storage;
-	bool is_one_arm; /* it was loaded from a union of pointers to several types */
-	bool is_spread;	 /* it was stated of a merge that the value flows into */
-	bool in_array;	 /* there are more of the type before and after */
-	bool is_single;	 /* there are not: it is a variable */
+	bool is_one_arm;    /* it was loaded from a union of pointers to several types */
+	bool may_be_number; /* it was loaded from a union, which may hold no pointer at all */
+	bool is_either;	    /* its stride is only the distance between two members: `c ? &a : &b` */
+	bool is_spread;	    /* it was stated of a merge that the value flows into */
+	bool in_array;	    /* there are more of the type before and after */
+	bool is_single;	    /* there are not: it is a variable */
 };
 
 struct claims {

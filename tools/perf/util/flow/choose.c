@@ -65,7 +65,7 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	if (claim->in_array && type_size)
 		placement->offset = wrap(claim->offset, type_size);
 	fit = type__fit(claim->type, *placement);
-	if (fit != FIT_NONE || !placement->stride)
+	if (fit != FIT_NONE || !placement->stride || claim->is_either)
 		return fit;
 
 	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */
@@ -172,6 +172,15 @@ static int compare_candidates(const struct candidate *a, const struct candidate 
 	return COMPARE(a->weight, b->weight) ?: compare_recency(a->claim, b->claim);
 }
 
+static bool has_rival(const struct candidate *best, const struct candidate *candidates, u32 count)
+{
+	for (const struct candidate *other = candidates; other < candidates + count; other++) {
+		if (other != best && compare_candidates(other, best) == 0 && !agree(other, best))
+			return true;
+	}
+	return false;
+}
+
 static enum failure why_nothing_fits(struct flow *flow, struct term address, u32 at)
 {
 	const struct knowledge *known = &flow->known[address.value];
@@ -258,11 +267,8 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 		count++;
 	}
 	choice->failure = best ? FAILURE_NONE : why_nothing_fits(flow, address, at);
-	for (u32 i = 0; best && i < count; i++) {
-		if (&candidates[i] != best && compare_candidates(&candidates[i], best) == 0 &&
-		    !agree(&candidates[i], best))
-			choice->failure = FAILURE_CONFLICT;
-	}
+	if (best && has_rival(best, candidates, count))
+		choice->failure = FAILURE_CONFLICT;
 	if (!best || choice->failure)
 		return false;
 

@@ -40,6 +40,7 @@ static enum failure load_claims(struct flow *flow, struct term address, u32 at, 
 			continue;
 		claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load);
 		claim.trust = MIN(choice.claim.trust, TRUST_EARLIER);
+		claim.may_be_number = fields.len > 1;
 		claims__add(claims, &claim);
 	}
 	/* Any arm of a union may be the one in use, so none outweighs what the code says later. */
@@ -234,9 +235,14 @@ static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 		return;
 	flow__gather(flow, sum->a, sum->insn, derived);
 	if (points_somewhere(derived) && points_somewhere(&other)) {
-		derived->len = 0;
-	} else if (!value__is_integer(index) && other.len &&
-		   (!derived->len || points_somewhere(&other))) {
+		if (other.items[0].may_be_number && !derived->items[0].may_be_number)
+			other.len = 0;
+		else if (derived->items[0].may_be_number && !other.items[0].may_be_number)
+			derived->len = 0;
+		else
+			derived->len = other.len = 0;
+	}
+	if (!value__is_integer(index) && other.len && (!derived->len || points_somewhere(&other))) {
 		*derived = other;
 		index = flow__value(flow, sum->a.value);
 	}
@@ -251,7 +257,7 @@ static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 }
 
 /* What both say, allowing that the value moves between the two places in one type. */
-static void intersect_one(const struct claim *claim, const struct claims *input,
+static void intersect_one(const struct claim *claim, const struct claims *input, bool is_back_edge,
 			  struct claims *common)
 {
 	const struct claim *same = NULL;
@@ -269,7 +275,9 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 			inner.trust = MIN(claim->trust, other->trust);
 			outer.trust = MIN(inner.trust, TRUST_LATER);
 			claims__add(common, &inner);
-			claims__add(common, &outer);
+			/* A pointer to a scalar fits wherever the other path's struct would. */
+			if (claim__is_aggregate(&inner))
+				claims__add(common, &outer);
 		}
 	}
 	if (!same)
@@ -280,6 +288,10 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 	merged.storage = claim->storage == same->storage ? claim->storage : STORAGE_UNKNOWN;
 	claim__add_stride(&merged, same->stride);
 	claim__add_stride(&merged, magnitude((s64)((u64)claim->offset - same->offset)));
+	if (!is_back_edge && merged.stride != claim->stride && claim->offset != same->offset) {
+		merged.offset = MIN(claim->offset, same->offset);
+		merged.is_either = true;
+	}
 	claims__add(common, &merged);
 }
 
@@ -342,7 +354,7 @@ static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
 		}
 		common.len = 0;
 		for (u32 j = 0; j < derived->len; j++)
-			intersect_one(&derived->items[j], &claims, &common);
+			intersect_one(&derived->items[j], &claims, input->term.value > id, &common);
 		/* `char *` is how C moves any pointer by bytes, and contradicts nothing. */
 		if (!common.len && claims.len == 1 && type__size(claims.items[0].type) == 1)
 			continue;

@@ -97,6 +97,26 @@ static bool same_text(const char *a, const char *b)
 	return a == b || (a && b && strcmp(a, b) == 0);
 }
 
+static bool look_alike(const struct type *a, const struct type *b)
+{
+	for (a = a->bare, b = b->bare; a->kind == TYPE_POINTER && b->kind == TYPE_POINTER;
+	     b = b->target->bare)
+		a = a->target->bare;
+	return a->kind == b->kind && same_text(a->name, b->name);
+}
+
+/* Names are enough here, and comparing parameters in full could recurse for ever. */
+static bool have_like_signatures(struct type *a, struct type *b)
+{
+	if (type__members(a)->nr_members != type__members(b)->nr_members)
+		return false;
+	for (u32 i = 0; i < a->nr_members; i++) {
+		if (!look_alike(a->members[i].type, b->members[i].type))
+			return false;
+	}
+	return look_alike(a->target, b->target);
+}
+
 bool type__same(struct type *a, struct type *b)
 {
 	a = a->bare;
@@ -108,8 +128,10 @@ bool type__same(struct type *a, struct type *b)
 	}
 	if (a == b)
 		return true;
-	if (a->kind != b->kind || a->kind == TYPE_FUNCTION)
+	if (a->kind != b->kind)
 		return false;
+	if (a->kind == TYPE_FUNCTION)
+		return have_like_signatures(a, b);
 	if (!type__is_aggregate(a))
 		return type__identity(a) == type__identity(b);
 	if (!same_text(a->name, b->name))
