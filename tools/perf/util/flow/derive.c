@@ -219,6 +219,18 @@ static bool derive_virtual_base(struct flow *flow, const struct value *sum, stru
 	return true;
 }
 
+static bool is_choice_of_constants(const struct flow *flow, const struct value *value)
+{
+	while (value->kind == VALUE_SCALED || value->kind == VALUE_EXTENDED)
+		value = flow__value(flow, value->a.value);
+	for (u32 i = 0; i < value->nr_inputs; i++) {
+		if (flow->execution.values.inputs.items[value->first_input + i].term.value !=
+		    VALUE_ZERO)
+			return false;
+	}
+	return value->nr_inputs;
+}
+
 static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 {
 	const struct value *sum = flow__value(flow, id), *index = flow__value(flow, sum->b.value);
@@ -253,6 +265,7 @@ static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 	for (u32 i = 0; i < derived->len; i++) {
 		derived->items[i].offset = (s64)((u64)derived->items[i].offset + index->residue);
 		claim__add_stride(&derived->items[i], index->modulus);
+		derived->items[i].is_either |= is_choice_of_constants(flow, index);
 	}
 }
 

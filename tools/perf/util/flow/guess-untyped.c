@@ -107,9 +107,7 @@ static bool guess_same_member(struct puzzle *puzzle, struct claim *guess)
 	for (const struct access *other =
 		     here - MIN(here - flow->accesses.items, MAX_NEARBY_ACCESSES);
 	     other <= vec__last(&flow->accesses) && other - here < MAX_NEARBY_ACCESSES; other++) {
-		struct type *stated = other->loaded && flow->known[other->loaded].is_untyped ?
-					      stated_type(flow, other->loaded) :
-					      NULL;
+		struct type *stated = other->loaded ? stated_type(flow, other->loaded) : NULL;
 
 		if (!stated || stated == type ||
 		    !find_loaded_member(flow, flow__value(flow, other->loaded), &other_member) ||
