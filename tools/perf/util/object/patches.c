@@ -4,6 +4,8 @@
  * or an alternative turns a nop into a jump, or a jump into a nop. A recording does not say which
  * way each was set, so we present them as conditional jumps.
  */
+#include <fnmatch.h>
+
 #include "util/object/internal.h"
 
 /* struct jump_entry: two self-relative addresses, the code and its target, then the key. */
@@ -152,6 +154,15 @@ static void patch_jump(const struct object *object, struct insn *insn)
 	}
 }
 
+/* Whether the kernel puts sti, cli or pushf in place of calls to this function. */
+static bool is_inlined_at_boot(const struct object *object, u64 address)
+{
+	const struct symbol *function = object__find_function(object, address);
+
+	return function &&
+	       !fnmatch("*native_@(irq_enable|irq_disable|save_fl)", function->name, FNM_EXTMATCH);
+}
+
 /* x86 replaces each `call *pv_ops+N` at boot, with a direct call or the native instruction. */
 static void patch_paravirt_call(const struct object *object, struct insn *insn)
 {
@@ -167,6 +178,10 @@ static void patch_paravirt_call(const struct object *object, struct insn *insn)
 	insn->nr_mems = insn->nr_ops = 0;
 	insn->flags &= ~INSN_INDIRECT;
 	insn->target = object__read_slot(object, operand->displacement, &slot) ? slot.value : 0;
+	if (is_inlined_at_boot(object, insn->target)) {
+		insn->class = INSN_PLAIN;
+		insn->written = BIT(object->traits.arch->abi->results[0]);
+	}
 }
 
 void object__patch_insn(const struct object *object, struct insn *insn)

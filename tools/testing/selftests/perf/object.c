@@ -304,6 +304,8 @@ static void check_patches(test_case *_metadata, int feature_size)
 	EXPECT_EQ(INSN_NOP, patched_insn(object, "plain_nop").class);
 	EXPECT_EQ(0, patched_insn(object, "plain_jump").flags);
 	EXPECT_EQ(0, patched_insn(object, "paravirt_call").nr_mems);
+	EXPECT_EQ(address_of(object, "label"), patched_insn(object, "paravirt_call").target);
+	EXPECT_EQ(INSN_PLAIN, patched_insn(object, "inlined_call").class);
 	EXPECT_NE(0, patched_insn(object, "ordinary_call").nr_mems);
 }
 
