@@ -114,6 +114,12 @@ bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_
 	       dwarf_formref_die(&attributes->values[which], die);
 }
 
+bool attributes__return_address(struct attributes *attributes, u64 *address)
+{
+	return attributes__address(attributes, ATTR_RETURN_PC, address) ||
+	       attributes__address(attributes, ATTR_LOW_PC, address);
+}
+
 const char *attributes__symbol_name(struct attributes *attributes)
 {
 	return attributes__string(attributes, ATTR_LINKAGE_NAME) ?:

@@ -60,6 +60,8 @@ u64 attributes__number(struct attributes *attributes, enum attribute which, u64 
 bool attributes__address(struct attributes *attributes, enum attribute which, u64 *address);
 bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_Die *die);
 
+/* Of a call site, in DWARF 5's form or in GNU's. */
+bool attributes__return_address(struct attributes *attributes, u64 *address);
 /* The name in the symbol table. */
 const char *attributes__symbol_name(struct attributes *attributes);
 

@@ -59,8 +59,7 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	Dwarf_Die callee;
 
 	die__read(die, &attributes);
-	if ((attributes__address(&attributes, ATTR_RETURN_PC, &call.return_address) ||
-	     attributes__address(&attributes, ATTR_LOW_PC, &call.return_address)) &&
+	if (attributes__return_address(&attributes, &call.return_address) &&
 	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
 	    dwarf_tag(&callee) == DW_TAG_subprogram) {
 		call.callee = debug_reader__type(self->unit->reader, &callee);

@@ -60,6 +60,7 @@ enum unit_part {
 	UNIT_SECTIONS = 1 << 7,
 	UNIT_DECLARED_SYMBOLS = 1 << 8, /* needs UNIT_VARIABLES */
 	UNIT_STRUCTS = 1 << 9,
+	UNIT_CALL_SITES = 1 << 10,
 };
 
 /* Indexes of one unit. Each is built when first needed. */
@@ -78,7 +79,7 @@ struct unit {
 
 	struct address_index functions, globals, thread_locals;
 	struct die_multimap variables_by_name, prototypes_by_name;
-	struct die_multimap variables_by_symbol, structs_by_name;
+	struct die_multimap variables_by_symbol, structs_by_name, call_sites_by_callee;
 	struct die_multimap typedefs_by_target, holders_by_member_type;
 
 	/* For location lists. */

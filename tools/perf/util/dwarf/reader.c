@@ -162,6 +162,32 @@ enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
 								     FAILURE_NO_TYPES;
 }
 
+bool debug_reader__is_in_unit(const struct debug_reader *reader, u64 address)
+{
+	return debug_program__unit_of(reader->program, address) == reader->entered_unit;
+}
+
+size_t debug_reader__callers(struct debug_reader *reader, struct type *prototype,
+			     u64 *return_addresses, size_t limit)
+{
+	struct die_multimap *sites =
+		&unit__with(reader->visible.items[0], UNIT_CALL_SITES)->call_sites_by_callee;
+	Dwarf_Die callee = ((struct dwarf_type *)prototype)->die;
+	struct attributes attributes;
+	size_t count = 0;
+
+	/* A call names the clone itself, or else the function that it was made from. */
+	if (!u64map__get(&sites->first, (uintptr_t)callee.addr))
+		die__follow(&callee, DW_AT_abstract_origin, &callee);
+	for_each_linked_die(link, sites, (uintptr_t)callee.addr) {
+		die__read(&link->die, &attributes);
+		if (count < limit &&
+		    attributes__return_address(&attributes, &return_addresses[count]))
+			count++;
+	}
+	return count;
+}
+
 struct type *debug_reader__prototype_at(struct debug_reader *reader, u64 address)
 {
 	Dwarf_Off offset = debug_program__unit_of(reader->program, address);

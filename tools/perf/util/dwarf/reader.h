@@ -97,6 +97,12 @@ enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
 void debug_function__reset(struct debug_function *function);
 void debug_function__deinit(struct debug_function *function);
 
+/* Whether code is in the unit that was entered last. */
+bool debug_reader__is_in_unit(const struct debug_reader *reader, u64 address);
+/* Up to `limit` return addresses of this unit's calls to a function or its clones. */
+size_t debug_reader__callers(struct debug_reader *reader, struct type *prototype,
+			     u64 *return_addresses, size_t limit);
+
 /* The prototype of the function that starts at `address`, or that has this symbol name; or NULL. */
 struct type *debug_reader__prototype_at(struct debug_reader *reader, u64 address);
 struct type *debug_reader__prototype_named(struct debug_reader *reader, const char *name);

@@ -59,6 +59,7 @@ void unit__deinit(struct unit *unit)
 	die_multimap__deinit(&unit->variables_by_name);
 	die_multimap__deinit(&unit->variables_by_symbol);
 	die_multimap__deinit(&unit->structs_by_name);
+	die_multimap__deinit(&unit->call_sites_by_callee);
 	die_multimap__deinit(&unit->prototypes_by_name);
 	die_multimap__deinit(&unit->typedefs_by_target);
 	die_multimap__deinit(&unit->holders_by_member_type);
@@ -240,6 +241,32 @@ static void index_prototypes(struct unit *unit)
 	}
 }
 
+static void add_call_sites(struct unit *unit, Dwarf_Die *scope, unsigned int depth)
+{
+	Dwarf_Die child, callee;
+
+	for_each_child(child, scope) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
+			if (die__follow(&child,
+					tag == DW_TAG_call_site ? DW_AT_call_origin :
+								  DW_AT_abstract_origin,
+					&callee))
+				die_multimap__add(&unit->call_sites_by_callee,
+						  (uintptr_t)callee.addr, &child);
+		} else if (depth < MAX_SCOPE_DEPTH && dwarf_haschildren(&child) > 0) {
+			add_call_sites(unit, &child, depth + 1);
+		}
+	}
+}
+
+static void index_call_sites(struct unit *unit)
+{
+	for (size_t i = 0; i < unit->nr_outer_subprograms; i++)
+		add_call_sites(unit, &unit->subprograms.items[i], 0);
+}
+
 static void index_typedefs(struct unit *unit)
 {
 	/* Backwards, so that each list starts with the first typedef. */
@@ -303,9 +330,10 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 {
 	/* In the order of enum unit_part. */
 	static void (*const builders[])(struct unit *) = {
-		collect_entries,	collect_local_entries, index_functions, index_variables,
-		index_prototypes,	index_typedefs,	       index_holders,	unit__find_sections,
-		index_declared_symbols, index_structs,
+		collect_entries, collect_local_entries, index_functions,
+		index_variables, index_prototypes,	index_typedefs,
+		index_holders,	 unit__find_sections,	index_declared_symbols,
+		index_structs,	 index_call_sites,
 	};
 
 	if (parts != UNIT_SECTIONS)

@@ -44,8 +44,8 @@ enum origin {
 	ORIGIN_RETURNED,
 	/* Guesses. */
 	ORIGIN_INLINED_RESULT,
+	ORIGIN_PASSED,
 	ORIGIN_SAME_MEMBER,
-	ORIGIN_PASSED_MEMBER,
 	ORIGIN_ENCLOSING,
 	ORIGIN_ARRAY,
 	NR_ORIGINS,
@@ -136,6 +136,7 @@ struct knowledge {
 	bool is_untyped;  /* it comes from a `void *` or an integer */
 	bool is_number;	  /* arithmetic that no pointer takes is done on it */
 	bool is_called;
+	bool has_asked_callers;
 };
 
 struct flow {
@@ -163,6 +164,9 @@ struct flow {
 	VEC(struct stack_variable) stack_hints; /* temporaries, known only by pointers to them */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
+
+	struct flow *caller; /* for the analysis of a function that calls this one */
+	bool is_caller;
 };
 
 /* The best claim for an access, and where in its type the access is. */
@@ -191,6 +195,15 @@ static inline const struct value *flow__value(const struct flow *flow, u32 id)
 			     &(flow)->accesses.items[(flow)->known[id].accesses - 1] :             \
 			     NULL;                                                                 \
 	     each; (each) = (each)->next ? &(flow)->accesses.items[(each)->next - 1] : NULL)
+
+/* flow.c */
+/* Whether the function is an .isra, .constprop or .part clone, which ignores its prototype. */
+bool flow__is_clone(const struct flow *flow);
+/* The analysis of another function of the same unit, or NULL. It holds until the next. */
+struct flow *flow__analyse_caller(struct flow *flow, u64 address);
+
+/* outside.c: the call or tail call that ends at this address, or NULL. */
+const struct call *flow__call_before(const struct flow *flow, u64 return_address);
 
 /* claim.c */
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn);
@@ -268,7 +281,7 @@ u32 flow__blame(struct flow *flow, u64 address, enum sample_skid skid, struct ty
 /* `answer->size` is all that the instruction touches; `access` is its first part, if known. */
 void flow__answer_choice(struct flow *flow, const struct choice *choice,
 			 const struct access *access, struct typed_access *answer);
-void flow__answer_insn(struct flow *flow, u32 insn, struct typed_access *answer,
+void flow__answer_insn(struct flow *flow, u32 index, struct typed_access *answer,
 		       struct choice *choice);
 
 #endif

@@ -16,6 +16,18 @@ static struct type *function_at(const struct choice *choice)
 	return type->source->find_virtual(type->target, choice->placement.offset);
 }
 
+static void add_loaded(struct type *pointee, const struct choice *from, u32 load,
+		       struct claims *claims)
+{
+	struct claim claim;
+
+	if (!pointee)
+		return;
+	claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load);
+	claim.trust = MIN(from->claim.trust, TRUST_EARLIER);
+	claims__add(claims, &claim);
+}
+
 /* The claims about the pointer at `address`. Gives why that address has no type, if so. */
 static enum failure load_claims(struct flow *flow, struct term address, u32 at, u32 load,
 				struct claims *claims)
@@ -25,24 +37,18 @@ static enum failure load_claims(struct flow *flow, struct term address, u32 at, 
 
 	if (!flow__choose(flow, address, POINTER_SIZE, at, &choice))
 		return choice.failure;
-	fields.len = 1;
-	if (claim__is_data(&choice.claim))
-		choice__find_fields(&choice, &fields);
-	for (unsigned int i = 0; i < fields.len; i++) {
-		struct type *pointee = NULL;
-		struct claim claim;
-
-		if (!claim__is_data(&choice.claim))
-			pointee = function_at(&choice);
-		else if (fields.items[i].fit == FIT_EXACT)
-			pointee = field__pointee(&fields.items[i], choice.claim.type);
-		if (!pointee)
-			continue;
-		claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load);
-		claim.trust = MIN(choice.claim.trust, TRUST_EARLIER);
-		claim.may_be_number = fields.len > 1;
-		claims__add(claims, &claim);
+	if (!claim__is_data(&choice.claim)) {
+		add_loaded(function_at(&choice), &choice, load, claims);
+		return FAILURE_NONE;
 	}
+	choice__find_fields(&choice, &fields);
+	for (unsigned int i = 0; i < fields.len; i++) {
+		if (fields.items[i].fit == FIT_EXACT)
+			add_loaded(field__pointee(&fields.items[i], choice.claim.type), &choice,
+				   load, claims);
+	}
+	for (u32 i = 0; i < claims->len; i++)
+		claims->items[i].may_be_number = fields.len > 1;
 	/* Any arm of a union may be the one in use, so none outweighs what the code says later. */
 	for (u32 i = 0; claims->len > 1 && i < claims->len; i++) {
 		claims->items[i].trust = MIN(claims->items[i].trust, TRUST_LATER);

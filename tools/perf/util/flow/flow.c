@@ -22,6 +22,8 @@ struct flow *flow__create(struct type_registry *registry)
 
 void flow__destroy(struct flow *flow)
 {
+	if (flow->caller)
+		flow__destroy(flow->caller);
 	debug_function__deinit(&flow->function);
 	arena__deinit(&flow->arena);
 	code__deinit(&flow->code);
@@ -202,6 +204,29 @@ void flow__analyse(struct flow *flow, struct object *object, struct debug_reader
 		return;
 	find_values(flow);
 	find_types(flow);
+}
+
+bool flow__is_clone(const struct flow *flow)
+{
+	const struct symbol *symbol = object__find_function(flow->object, flow->function.entry);
+
+	/* clang changes a function's arguments under its old name. */
+	return flow->function.prototype->has_custom_convention ||
+	       (symbol && strchr(symbol->name, '.'));
+}
+
+struct flow *flow__analyse_caller(struct flow *flow, u64 address)
+{
+	/* Entering another unit could end the life of this function's types. */
+	if (!debug_reader__is_in_unit(flow->reader, address))
+		return NULL;
+	if (!flow->caller) {
+		flow->caller = flow__create(flow->registry);
+		flow->caller->is_caller = true;
+	}
+	flow->caller->object = NULL;
+	flow__analyse(flow->caller, flow->object, flow->reader, address);
+	return flow->caller->failure ? NULL : flow->caller;
 }
 
 const struct address_range *flow__ranges(const struct flow *flow, size_t *count)

@@ -2,8 +2,6 @@
 /* Guesses for a pointer that the debug info never gives a type. */
 #include "util/flow/guess.h"
 
-#include <string.h>
-
 #define MAX_NEARBY_ACCESSES 2048
 
 static bool is_in_inlined_call(const struct flow *flow, const struct inlined_call *call, u32 insn)
@@ -180,38 +178,8 @@ static bool guess_accessor(struct puzzle *puzzle, struct claim *guess)
 	return guess->type && !shortlist.is_ambiguous;
 }
 
-/* An .isra clone is passed a member of its parameter in place of the parameter. */
-static bool guess_passed_member(struct puzzle *puzzle, struct claim *guess)
-{
-	struct flow *flow = puzzle->flow;
-	const struct symbol *function = object__find_function(flow->object, flow->function.entry);
-	struct shortlist shortlist = { 0 };
-
-	if (flow__value(flow, puzzle->access->address.value)->kind != VALUE_ENTRY ||
-	    flow->known[puzzle->access->address.value].facts || !flow->function.prototype ||
-	    !function || !strstr(function->name, ".isra"))
-		return false;
-	for_each_member(parameter, flow->function.prototype) {
-		struct type *whole = type__pointee(parameter->type) ?: parameter->type;
-
-		if (!type__is_aggregate(whole))
-			continue;
-		for_each_member(member, whole) {
-			struct type *pointee = type__pointee(member->type);
-
-			if (pointee)
-				consider(puzzle,
-					 claim__to(pointee, ORIGIN_PASSED_MEMBER, member->name,
-						   flow->code.entry),
-					 &shortlist);
-		}
-	}
-	*guess = shortlist.found;
-	return guess->type && !shortlist.is_ambiguous;
-}
-
 bool puzzle__guess_untyped(struct puzzle *puzzle, struct claim *guess)
 {
 	return guess_inlined_result(puzzle, guess) || guess_same_member(puzzle, guess) ||
-	       guess_accessor(puzzle, guess) || guess_passed_member(puzzle, guess);
+	       guess_accessor(puzzle, guess);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/flow/guess.h"
 
+/* A guess searches the whole function, so generated code could otherwise take quadratic time. */
+#define MAX_PUZZLES 2048
 #define MAX_ACCESSES_TRIED 64
 
 static enum agreement check_access(struct flow *flow, struct claim claim,
@@ -70,7 +72,7 @@ static bool has_news(struct flow *flow, struct access *access)
 
 bool flow__infer(struct flow *flow)
 {
-	u32 changes = flow->nr_changes;
+	u32 changes = flow->nr_changes, nr_puzzles = 0;
 
 	vec__for_each(access, &flow->accesses) {
 		struct puzzle puzzle = { .flow = flow, .access = access };
@@ -84,14 +86,16 @@ bool flow__infer(struct flow *flow)
 			flow__choose(flow, access->address, access->size, access->insn, &choice) ?
 				claim__is_aggregate(&choice.claim) :
 				choice.failure == FAILURE_CONFLICT;
-		if (access->is_settled)
+		if (access->is_settled || ++nr_puzzles > MAX_PUZZLES)
 			continue;
 		if (puzzle__guess_untyped(&puzzle, &guess) ||
+		    puzzle__guess_passed(&puzzle, &guess) ||
 		    (has_news(flow, access) && puzzle__guess_cast(&puzzle, &guess))) {
-			guess.insn =
-				guess.origin == ORIGIN_INLINED_RESULT ? guess.insn : access->insn;
-			guess.trust =
-				guess.origin == ORIGIN_INLINED_RESULT ? TRUST_EARLIER : TRUST_LATER;
+			/* A guess from the accesses alone holds only on their path. */
+			if (guess.origin >= ORIGIN_SAME_MEMBER) {
+				guess.insn = access->insn;
+				guess.trust = TRUST_LATER;
+			}
 			flow__state(flow, access->address, guess);
 		}
 	}

@@ -26,7 +26,9 @@ enum agreement puzzle__check(const struct puzzle *puzzle, const struct claim *gu
 
 /* guess-cast.c: a downcast, container_of(), an array's neighbour, a struct of another unit. */
 bool puzzle__guess_cast(struct puzzle *puzzle, struct claim *guess);
-/* guess-untyped.c: what a `void *` or an argument with no variable points to. */
+/* guess-clone.c: what a clone's callers pass it. */
+bool puzzle__guess_passed(struct puzzle *puzzle, struct claim *guess);
+/* guess-untyped.c: what a `void *` points to. */
 bool puzzle__guess_untyped(struct puzzle *puzzle, struct claim *guess);
 
 #endif

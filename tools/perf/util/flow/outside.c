@@ -30,12 +30,12 @@ static bool answer_argument(struct flow *flow, u32 insn, int number, struct type
 	return true;
 }
 
-static const struct call *call_before(const struct flow *flow, u64 return_address)
+const struct call *flow__call_before(const struct flow *flow, u64 return_address)
 {
 	u32 index = flow->failure ? NO_INDEX : code__count_below(&flow->code, return_address) - 1;
 	const struct insn *insn = index == NO_INDEX ? NULL : &flow->code.insns.items[index];
 
-	if (!insn || insn->class != INSN_CALL || insn->address + insn->length != return_address)
+	if (!insn || insn->address + insn->length != return_address)
 		return NULL;
 	return code__call(&flow->code, index);
 }
@@ -64,7 +64,7 @@ bool flow__answer_call(struct flow *flow, const struct call_question *question,
 		       struct typed_access *answer)
 {
 	const struct call *call = question->return_address ?
-					  call_before(flow, question->return_address) :
+					  flow__call_before(flow, question->return_address) :
 					  only_call_to(flow, question->callee);
 	struct typed_access found;
 	struct choice choice;
@@ -89,7 +89,7 @@ bool flow__answer_call(struct flow *flow, const struct call_question *question,
 
 u64 flow__callee_before(const struct flow *flow, u64 return_address)
 {
-	const struct call *call = call_before(flow, return_address);
+	const struct call *call = flow__call_before(flow, return_address);
 	const struct insn *insn = call ? &flow->code.insns.items[call->insn] : NULL;
 
 	return insn && !(insn->flags & INSN_INDIRECT) ? insn->target : 0;

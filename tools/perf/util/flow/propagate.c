@@ -2,8 +2,6 @@
 /* Claims from typed uses, and the iteration that carries claims forward and backward. */
 #include "util/flow/analysis.h"
 
-#include <string.h>
-
 /* Claims settle in two or three rounds; this stops the few that chase each other round a loop. */
 #define MAX_ROUNDS 8
 #define MAX_RESULT_IN_REGISTERS (2 * POINTER_SIZE)
@@ -78,13 +76,6 @@ static void state_arguments(struct flow *flow, const struct call *call, struct t
 	}
 }
 
-static bool is_clone(const struct flow *flow)
-{
-	const struct symbol *symbol = object__find_function(flow->object, flow->function.entry);
-
-	return symbol && strchr(symbol->name, '.');
-}
-
 static void state_parameters(struct flow *flow)
 {
 	const struct term *arrival =
@@ -129,10 +120,9 @@ void flow__seed_conventions(struct flow *flow)
 	state_fixed_value(flow, VALUE_CURRENT,
 			  flow->function.language == LANGUAGE_GO ? "runtime.g" : "task_struct");
 	state_fixed_value(flow, VALUE_CPU_AREA, "paca_struct");
-	if (prototype && flow->function.language <= LANGUAGE_CXX && !is_clone(flow)) {
+	if (prototype && flow->function.language <= LANGUAGE_CXX && !flow__is_clone(flow)) {
 		state_parameters(flow);
-		returned =
-			prototype->has_custom_convention ? NULL : type__pointee(prototype->target);
+		returned = type__pointee(prototype->target);
 	}
 	vec__for_each(call, &flow->code.calls) {
 		if (cfg__block(&flow->cfg, call->insn)->rank != NO_INDEX)

@@ -313,6 +313,7 @@ void flow__seed_variables(struct flow *flow)
 				       arena__array(&flow->arena, u32, flow->code.insns.len) };
 	bool needs_frame = false;
 
+	vec__reserve(&sweep.tracked, flow->function.locations.len);
 	vec__for_each(location, &flow->function.locations) {
 		track(&sweep, location);
 		needs_frame |= location->base == BASE_REGISTER && !location->is_listed &&

@@ -85,7 +85,7 @@ static void mark_wanted(struct flow *flow)
 		const struct call *call =
 			use->kind == USE_ARGUMENT ? code__call(&flow->code, use->insn) : NULL;
 
-		if (use->kind == USE_CALL_TARGET ||
+		if (use->kind == USE_CALL_TARGET || (call && flow->is_caller) ||
 		    (call && use->number < 2 && call->name && memory_function__kind(call->name)))
 			want(flow, use->term.value, pending, &nr_pending);
 	}
