@@ -66,8 +66,11 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 {
 	const struct type_options *types = &annotate->types;
 	const char *code_flag = code_options__given(parser);
+	const char *output_flag = type_options__output_flag(types);
 
-	if (!types->pattern && !type_options__output_flag(types)) {
+	if (annotate->command.explain && output_flag)
+		return message__usage("--%s cannot be used with --explain", output_flag);
+	if (!types->pattern && !output_flag) {
 		if (option_parser__given(parser, "cache-line-size"))
 			return message__usage(
 				"--cache-line-size needs --layout, --advise, --json or --html");

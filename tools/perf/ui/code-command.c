@@ -91,6 +91,7 @@ static void print_notes(const struct code_run *run)
 			message__warning("%s", *failure);
 	}
 	note_missing_source(&run->reader.files);
+	profile_command__warn_of_sources(run->command, &run->reader.files);
 	if (run->ignored_syntax)
 		message__warning("Intel syntax is for x86; other code is in its only syntax.");
 }
@@ -147,7 +148,7 @@ static const char *take_symbol_filter(struct profile_filters *filters)
 {
 	const char *symbol = filters->symbols;
 
-	if (!symbol || strchr(symbol, ',') || strstr(symbol, "://"))
+	if (!names__are_one(symbol))
 		return NULL;
 	filters->symbols = NULL;
 	return symbol;

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/output-file.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define MAGIC_SIZE 8
+/* A page's doctype, or a gzip header, which gzip(1) fills in differently. */
+#define SIGNATURE_SIZE 10
 
 static bool is_input(const struct stat *file, const struct profile_request *request)
 {
@@ -22,25 +22,26 @@ static bool is_input(const struct stat *file, const struct profile_request *requ
 }
 
 /* What an existing file is, if it is something to keep; else NULL. */
-static const char *why_precious(const char *path, const struct profile_request *request)
+static const char *why_precious(const char *path, const struct profile_request *request,
+				const void *bytes, size_t size)
 {
-	char magic[MAGIC_SIZE + 1] = "";
+	char start[SIGNATURE_SIZE];
 	struct stat status;
-	size_t size;
+	size_t length = 0;
 	FILE *file;
 
-	if (stat(path, &status) || !S_ISREG(status.st_mode))
+	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
 		return NULL;
 	if (is_input(&status, request))
 		return "an input";
 	file = fopen(path, "re");
-	if (!file)
+	if (file) {
+		length = fread(start, 1, sizeof(start), file);
+		fclose(file);
+	}
+	if (length == MIN(size, sizeof(start)) && !memcmp(start, bytes, length))
 		return NULL;
-	size = fread(magic, 1, MAGIC_SIZE, file);
-	fclose(file);
-	if (!strcmp(magic, "PERFILE2") || !strcmp(magic, "2ELIFREP"))
-		return "a recording";
-	return size >= SELFMAG && !memcmp(magic, ELFMAG, SELFMAG) ? "an ELF file" : NULL;
+	return "no earlier output of this kind";
 }
 
 int output_file__write(const char *path, const struct profile_request *request, const void *bytes,
@@ -54,7 +55,7 @@ int output_file__write(const char *path, const struct profile_request *request, 
 		fwrite(bytes, 1, size, stdout); /* stdout is checked at exit */
 		return 0;
 	}
-	precious = why_precious(path, request);
+	precious = why_precious(path, request, bytes, size);
 	if (precious)
 		return error__set(error, "%s is %s and will not be overwritten; name another file",
 				  path, precious);

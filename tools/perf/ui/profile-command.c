@@ -2,6 +2,7 @@
 #include "ui/profile-command.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "lib/cli/progress.h"
 #include "ui/skid-option.h"
@@ -12,6 +13,9 @@
 /* The note stays short: the commonest cause, then a few more if they matter. -v lists all. */
 #define MAX_CAUSES_SHOWN 4
 #define MIN_CAUSE_PERCENT 1.0
+#define SMALLEST_PERCENT_SHOWN 0.05
+/* A template's name can fill a screen. --explain takes an address as well. */
+#define MAX_SYMBOL_IN_NOTE 80
 
 static int set_itrace(void *target, const char *text, struct error *error)
 {
@@ -99,8 +103,9 @@ static bool is_visible(const struct profile_entry *entry)
 	return frame || !entry->code->is_hidden;
 }
 
-static bool has_samples(const struct profile *profile)
+static bool has_samples(const struct profile *profile, const struct profile_filters *filters)
 {
+	struct textbuf typed __cleanup(textbuf__deinit) = { 0 };
 	const char *input = profile->inputs.len == 1 ? profile->inputs.items[0] : "the input";
 	u64 recorded = 0;
 
@@ -110,12 +115,13 @@ static bool has_samples(const struct profile *profile)
 	}
 	vec__for_each(recording, &profile->recordings)
 		recorded += recording__counts(*recording)->samples;
+	profile_filters__describe(filters, &typed);
 	if (recorded)
 		message__print(
 			"Error: ",
 			"none of the %" PRIu64
-			" samples of %s passes the filters; `perf report -s comm,pid,dso,sym` lists what is there",
-			recorded, input);
+			" samples of %s passes the filters%s; `perf report -s comm,pid,dso,sym` lists what is there",
+			recorded, input, textbuf__text(&typed));
 	else
 		message__print("Error: ", "%s has no samples; %s", input,
 			       trace__remedy_for_no_samples(profile->recordings.items[0]));
@@ -147,7 +153,7 @@ struct profile *profile_command__collect(struct profile_command *command)
 
 	for (size_t i = 0; !command->quiet && i < profile->warnings.len; i++)
 		message__warning("%s", profile->warnings.items[i]);
-	if (!has_samples(profile)) {
+	if (!has_samples(profile, &request->filters)) {
 		profile__destroy(profile);
 		return NULL;
 	}
@@ -176,6 +182,9 @@ static void print_cause(const struct unknown_cause *cause, double percent)
 
 	if (cause->detail)
 		message__note("  %5.1f%%  %s", percent, cause->detail);
+	else if (code->symbol && strlen(code->symbol_name) > MAX_SYMBOL_IN_NOTE)
+		message__note("  %5.1f%%  %s, as at %#" PRIx64 " in %s; %s", percent, text->cause,
+			      code->address, code->dso_name, text->remedy);
 	else if (code->symbol)
 		message__note("  %5.1f%%  %s, as at %s+%#" PRIx64 "; %s", percent, text->cause,
 			      code->symbol_name, code->address - code->symbol->address,
@@ -191,15 +200,15 @@ void profile_command__print_notes(const struct profile_command *command,
 	struct unknowns unknowns __cleanup(unknowns__deinit) = { 0 };
 	u64 left;
 
-	if (command->quiet || command->explain || !(profile->details & PROFILE_TYPES))
+	if (command->quiet || command->explain)
 		return;
 	unknowns__init(&unknowns, profile);
 	left = unknowns.samples;
 	if (!left)
 		return;
-	message__note("Note: %" PRIu64 " of %" PRIu64
-		      " samples (%.1f%%) have an unknown data type:",
-		      left, unknowns.all_samples, percent_of(left, unknowns.all_samples));
+	message__note("Note: %" PRIu64 " of %" PRIu64 " samples (%.1f%%) have %s:", left,
+		      unknowns.all_samples, percent_of(left, unknowns.all_samples),
+		      profile->details & PROFILE_TYPES ? "an unknown data type" : "no symbol");
 	for (size_t i = 0; i < unknowns.causes.len; i++) {
 		const struct unknown_cause *cause = &unknowns.causes.items[i];
 		double percent = percent_of(cause->samples, unknowns.all_samples);
@@ -210,9 +219,25 @@ void profile_command__print_notes(const struct profile_command *command,
 		print_cause(cause, percent);
 		left -= cause->samples;
 	}
-	if (left)
+	if (percent_of(left, unknowns.all_samples) >= SMALLEST_PERCENT_SHOWN)
 		message__note("  %5.1f%%  other causes, which -v lists",
 			      percent_of(left, unknowns.all_samples));
+}
+
+void profile_command__warn_of_sources(const struct profile_command *command,
+				      const struct source_files *files)
+{
+	const struct source_file *first = NULL;
+	size_t count = 0;
+
+	vec__for_each(file, &files->files) {
+		if ((*file)->is_newer && !count++)
+			first = *file;
+	}
+	if (count && !command->quiet)
+		message__warning("%s%s " SOURCE_FILE_NEWER
+				 "; restore it, or build and record again.",
+				 first->path, count > 1 ? ", among others," : "");
 }
 
 void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,

@@ -20,6 +20,7 @@
 
 #include "builtin.h"
 #include "util/profile/profile.h"
+#include "util/profile/source-files.h"
 
 struct profile_command {
 	struct profile_request request;
@@ -55,5 +56,9 @@ void profile_command__print_notes(const struct profile_command *command,
 /* The header's "# ..." line on the skid correction, if it moved any sample of these events. */
 void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,
 				      FILE *out);
+
+/* Warn if source that was shown has changed since it was compiled. */
+void profile_command__warn_of_sources(const struct profile_command *command,
+				      const struct source_files *files);
 
 #endif

@@ -157,6 +157,10 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 			error,
 			"%s has no memory events; record with `perf mem record`, or use `perf report -s type,typeoff`, which needs none",
 			input);
+	if (command->view.sort_slot >= profile->events.len)
+		return error__set(error, "--group-sort-idx counts from 0, and %s has %zu event%s",
+				  input, (size_t)profile->events.len,
+				  profile->events.len > 1 ? "s" : "");
 	if (has_call_chains)
 		return 0;
 	if (command->call_graph && command->style.call_graph.style != CALL_GRAPH_NONE)
@@ -170,6 +174,17 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 	command->style.call_graph.style = CALL_GRAPH_NONE;
 	command->format.children = false;
 	return report_format__init(format, &command->format, error);
+}
+
+static bool has_rows(const struct report_view *view)
+{
+	vec__for_each(table, &view->tables) {
+		for (u32 i = 0; i < table->root.nr_rows; i++) {
+			if (!table->root.rows[i]->is_below_limit)
+				return true;
+		}
+	}
+	return false;
 }
 
 static int show_rows(struct report_command *command, struct terminal *terminal,
@@ -186,8 +201,17 @@ static int show_rows(struct report_command *command, struct terminal *terminal,
 		report_view__print_json(&view, &command->style.call_graph, stdout);
 	else
 		report_view__print(&view, &command->style, stdout);
+	if (!command->profile.quiet && !has_rows(&view))
+		message__note("Note: no row has %g%% of the samples; lower --percent-limit.",
+			      command->view.percent_limit);
 	report_view__deinit(&view);
 	return EXIT_SUCCESS;
+}
+
+static bool shows_names_from_files(const struct report_format *format)
+{
+	return format->details & PROFILE_TYPES || report_format__find_key(format, "symbol") >= 0 ||
+	       report_format__find_key(format, "symoff") >= 0;
 }
 
 static int report(struct report_command *command, struct terminal *terminal,
@@ -215,7 +239,8 @@ static int report(struct report_command *command, struct terminal *terminal,
 		status = message__fail("%s", error.message);
 	} else if (!profile_command__explain(&command->profile, profile, &status)) {
 		status = show_rows(command, terminal, profile, &format);
-		profile_command__print_notes(&command->profile, profile);
+		if (shows_names_from_files(&format))
+			profile_command__print_notes(&command->profile, profile);
 	}
 	profile__destroy(profile);
 	return status;
@@ -237,6 +262,10 @@ static int refuse_conflicts(const struct option_parser *parser)
 						 "explain", TEXT_OPTIONS, NULL } },
 		{ "pprof", (const char *const[]){ "stats", "header", "header-only", ROW_OPTIONS,
 						  TEXT_OPTIONS, NULL } },
+		{ "explain",
+		  (const char *const[]){ "fields", "hierarchy", "children", "percent-limit",
+					 "header", TEXT_OPTIONS, NULL } },
+		{ "header-only", (const char *const[]){ ROW_OPTIONS, FILTER_OPTIONS, NULL } },
 		{ "stats",
 		  (const char *const[]){ "header-only", ROW_OPTIONS, FILTER_OPTIONS, NULL } },
 	};

@@ -203,6 +203,7 @@ static int write_page(const struct type_run *run)
 	html_page__write(run->view, run->advice, &sources, &html);
 	if (output_file__write(run->options->html, &request, html.items, html.len, &error))
 		return message__fail("%s", error.message);
+	profile_command__warn_of_sources(run->command, &sources);
 	if (!run->command->quiet && strcmp(run->options->html, "-") != 0)
 		message__note("Wrote %s", run->options->html);
 	return EXIT_SUCCESS;
@@ -256,7 +257,7 @@ int type_command__run(struct profile_command *command, const struct type_options
 		return message__usage(
 			"--html - takes standard output, so nothing else can be printed; name a file");
 	command->request.details |= PROFILE_TYPES;
-	if (options->advise || options->html)
+	if (options->advise || options->html || code->tui)
 		command->request.details |= SHARING_DETAILS;
 	run.profile = profile_command__collect(command);
 	if (!run.profile)

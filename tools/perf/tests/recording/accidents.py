@@ -198,8 +198,9 @@ class Binaries(Case):
         event, text = recording.add_event("cycles"), 0xffffffff81000000
         recording.mmap("[kernel.kallsyms]_text", text, 1 << 24, text, -1, build_id=bytes(range(20)))
         recording.sample(event, text + 0x101000)
-        self.expect(script(recording, "ip,sym,dso"),
-                    ["ffffffff81101000 [unknown] ([kernel.kallsyms])"])
+        result = script(recording, "ip,sym,dso")
+        self.assertEqual(result.rows, ["ffffffff81101000 [unknown] ([kernel.kallsyms])"])
+        self.assertRegex(result.err, "have no symbol:\n.*no vmlinux was found")
 
 
 class Text(Case):

@@ -125,6 +125,13 @@ class Maps(Case):
             "child 10/10 10000 ([unknown])", "child 10/10 10000 (/execed)",
             "parent 10/10 10000 (/new)", ":99 99/99 10000 ([unknown])"])
 
+    def test_a_thread_has_the_name_that_it_ends_with(self):
+        recording, event = bare()
+        for name in ("shell", "program"):
+            recording.comm(name, is_exec=True)
+            recording.sample(event, BASE)
+        self.expect(report(recording, "pid"), ["2 4242:program"])
+
     def test_the_caller_of_exec_is_in_the_old_program(self):
         recording, event, image = start()
         recording.comm("next", is_exec=True)
@@ -150,7 +157,7 @@ class Maps(Case):
             path = f"/tmp/perf-{pid}.map"
             with open(path, "x", encoding="ascii") as file:
                 self.addCleanup(os.remove, path)
-                file.write(f"{BASE + 0x20:x} 10 Ljava/lang/String;::hashCode (int)\n")
+                file.write(f"{BASE + 0x20:x} 10 Ljava/lang/String;::hashCode (int)\r\n")
         recording, event = bare()
         recording.mmap("//anon", BASE, 0x1000, BASE, pid)
         recording.sample(event, BASE + 0x24, pid)

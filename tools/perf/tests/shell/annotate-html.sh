@@ -19,8 +19,9 @@ expect_same page.html out
 mv '<i>.data' perf.data
 cp perf.data other.data
 ln -s perf.data link.html
-sha256sum perf.data other.data fields >sums
-for precious in perf.data link.html other.data fields; do
+echo 'int main;' >main.c
+sha256sum perf.data other.data fields main.c >sums
+for precious in perf.data link.html other.data fields main.c; do
 	run_fails "$PERF" annotate --html $precious
 	expect_match 'will not be overwritten' err
 done

@@ -62,6 +62,7 @@ echo "--symfs"
 place shop "root$PWD/shop"
 place saved.dbg "root/usr/lib/debug/.build-id/$id.debug"
 expect_fields --symfs root
+mkdir nowhere
 expect_refusal 'shop: no such file under nowhere' --symfs nowhere
 
 echo "the build-id cache"

@@ -19,7 +19,7 @@ refuses() {
 refuses "Unknown --sort key: .colour'" -s colour
 refuses "Unknown --fields key: .colour'" -F colour
 refuses 'no key to sort by' -F overhead
-refuses 'none of the 4 samples of perf.data passes the filters' -S nothing
+refuses "none of the 4 samples of perf.data passes the filters --symbols 'nothing'" -S nothing
 refuses 'expected numbers and ranges' --pid 3-1
 refuses 'expected START,STOP' --time 9,1
 refuses 'no first and last sample time' --time 10%/2
@@ -31,6 +31,12 @@ refuses 'may not be empty' -t .
 refuses 'not a list of widths' -w 5,x
 refuses 'cannot be used with --json' --json -t ,
 refuses 'cannot be used with --stats' --stats --pid 1
+refuses 'cannot be used with --explain' --explain peek -H
+refuses 'cannot be used with --header-only' --header-only -s sym
+refuses 'counts from 0, and perf.data has 1 event' --group-sort-idx 1
+refuses '--vmlinux absent: No such file' -k absent
+refuses '--symfs absent: No such file' --symfs absent
+refuses '--symfs shop: Not a directory' --symfs shop
 refuses 'option of upstream perf' --branch-stack
 refuses 'no sampled object has such code' --explain nothing
 
@@ -42,6 +48,11 @@ expect_same /dev/null err
 run "$PERF" report -i perf.data -s sym
 expect_same /dev/null err
 
+run "$PERF" report -i perf.data --percent-limit 80
+expect_match 'no row has 80% of the samples' err
+
+run_fails "$PERF" annotate -i perf.data --explain get_price --json
+expect_match 'cannot be used with --explain' err
 run "$PERF" report -i perf.data --explain get_price
 expect_match '^get_price\+0 at 0x[0-9a-f]+ in shop, 3 samples:'
 expect_match 'struct order'
@@ -67,3 +78,12 @@ expect_rows <<<'100.00% (unknown)'
 rm shop
 run "$PERF" report -i perf.data -s type
 expect_match "100.0% .*$PWD/shop" err
+
+# Bare addresses in place of symbols are explained too.
+for command in report script; do
+	run "$PERF" $command -i perf.data
+	expect_match '^Note: 4 of 4 samples .*have no symbol' err
+	expect_match "100.0% .*$PWD/shop: no such file" err
+done
+run "$PERF" script -i perf.data -F ip
+expect_same /dev/null err

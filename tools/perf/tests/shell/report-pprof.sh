@@ -10,7 +10,8 @@ make_recording -e cycles:pp -e page-faults perf.data shop \
 	get_stock+0,event=1
 
 cp perf.data copy.data
-for precious in perf.data copy.data shop; do
+gzip --keep copy.data
+for precious in perf.data copy.data copy.data.gz shop; do
 	run_fails "$PERF" report -i perf.data --pprof $precious
 	expect_match 'will not be overwritten' err
 done

@@ -25,6 +25,8 @@ press e
 sees '^>\+.* cold \{\.\.\.\};'
 press L
 sees '^Layout' 'cache ?line'
+press q A
+sees "Advice for 'struct node'" 'Reorder|No change'
 press q H t t
 sees '^> +32 +0x20 .*weight;'
 press t Enter

@@ -122,8 +122,8 @@ static const char *source_text(struct page *page, const struct access_site *site
 	if (!source_lines__find(&page->view->profile->lines, site->code.object, site->code.address,
 				&line))
 		return NULL;
-	return source_file__line(source_files__open(page->sources, line.path), line.number,
-				 &page->arena);
+	return source_file__line(source_files__open(page->sources, site->code.object, line.path),
+				 line.number, &page->arena);
 }
 
 static void add_code(struct page *page, const struct viewed_type *viewed, u32 member)

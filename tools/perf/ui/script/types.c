@@ -24,16 +24,24 @@ void script_types__deinit(struct script_types *types)
 	u64map__deinit(&types->unknown_index);
 }
 
-static void count_unknown(struct script_types *types, const struct typed_access *access)
+static void count_unknown(struct script_types *types, enum failure failure, const char *detail)
 {
-	u64 key = hash__add_string(access->failure, access->detail);
+	u64 key = hash__add_string(failure, detail);
 
 	if (!u64map__get(&types->unknown_index, key)) {
-		vec__push(&types->unknowns,
-			  (struct unknown_count){ access->detail, access->failure, 0 });
+		vec__push(&types->unknowns, (struct unknown_count){ detail, failure, 0 });
 		u64map__set(&types->unknown_index, key, types->unknowns.len);
 	}
 	types->unknowns.items[u64map__get(&types->unknown_index, key) - 1].samples++;
+}
+
+static void count_missing_symbol(struct script_types *types, struct place place)
+{
+	const struct object *object = place.dso ? dso__object(place.dso) : NULL;
+	const char *why = object ? object__why_no_file(object) : NULL;
+
+	if (why && !place__locate(place).symbol)
+		count_unknown(types, FAILURE_NONE, why);
 }
 
 const char *script_types__text(struct script_types *types, const struct sample *sample, u64 fields)
@@ -41,16 +49,19 @@ const char *script_types__text(struct script_types *types, const struct sample *
 	struct typed_access access;
 	struct type_query query;
 
-	if (!(fields & (FIELD(TYPE) | FIELD(TYPEOFF))))
+	types->nr_samples++;
+	if (!(fields & (FIELD(TYPE) | FIELD(TYPEOFF)))) {
+		if (fields & FIELD(SYM))
+			count_missing_symbol(types, sample->place);
 		return NULL;
+	}
 	if (!types->engine)
 		types->engine =
 			type_engine__create(&(struct type_engine_options){ .nr_threads = 1 });
 	query = sample__type_query(sample, types->skid_choice);
 	type_engine__resolve_one(types->engine, &query, &access);
-	types->nr_samples++;
 	if (access.failure)
-		count_unknown(types, &access);
+		count_unknown(types, access.failure, access.detail);
 
 	textbuf__truncate(&types->text, 0);
 	if (fields & FIELD(TYPE))
@@ -77,8 +88,8 @@ void script_types__print_note(struct script_types *types)
 	if (!total)
 		return;
 	vec__sort(&types->unknowns, compare_unknowns);
-	message__note("Note: %" PRIu64 " of %" PRIu64 " samples have an unknown data type:", total,
-		      types->nr_samples);
+	message__note("Note: %" PRIu64 " of %" PRIu64 " samples have %s:", total, types->nr_samples,
+		      types->engine ? "an unknown data type" : "no symbol");
 	for (size_t i = 0; i < MIN(types->unknowns.len, MAX_CAUSES_SHOWN); i++) {
 		const struct unknown_count *unknown = &types->unknowns.items[i];
 		const struct failure_text *text = failure__text(unknown->failure);

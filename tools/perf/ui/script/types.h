@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fields type and typeoff, and the closing note on samples that had none. */
+/* The fields type and typeoff, and the closing note on samples with no type or no symbol. */
 #ifndef UI_SCRIPT_TYPES_H
 #define UI_SCRIPT_TYPES_H
 

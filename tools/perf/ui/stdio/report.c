@@ -39,7 +39,7 @@ static const char *sole_name(const struct profile_filters *filters, const char *
 			    !strcmp(key, "symbol") ? filters->symbols :
 						     NULL;
 
-	return names && !strchr(names, ',') && !strstr(names, "://") ? names : NULL;
+	return names__are_one(names) ? names : NULL;
 }
 
 static bool may_leave_out_keys(const struct table_printer *printer)

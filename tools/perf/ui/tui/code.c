@@ -162,16 +162,19 @@ static void print_to_file(struct code_page *page)
 		browser__notice(&page->browser, "Printed to %s", path);
 }
 
-static void note_missing_source(struct code_page *page)
+static void note_source_problem(struct code_page *page)
 {
 	const struct source_line *location = &code_page__selected(page)->location;
 	const struct source_file *file =
-		location->number ? source_files__open(&page->tui->reader.files, location->path) :
+		location->number ? source_files__open(&page->tui->reader.files, page->view->object,
+						      location->path) :
 				   NULL;
 
 	if (file && file->problem && page->tui->options.show_source)
 		browser__notice(&page->browser, "No source (see --prefix): %s: %s", file->path,
 				file->problem);
+	else if (file && file->is_newer && page->tui->options.show_source)
+		browser__notice(&page->browser, "%s " SOURCE_FILE_NEWER, basename(file->path));
 }
 
 static bool *find_switch(struct code_page *page, int key)
@@ -212,7 +215,7 @@ static void change_option(struct code_page *page, int key)
 	else if (key == 't')
 		tui__cycle_counts(page->tui);
 	if (key == 's')
-		note_missing_source(page);
+		note_source_problem(page);
 }
 
 static void handle_key(struct code_page *page, int key)
@@ -273,7 +276,7 @@ static void code_page__open(struct code_page *page)
 {
 	page->browser.screen = page->tui->screen;
 	code_page__show(page, page->start);
-	note_missing_source(page);
+	note_source_problem(page);
 }
 
 void browse_code(struct tui *tui, struct browser *opener, struct code_destination destination)

@@ -215,13 +215,14 @@ static const struct browser_kind field_tree_kind = {
 	.row = write_row,
 	.detail = write_detail,
 	.reveal = reveal,
-	.hint = "Enter code  e fold  L layout  / search",
+	.hint = "Enter code  e fold  L layout  A advice  / search",
 	.help = "Enter Right    Show the code that touches the field\n"
 		"a              Go straight to the hottest of that code\n"
 		"e +            Fold or unfold the field\n"
 		"E              Fold or unfold it and all within it\n"
 		"H              Go to the hottest field\n"
 		"L              Show the layout: cache lines, holes, and each hot field's code\n"
+		"A              Show advice: a better order, and false sharing\n"
 		"t              Cycle percent, period and samples\n"
 		"< >            Show the previous, the next type\n"
 		"Left           Go back\n",
@@ -243,18 +244,45 @@ static void toggle_fold(struct field_tree *tree, bool with_descendants)
 	select_member(tree, member);
 }
 
-static void print_layout(const void *context, FILE *out)
+static struct type_printer printer_for(const struct field_tree *tree, FILE *out)
 {
-	const struct field_tree *tree = context;
-	const struct type_printer printer = {
+	return (struct type_printer){
 		.out = out,
 		.palette = palette__get(false),
 		.view = tree->tui->types,
 		.show_samples = tree->tui->options.show_samples,
 		.show_period = tree->tui->options.show_period,
 	};
+}
+
+static void print_layout(const void *context, FILE *out)
+{
+	const struct field_tree *tree = context;
+	const struct type_printer printer = printer_for(tree, out);
 
 	type_printer__print_layout(&printer, tree->viewed);
+}
+
+static void print_advice(const void *context, FILE *out)
+{
+	const struct field_tree *tree = context;
+	const struct type_printer printer = printer_for(tree, out);
+
+	type_printer__print_advice(&printer, tree->viewed,
+				   advice__for_type(tree->tui->advice, tree->viewed));
+}
+
+static void show_advice(struct field_tree *tree)
+{
+	struct tui *tui = tree->tui;
+
+	if (!tui->advice && (tui->profile->details & SHARING_DETAILS) == SHARING_DETAILS)
+		tui->advice = advice__create(tui->types);
+	if (tui->advice && advice__for_type(tui->advice, tree->viewed))
+		browse_printed(tui->screen, "Advice", print_advice, tree);
+	else
+		browser__notice(&tree->browser, "For advice, run perf annotate --data-type='%s'",
+				tree->viewed->type->name);
 }
 
 static void handle_key(struct field_tree *tree, int key)
@@ -272,6 +300,8 @@ static void handle_key(struct field_tree *tree, int key)
 		select_member(tree, hottest_member(tree, 0));
 	else if (key == 'L')
 		browse_printed(tree->tui->screen, "Layout", print_layout, tree);
+	else if (key == 'A')
+		show_advice(tree);
 	else if (key == 't')
 		tui__cycle_counts(tree->tui);
 }

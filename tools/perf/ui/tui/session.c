@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "util/profile/advice/advice.h"
+
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 13
 
@@ -27,6 +29,8 @@ int tui__choose(const struct perf_context *context, const struct option_parser *
 static void drop_models(struct tui *tui)
 {
 	code_profile__deinit(&tui->code);
+	advice__destroy(tui->advice);
+	tui->advice = NULL;
 	if (tui->types)
 		type_view__destroy(tui->types);
 	tui->types = NULL;

@@ -21,6 +21,7 @@ struct tui {
 	u32 first_event, nr_events;
 	struct code_profile code;
 	struct type_view *types; /* NULL if the profile has no types */
+	struct advice *advice;	 /* on `types`; NULL until it is asked for */
 };
 
 /* It shows the first events that have samples. The terminal is taken by tui__start(). */

@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 #include <link.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 
 #include "util/object/kernel.h"
 
@@ -103,6 +104,21 @@ static void try_recorded_path(struct finder *finder)
 	finder__try(finder, "%s%s%s", symfs, symfs[0] && path[0] != '/' ? "/" : "", path);
 	if (deleted && finder->build_id.size)
 		finder__try(finder, "%s%.*s", symfs, (int)(deleted - path), path);
+}
+
+int object_search__check(const struct object_search *search, struct error *error)
+{
+	const char *symfs = search->symfs ?: "", *vmlinux = search->vmlinux ?: "";
+	char *folder __autofree = xasprintf("%s/", symfs);
+	char *under_symfs __autofree = xasprintf("%s%s", folder, vmlinux);
+
+	if (access(folder, F_OK))
+		return error__set(error,
+				  "--symfs %s: %m; name the folder that holds the recorded files",
+				  symfs);
+	if (*vmlinux && access(vmlinux, F_OK) && (!*symfs || access(under_symfs, F_OK)))
+		return error__set(error, "--vmlinux %s: %m; name the kernel's ELF file", vmlinux);
+	return 0;
 }
 
 static void try_given_vmlinux(struct finder *finder)

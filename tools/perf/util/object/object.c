@@ -149,6 +149,16 @@ enum object_problem object__problem(struct object *object, const char **message)
 	return object->problem;
 }
 
+const char *object__why_no_file(const struct object *object)
+{
+	return object->binary ? NULL : object->message;
+}
+
+s64 object__modified_at(const struct object *object)
+{
+	return object->binary ? object->binary->status.st_mtime : 0;
+}
+
 struct dwarf_images object__dwarf_images(const struct object *object)
 {
 	return (struct dwarf_images){

@@ -120,6 +120,13 @@ const struct object_traits *object__traits(const struct object *object);
  * asked for, names the file, the cause and the remedy.
  */
 enum object_problem object__problem(struct object *object, const char **message);
+/* The same message if its file is missing, changed or damaged; else NULL, with no search. */
+const char *object__why_no_file(const struct object *object);
+/* When its file was last written, in seconds since the epoch; 0 if it has none. */
+s64 object__modified_at(const struct object *object);
+
+/* Fails if the user named a folder or a kernel that does not exist. */
+int object_search__check(const struct object_search *search, struct error *error);
 
 /*
  * The link-time address of `run_time`, in a mapping of the object that a recording places at

@@ -29,7 +29,7 @@ static bool read_line(FILE *file, char line[MAX_LINE])
 	while ((byte = getc_unlocked(file)) != EOF && byte != '\n')
 		if (length < MAX_LINE - 1)
 			line[length++] = (char)byte;
-	line[length] = '\0';
+	line[length - (length && line[length - 1] == '\r')] = '\0';
 	return length || byte != EOF;
 }
 

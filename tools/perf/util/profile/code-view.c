@@ -224,7 +224,8 @@ static unsigned int first_context_line(const struct source_file *file,
 static void add_source(struct code_view *view, struct code_insn *insn, struct source_files *files,
 		       struct u64map *placed)
 {
-	const struct source_file *file = source_files__open(files, insn->location.path);
+	const struct source_file *file =
+		source_files__open(files, view->object, insn->location.path);
 	unsigned int last = insn->location.number, first;
 
 	if (last > file->lines.len)

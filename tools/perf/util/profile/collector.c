@@ -19,6 +19,8 @@ struct collector {
 	bool has_filters;
 	struct place_table places;
 	struct hash_index entry_index;
+	/* By instruction and global variable: whether it was weighed, and its one data address. */
+	struct u64map weighed, stand_ins;
 	struct tally *tallies; /* NR_TALLIES */
 	VEC(u32) event_ids;    /* the profile's index for each event of the recording */
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
@@ -126,22 +128,49 @@ static void count_sample(struct collector *collector, const struct sample *sampl
 		sample_counts__add(counts, counts_of_source(collector, sample->data_src));
 }
 
-/*
- * A loop over a large global array has a new data address in every sample. Once an instruction has
- * had many, it pays to analyse its function early, and to stop keeping them if they change nothing.
- */
-static void weigh_data_hints(struct collector *collector, struct known_place *code,
-			     enum sample_skid skid)
+static bool answer_uses_data(struct collector *collector, const struct profile_entry *key)
 {
-	struct type_query query = { .code = { code->place.object, code->place.address },
-				    .skid = skid };
+	struct type_query query = profile_entry__query(key);
 	struct typed_access answer;
 
-	if (code->nr_data_hints == MANY_DATA_HINTS || ++code->nr_data_hints < MANY_DATA_HINTS)
-		return;
 	type_engine__resolve_one(collector->profile->engine, &query, &answer);
-	if (!typed_access__uses_data_address(&answer))
-		code->data_is_useless |= BIT(skid);
+	return typed_access__uses_data_address(&answer);
+}
+
+/*
+ * A loop over a large global array has a new data address in every sample. Once an instruction has
+ * had many, it pays to analyse its function early. If the code alone names the field, no address is
+ * kept. If even the address names none, as in an array of scalars, one stands for its variable.
+ */
+static void add_data_hint(struct collector *collector, const struct sample *sample,
+			  struct known_place *code, struct profile_entry *key)
+{
+	const struct symbol *variable;
+	struct place place;
+	u64 pair;
+
+	if (!sample__static_data(sample, &place))
+		return;
+	variable = place__locate_data(place).symbol;
+	if (!variable)
+		return;
+	if (code->nr_data_hints < MANY_DATA_HINTS && ++code->nr_data_hints == MANY_DATA_HINTS &&
+	    !answer_uses_data(collector,
+			      &(struct profile_entry){ .code = key->code, .skid = key->skid })) {
+		code->data_is_useless |= BIT(key->skid);
+		return;
+	}
+	pair = hash__add(hash__add(key->skid, (uintptr_t)code), (uintptr_t)variable);
+	key->data = u64map__get_pointer(&collector->stand_ins, pair);
+	if (key->data)
+		return;
+	key->data = place_table__data(&collector->places, place, sample->cpumode,
+				      sample__data_address(sample));
+	if (code->nr_data_hints < MANY_DATA_HINTS || u64map__get(&collector->weighed, pair))
+		return;
+	u64map__set(&collector->weighed, pair, true);
+	if (answer_uses_data(collector, key))
+		u64map__set_pointer(&collector->stand_ins, pair, key->data);
 }
 
 /* The caller and the global variable, where either can change the type. */
@@ -156,11 +185,8 @@ static void describe_type_hints(struct collector *collector, const struct sample
 	    sample__caller(sample, &place, &return_address))
 		key->caller =
 			&place_table__code(places, place, sample->cpumode, return_address)->place;
-	if (key->data || code->data_is_useless & BIT(key->skid) ||
-	    !sample__static_data(sample, &place) || !place__locate_data(place).symbol)
-		return;
-	key->data = place_table__data(places, place, sample->cpumode, sample__data_address(sample));
-	weigh_data_hints(collector, code, key->skid);
+	if (!key->data && !(code->data_is_useless & BIT(key->skid)))
+		add_data_hint(collector, sample, code, key);
 }
 
 static void describe_memory(struct collector *collector, const struct sample *sample,
@@ -395,6 +421,8 @@ int profile__read_recording(struct profile *profile, const struct profile_reques
 	add_losses(&collector);
 
 	vec__deinit(&collector.event_ids);
+	u64map__deinit(&collector.weighed);
+	u64map__deinit(&collector.stand_ins);
 	hash_index__deinit(&collector.entry_index);
 	place_table__deinit(&collector.places);
 	sample_filter__deinit(&collector.filter);

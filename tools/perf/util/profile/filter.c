@@ -11,6 +11,58 @@
 
 #define FILE_PREFIX "file://"
 #define NSEC_PER_SEC 1000000000ULL
+#define BLANKS " \t\r\n"
+
+static void add_name(struct sample_filter *filter, name_list *names, const char *text,
+		     size_t length)
+{
+	while (length && strchr(BLANKS, *text))
+		text++, length--;
+	while (length && strchr(BLANKS, text[length - 1]))
+		length--;
+	if (length)
+		vec__push(names, arena__printf(&filter->arena, "%.*s", (int)length, text));
+}
+
+/* Up to a comma, but for those that the demangler writes, as in "map<int, long>::find". */
+static size_t first_name_length(const char *text)
+{
+	size_t length = 0, depth = 0;
+
+	for (; text[length]; length++) {
+		if (strchr("<(", text[length]))
+			depth++;
+		else if (depth && strchr(">)", text[length]))
+			depth--;
+		else if (text[length] == ',' && !(depth && text[length + 1] == ' '))
+			break;
+	}
+	return length;
+}
+
+static bool names_a_file(const char *text)
+{
+	return !strncmp(text, FILE_PREFIX, strlen(FILE_PREFIX));
+}
+
+bool names__are_one(const char *names)
+{
+	return names && !names[first_name_length(names)] && !names_a_file(names);
+}
+
+void profile_filters__describe(const struct profile_filters *typed, struct textbuf *text)
+{
+	const char *const options[][2] = {
+		{ "comms", typed->comms }, { "dsos", typed->dsos }, { "symbols", typed->symbols },
+		{ "pid", typed->pids },	   { "tid", typed->tids },  { "cpu", typed->cpus },
+		{ "time", typed->time },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		if (options[i][1])
+			textbuf__printf(text, " --%s '%s'", options[i][0], options[i][1]);
+	}
+}
 
 static int read_names(struct sample_filter *filter, name_list *names, const char *path,
 		      struct error *error)
@@ -22,11 +74,8 @@ static int read_names(struct sample_filter *filter, name_list *names, const char
 	if (!file)
 		return error__set(error, "%s: cannot read this list of names: %s", path,
 				  strerror(errno));
-	while (getline(&line, &capacity, file) > 0) {
-		line[strcspn(line, "\r\n")] = '\0';
-		if (*line)
-			vec__push(names, arena__strdup(&filter->arena, line));
-	}
+	while (getline(&line, &capacity, file) > 0)
+		add_name(filter, names, line, strlen(line));
 	fclose(file);
 	return names->len > before ? 0 : error__set(error, "%s: it lists no names", path);
 }
@@ -34,18 +83,19 @@ static int read_names(struct sample_filter *filter, name_list *names, const char
 static int parse_names(struct sample_filter *filter, name_list *names, const char *option,
 		       const char *text, struct error *error)
 {
-	char *rest, *name;
-
 	if (!text)
 		return 0;
-	rest = arena__strdup(&filter->arena, text);
-	while ((name = strsep(&rest, ","))) {
-		if (!strncmp(name, FILE_PREFIX, strlen(FILE_PREFIX))) {
-			if (read_names(filter, names, name + strlen(FILE_PREFIX), error))
-				return -1;
-		} else if (*name) {
-			vec__push(names, name);
-		}
+	while (*text) {
+		size_t length = first_name_length(text);
+
+		if (!names_a_file(text))
+			add_name(filter, names, text, length);
+		else if (read_names(filter, names,
+				    arena__printf(&filter->arena, "%.*s", (int)length, text) +
+					    strlen(FILE_PREFIX),
+				    error))
+			return -1;
+		text += length + (text[length] == ',');
 	}
 	return names->len ? 0 : error__set(error, "%s needs at least one name", option);
 }
@@ -245,7 +295,11 @@ static bool has_number(const range_list *ranges, u64 number)
 static bool has_name(const name_list *names, const char *wanted)
 {
 	vec__for_each(name, names) {
-		if (wanted && !strcmp(*name, wanted))
+		size_t length = strlen(*name);
+
+		/* A comm is cut to 15 characters, of which the last may be a space. */
+		if (wanted && !strncmp(*name, wanted, length) &&
+		    !wanted[length + strspn(wanted + length, " ")])
 			return true;
 	}
 	return !names->len;

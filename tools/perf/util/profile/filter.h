@@ -5,6 +5,7 @@
 
 #include "lib/arena.h"
 #include "lib/error.h"
+#include "lib/textbuf.h"
 #include "lib/vec.h"
 
 struct recording;
@@ -19,6 +20,11 @@ struct profile_filters {
 	const char *time;
 	bool loads_only, stores_only; /* by the data source of a memory sample */
 };
+
+/* Add each that was given, as " --pid '12'". */
+void profile_filters__describe(const struct profile_filters *typed, struct textbuf *text);
+/* Whether a list of names, which may be NULL, is a single one. */
+bool names__are_one(const char *names);
 
 struct number_range {
 	u64 first, last;

@@ -53,6 +53,31 @@ static void sum_entries(struct profile *profile)
 	}
 }
 
+static u64 thread_key(u32 input, s32 tid)
+{
+	return (u64)(input + 1) << 32 | (u32)tid;
+}
+
+static void find_last_entries(struct profile *profile)
+{
+	vec__for_each(entry, &profile->entries) {
+		u64 key = thread_key(entry->input, entry->tid);
+		const struct profile_entry *last = u64map__get_pointer(&profile->last_entries, key);
+
+		if (!last || entry->last_time >= last->last_time)
+			u64map__set_pointer(&profile->last_entries, key, entry);
+	}
+}
+
+const char *profile__last_comm(const struct profile *profile, const struct profile_entry *entry,
+			       s32 tid)
+{
+	const struct profile_entry *last =
+		u64map__get_pointer(&profile->last_entries, thread_key(entry->input, tid));
+
+	return (last ?: entry)->comm;
+}
+
 static struct object_address place__object_address(const struct profile_place *place)
 {
 	return place ? (struct object_address){ place->object, place->address } :
@@ -153,6 +178,8 @@ struct profile *profile__collect(const struct profile_request *request, struct e
 		}
 	}
 	sum_entries(profile);
+	if (request->details & PROFILE_THREAD)
+		find_last_entries(profile);
 	if (request->details & PROFILE_TYPES) {
 		progress->request = request;
 		find_types(profile);
@@ -175,6 +202,7 @@ void profile__destroy(struct profile *profile)
 	vec__deinit(&profile->entries);
 	vec__deinit(&profile->warnings);
 	u64map__deinit(&profile->objects);
+	u64map__deinit(&profile->last_entries);
 	strpool__deinit(&profile->names);
 	arena__deinit(&profile->arena);
 	free(profile);

@@ -134,7 +134,8 @@ struct profile {
 	struct type_engine *engine;
 	struct source_lines lines;
 	VEC(struct recording *) recordings; /* one for each input */
-	struct u64map objects; /* hash of path and build id -> the first recording's object */
+	struct u64map objects;	    /* hash of path and build id -> the first recording's object */
+	struct u64map last_entries; /* input and tid -> the entry of its last sample */
 	struct strpool names;
 	struct arena arena;
 };
@@ -144,6 +145,10 @@ void profile__destroy(struct profile *profile);
 
 /* The question that gives an entry's `access`. */
 struct type_query profile_entry__query(const struct profile_entry *entry);
+
+/* What a thread of the entry's recording was called at its last sample, so after any exec. */
+const char *profile__last_comm(const struct profile *profile, const struct profile_entry *entry,
+			       s32 tid);
 
 /* "file.c:12" for an address, or NULL if its object has no line table for it. */
 const char *profile__source_line(struct profile *profile, struct object_address code);

@@ -51,7 +51,8 @@ static struct key_value pid_value(const struct key_source *source)
 static void format_thread(const struct key_source *source, const struct key_value *value,
 			  const struct key_style *style __maybe_unused, struct textbuf *text)
 {
-	textbuf__printf(text, "%*d:%s", PID_WIDTH, (s32)value->number, source->entry->comm);
+	textbuf__printf(text, "%*d:%s", PID_WIDTH, (s32)value->number,
+			profile__last_comm(source->profile, source->entry, (s32)value->number));
 }
 
 static struct key_value cpu_value(const struct key_source *source)

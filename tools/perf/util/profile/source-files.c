@@ -8,6 +8,7 @@
 #include "lib/printable.h"
 #include "lib/textbuf.h"
 #include "util/object/elf-file.h"
+#include "util/object/object.h"
 
 #define TAB_WIDTH 8
 
@@ -54,6 +55,7 @@ static int read_lines(struct source_file *file, const char *path, struct arena *
 
 	if (fd < 0)
 		return -1;
+	file->modified_at = status.st_mtime;
 	errno = EFBIG;
 	if (status.st_size <= SOURCE_FILE_MAX_SIZE) {
 		text = arena__alloc(arena, status.st_size + 1);
@@ -66,7 +68,7 @@ static int read_lines(struct source_file *file, const char *path, struct arena *
 	return size < 0 ? -1 : 0;
 }
 
-const struct source_file *source_files__open(struct source_files *files, const char *path)
+static struct source_file *find_or_read(struct source_files *files, const char *path)
 {
 	struct source_file *file;
 	struct error error;
@@ -83,6 +85,16 @@ const struct source_file *source_files__open(struct source_files *files, const c
 	file->path = printable(&files->arena, path);
 	if (read_lines(file, path, &files->arena, &error))
 		file->problem = arena__strdup(&files->arena, error.message);
+	return file;
+}
+
+const struct source_file *source_files__open(struct source_files *files,
+					     const struct object *object, const char *path)
+{
+	struct source_file *file = find_or_read(files, path);
+
+	/* Copies have new dates; by naming their place the user vouches for them. */
+	file->is_newer |= !files->prefix && file->modified_at > object__modified_at(object);
 	return file;
 }
 

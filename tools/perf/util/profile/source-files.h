@@ -6,11 +6,16 @@
 #include "lib/strpool.h"
 
 #define SOURCE_FILE_MAX_SIZE (256 << 20)
+#define SOURCE_FILE_NEWER "is newer than its binary, so the lines shown may be the wrong ones"
+
+struct object;
 
 struct source_file {
 	const char *path;	 /* where it was looked for; printable */
 	const char *problem;	 /* why it could not be read, or NULL */
 	VEC(const char *) lines; /* as in the file, with no line ending; line 1 is item 0 */
+	s64 modified_at;
+	bool is_newer; /* than an object that it was opened for */
 };
 
 struct source_files {
@@ -26,8 +31,9 @@ struct source_files {
 
 void source_files__deinit(struct source_files *files);
 
-/* `path` is as the debug info has it. Never NULL: a file that cannot be read has no lines. */
-const struct source_file *source_files__open(struct source_files *files, const char *path);
+/* `path` is as the object's debug info has it. Never NULL: an unreadable file has no lines. */
+const struct source_file *source_files__open(struct source_files *files,
+					     const struct object *object, const char *path);
 
 /* A line, printable and with its tabs expanded, in `arena`. NULL if there is no such line. */
 const char *source_file__line(const struct source_file *file, unsigned int number,

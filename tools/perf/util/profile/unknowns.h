@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Why a profile's samples have no type, weighted by samples. */
+/* Why a profile's samples have no type or no symbol, weighted by samples. */
 #ifndef UTIL_PROFILE_UNKNOWNS_H
 #define UTIL_PROFILE_UNKNOWNS_H
 
@@ -18,7 +18,7 @@ struct unknowns {
 	u64 all_samples; /* with a type or without */
 };
 
-/* The profile must have PROFILE_TYPES. */
+/* Without PROFILE_TYPES, these are the samples that have no symbol for want of their file. */
 void unknowns__init(struct unknowns *unknowns, const struct profile *profile);
 void unknowns__deinit(struct unknowns *unknowns);
 

@@ -21,7 +21,8 @@ struct recording *recording__open(const char *path, const struct recording_optio
 	recording->error = error;
 	recording->machine.dsos.facts = &recording->facts;
 	recording->machine.dsos.search = options->search;
-	if (recording__open_input(recording, path, options->force, error)) {
+	if (object_search__check(&options->search, error) ||
+	    recording__open_input(recording, path, options->force, error)) {
 		recording__close(recording);
 		return NULL;
 	}

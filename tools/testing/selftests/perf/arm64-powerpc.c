@@ -194,6 +194,21 @@ TEST(an_instruction_cut_short_is_invalid)
 	EXPECT_EQ(3, insn.length);
 }
 
+TEST(names_that_begin_with_b_are_not_all_branches)
+{
+	/* brinc, bcdadd., bpermd and brd, each on registers 3, 4 and 5 */
+	static const u32 words[] = { 0x10642a0f, 0x10642c01, 0x7c8329f8, 0x7c830176 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+		u32 word = htobe32(words[i]);
+		struct insn insn;
+
+		arch_ppc64.decode(&arch_ppc64, (const u8 *)&word, sizeof(word), ADDRESS, &insn);
+		EXPECT_EQ(INSN_PLAIN, insn.class);
+		EXPECT_EQ(PPC_WORD_SIZE, insn.length);
+	}
+}
+
 static bool is_caller_saved(const struct arch *arch, u64 dwarf_number)
 {
 	return arch->abi->caller_saved & BIT(arch->dwarf_register(dwarf_number));
