@@ -94,7 +94,8 @@ void object__load_dwarf(struct object *object);
 
 /* module.c */
 void object__load_module(struct object *object);
-void module__lay_out(struct elf_file *file);
+/* Gives the address at which its code ends. */
+u64 module__lay_out(struct elf_file *file);
 
 /* relocate.c: apply `file`'s relocations to the sections of `target`, which may be the same. */
 enum relocated_part {

@@ -4,6 +4,7 @@
  * filled in. We do what the kernel's loader does, at an address of our own:
  *
  *	MODULE_BASE	its code, in the kernel's order, so that offsets match the recorded mapping
+ *			room for the call stubs that the loader adds, which are not in the file
  *			constants, data, and what the kernel frees after initialisation
  *			a few bytes for each function that it imports, within reach of a call
  *			room for each variable that it imports
@@ -13,6 +14,7 @@
 /* In the top 2 GiB, as x86 code requires, and far from any constant. */
 #define MODULE_BASE 0xffffffff90000000
 #define MAX_SECTION_SIZE ((u64)1 << 28)
+#define LOADER_STUBS_SIZE ((u64)1 << 18)
 #define IMPORTED_FUNCTION_SIZE 16
 #define IMPORTED_VARIABLE_SIZE ((u64)1 << 18)
 
@@ -37,21 +39,28 @@ static enum placement placement_of(const struct elf_section *section)
 	return flags & SHF_WRITE ? PLACE_DATA : PLACE_READ_ONLY;
 }
 
-void module__lay_out(struct elf_file *file)
+static u64 place_sections(struct elf_file *file, enum placement placement, u64 next)
 {
-	u64 next = MODULE_BASE;
+	vec__for_each(section, &file->sections) {
+		GElf_Shdr *header = &section->header;
+		u64 alignment = MIN(MAX(header->sh_addralign, 1), MAX_SECTION_SIZE);
 
-	for (enum placement placement = PLACE_CODE; placement < PLACE_NOWHERE; placement++) {
-		vec__for_each(section, &file->sections) {
-			GElf_Shdr *header = &section->header;
-			u64 alignment = MIN(MAX(header->sh_addralign, 1), MAX_SECTION_SIZE);
-
-			if (placement_of(section) != placement)
-				continue;
-			header->sh_addr = ROUND_UP(next, alignment);
-			next = header->sh_addr + MIN(header->sh_size, MAX_SECTION_SIZE);
-		}
+		if (placement_of(section) != placement)
+			continue;
+		header->sh_addr = ROUND_UP(next, alignment);
+		next = header->sh_addr + MIN(header->sh_size, MAX_SECTION_SIZE);
 	}
+	return next;
+}
+
+u64 module__lay_out(struct elf_file *file)
+{
+	u64 code_end = place_sections(file, PLACE_CODE, MODULE_BASE);
+	u64 next = code_end + LOADER_STUBS_SIZE;
+
+	for (enum placement placement = PLACE_READ_ONLY; placement < PLACE_NOWHERE; placement++)
+		next = place_sections(file, placement, next);
+	return code_end;
 }
 
 /* Which symbols the module calls or jumps to, by index. The file does not give their types. */
@@ -124,7 +133,10 @@ static void load_imports(struct object *object)
 
 void object__load_module(struct object *object)
 {
-	module__lay_out(object->binary);
+	struct symbol stubs = { .size = LOADER_STUBS_SIZE, .name = ".plt" };
+
+	stubs.address = module__lay_out(object->binary);
+	vec__push(&object->symbols.lists[SYMBOL_STUB], stubs);
 	object->anchor = MODULE_BASE;
 	object->has_anchor = true;
 	object__load_regions(object);

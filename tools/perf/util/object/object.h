@@ -143,7 +143,7 @@ bool object__read_slot(const struct object *object, u64 address, struct slot_val
 /*
  * Make a decoded instruction say what may run in its place once a kernel has patched itself: a
  * static key or an alternative jump becomes a conditional jump, and a call through pv_ops a direct
- * one.
+ * one or a plain instruction.
  */
 void object__patch_insn(const struct object *object, struct insn *insn);
 

@@ -240,6 +240,7 @@ static void check_module(test_case *_metadata, const char *compiler, const char 
 	EXPECT_STREQ("reads_own", function_at(object, address));
 	EXPECT_LT(address_of(object, "calls_own"), address_of(object, "module_init"));
 	EXPECT_TRUE(calls(object, "calls_import", "kernel_function"));
+	EXPECT_STREQ(".plt", function_at(object, address_of(object, "calls_own") + 1024));
 	EXPECT_TRUE(calls(object, "calls_own", "reads_own"));
 	EXPECT_TRUE(object__find_variable(object, address_of(object, "kernel_variable") + 8)
 			    ->is_import);
