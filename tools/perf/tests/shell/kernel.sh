@@ -104,6 +104,11 @@ check_module aarch64 "$module.xz" aarch64-linux-gnu-gcc
 check_module ppc64le '[shop_fs]' powerpc64le-linux-gnu-gcc -mcmodel=large
 check_module x86_64 "$module.xz" gcc -mcmodel=kernel -pg -mfentry -mfunction-return=thunk-extern
 
+echo "a module in the tree that vmlinux was built in"
+install -D built tree/vmlinux
+install -Dp stock.o tree/fs/shop-fs.ko
+expect_fields --vmlinux tree/vmlinux
+
 echo "a stripped module, and its debug package"
 rm "root$module.xz"
 ld -r --build-id -o whole.ko stock.o
