@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perf script: print each sample of a recording, in time order. */
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "builtin.h"
+#include "lib/cli/progress.h"
 #include "ui/script/line.h"
 #include "ui/script/trace.h"
 #include "ui/script/types.h"
@@ -36,6 +39,7 @@ struct script {
 	struct sample_filter filter;
 	struct script_line line;
 	struct script_types types;
+	struct progress progress;
 	u64 nr_printed;
 };
 
@@ -121,10 +125,24 @@ static int print_sample(void *context, const struct sample *sample)
 	return fwrite_unlocked(text->items, text->len, 1, stdout) ? 0 : -1;
 }
 
+static void show_progress(void *context, size_t done, size_t total)
+{
+	progress__update(&((struct script *)context)->progress, done, total);
+}
+
+/* Lines that reach the terminal, even through a pipe, show the progress themselves. */
+static bool writes_to_file(void)
+{
+	struct stat status;
+
+	return !fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode);
+}
+
 static int print_samples(struct script *script, struct recording *recording)
 {
 	struct recording_warnings warnings;
 	struct error error;
+	int result;
 
 	script->line = (struct script_line){ .style = &script->style, .recording = recording };
 	script->read.order = ORDER_TIME;
@@ -132,8 +150,12 @@ static int print_samples(struct script *script, struct recording *recording)
 	script->read.context = script;
 	script->read.sample = print_sample;
 	script->read.unwind = !script->style.hides_call_chains;
+	script->read.progress = writes_to_file() ? show_progress : NULL;
+	progress__init(&script->progress, "Writing samples");
+	result = trace__read_recording(recording, &script->read, &script->trace.itrace, &error);
+	progress__deinit(&script->progress);
 	/* A failure to write is told of when stdout is closed. */
-	if (trace__read_recording(recording, &script->read, &script->trace.itrace, &error))
+	if (result)
 		return ferror(stdout) ? EXIT_FAILURE : message__fail("%s", error.message);
 
 	warnings = recording__warnings(recording);

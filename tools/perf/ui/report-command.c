@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/report-command.h"
 
+#include "lib/cli/progress.h"
 #include "ui/json/report.h"
 #include "ui/output-file.h"
 #include "ui/pprof/pprof.h"
@@ -12,8 +13,22 @@
 /* Deeper than any kernel allows, and shallow enough to print by recursion. */
 #define MAX_STACK_LIMIT 8192
 
-static int print_summary(const struct report_command *command, const char *path,
+static int count_records(const struct report_command *command, struct recording *recording,
 			 struct error *error)
+{
+	struct progress progress __cleanup(progress__deinit);
+	const struct read_options options = {
+		.skip_aux = true,
+		.context = &progress,
+		.progress = command->profile.quiet ? NULL : progress__update,
+	};
+
+	progress__init(&progress, "Counting records");
+	return recording__read(recording, &options, error);
+}
+
+static int print_summary(const struct report_command *command, struct terminal *terminal,
+			 const char *path, struct error *error)
 {
 	const struct profile_request *request = &command->profile.request;
 	struct recording_options options = { .search = request->search, .force = request->force };
@@ -22,14 +37,14 @@ static int print_summary(const struct report_command *command, const char *path,
 
 	if (!recording)
 		return -1;
+	/* The pager would take the terminal that the progress goes to. */
+	if (!command->header_only)
+		result = count_records(command, recording, error);
+	terminal__start_pager(terminal);
 	if (command->header_only || command->style.shows_recording_header)
 		recording__print_header(recording, stdout);
-	if (!command->header_only) {
-		result = recording__read(recording, &(struct read_options){ .skip_aux = true },
-					 error);
-		if (!result)
-			recording__print_stats(recording, command->skip_empty, stdout);
-	}
+	if (!command->header_only && !result)
+		recording__print_stats(recording, command->skip_empty, stdout);
 	for (size_t i = 0; !command->profile.quiet && i < recording__warnings(recording).len; i++)
 		message__warning("%s", recording__warnings(recording).items[i]);
 	recording__close(recording);
@@ -40,9 +55,8 @@ static int print_summaries(struct report_command *command, struct terminal *term
 {
 	struct error error;
 
-	terminal__start_pager(terminal);
 	vec__for_each(path, profile_command__inputs(&command->profile)) {
-		if (print_summary(command, *path, &error))
+		if (print_summary(command, terminal, *path, &error))
 			return message__fail("%s", error.message);
 	}
 	return EXIT_SUCCESS;
@@ -227,8 +241,7 @@ static int report(struct report_command *command, struct terminal *terminal,
 		return message__usage("%s", error.message);
 	settle_view(command, parser);
 	settle_style(command, terminal);
-	command->profile.request.details =
-		format.details | (command->code.tui ? TUI_REPORT_DETAILS : 0);
+	command->profile.request.details = format.details | (command->code.tui ? TUI_DETAILS : 0);
 	if (command->style.call_graph.style != CALL_GRAPH_NONE)
 		command->profile.request.details |= PROFILE_CALL_CHAIN;
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ui/event-text.h"
 #include "ui/html/page.h"
 #include "ui/json/data-type.h"
 #include "ui/no-types.h"
@@ -110,6 +111,18 @@ static struct type_printer printer_for(const struct type_run *run, struct type_v
 	};
 }
 
+/* Upstream's titles do not say which event they count. Its text is kept for those who parse it. */
+static void name_events(const struct type_run *run, const struct type_view *view)
+{
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
+
+	if (!view->nr_shown || view->events.len >= run->view->events.len ||
+	    (!run->terminal->is_interactive && run->profile->inputs.len == 1))
+		return;
+	events__add_name(view->events.items, view->events.len, &name);
+	printf("# Event '%s'\n", textbuf__text(&name));
+}
+
 /* As upstream: each event or group in turn, and each type once for each object. */
 static void print_trees(const struct type_run *run)
 {
@@ -126,6 +139,7 @@ static void print_trees(const struct type_run *run)
 			options.nr_events = code_options__run_length(run->code, run->profile,
 								     options.first_event);
 		printer = printer_for(run, type_view__create(run->profile, &options));
+		name_events(run, printer.view);
 		vec__for_each(viewed, &printer.view->types) {
 			if (viewed->is_shown)
 				type_printer__print_tree(&printer, viewed);
@@ -257,9 +271,16 @@ int type_command__run(struct profile_command *command, const struct type_options
 		return message__usage(
 			"--html - takes standard output, so nothing else can be printed; name a file");
 	command->request.details |= PROFILE_TYPES;
-	if (options->advise || options->html || code->tui)
+	if (options->advise || options->html)
 		command->request.details |= SHARING_DETAILS;
+	if (code->tui)
+		command->request.details |= TUI_DETAILS;
 	run.profile = profile_command__collect(command);
+	if (!run.profile && options->pattern && !*options->pattern &&
+	    names__are_one(command->request.filters.symbols))
+		message__note(
+			"Note: '%s' was taken as a function. For a type, write --data-type='%s'.",
+			command->request.filters.symbols, command->request.filters.symbols);
 	if (!run.profile)
 		return EXIT_FAILURE;
 	if (!profile_command__explain(command, run.profile, &status))

@@ -29,6 +29,13 @@ expect_match 'names.cc is newer than its binary' err
 run "$PERF" annotate -i perf.data --no-source
 expect_same /dev/null err
 
+run_fails "$PERF" annotate -i perf.data --data-type pair
+expect_match "For a type, write --data-type='pair'" err
+
+make_recording faults.data names -e page-faults _Z5firstIilET_PS0_PT0_+0
+run "$PERF" annotate -i perf.data -i faults.data --data-type
+expect_equal "# Event 'cycles:pp' # Event 'page-faults'" "$(grep '^# Event' out | paste -sd ' ')"
+
 # One instruction reads two arrays at many addresses. Only `pairs` has fields for them to name.
 reads=()
 for ((i = 0; i < 400; i++)); do

@@ -20,8 +20,8 @@ struct tui_request {
 	const struct terminal *terminal;
 };
 
-/* What the profile needs for zooming into a thread of a report. */
-#define TUI_REPORT_DETAILS (PROFILE_THREAD | PROFILE_COMM)
+/* What the profile needs for zooming into a thread, and for advice. */
+#define TUI_DETAILS (PROFILE_THREAD | PROFILE_COMM)
 
 /*
  * Settle `*use_tui`, which comes as --tui left it. By default the TUI is used on a capable

@@ -46,10 +46,9 @@ static int explain_other_format(const struct source *source, struct error *error
 			return error__set(error, "%s: %s.", source->name,
 					  other_formats[i].explanation);
 	}
-	return error__set(
-		error,
-		"%s: it is not a perf.data file. Name one that `perf record` wrote, with -i.",
-		source->name);
+	return error__set(error,
+			  "%s: it is not a perf.data file. Name one that `perf record` wrote.",
+			  source->name);
 }
 
 static int explain_bad_header(const struct source *source, struct error *error)
@@ -199,7 +198,7 @@ static int read_header(struct recording *recording, struct source *source, struc
 static int explain_errno(const char *name, struct error *error)
 {
 	const char *remedy = errno == ENOENT ?
-				     " Run `perf record` first, or name a recording with -i." :
+				     " Run `perf record` first, or name another recording." :
 			     errno == EACCES ? " Run as its owner, or make it readable." :
 					       "";
 
@@ -222,8 +221,7 @@ static int add_source(struct recording *recording, const char *name, int fd, boo
 	}
 	if (!S_ISREG(status.st_mode)) {
 		close(fd);
-		return error__set(error,
-				  "%s: it is neither a file nor a pipe. Name a recording with -i.",
+		return error__set(error, "%s: it is neither a file nor a pipe. Name a recording.",
 				  name);
 	}
 	if (!force && status.st_uid && status.st_uid != geteuid()) {
