@@ -5,6 +5,7 @@
 struct member_list {
 	struct dwarf_type *owner;
 	VEC(struct member) members;
+	struct type *stored; /* what stands in for all of them, in raw storage */
 };
 
 /* False for a virtual base, whose place is computed at run time. */
@@ -89,11 +90,34 @@ static struct type *child_type(struct debug_reader *reader, Dwarf_Die *child)
 	return debug_reader__type_of(reader, &attributes);
 }
 
+static bool is_named(const struct type *type, const char *prefix)
+{
+	return type->name && strncmp(type->name, prefix, strlen(prefix)) == 0;
+}
+
 /* Rust's Vec keeps a pointer to bytes, and its element type only as a template argument. */
 static bool is_untyped_buffer(const struct type *type)
 {
-	return type->language == LANGUAGE_RUST && type->name &&
-	       strncmp(type->name, "RawVec<", strlen("RawVec<")) == 0;
+	return type->language == LANGUAGE_RUST && is_named(type, "RawVec<");
+}
+
+/* The nodes of libstdc++'s lists, maps and sets keep their value in an array of bytes. */
+static bool is_raw_storage(const struct type *type)
+{
+	return type->language == LANGUAGE_CXX &&
+	       (is_named(type, "__aligned_membuf<") || is_named(type, "__aligned_buffer<"));
+}
+
+static void take_template_argument(struct member_list *list, Dwarf_Die *parameter)
+{
+	struct type *owner = &list->owner->type, *argument;
+
+	if (is_untyped_buffer(owner) && !owner->buffer_element) {
+		owner->buffer_element = child_type(list->owner->reader, parameter);
+	} else if (is_raw_storage(owner)) {
+		argument = type__complete(child_type(list->owner->reader, parameter));
+		list->stored = type__size(argument) == owner->size ? argument : NULL;
+	}
 }
 
 static void read_aggregate(struct member_list *list)
@@ -108,9 +132,12 @@ static void read_aggregate(struct member_list *list)
 			add_member(list, &child, NULL);
 		else if (tag == DW_TAG_variant_part)
 			add_variants(list, &child);
-		else if (tag == DW_TAG_template_type_parameter && !self->type.buffer_element &&
-			 is_untyped_buffer(&self->type))
-			self->type.buffer_element = child_type(self->reader, &child);
+		else if (tag == DW_TAG_template_type_parameter)
+			take_template_argument(list, &child);
+	}
+	if (list->stored) {
+		list->members.len = 0;
+		vec__push(&list->members, (struct member){ .type = list->stored });
 	}
 }
 
@@ -158,6 +185,27 @@ static void sort_members(struct member_list *list)
 		vec__sort(&list->members, compare_offsets);
 }
 
+/* clang describes a class only where it is constructed, which for std::string is in no program. */
+static void size_opaque_members(struct member_list *list)
+{
+	vec__for_each(member, &list->members) {
+		bool is_last =
+			member == vec__last(&list->members) || list->owner->type.kind == TYPE_UNION;
+		s64 room = (is_last ? list->owner->type.size : member[1].offset) - member->offset;
+		struct dwarf_type *opaque;
+
+		if (!member->type->bare->is_declaration || room <= 0)
+			continue;
+		opaque = arena__copy(&list->owner->reader->arena, member->type->bare,
+				     sizeof(*opaque));
+		opaque->type.bare = member->type = &opaque->type;
+		opaque->type.size = room;
+		opaque->type.identity = 0;
+		opaque->type.published = NULL;
+		opaque->type.is_opaque = true;
+	}
+}
+
 static void note_traits(struct dwarf_type *self)
 {
 	struct type *type = &self->type;
@@ -185,6 +233,7 @@ void dwarf_type__load_members(struct type *type)
 	} else if (type__is_aggregate(type)) {
 		read_aggregate(&list);
 		sort_members(&list);
+		size_opaque_members(&list);
 	}
 	type->nr_members = list.members.len;
 	type->members = arena__copy(&reader->arena, list.members.items,

@@ -91,6 +91,13 @@ static bool excludes_arm(const struct claim *other, const struct claim *arm)
 	       !claim__covers(other, arm);
 }
 
+/* Nor does a cast on another path to an unrelated struct say anything here. */
+static bool excludes_cast(const struct claim *other, const struct claim *cast)
+{
+	return other->trust >= TRUST_EARLIER && other->offset == cast->offset &&
+	       !claim__covers(other, cast) && !claim__covers(cast, other);
+}
+
 /* Whether a claim that does not itself reach the address speaks against one that does. */
 static bool is_ruled_out(struct flow *flow, struct term address, u32 at, const struct claim *claim,
 			 struct claims *all)
@@ -99,7 +106,7 @@ static bool is_ruled_out(struct flow *flow, struct term address, u32 at, const s
 
 	if (claim->type->bare->kind == TYPE_FUNCTION)
 		return flow->code.arch->toc_register == REG_NONE;
-	if (is_aggregate ? !claim->is_one_arm :
+	if (is_aggregate ? !claim->is_one_arm && claim->trust > TRUST_ELSEWHERE :
 			   claim->in_array || (u64)claim->offset < (u64)type__size(claim->type) ||
 				   !claim__is_data(claim))
 		return false;
@@ -107,10 +114,18 @@ static bool is_ruled_out(struct flow *flow, struct term address, u32 at, const s
 		flow__gather(flow, address, at, all);
 	for (const struct claim *other = all->items; other < all->items + all->len; other++) {
 		/* `&s->count` points to an int, but not into an array of them. */
-		if (claim__is_aggregate(other) && (!is_aggregate || excludes_arm(other, claim)))
+		if (claim__is_aggregate(other) &&
+		    (!is_aggregate || (claim->is_one_arm ? excludes_arm(other, claim) :
+							   excludes_cast(other, claim))))
 			return true;
 	}
 	return false;
+}
+
+/* What is said on another path is often of another cast, so it must fit well to be believed. */
+static enum fit least_fit(const struct claim *claim)
+{
+	return claim->trust == TRUST_ELSEWHERE && claim__is_aggregate(claim) ? FIT_SPAN : FIT_BYTES;
 }
 
 static int weigh(const struct candidate *candidate)
@@ -193,7 +208,7 @@ static enum failure why_nothing_fits(struct flow *flow, struct term address, u32
 	for (u32 i = 0; i < claims.len; i++) {
 		if (!claims.items[i].type && !flow__value(flow, claims.items[i].region)->is_stack)
 			return FAILURE_UNKNOWN_GLOBAL;
-		if (claims.items[i].type && failure != FAILURE_BAD_OFFSET)
+		if (claims.items[i].type && failure != FAILURE_INCOMPLETE_TYPE)
 			failure = claims.items[i].type->bare->is_declaration ?
 					  FAILURE_INCOMPLETE_TYPE :
 					  FAILURE_BAD_OFFSET;
@@ -258,7 +273,7 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 
 		candidate->claim = &claims.items[i];
 		candidate->fit = claim__place(candidate->claim, size, &candidate->placement);
-		if (candidate->fit == FIT_NONE ||
+		if (candidate->fit < least_fit(candidate->claim) ||
 		    is_ruled_out(flow, address, at, candidate->claim, &all))
 			continue;
 		candidate->weight = weigh(candidate);

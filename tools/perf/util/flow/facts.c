@@ -107,6 +107,12 @@ static enum trust trust_of_fact(const struct flow *flow, const struct fact *fact
 		trust = trust_of_spans(flow, fact, at, place);
 	else
 		trust = flow__trust_of_place(flow, fact->claim.insn, at);
+	/* What a value becomes on one side of a branch says nothing of the other side. */
+	if (fact->claim.is_spread && cfg__block(&flow->cfg, fact->claim.insn)->successors.len > 1)
+		return trust == TRUST_EARLIER && flow->cfg.block_of[at] !=
+							 flow->cfg.block_of[fact->claim.insn] ?
+			       TRUST_NONE :
+			       MIN(trust, fact->claim.trust);
 	/* What is said in the very block that computes a value is said of it on every path. */
 	if (trust < TRUST_EARLIER &&
 	    flow->cfg.block_of[fact->claim.insn] == flow->cfg.block_of[definition])
@@ -146,7 +152,8 @@ static void gather(struct flow *flow, struct term term, u32 at, bool only_reachi
 		claim = fact->claim;
 		claim.offset = offset;
 		claim.trust = trust_of_fact(flow, fact, term.value, at, &claim.insn);
-		claims__add(claims, &claim);
+		if (claim.trust != TRUST_NONE)
+			claims__add(claims, &claim);
 	}
 	for (u32 i = 0; i < known->nr_derived; i++) {
 		claim = flow->derived.items[known->first_derived + i];

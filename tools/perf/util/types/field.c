@@ -91,6 +91,8 @@ static void search_type(struct search *search, struct type *type, s64 within, s6
 		return;
 	if (bare->kind == TYPE_ARRAY)
 		search_array(search, bare, within, stride);
+	else if (bare->is_opaque)
+		add_candidate(search, type, within, FIT_BYTES);
 	else if (type__is_aggregate(bare))
 		search_members(search, bare, within, stride);
 	else if (!stride && within < bare->size)

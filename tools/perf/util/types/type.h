@@ -76,6 +76,8 @@ struct type {
 	u8 kind;
 	u8 language;
 	bool is_declaration;
+	bool is_opaque; /* a member's class that no unit defines; its size is the room that it has
+			 */
 	bool is_variadic;
 	bool never_returns;
 	bool has_custom_convention; /* the optimizer changed how this function takes its arguments
