@@ -18,6 +18,11 @@ printf ' first<int, long> \r\n\r\npeek\t\r\n' >list
 run "$PERF" report -i perf.data -s sym -S file://list
 expect_same typed out
 
+# Only a column moves to the header.
+run "$PERF" report -i perf.data -s sym,type -S 'first<int, long>' -d names
+expect_match '^# symbol: first<int, long>$'
+expect_no_match '^# dso'
+
 run "$PERF" annotate -i perf.data 'first<int, long>'
 expect_match '<first<int, long>>:'
 expect_same /dev/null err

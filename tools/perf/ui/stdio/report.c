@@ -350,7 +350,7 @@ static void print_preamble(const struct report_view *view, const struct report_s
 	for (size_t i = 0; i < ARRAY_SIZE(filtered_keys); i++) {
 		const char *name = sole_name(style->filters, filtered_keys[i]);
 
-		if (name)
+		if (name && report_format__find_key(view->format, filtered_keys[i]) >= 0)
 			fprintf(out, "# %s: %s\n", filtered_keys[i], name);
 	}
 	vec__for_each(event, &view->profile->events)
