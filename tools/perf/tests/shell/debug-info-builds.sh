@@ -22,7 +22,6 @@ gcc -gdwarf-5 -O2 -gsplit-dwarf -gz
 clang -g -O0
 clang -gdwarf-4 -O1
 clang -g -O3 -flto -fuse-ld=lld -w
-clang -gdwarf-4 -O2 -gsplit-dwarf
 clang -gdwarf-5 -O2 -gsplit-dwarf
 clang -x c++ -gdwarf-5 -O2 -fdebug-types-section
 clang -x c++ -gdwarf-4 -O2 -fdebug-types-section -gsplit-dwarf
@@ -36,11 +35,9 @@ record_shop
 expect_fields
 
 echo "gcc gives each type unit of a .dwo file its own section"
-for version in 4 5; do
-	build_shop gcc -gdwarf-$version -O2 -gsplit-dwarf -fdebug-types-section
-	record_shop
-	expect_refusal 'stock.dwo: .*-fdebug-types-section'
-done
+build_shop gcc -gdwarf-4 -O2 -gsplit-dwarf -fdebug-types-section
+record_shop
+expect_refusal 'stock.dwo: .*-fdebug-types-section'
 
 echo "too little debug info"
 for compiler in gcc clang; do

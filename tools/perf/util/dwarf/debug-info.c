@@ -7,6 +7,7 @@
 #include "lib/hash.h"
 #include "lib/printable.h"
 #include "util/dwarf/split-unit.h"
+#include "util/object/dwarf-image.h"
 
 struct handle {
 	Dwarf *dwarf, *dwz;
@@ -280,7 +281,8 @@ int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Of
 
 	if (!dwarf_offdie(debug_info__handle(info, worker), unit, skeleton))
 		return fail_in_libdw(info, error);
-	if (split_unit__open(&info->images, skeleton, full, &cause))
+	*full = *skeleton;
+	if (split_unit__follow(full, &info->images, &cause))
 		return fail(info, error, cause.message);
 	return 0;
 }

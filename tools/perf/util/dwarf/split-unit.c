@@ -5,6 +5,7 @@
 #include <elfutils/version.h>
 #include <unistd.h>
 
+#include "util/object/dwarf-image.h"
 #include "util/object/unpack.h"
 
 #define LIBDW_READS_PACKAGES _ELFUTILS_PREREQ(0, 191)
@@ -76,25 +77,23 @@ static int explain_absence(const struct dwarf_images *images, const char *path, 
 	return error__set(error, "its split debug info in %s is missing; " REMEDY, path);
 }
 
-int split_unit__open(const struct dwarf_images *images, Dwarf_Die *unit, Dwarf_Die *full,
-		     struct error *error)
+int split_unit__follow(Dwarf_Die *die, const struct dwarf_images *images, struct error *error)
 {
-	const char *name = string_of(unit, DW_AT_dwo_name) ?: string_of(unit, DW_AT_GNU_dwo_name);
+	const char *name = string_of(die, DW_AT_dwo_name) ?: string_of(die, DW_AT_GNU_dwo_name);
 	char *folder __autofree = NULL, *built_in __autofree = NULL;
 	char *beside __autofree = NULL, *as_built __autofree = NULL;
 
-	*full = *unit;
 	if (!name)
 		return 0;
 	/* These are the places where libdw looks, in turn. */
 	folder = real_folder(images->dwarf->path);
-	built_in = join_path(folder, string_of(unit, DW_AT_comp_dir) ?: ".");
+	built_in = join_path(folder, string_of(die, DW_AT_comp_dir) ?: ".");
 	beside = join_path(folder, name);
 	as_built = join_path(built_in, name);
 	if ((exists(beside) && check_file(beside, error)) ||
 	    (exists(as_built) && strcmp(as_built, beside) != 0 && check_file(as_built, error)))
 		return -1;
-	if (!dwarf_cu_info(unit->cu, NULL, NULL, NULL, full, NULL, NULL, NULL) && full->addr)
+	if (!dwarf_cu_info(die->cu, NULL, NULL, NULL, die, NULL, NULL, NULL) && die->addr)
 		return 0;
 	if (!exists(as_built) && !exists(beside))
 		return explain_absence(images, as_built, error);

@@ -8,10 +8,10 @@
 
 #include <elfutils/libdw.h>
 
-#include "util/object/dwarf-image.h"
+struct dwarf_images;
+struct error;
 
-/* The DIE that has the children of `unit`: the same, unless that is a skeleton. */
-int split_unit__open(const struct dwarf_images *images, Dwarf_Die *unit, Dwarf_Die *full,
-		     struct error *error);
+/* If a unit's DIE is a skeleton, replace it with the split unit's. */
+int split_unit__follow(Dwarf_Die *die, const struct dwarf_images *images, struct error *error);
 
 #endif

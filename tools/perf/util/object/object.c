@@ -7,7 +7,8 @@
 #include "util/object/internal.h"
 #include "util/object/kernel.h"
 
-/* Last, as it declares some of the same names as lib/. */
+/* Keep out the rest of libiberty, which declares some of the same names as lib/. */
+#define LIBIBERTY_H
 #include <libiberty/demangle.h>
 
 /* Indexing the names costs about as much as this many searches through all of them. */

@@ -287,21 +287,25 @@ static struct insn patched_insn(const struct object *object, const char *label)
 	return insn;
 }
 
+static void check_may_jump(test_case *_metadata, const struct object *object, const char *site)
+{
+	struct insn insn = patched_insn(object, site);
+
+	EXPECT_EQ(INSN_JUMP, insn.class);
+	EXPECT_EQ(INSN_CONDITIONAL, insn.flags);
+	EXPECT_EQ(address_of(object, "label"), insn.target);
+}
+
 static void check_patches(test_case *_metadata, int feature_size)
 {
-	static const char *const sites[] = { "static_key", "feature_test", "optional_jump" };
 	struct object *object __autoclose = NULL;
 
 	BUILD("x86_64-linux-gnu-gcc -DFEATURE_SIZE=%d -c -o patched.ko " FIXTURES "/patched.S",
 	      feature_size);
 	object = open_path("patched.ko", OBJECT_MODULE);
-	for (size_t i = 0; i < ARRAY_SIZE(sites); i++) {
-		struct insn insn = patched_insn(object, sites[i]);
-
-		EXPECT_EQ(INSN_JUMP, insn.class);
-		EXPECT_EQ(INSN_CONDITIONAL, insn.flags);
-		EXPECT_EQ(address_of(object, "label"), insn.target);
-	}
+	check_may_jump(_metadata, object, "static_key");
+	check_may_jump(_metadata, object, "feature_test");
+	check_may_jump(_metadata, object, "optional_jump");
 	EXPECT_EQ(INSN_NOP, patched_insn(object, "plain_nop").class);
 	EXPECT_EQ(0, patched_insn(object, "plain_jump").flags);
 	EXPECT_EQ(0, patched_insn(object, "paravirt_call").nr_mems);
