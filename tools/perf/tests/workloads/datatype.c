@@ -19,7 +19,7 @@ struct order {
 	char note[40];
 };
 
-static __attribute__((noipa)) struct order *add_up(struct order *order, long *total)
+__attribute__((noinline)) struct order *add_up(struct order *order, long *total)
 {
 	long sum = 0;
 
