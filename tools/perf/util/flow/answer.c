@@ -301,8 +301,11 @@ static u32 find_previous(struct flow *flow, u32 index, struct typed_access *answ
 					      PSEUDO_NO_MEMORY);
 		return NO_INDEX;
 	}
-	if (block->predecessors.len == 1)
-		return flow->cfg.blocks[block->predecessors.items[0]].last;
+	while (block->predecessors.len == 1) {
+		block = &flow->cfg.blocks[block->predecessors.items[0]];
+		if (block->last < flow->code.nr_decoded)
+			return block->last;
+	}
 	answer_pseudo(answer, PSEUDO_NO_MEMORY);
 	return NO_INDEX;
 }

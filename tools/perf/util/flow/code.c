@@ -47,7 +47,7 @@ void code__deinit(struct code *code)
 
 u32 code__count_below(const struct code *code, u64 address)
 {
-	return address ? sorted__count_up_to(code->places.items, code->places.len,
+	return address ? sorted__count_up_to(code->places.items, code->nr_decoded,
 					     sizeof(struct code_place), 0, address - 1) :
 			 0;
 }
@@ -56,15 +56,37 @@ u32 code__find(const struct code *code, u64 address)
 {
 	u32 index = code__count_below(code, address);
 
-	return index < code->places.len && code->places.items[index].address == address ? index :
+	return index < code->nr_decoded && code->places.items[index].address == address ? index :
 											  NO_INDEX;
+}
+
+u32 code__add_dispatcher(struct code *code, u64 table)
+{
+	u64 address = code->places.items[code->entry].address;
+
+	vec__push(&code->insns, (struct insn){ .address = address,
+					       .target = table,
+					       .class = INSN_JUMP,
+					       .flags = INSN_INDIRECT,
+					       .target_reg = REG_NONE });
+	vec__push(&code->places, (struct code_place){ address, NO_INDEX, NO_INDEX, false });
+	return code->insns.len - 1;
+}
+
+u32 code__find_dispatcher(const struct code *code, u64 table)
+{
+	for (u32 index = code->nr_decoded; index < code->insns.len; index++) {
+		if (code->insns.items[index].target == table)
+			return index;
+	}
+	return NO_INDEX;
 }
 
 bool code__falls_through(const struct code *code, u32 index)
 {
 	const struct insn *insn = &code->insns.items[index];
 
-	if (index + 1 == code->insns.len || insn[1].address != insn->address + insn->length)
+	if (index + 1 >= code->nr_decoded || insn[1].address != insn->address + insn->length)
 		return false;
 	if (insn->flags & INSN_CONDITIONAL)
 		return true;
@@ -226,6 +248,7 @@ enum failure code__read(struct code *code, struct object *object, struct debug_r
 			return failure;
 		end = MAX(end, range->high);
 	}
+	code->nr_decoded = code->insns.len;
 	code->entry = code__find(code, function->entry);
 	if (code->entry == NO_INDEX)
 		return FAILURE_BAD_INSTRUCTION;

@@ -39,6 +39,7 @@ struct code {
 	}) places; /* one for each instruction, and small enough to search quickly */
 	VEC(struct call) calls;
 	u32 entry;
+	u32 nr_decoded; /* the instructions after these are dispatchers */
 };
 
 /* `reader` has entered `function`, whose ranges and entry are set even if it has no debug info. */
@@ -50,6 +51,14 @@ void code__deinit(struct code *code);
 u32 code__find(const struct code *code, u64 address);
 /* How many instructions start below `address`. */
 u32 code__count_below(const struct code *code, u64 address);
+
+/*
+ * Add a made-up jump that stands for a jump table. A threaded interpreter has n jumps to the same n
+ * targets; through one dispatcher that is 2n edges and not n * n. This moves `insns`.
+ */
+u32 code__add_dispatcher(struct code *code, u64 table);
+/* The dispatcher of the table at this address, or NO_INDEX. */
+u32 code__find_dispatcher(const struct code *code, u64 table);
 
 /* Whether the next instruction can run straight after this one. */
 bool code__falls_through(const struct code *code, u32 index);

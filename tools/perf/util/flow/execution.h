@@ -120,6 +120,7 @@ bool execution__is_null_on_edge(const struct execution *execution, u32 from, u32
 				struct term term);
 
 /* jump-table.c: append the targets of indirect jumps that have none yet. True if any were found. */
-bool execution__find_jump_tables(struct execution *execution, struct edges *computed_jumps);
+bool execution__find_jump_tables(struct execution *execution, struct code *code,
+				 struct edges *computed_jumps);
 
 #endif

@@ -166,7 +166,7 @@ static void find_values(struct flow *flow)
 		cfg__find_dominators(&flow->cfg, &flow->arena);
 		execution__run(&flow->execution);
 	} while (++rounds < MAX_JUMP_TABLE_ROUNDS &&
-		 execution__find_jump_tables(&flow->execution, &flow->computed_jumps));
+		 execution__find_jump_tables(&flow->execution, &flow->code, &flow->computed_jumps));
 	cfg__find_loops(&flow->cfg, &flow->arena);
 	values__find_strides(&flow->execution.values);
 }
@@ -239,7 +239,7 @@ bool flow__next_insn(const struct flow *flow, u64 *address)
 {
 	u32 index = flow->failure ? NO_INDEX : code__count_below(&flow->code, *address);
 
-	if (index >= flow->code.insns.len)
+	if (index >= flow->code.nr_decoded)
 		return false;
 	*address = flow->code.places.items[index].address;
 	return true;

@@ -142,44 +142,60 @@ static bool read_entry(struct jump_table *table, u64 number)
 	return !bytes.overrun;
 }
 
-static bool add_targets(struct execution *execution, const struct use *jump,
-			struct edges *computed_jumps)
+/* Gives the table's new dispatcher, or NO_INDEX if no entry leads into the function. */
+static u32 add_table(struct jump_table *table, struct code *code, const struct use *jump,
+		     struct edges *computed_jumps)
 {
-	struct jump_table table = { execution, find_load(&execution->values, jump->term.value, 0),
-				    0, 0 };
-	u64 nr_entries = count_entries(execution, jump->insn), target;
+	u64 nr_entries = count_entries(table->execution, jump->insn), target;
 	struct u64map seen __cleanup(u64map__deinit) = { 0 };
+	u32 dispatcher = NO_INDEX;
 
-	if (!table.load || !find_start(execution, &table))
-		return false;
 	for (u64 i = 0; i < nr_entries && computed_jumps->len < MAX_COMPUTED_JUMPS &&
-			read_entry(&table, i) && evaluate(&table, jump->term, 0, &target);
+			read_entry(table, i) && evaluate(table, jump->term, 0, &target);
 	     i++) {
-		u32 insn = code__find(execution->code, target);
+		u32 insn = code__find(code, target);
 
 		/* With a known length, an entry may be for a case that cannot happen. */
 		if (insn == NO_INDEX && nr_entries == MAX_TABLE_ENTRIES)
 			break;
-		if (insn != NO_INDEX && insn != execution->code->entry &&
-		    !u64map__get(&seen, insn)) {
-			u64map__set(&seen, insn, true);
-			vec__push(computed_jumps, (struct edge){ jump->insn, insn });
-		}
+		if (insn == NO_INDEX || insn == code->entry || u64map__get(&seen, insn))
+			continue;
+		if (dispatcher == NO_INDEX)
+			dispatcher = code__add_dispatcher(code, table->start);
+		u64map__set(&seen, insn, true);
+		vec__push(computed_jumps, (struct edge){ dispatcher, insn });
 	}
-	if (seen.len)
-		execution->code->places.items[table.load->insn].reads_jump_table = true;
-	return seen.len;
+	return dispatcher;
 }
 
-bool execution__find_jump_tables(struct execution *execution, struct edges *computed_jumps)
+static void follow_jump(struct execution *execution, struct code *code, const struct use *jump,
+			struct edges *computed_jumps)
 {
-	bool found = false;
+	struct jump_table table = { execution, find_load(&execution->values, jump->term.value, 0),
+				    0, 0 };
+	u32 dispatcher;
+
+	if (!table.load || !find_start(execution, &table))
+		return;
+	dispatcher = code__find_dispatcher(code, table.start);
+	if (dispatcher == NO_INDEX)
+		dispatcher = add_table(&table, code, jump, computed_jumps);
+	if (dispatcher == NO_INDEX)
+		return;
+	vec__push(computed_jumps, (struct edge){ jump->insn, dispatcher });
+	code->places.items[table.load->insn].reads_jump_table = true;
+}
+
+bool execution__find_jump_tables(struct execution *execution, struct code *code,
+				 struct edges *computed_jumps)
+{
+	size_t known = computed_jumps->len;
 
 	vec__for_each(use, &execution->uses) {
 		if (use->kind == USE_CALL_TARGET &&
-		    execution->code->insns.items[use->insn].class == INSN_JUMP &&
+		    code->insns.items[use->insn].class == INSN_JUMP &&
 		    !cfg__block(execution->cfg, use->insn)->successors.len)
-			found |= add_targets(execution, use, computed_jumps);
+			follow_jump(execution, code, use, computed_jumps);
 	}
-	return found;
+	return computed_jumps->len > known;
 }

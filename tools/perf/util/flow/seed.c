@@ -40,7 +40,7 @@ static bool span_of(const struct flow *flow, struct address_range range, struct 
 	const struct block *block;
 
 	span->first = code__count_below(code, range.low);
-	if (span->first == code->insns.len)
+	if (span->first == code->nr_decoded)
 		return false;
 	if (range.low < range.high) {
 		span->last = code__count_below(code, range.high) - 1;
