@@ -27,6 +27,11 @@ expect_match 'Put 56 bytes of padding before tail' joined
 
 expect_equal 'false:code:head:limit separate' "$(findings plain produce+0,$a read_limit+0,$b)"
 expect_equal 'false:code:head:tail separate' "$(findings plain push,$a pop,$b)"
+in_work() {
+	objdump --disassemble=work plain | sed -n "s/^ *\([0-9a-f]*\):.*lock $1.*/0x\1/p" | head -n 1
+}
+expect_equal 'false:code:head:tail separate' \
+	"$(findings plain "$(in_work add),$a" "$(in_work xor),$b")"
 expect_equal 'true:code:head:head none' "$(findings plain produce+0,$a produce+0,$b)"
 expect_equal 'true:code:head:head none' "$(findings plain produce+0,$a read_head+0,$b)"
 

@@ -142,22 +142,49 @@ static int compare_stints(const void *left, const void *right)
 	return COMPARE(b->weight, a->weight) ?: COMPARE(a->entries.items[0], b->entries.items[0]);
 }
 
-/* A store is seldom sampled, so a thread is taken to do all that its visit likely does. */
-static void add_uses(struct contention *contention, const struct type_view *view,
-		     struct field_use use, const struct visit *visit)
+/*
+ * A store is seldom sampled, so a thread is taken to make the accesses around its samples: those in
+ * their blocks, and those in their loops unless only other threads were seen there.
+ */
+static bool makes_access(const struct stint *stint, const struct visit *visit,
+			 const struct typed_access *access)
 {
-	use.weight = type_view__weigh(view, use.entry);
+	bool is_in_loop = false;
+
+	vec__for_each(entry, &stint->entries) {
+		if ((*entry)->access->block == access->block)
+			return true;
+		is_in_loop |= (*entry)->access->loop == access->loop;
+	}
+	vec__for_each(site, &visit->sites)
+		is_in_loop &= (*site)->access->block != access->block;
+	return is_in_loop;
+}
+
+static void add_uses(struct contention *contention, const struct type_view *view,
+		     const struct viewed_type *viewed, const struct stint *stint,
+		     const struct visit *visit)
+{
 	vec__for_each(each, &visit->accesses) {
 		const struct typed_access *access = each->access;
+		struct field_use use = {
+			.viewed = viewed,
+			.access = access,
+			.position =
+				data_member__bytes(&access->type->members[access->member]).start,
+			.visit = stint->visit,
+			.writes = access->mem_flags & MEM_WRITE,
+		};
 
 		if (!each->is_likely || access->storage == STORAGE_THREAD ||
-		    access->storage == STORAGE_STACK)
+		    access->storage == STORAGE_STACK || !makes_access(stint, visit, access))
 			continue;
-		use.access = access;
-		use.position = data_member__bytes(&access->type->members[access->member]).start;
-		use.writes = access->mem_flags & MEM_WRITE;
-		use.is_sampled = access->address == use.entry->access->address;
-		contention__add(contention, &use);
+		vec__for_each(entry, &stint->entries) {
+			use.entry = *entry;
+			use.weight = type_view__weigh(view, use.entry);
+			use.is_sampled = access->address == use.entry->access->address;
+			contention__add(contention, &use);
+		}
 	}
 }
 
@@ -172,14 +199,9 @@ void contention__init_from_visits(struct contention *contention, const struct ty
 	vec__sort(&stints, compare_stints);
 
 	vec__for_each(stint, &stints) {
-		struct field_use use = { .viewed = viewed, .visit = stint->visit };
-		bool matters = stint->samples >= FEWEST_SAMPLES &&
-			       stint->weight >= SMALLEST_SHARE * stints.items[0].weight;
-
-		for (size_t index = 0; matters && index < stint->entries.len; index++) {
-			use.entry = stint->entries.items[index];
-			add_uses(contention, view, use, &visits->items[stint->visit]);
-		}
+		if (stint->samples >= FEWEST_SAMPLES &&
+		    stint->weight >= SMALLEST_SHARE * stints.items[0].weight)
+			add_uses(contention, view, viewed, stint, &visits->items[stint->visit]);
 		vec__deinit(&stint->entries);
 	}
 	vec__deinit(&stints);
