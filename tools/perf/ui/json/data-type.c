@@ -197,6 +197,9 @@ static json_t *json_advice(const struct data_type *type, const struct type_advic
 						"lines_after", json__decimal(visit->lines_after)));
 	object = json_pack("{s:s, s:s, s:o, s:o}", "kind", kinds[advice->kind], "summary",
 			   advice->summary, "sharing", sharings, "used_together", visits);
+	json_object_set_new(object, "declared_in", json__text(advice->declared_in));
+	json_object_set_new(object, "declared_line",
+			    advice->declared_in ? json__u64(advice->declared_line) : json_null());
 	if (advice->kind != ADVICE_NONE)
 		add_proposal(object, type, advice);
 	return object;
