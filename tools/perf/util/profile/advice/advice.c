@@ -288,6 +288,24 @@ static void caution_if(struct study *study, bool applies, const char *text)
 		vec__push(&study->result->cautions, text);
 }
 
+/* Lines that miss at once cost little more than one, so the footprint may matter more. */
+static void mention_split(struct study *study)
+{
+	u64 used = 0, size = study->today.size;
+
+	for (size_t piece = 0; piece < study->pieces.len; piece++)
+		used += study->cost.is_used[piece] ? study->pieces.items[piece].size : 0;
+	if (study->result->kind == ADVICE_REORDER &&
+	    (double)used <= LINES_AFTER_SPLIT * MIN(size, study->pieces.line_size))
+		vec__push(
+			&study->result->cautions,
+			arena__printf(
+				&study->advice->arena,
+				"The hot code uses %" PRIu64 " of %" PRIu64
+				" bytes. Moving the rest to another struct takes more edits, and may gain more.",
+				used, size));
+}
+
 static void add_cautions(struct study *study)
 {
 	const struct type_view *view = study->advice->view;
@@ -347,6 +365,7 @@ static void weigh(struct advice *advice, size_t index, const struct visits *visi
 				      reason);
 	} else {
 		write_proposal(&study);
+		mention_split(&study);
 		add_cautions(&study);
 	}
 	list_visits(&study);
