@@ -64,3 +64,9 @@ expect_equal 'false:addresses:head:tail separate' \
 	"$(memory produce+0,$a,mem=load-l3,addr=rings consume+0,$b,mem=load-l3,addr=rings+8)"
 expect_equal none "$(memory produce+0,$a,$hitm=rings consume+0,$b,$hitm=rings+72)"
 expect_equal none "$(memory produce+0,$a,mem=load-l1,addr=rings consume+0,$b,mem=load-l1,addr=rings+8)"
+
+# The remedy must hold wherever an instance starts, not only where this one did.
+expect_equal 'false:hitm:near:far separate' \
+	"$(memory set_near+0,$a,$hitm=rings+16 set_far+0,$b,$hitm=rings+24)"
+expect_match 'Put 56 bytes of padding before far'
+expect_match 'far __attribute__\(\(aligned\(64\)\)\)'

@@ -71,16 +71,18 @@ static void find_pairs_apart(struct study *study)
 
 static bool try_separating(struct study *study)
 {
-	struct piece_pairs *apart = &study->search.apart;
-	size_t known = apart->len;
+	const u32 *piece_of = study->pieces.of_member;
+	bool can_part = false;
 
-	vec__for_each(each, &study->result->sharings) {
-		const struct sharing *sharing = *each;
+	vec__for_each(sharing, &study->result->sharings) {
+		u32 a = (*sharing)->sides[0].member, b = (*sharing)->sides[1].member;
 
-		if (sharing->is_one_instance)
-			add_pair(study, apart, sharing->sides[0].member, sharing->sides[1].member);
+		if (!(*sharing)->is_one_instance || !a || !b || piece_of[a] == piece_of[b])
+			continue;
+		add_pair(study, &study->search.apart, a, b);
+		can_part = true;
 	}
-	if (apart->len == known)
+	if (!can_part)
 		return false;
 	search__separate(&study->search, &study->proposed);
 	study->result->kind = ADVICE_SEPARATE;

@@ -228,20 +228,34 @@ static void sort_into_teams(const struct search *search, struct arrangement *arr
 	arrangement__sort(arrangement, teams);
 }
 
+/* Whether a piece before `at`, or only one on the same line, must be apart from the one there. */
+static bool has_earlier_rival(const struct search *search, const struct arrangement *arrangement,
+			      size_t at, bool on_same_line)
+{
+	const u32 *order = arrangement->order;
+
+	for (size_t earlier = 0; earlier < at; earlier++) {
+		if (must_be_apart(search, order[earlier], order[at]) &&
+		    (!on_same_line ||
+		     arrangement__share_line(arrangement, order[earlier], order[at])))
+			return true;
+	}
+	return false;
+}
+
 void search__separate(const struct search *search, struct arrangement *result)
 {
+	bool is_aligned = result->pieces->type->members[0].alignment >= result->pieces->line_size;
+
 	sort_into_teams(search, result);
 	arrangement__place(result);
 	for (size_t at = 1; at < result->len; at++) {
-		u32 piece = result->order[at];
-
-		for (size_t earlier = 0; earlier < at; earlier++) {
-			if (arrangement__share_line(result, result->order[earlier], piece) &&
-			    must_be_apart(search, result->order[earlier], piece)) {
-				result->placed[piece].starts_line = true;
-				arrangement__place(result);
-			}
-		}
+		/* Until something aligns the type, any two pieces may come to share a line. */
+		if (!has_earlier_rival(search, result, at, is_aligned))
+			continue;
+		result->placed[result->order[at]].starts_line = true;
+		arrangement__place(result);
+		is_aligned = true;
 	}
 }
 

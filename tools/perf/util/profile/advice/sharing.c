@@ -58,6 +58,17 @@ static u64 start_of_instance(const struct contended_field *field)
 	       data_member__bytes(&field->viewed->type->members[field->member]).start;
 }
 
+/* Enough wherever the type's alignment lets an instance start. */
+static u64 padding_between(const struct data_type *type, u32 earlier, u32 later, u32 line_size)
+{
+	u64 alignment = MIN(MAX(type->members[0].alignment, 1), line_size);
+	u64 end = ROUND_UP(data_member__bytes(&type->members[earlier]).end, alignment);
+	u64 wanted = end + line_size - alignment;
+	u64 start = data_member__bytes(&type->members[later]).start;
+
+	return MAX(wanted, start) - start;
+}
+
 static void add_sharing(struct finder *finder, const struct contention *contention,
 			struct sharing found, const struct contended_field *written,
 			const struct contended_field *other)
@@ -71,8 +82,10 @@ static void add_sharing(struct finder *finder, const struct contention *contenti
 	found.sides[1] = (struct sharing_side){ other->viewed, other->member, false, { 0 } };
 	found.is_one_instance = is_false && written->viewed == other->viewed &&
 				start_of_instance(written) == start_of_instance(other);
-	if (is_false)
-		found.padding = line_size - MAX(written->position, other->position) % line_size;
+	if (found.is_one_instance)
+		found.padding =
+			padding_between(written->viewed->type, MIN(written->member, other->member),
+					MAX(written->member, other->member), line_size);
 
 	sharing = find_sharing(finder->sharings, &found);
 	if (hitm && found.proof == PROOF_ADDRESSES)

@@ -34,7 +34,7 @@ struct sharing {
 	/* The first writes. Unless the sharing is false, the second is the same field's readers. */
 	struct sharing_side sides[2];
 	bool is_one_instance; /* false sharing within an instance, not between neighbours */
-	u64 padding;	      /* bytes to put before the later field to move it to the next line */
+	u64 padding;	      /* bytes to put before the later field to part the two */
 	u64 hitm;
 	double weight;
 	const char *summary, *remedy; /* sentences */
