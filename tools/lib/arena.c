@@ -8,7 +8,7 @@
 #include "lib/alloc.h"
 
 #define SMALLEST_CHUNK ((size_t)4096)
-#define LARGEST_CHUNK ((size_t)256 * 1024)
+#define LARGEST_CHUNK ((size_t)64 * 1024)
 
 struct arena_chunk {
 	struct arena_chunk *older;

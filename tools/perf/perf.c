@@ -163,6 +163,8 @@ static int run(struct perf_context *context, int nr_words, char **argv)
 	return run_command(context, &chosen, argc, argv);
 }
 
+#define LARGEST_HEAP_BLOCK (128 * 1024)
+
 int main(int argc, char **argv)
 {
 	struct perf_context context = { .command_line = argv };
@@ -170,6 +172,8 @@ int main(int argc, char **argv)
 	char **words __autofree = xcalloc(argc + 1, sizeof(*words));
 	int status;
 
+	/* glibc would raise this as vectors grow, and keep every copy that they outgrow. */
+	mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
 	memcpy(words, argv, argc * sizeof(*words));
 	config__init(&context.config);
 	terminal__init(&context.terminal, &context.config);

@@ -105,14 +105,16 @@ enum special_value {
 	SPECIAL_CURRENT_TASK,	/* sp_el0 */
 };
 
+/* Sixteen bytes: a function's instructions are most of the memory that its analysis takes. */
 struct op {
 	s64 imm;
 	s32 scale;
-	u8 kind;
-	u8 dst, src, src2;
-	u8 operand; /* OP_LOAD, OP_STORE */
-	u8 size; /* OP_LOAD, OP_STORE, OP_EXTEND: at most 8; a wider load is of its first 8 bytes */
-	bool is_signed; /* OP_LOAD, OP_EXTEND */
+	u32 kind : 4;
+	u32 dst : 7, src : 7, src2 : 7;
+	u32 operand : 1; /* OP_LOAD, OP_STORE */
+	u32 size : 4;	 /* OP_LOAD, OP_STORE, OP_EXTEND: at most 8; a wider load is of its first 8
+			    bytes */
+	u32 is_signed : 1; /* OP_LOAD, OP_EXTEND */
 };
 
 #define INSN_MAX_OPS 6

@@ -162,6 +162,17 @@ bool die__go_to_bare_type(Dwarf_Die *die)
 	return false;
 }
 
+bool die__may_be_static(Dwarf_Die *die)
+{
+	Dwarf_Attribute location;
+	Dwarf_Block expression;
+
+	if (!dwarf_attr(die, DW_AT_location, &location) ||
+	    dwarf_formblock(&location, &expression) || !expression.length)
+		return false;
+	return expression.data[0] < DW_OP_reg0 || expression.data[0] > DW_OP_bregx;
+}
+
 bool dwarf_tag__is_aggregate(int tag)
 {
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;

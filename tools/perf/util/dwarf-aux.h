@@ -72,6 +72,9 @@ void die__go_to_origin(Dwarf_Die *die);
 /* Step through typedefs and qualifiers, and from a stub to its type unit. False for void. */
 bool die__go_to_bare_type(Dwarf_Die *die);
 
+/* False for a variable that has no location, or one in registers or the frame. */
+bool die__may_be_static(Dwarf_Die *die);
+
 bool dwarf_tag__is_aggregate(int tag);
 /* "const", "volatile" and so on, or NULL. */
 const char *dwarf_tag__qualifier(int tag);

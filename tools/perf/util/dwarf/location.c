@@ -452,6 +452,22 @@ bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct
 	return true;
 }
 
+/* With -gsplit-dwarf, GCC gives a thread-local's address in the image in place of its offset. */
+static u64 thread_local_offset(struct unit *unit, const Dwarf_Die *die, u64 given)
+{
+	const struct object *object = unit->reader->object;
+	const struct symbol *symbol =
+		object__find_thread_local(object, given - object__traits(object)->tls_address);
+	Dwarf_Die variable = *die;
+	const char *name = dwarf_diename(&variable);
+
+	/* The name may be mangled, or numbered. */
+	if (symbol && name && symbol->address == given - object__traits(object)->tls_address &&
+	    strstr(symbol->name, name))
+		return symbol->address;
+	return given;
+}
+
 /* clang splits a static struct into pieces, each with a symbol of its own. */
 void unit__index_static_variable(struct unit *unit, Dwarf_Attribute *attribute,
 				 const Dwarf_Die *die)
@@ -473,6 +489,8 @@ void unit__index_static_variable(struct unit *unit, Dwarf_Attribute *attribute,
 		    expression.is_value)
 			continue;
 		address = expression.stack[0].place.offset;
+		if (expression.is_thread_local && unit->is_split)
+			address = thread_local_offset(unit, die, address);
 		vec__push(index, (struct addressed_die){
 					 address, piece_size ? address + piece_size : UINT64_MAX,
 					 *die, piece_offset });

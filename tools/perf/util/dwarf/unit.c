@@ -127,7 +127,7 @@ static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int de
 
 		if (tag == DW_TAG_subprogram)
 			vec__push(&unit->subprograms, child);
-		else if (tag == DW_TAG_variable && dwarf_hasattr(&child, DW_AT_location))
+		else if (tag == DW_TAG_variable && die__may_be_static(&child))
 			vec__push(&unit->variables, child);
 		if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
 		    dwarf_tag__is_aggregate(tag))

@@ -44,10 +44,11 @@ enum value_kind {
 	VALUE_EXTENDED, /* the low `size` bytes of a */
 };
 
+/* Packed, as each block keeps one for every register and slot. */
 struct term {
 	s64 offset;
 	u32 value;
-};
+} __attribute__((packed, aligned(4)));
 
 /* One input of a merge, and the instruction after which it is taken. */
 struct merge_input {

@@ -99,6 +99,7 @@ struct object_traits {
 	bool has_file;		   /* without one, it may still have symbols */
 	bool position_independent; /* so a plain constant is never an address */
 	u64 toc;		   /* powerpc: the value of r2 */
+	u64 tls_address;	   /* of the block's initial image */
 	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */
 	/*
 	 * Where the per-CPU variables of a kernel or module are linked. On x86 before Linux 6.15

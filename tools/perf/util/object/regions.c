@@ -114,6 +114,8 @@ void object__load_regions(struct object *object)
 	vec__for_each(segment, &file->segments) {
 		if (segment->p_type == PT_LOAD && !file->sections.len)
 			add_segment(object, segment);
+		if (segment->p_type == PT_TLS)
+			object->traits.tls_address = segment->p_vaddr;
 		if (segment->p_type == PT_TLS && is_executable(file)) {
 			object->traits.tls_size = segment->p_memsz;
 			object->traits.tls_align = MAX(segment->p_align, 1);
