@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reads the options that come before the command, and runs the command. */
+#include <malloc.h>
 #include <limits.h>
 #include <string.h>
 

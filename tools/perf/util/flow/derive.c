@@ -220,7 +220,7 @@ static bool derive_virtual_base(struct flow *flow, const struct value *sum, stru
 	if (!base)
 		return false;
 	claim = claim__to(type__element(base), ORIGIN_VIRTUAL_BASE, NULL, sum->insn);
-	claim.offset = vptr->a.value == object.value ? (s64) - (u64)vptr->a.offset : 0;
+	claim.offset = vptr->a.value == object.value ? (s64)(0 - (u64)vptr->a.offset) : 0;
 	claims__add(derived, &claim);
 	return true;
 }
