@@ -223,13 +223,20 @@ static bool follow_definition(struct debug_reader *reader, const struct definiti
 static bool describe_global(struct debug_reader *reader, Dwarf_Die *die, u64 start, u64 address,
 			    struct global_variable *global)
 {
+	const struct symbol *symbol;
 	struct attributes attributes;
 
 	die__read_inherited(die, &attributes);
 	global->address = start;
 	global->name = attributes__string(&attributes, ATTR_NAME);
 	global->type = type__complete(debug_reader__type_of(reader, &attributes));
-	return address - start < (u64)type__size(global->type);
+	if (address - start < (u64)type__size(global->type))
+		return true;
+	/* Only the symbol knows how long an initialised flexible array is. */
+	symbol = type__is_open_ended(global->type) ?
+			 object__find_variable(reader->object, address) :
+			 NULL;
+	return symbol && symbol->address == start;
 }
 
 static bool find_defined_global(struct unit *unit, unsigned int parts, u64 address,
@@ -259,6 +266,35 @@ struct type *debug_reader__global_named(struct debug_reader *reader, const char 
 	return NULL;
 }
 
+static bool find_declared_global(struct debug_reader *reader, const struct symbol *symbol,
+				 u64 address, struct global_variable *global)
+{
+	struct unit *unit = reader->visible.items[0];
+
+	*global = (struct global_variable){ symbol->address, symbol->name,
+					    debug_reader__global_named(reader, symbol->name) };
+	if (global->type)
+		return true;
+	unit__with(unit, UNIT_VARIABLES | UNIT_DECLARED_SYMBOLS);
+	for_each_linked_die(link, &unit->variables_by_symbol, (uintptr_t)symbol) {
+		if (describe_global(reader, &link->die, symbol->address, address, global))
+			return true;
+	}
+	return false;
+}
+
+/* A search that fails reads every unit, so it is not made for a symbol that none can describe. */
+static bool may_be_described_elsewhere(const struct debug_reader *reader,
+				       const struct symbol *symbol)
+{
+	bool is_plain_unit =
+		reader->visible.len == 1 && reader->visible.items[0]->language <= LANGUAGE_CXX;
+
+	/* A dot marks what the compiler made up, or made local. */
+	return !symbol->is_label && !symbol->is_import &&
+	       !(is_plain_unit && strchr(symbol->name, '.'));
+}
+
 /* From the cheapest place to look to the dearest. */
 bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_thread_local,
 			     struct global_variable *global)
@@ -273,29 +309,13 @@ bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_t
 
 	if (!symbol)
 		return false;
-	if (unit && find_defined_global(unit, UNIT_VARIABLES, address, is_thread_local, global))
+	if (unit && (find_defined_global(unit, UNIT_VARIABLES, address, is_thread_local, global) ||
+		     find_declared_global(reader, symbol, address, global) ||
+		     find_defined_global(unit, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
+					 is_thread_local, global)))
 		return true;
-	*global = (struct global_variable){ symbol->address, symbol->name,
-					    debug_reader__global_named(reader, symbol->name) };
-	if (global->type)
-		return true;
-	if (unit && !is_thread_local) {
-		for_each_linked_die(link,
-				    &unit__with(unit, UNIT_VARIABLES | UNIT_DECLARED_SYMBOLS)
-					     ->variables_by_symbol,
-				    (uintptr_t)symbol) {
-			if (describe_global(reader, &link->die, symbol->address, address, global))
-				return true;
-		}
-	}
-	if (unit && find_defined_global(unit, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
-					is_thread_local, global))
-		return true;
-	/* A dot marks what the compiler made up or made local: no other unit describes it. */
-	if (strchr(symbol->name, '.') && unit && unit->language <= LANGUAGE_CXX &&
-	    reader->visible.len == 1)
-		return false;
-	return catalog__find(reader, is_thread_local ? &catalog->thread_locals : &catalog->globals,
+	return may_be_described_elsewhere(reader, symbol) &&
+	       catalog__find(reader, is_thread_local ? &catalog->thread_locals : &catalog->globals,
 			     symbol->address, false, &definition) &&
 	       follow_definition(reader, &definition, &die) &&
 	       describe_global(reader, &die, symbol->address, address, global);
