@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The pieces of a line of annotated code, as text. --stdio, --stdio2 and the TUI put them together.
+/*
+ * The pieces of a line of annotated code, as text. --stdio, --stdio2 and the TUI put them together.
  */
 #ifndef UI_CODE_FORMAT_H
 #define UI_CODE_FORMAT_H
@@ -31,7 +32,8 @@ void code_format__add_count(const struct code_format *format, const struct sampl
 /* "list.c:12", or "libc.so.6[1a2b]" where there is no line. */
 void code_format__add_location(const struct code_format *format, const struct code_insn *insn,
 			       struct textbuf *text);
-/* "# data-type: struct node +0x58 (weight)". False, with nothing added, if there is none to show.
+/*
+ * "# data-type: struct node +0x58 (weight)". False, with nothing added, if there is none to show.
  */
 bool code_format__add_type(const struct code_insn *insn, struct textbuf *text);
 
@@ -39,7 +41,8 @@ bool code_format__add_type(const struct code_insn *insn, struct textbuf *text);
 void code_format__add_plain(const struct code_format *format, const struct code_insn *insn,
 			    struct textbuf *text);
 
-/* The rest is for --stdio2 and the TUI. The label is "47: ", or as many spaces; `insn` may be NULL.
+/*
+ * The rest is for --stdio2 and the TUI. The label is "47: ", or as many spaces; `insn` may be NULL.
  */
 void code_format__add_label(const struct code_format *format, const struct code_insn *insn,
 			    struct textbuf *text);

@@ -36,7 +36,8 @@ struct code_options {
 /* The defaults, as `config` changes them. */
 void code_options__init(struct code_options *options, const struct config *config);
 
-/* Add --tui, -M, --asm-raw, --source, --prefix, --prefix-strip and --percent-type, which report has
+/*
+ * Add --tui, -M, --asm-raw, --source, --prefix, --prefix-strip and --percent-type, which report has
  * too.
  */
 void code_options__add_shared(struct code_options *options, struct option_parser *parser);

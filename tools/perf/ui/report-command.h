@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What `perf report` and `perf mem report` share: their options, and the way from them to output.
+/*
+ * What `perf report` and `perf mem report` share: their options, and the way from them to output.
  */
 #ifndef UI_REPORT_COMMAND_H
 #define UI_REPORT_COMMAND_H

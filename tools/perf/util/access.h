@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The engine's answer for one instruction: what it touched, and the evidence or why there is none.
+/*
+ * The engine's answer for one instruction: what it touched, and the evidence or why there is none.
  */
 #ifndef UTIL_ACCESS_H
 #define UTIL_ACCESS_H

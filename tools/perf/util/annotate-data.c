@@ -183,7 +183,8 @@ static void ask_code(struct inquiry *inquiry)
 		const struct known_object *known = know(inquiry->engine, query->code.object);
 
 		inquiry->answers[i] = object_failure(known, query->code.address);
-		/* Even without debug info, the code shows whether a memcpy was reading or writing.
+		/*
+		 * Even without debug info, the code shows whether a memcpy was reading or writing.
 		 */
 		if (known->program ||
 		    (known->failure == FAILURE_NO_DEBUG_INFO && query->caller.object &&
@@ -311,7 +312,8 @@ static struct flow *analyse_here(struct type_engine *engine, const struct known_
 	return engine->batch.flows[0];
 }
 
-/* A stream of samples comes back to a function again and again, so all of it is answered at once.
+/*
+ * A stream of samples comes back to a function again and again, so all of it is answered at once.
  */
 static void keep_answers(struct type_engine *engine, struct known_object *known, u64 address,
 			 enum sample_skid skid)

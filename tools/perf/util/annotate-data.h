@@ -43,7 +43,8 @@ struct function_accesses {
 struct type_engine *type_engine__create(const struct type_engine_options *options);
 void type_engine__destroy(struct type_engine *engine);
 
-/* Whether a caller can change the answer, so that samples from different callers must stay apart.
+/*
+ * Whether a caller can change the answer, so that samples from different callers must stay apart.
  */
 bool type_query__uses_caller(const struct symbol *function, u64 address, enum sample_skid skid);
 

@@ -45,7 +45,8 @@ struct attributes {
 };
 
 void die__read(Dwarf_Die *die, struct attributes *attributes);
-/* Also take what the entry inherits from its origins, which is all but where its code or data is.
+/*
+ * Also take what the entry inherits from its origins, which is all but where its code or data is.
  */
 void die__read_inherited(Dwarf_Die *die, struct attributes *attributes);
 

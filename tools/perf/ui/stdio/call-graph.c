@@ -195,7 +195,8 @@ void call_graph__print(const struct report_view *view, const struct report_table
 	u64 row_period = row->counts[0].children_period;
 	struct call_graph graph;
 
-	/* Most rows are too light for any branch, and building their graphs would take the longest.
+	/*
+	 * Most rows are too light for any branch, and building their graphs would take the longest.
 	 */
 	if (options->style == CALL_GRAPH_NONE ||
 	    (!is_fractal(&printer) && row_period < least_period(&printer)))

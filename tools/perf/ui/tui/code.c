@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the keys do on a function's code, and `perf annotate`'s way from one function to the next.
+/*
+ * What the keys do on a function's code, and `perf annotate`'s way from one function to the next.
  */
 #include <ctype.h>
 #include <string.h>

@@ -66,7 +66,8 @@ static int fail_in_libdw(const struct debug_info *info, struct error *error)
 static void add_range(const struct debug_info *info, struct unit_index *index,
 		      struct unit_range range)
 {
-	/* Linkers leave the ranges of discarded code in place, starting at 0 or another tombstone.
+	/*
+	 * Linkers leave the ranges of discarded code in place, starting at 0 or another tombstone.
 	 */
 	if (range.start < range.end && object__region(info->object, range.start) == REGION_CODE)
 		vec__push(&index->ranges, range);
@@ -188,7 +189,8 @@ static int open_handles(struct debug_info *info)
 	return 0;
 }
 
-/* libdw looks for .dwo files beside the file that it reads, if it is given that file's descriptor.
+/*
+ * libdw looks for .dwo files beside the file that it reads, if it is given that file's descriptor.
  */
 static int open_dwarf(struct debug_info *info)
 {

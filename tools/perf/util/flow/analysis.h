@@ -3,21 +3,21 @@
  * The type analysis of one function, as the files of util/flow/ share it.
  *
  * Types are not kept per register. execution.c first finds, with no regard to types, which value
- *each register holds. Every piece of evidence then becomes a claim about a value: "it points
- *`offset` bytes into a `type`". Take
+ * each register holds. Every piece of evidence then becomes a claim about a value: "it points
+ * `offset` bytes into a `type`". Take a `struct list_head *head` in %rdi, and a `struct task` whose
+ * `link` is at 96:
  *
- *	long prio(struct list_head *head)		mov (%rdi),%rax		v2 = load v1
- *	{						mov -40(%rax),%rbx	v3 = load v2 - 40
- *		struct task *t = container_of(		lea -96(%rax),%rdi
- *			head->next, struct task, link);	call wake
- *		...
+ *	mov (%rdi),%rax		v2 = load v1		head->next
+ *	mov -40(%rax),%rbx	v3 = load v2 - 40	container_of(...)->prio
+ *	lea -96(%rax),%rdi
+ *	call wake		passes v2 - 96		wake(container_of(...))
  *
  * The parameter claims that v1 points to a list_head, so the member `next` claims that v2 does. The
  * call claims that v2 - 96 points to a task, that is, v2 points 96 bytes into one. For the second
- * load, the first claim about v2 gives offset -40 and is dropped; the other gives task + 56,
- *`prio`. A claim holds for the value wherever it is, so types flow backward as readily as forward,
- *and a cast is only two claims about one value. What differs from place to place is how far each
- *claim is trusted, and choose.c weighs that against how well the access fits.
+ * load, the first claim about v2 gives offset -40 and is dropped; the other gives task + 56, which
+ * is `prio`. A claim holds for the value wherever it is, so types flow backward as readily as
+ * forward, and a cast is only two claims about one value. What differs from place to place is how
+ * far each claim is trusted, and choose.c weighs that against how well the access fits.
  *
  * Claims are stated (seed.c: variables; propagate.c: typed uses; guess.c: guesses) or derived from
  * a value's operands (derive.c), and are iterated until nothing changes.
@@ -237,10 +237,9 @@ void flow__add_stack_variable(struct flow *flow, struct term start, s64 size,
 void flow__hint_stack_variable(struct flow *flow, struct term pointer, const struct claim *claim);
 void flow__sort_stack_variables(struct flow *flow);
 
-/* seed.c, usage.c, derive.c, propagate.c, guess.c: the stages, in order. */
+/* usage.c, seed.c, propagate.c, guess.c: the stages, in order. */
 void flow__index_accesses(struct flow *flow);
 void flow__seed_variables(struct flow *flow);
-void flow__derive(struct flow *flow, u32 id);
 void flow__seed_conventions(struct flow *flow);
 void flow__propagate(struct flow *flow);
 bool flow__infer(struct flow *flow);
@@ -253,6 +252,7 @@ bool flow__choose_foreign_struct(struct flow *flow, const struct access *access,
 				 struct choice *choice);
 
 /* derive.c */
+void flow__derive(struct flow *flow, u32 id);
 struct type *flow__prototype_of_call(struct flow *flow, u32 insn);
 
 /* choose.c */

@@ -79,7 +79,8 @@ static u32 name_fields(struct flow *flow, const struct data_type *published, str
 		}
 	}
 	*last_member = data_type__member_index(published, type, first, common);
-	/* Bit fields that are read together have no parent of their own: the first takes the count.
+	/*
+	 * Bit fields that are read together have no parent of their own: the first takes the count.
 	 */
 	if (named > 1 && !(published->members[*last_member].flags & DATA_MEMBER_UNION)) {
 		*last_member = data_type__member_index(published, type, first + fields->len - 1,

@@ -69,12 +69,12 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 		return fit;
 
 	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */
-	placement->offset = (s64)((u64)placement->offset + placement->stride);
+	placement->offset = wrapping_sum(placement->offset, placement->stride);
 	fit = type__fit(claim->type, *placement);
 	if (fit == FIT_NONE && placement->stride > 1 &&
 	    type__find_only_array(claim->type, placement->stride, &start)) {
-		placement->offset =
-			start + wrap((s64)((u64)placement->offset - start), placement->stride);
+		placement->offset = start + wrap(wrapping_difference(placement->offset, start),
+						 placement->stride);
 		fit = type__fit(claim->type, *placement);
 	}
 	if (fit != FIT_NONE || claim->is_single || !type_size || claim->stride % type_size)
@@ -98,25 +98,38 @@ static bool excludes_cast(const struct claim *other, const struct claim *cast)
 	       !claim__covers(other, cast) && !claim__covers(cast, other);
 }
 
-/* Whether a claim that does not itself reach the address speaks against one that does. */
+/* Whether a claim rests on so little that any other claim about the value may overrule it. */
+static bool is_doubtful(const struct claim *claim)
+{
+	if (claim__is_aggregate(claim))
+		return claim->is_one_arm || claim->trust == TRUST_ELSEWHERE;
+	return claim__is_data(claim) && !claim->in_array &&
+	       (u64)claim->offset >= (u64)type__size(claim->type);
+}
+
+static bool excludes(const struct claim *other, const struct claim *doubtful)
+{
+	if (!claim__is_aggregate(other))
+		return false;
+	/* `&s->count` points to an int, but not into an array of them. */
+	if (!claim__is_aggregate(doubtful))
+		return true;
+	return doubtful->is_one_arm ? excludes_arm(other, doubtful) :
+				      excludes_cast(other, doubtful);
+}
+
+/* Claims that do not themselves reach the address count here; `all` keeps them between calls. */
 static bool is_ruled_out(struct flow *flow, struct term address, u32 at, const struct claim *claim,
 			 struct claims *all)
 {
-	bool is_aggregate = claim__is_aggregate(claim);
-
 	if (claim->type->bare->kind == TYPE_FUNCTION)
 		return flow->code.arch->toc_register == REG_NONE;
-	if (is_aggregate ? !claim->is_one_arm && claim->trust > TRUST_ELSEWHERE :
-			   claim->in_array || (u64)claim->offset < (u64)type__size(claim->type) ||
-				   !claim__is_data(claim))
+	if (!is_doubtful(claim))
 		return false;
 	if (!all->len)
 		flow__gather(flow, address, at, all);
-	for (const struct claim *other = all->items; other < all->items + all->len; other++) {
-		/* `&s->count` points to an int, but not into an array of them. */
-		if (claim__is_aggregate(other) &&
-		    (!is_aggregate || (claim->is_one_arm ? excludes_arm(other, claim) :
-							   excludes_cast(other, claim))))
+	for (u32 i = 0; i < all->len; i++) {
+		if (excludes(&all->items[i], claim))
 			return true;
 	}
 	return false;

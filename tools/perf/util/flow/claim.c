@@ -48,7 +48,8 @@ bool claim__is_data(const struct claim *claim)
 
 bool claim__covers(const struct claim *outer, const struct claim *inner)
 {
-	s64 position = (s64)((u64)outer->offset - inner->offset), size = type__size(outer->type);
+	s64 position = wrapping_difference(outer->offset, inner->offset),
+	    size = type__size(outer->type);
 
 	if (outer->in_array && size)
 		position = (position % size + size) % size;

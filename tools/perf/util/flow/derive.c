@@ -269,7 +269,7 @@ static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 	keep_most_trusted(derived);
 	drop_members(derived);
 	for (u32 i = 0; i < derived->len; i++) {
-		derived->items[i].offset = (s64)((u64)derived->items[i].offset + index->residue);
+		derived->items[i].offset = wrapping_sum(derived->items[i].offset, index->residue);
 		claim__add_stride(&derived->items[i], index->modulus);
 		derived->items[i].is_either |= is_choice_of_constants(flow, index);
 	}
@@ -306,7 +306,7 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 	merged.in_array |= same->in_array;
 	merged.storage = claim->storage == same->storage ? claim->storage : STORAGE_UNKNOWN;
 	claim__add_stride(&merged, same->stride);
-	claim__add_stride(&merged, magnitude((s64)((u64)claim->offset - same->offset)));
+	claim__add_stride(&merged, magnitude(wrapping_difference(claim->offset, same->offset)));
 	if (!is_back_edge && merged.stride != claim->stride && claim->offset != same->offset) {
 		merged.offset = MIN(claim->offset, same->offset);
 		merged.is_either = true;
@@ -348,7 +348,8 @@ static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
 	u32 nr_sources = 0;
 	u64 stride = 0;
 
-	/* A pointer that only steps from one start may start outside the variable that it is for.
+	/*
+	 * A pointer that only steps from one start may start outside the variable that it is for.
 	 */
 	for (u32 i = 0; i < merge->nr_inputs; i++)
 		nr_sources +=

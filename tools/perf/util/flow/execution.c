@@ -290,8 +290,10 @@ static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bo
 	for_each_cell(cell, execution) {
 		struct term brought = term_in(execution, execution->blocks.items[from].after, cell);
 		struct term assumed = term_in(execution, state->before, cell);
-		/* A cell that is empty on arrival is not read before the loop writes it, or not
-		 * usefully. */
+		/*
+		 * A cell that is empty on arrival is not read before the loop writes it, or not
+		 * usefully.
+		 */
 		bool differs = !term__equal(brought, assumed) && !is_silent(execution, brought) &&
 			       assumed.value != VALUE_NONE;
 

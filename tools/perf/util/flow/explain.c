@@ -85,12 +85,6 @@ static void append_origin(struct flow *flow, const struct claim *claim, struct t
 
 static void append_claim(struct flow *flow, const struct claim *claim, struct textbuf *text)
 {
-	static const char *const doubts[] = {
-		[TRUST_NONE] = "",  [TRUST_ELSEWHERE] = " (on another path)",
-		[TRUST_LATER] = "", [TRUST_EARLIER] = "",
-		[TRUST_LIVE] = "",
-	};
-
 	append_type(flow, claim->type, text);
 	textbuf__printf(text, " %c%#" PRIx64, claim->offset < 0 ? '-' : '+',
 			magnitude(claim->offset));
@@ -98,7 +92,7 @@ static void append_claim(struct flow *flow, const struct claim *claim, struct te
 		textbuf__printf(text, " plus a multiple of %" PRId64, claim->stride);
 	textbuf__add(text, claim->in_array ? " in an array, because " : ", because ");
 	append_origin(flow, claim, text);
-	textbuf__printf(text, "%s\n", doubts[claim->trust]);
+	textbuf__add(text, claim->trust == TRUST_ELSEWHERE ? " (on another path)\n" : "\n");
 }
 
 void typed_access__explain_answer(const struct typed_access *answer, struct textbuf *text)

@@ -37,7 +37,7 @@ u32 flow__state(struct flow *flow, struct term term, struct claim claim)
 	if (term.value < NR_FIXED_VALUES && term.value != VALUE_CURRENT &&
 	    term.value != VALUE_CPU_AREA)
 		return NO_INDEX;
-	added.claim.offset = (s64)((u64)claim.offset - term.offset);
+	added.claim.offset = wrapping_difference(claim.offset, term.offset);
 	for_each_fact(fact, flow, term.value) {
 		if (fact->claim.type != claim.type || fact->claim.offset != added.claim.offset ||
 		    fact->claim.in_array < claim.in_array)
@@ -145,7 +145,7 @@ static void gather(struct flow *flow, struct term term, u32 at, bool only_reachi
 
 	claims->len = 0;
 	for_each_fact(fact, flow, term.value) {
-		s64 offset = (s64)((u64)fact->claim.offset + term.offset);
+		s64 offset = wrapping_sum(fact->claim.offset, term.offset);
 
 		if (only_reaching && !may_reach(&fact->claim, offset))
 			continue;
@@ -157,7 +157,7 @@ static void gather(struct flow *flow, struct term term, u32 at, bool only_reachi
 	}
 	for (u32 i = 0; i < known->nr_derived; i++) {
 		claim = flow->derived.items[known->first_derived + i];
-		claim.offset = (s64)((u64)claim.offset + term.offset);
+		claim.offset = wrapping_sum(claim.offset, term.offset);
 		if (!only_reaching || may_reach(&claim, claim.offset))
 			add_gathered(flow, &claim, at, only_reaching, claims);
 	}

@@ -14,8 +14,10 @@ struct flow;
 struct flow *flow__create(struct type_registry *registry);
 void flow__destroy(struct flow *flow);
 
-/* Analyse the function that holds `address`, with a reader if there is debug info. If that fails,
- * every answer says why. */
+/*
+ * Analyse the function that holds `address`, with a reader if there is debug info. If that fails,
+ * every answer says why.
+ */
 void flow__analyse(struct flow *flow, struct object *object, struct debug_reader *reader,
 		   u64 address);
 /* The code that the last analysis answers for; it holds the address that was asked for. */

@@ -45,7 +45,7 @@ static bool find_enclosing(const struct puzzle *puzzle, struct guesses *guesses)
 		size_t first = queue.len, kept = first;
 		enum agreement agreement;
 
-		guess.offset = (s64)((u64)puzzle->anchor.offset + inner.offset);
+		guess.offset = wrapping_sum(puzzle->anchor.offset, inner.offset);
 		guess.stride = puzzle->anchor.stride;
 		agreement = i ? puzzle__check(puzzle, &guess) : CONTRADICTED;
 		if (agreement == EXACT)

@@ -53,7 +53,7 @@ bool flow__region_of(const struct flow *flow, struct term term, struct claim *re
 		if (!is_fixed_address(flow, term))
 			return false;
 		found.region = VALUE_IMAGE;
-		found.offset = (s64)((u64)found.offset + value->residue);
+		found.offset = wrapping_sum(found.offset, value->residue);
 		found.stride = value->modulus;
 	}
 	*region = found;
@@ -87,7 +87,7 @@ static void add_global(struct flow *flow, const struct claim *region, s64 probe,
 	claim.storage = is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(flow, probe)) ?
 				STORAGE_THREAD :
 				STORAGE_GLOBAL;
-	claim.offset = (s64)((u64)region->offset - global.address);
+	claim.offset = wrapping_difference(region->offset, global.address);
 	claim.trust = region->trust;
 	claim__add_stride(&claim, region->stride);
 	claims__add(claims, &claim);
@@ -201,7 +201,7 @@ void flow__resolve_region(struct flow *flow, const struct claim *region, u32 at,
 	add_variables_at(flow, region, region->offset, at, &here);
 	/* `g[i - 1]` has its constant part at the very end of whatever lies before `g`. */
 	if (region->stride)
-		add_variables_at(flow, region, (s64)((u64)region->offset + region->stride), at,
+		add_variables_at(flow, region, wrapping_sum(region->offset, region->stride), at,
 				 &next);
 	if (next.len && starts_next(&here, &next, region->stride) && explains_stride(&next))
 		found = &next;

@@ -31,7 +31,7 @@ static struct congruence of_term(const struct values *values, struct term term)
 {
 	const struct value *value = &values->items[term.value];
 
-	return (struct congruence){ value->modulus, (s64)((u64)value->residue + term.offset) };
+	return (struct congruence){ value->modulus, wrapping_sum(value->residue, term.offset) };
 }
 
 static u64 divisor_of(struct congruence known)
@@ -53,7 +53,7 @@ static struct congruence of_merge(const struct values *values, const struct valu
 			result = input;
 		result.modulus = greatest_common_divisor(
 			greatest_common_divisor(result.modulus, input.modulus),
-			magnitude((s64)((u64)result.residue - input.residue)));
+			magnitude(wrapping_difference(result.residue, input.residue)));
 	}
 	return result;
 }
@@ -68,10 +68,12 @@ static struct congruence of_arithmetic(const struct values *values, const struct
 	switch (value->kind) {
 	case VALUE_SUM:
 		return (struct congruence){ greatest_common_divisor(a.modulus, b.modulus),
-					    (s64)((u64)a.residue + b.residue) };
+					    wrapping_sum(a.residue, b.residue) };
 	case VALUE_SCALED:
-		/* Exact division is a multiplication by an inverse, which says nothing but its
-		 * shift. */
+		/*
+		 * Exact division is a multiplication by an inverse, which says nothing but its
+		 * shift.
+		 */
 		if (magnitude(value->number) > MAX_MODULUS)
 			return (struct congruence){ value->number & -(u64)value->number, 0 };
 		return (struct congruence){ a.modulus * magnitude(value->number),

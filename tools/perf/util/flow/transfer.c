@@ -336,8 +336,10 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 		result = looked_up_thread_local(execution, execution->cells[abi->arguments[0]],
 						VALUE_TLS_BLOCK);
 	} else if (insn->flags & INSN_INDIRECT) {
-		/* A TLS descriptor takes its own address in the result register, and keeps the
-		 * rest. */
+		/*
+		 * A TLS descriptor takes its own address in the result register, and keeps the
+		 * rest.
+		 */
 		result = looked_up_thread_local(execution, execution->cells[abi->results[0]],
 						VALUE_TLS_OFFSET);
 		if (result.value != VALUE_NONE) {
@@ -401,7 +403,8 @@ static void run_operations(struct execution *execution, const struct insn *insn,
 		forget_written_memory(execution, insn, step);
 	for_each_bit(reg, unexplained) {
 		write_cell(execution, reg, unknown(execution));
-		/* Part of a register was masked or shifted: its bits are still those of the result.
+		/*
+		 * Part of a register was masked or shifted: its bits are still those of the result.
 		 */
 		if (insn->nr_ops && insn->ops[insn->nr_ops - 1].dst == REG_TMP0 &&
 		    insn->ops[insn->nr_ops - 1].kind != OP_LOAD)

@@ -131,7 +131,7 @@ static bool accesses_fit(const struct flow *flow, struct term pointer, struct ty
 	unsigned int tried = 0;
 
 	for_each_access(access, flow, pointer.value) {
-		claim.offset = (s64)((u64)access->address.offset - pointer.offset);
+		claim.offset = wrapping_difference(access->address.offset, pointer.offset);
 		if (claim__place(&claim, access->size, &placement) < FIT_SPAN)
 			return false;
 		if (++tried == MAX_ACCESSES_TRIED)
@@ -161,7 +161,7 @@ static int judge_as_pointer(struct flow *flow, struct term data, const struct ac
 		return AGAINST;
 	for_each_fact(fact, flow, data.value) {
 		claim = fact->claim;
-		claim.offset = (s64)((u64)claim.offset + data.offset);
+		claim.offset = wrapping_sum(claim.offset, data.offset);
 		if (!pointee || claim.origin >= ORIGIN_INLINED_RESULT ||
 		    (claim.origin == ORIGIN_STORED && claim.insn == access->insn))
 			continue;

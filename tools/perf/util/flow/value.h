@@ -81,6 +81,17 @@ struct values {
 	u32 insn;		/* the instruction that new values are credited to */
 };
 
+/* Offsets come from code and debug info, so their arithmetic must be allowed to overflow. */
+static inline s64 wrapping_sum(u64 a, u64 b)
+{
+	return (s64)(a + b);
+}
+
+static inline s64 wrapping_difference(u64 a, u64 b)
+{
+	return (s64)(a - b);
+}
+
 static inline struct term term__of(u32 value, s64 offset)
 {
 	return (struct term){ offset, value };
@@ -88,7 +99,7 @@ static inline struct term term__of(u32 value, s64 offset)
 
 static inline struct term term__plus(struct term term, u64 amount)
 {
-	return term__of(term.value, (s64)(term.offset + amount));
+	return term__of(term.value, wrapping_sum(term.offset, amount));
 }
 
 static inline bool term__equal(struct term a, struct term b)

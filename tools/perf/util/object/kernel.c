@@ -187,7 +187,8 @@ void kernel__load_kallsyms(struct object *object)
 		object__load_kallsyms(object, "/proc/kallsyms", owner);
 }
 
-/* Whether it was built with CONFIG_RANDOMIZE_BASE, by a symbol of each architecture's code for it.
+/*
+ * Whether it was built with CONFIG_RANDOMIZE_BASE, by a symbol of each architecture's code for it.
  */
 static bool may_be_randomised(const struct object *object)
 {

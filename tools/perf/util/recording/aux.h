@@ -40,7 +40,8 @@ struct sideband {
 	s32 pid, tid, cpu;
 };
 
-/* The TIME_CONV record: from the hardware's counter to perf's clock. `mult` is 0 if it is absent.
+/*
+ * The TIME_CONV record: from the hardware's counter to perf's clock. `mult` is 0 if it is absent.
  */
 struct time_conversion {
 	u64 shift, mult, zero;

@@ -85,7 +85,8 @@ struct recording_facts {
 	u32 compression_level, compression_ratio;
 	u64 directory_version;
 
-	/* With `perf record -k`: the clock, and one moment on it and on the wall, in nanoseconds.
+	/*
+	 * With `perf record -k`: the clock, and one moment on it and on the wall, in nanoseconds.
 	 */
 	u32 clock_id;
 	u64 clock_resolution, reference_time, reference_wall_time;

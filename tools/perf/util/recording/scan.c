@@ -72,8 +72,10 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 		struct record record = record__at(at, big_endian);
 		u64 next_time;
 
-		/* Each record's address depends on the last one's size, which defeats the CPU's
-		 * own. */
+		/*
+		 * Each record's address depends on the last one's size, which defeats the CPU's
+		 * own.
+		 */
 		__builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE));
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;

@@ -81,7 +81,8 @@ bool recording__read_build_id(struct recording *recording, const struct record *
 /* Give the events what the features say of them. It may be called again. */
 void recording__describe_events(struct recording *recording);
 
-/* How many bytes from `at` on, of at least a header's worth, are no record; 0 if one starts there.
+/*
+ * How many bytes from `at` on, of at least a header's worth, are no record; 0 if one starts there.
  */
 size_t recording__measure_damage(const struct recording *recording, const u8 *at, const u8 *end);
 

@@ -36,7 +36,8 @@ enum cpumode thread__cpumode_of(const struct thread *thread, u64 address)
 
 	if ((s64)address < 0)
 		return CPUMODE_KERNEL;
-	/* A 32-bit kernel shares the low 4 GiB with its processes, and its modules may lie below.
+	/*
+	 * A 32-bit kernel shares the low 4 GiB with its processes, and its modules may lie below.
 	 */
 	if (!kernel_start || (s64)kernel_start < 0 ||
 	    thread__find_map(thread, CPUMODE_USER, address))

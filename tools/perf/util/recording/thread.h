@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A recorded thread and its address space, as they are at the time of the sample being delivered.
+/*
+ * A recorded thread and its address space, as they are at the time of the sample being delivered.
  */
 #ifndef UTIL_RECORDING_THREAD_H
 #define UTIL_RECORDING_THREAD_H

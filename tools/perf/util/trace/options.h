@@ -65,8 +65,10 @@ enum itrace_defaults {
 	ITRACE_FOR_SCRIPT,  /* calls and errors; `i` alone is every instruction */
 };
 
-/* Sets what --itrace has letters for. `text` may be NULL. If it asks for no kind of sample, it gets
- * the defaults. */
+/*
+ * Sets what --itrace has letters for. `text` may be NULL. If it asks for no kind of sample, it gets
+ * the defaults.
+ */
 int itrace_options__parse(struct itrace_options *options, const char *text,
 			  enum itrace_defaults defaults, struct error *error);
 

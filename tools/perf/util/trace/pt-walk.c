@@ -134,7 +134,8 @@ static void open_window(struct pt_decoder *decoder)
 	}
 }
 
-/* Take a query's result. Gives false if there was no answer, and the walk cannot go on from here.
+/*
+ * Take a query's result. Gives false if there was no answer, and the walk cannot go on from here.
  */
 static bool answered(struct pt_decoder *decoder, int status)
 {

@@ -44,7 +44,8 @@ struct pt_decoder {
 	u64 returns[PT_RETURN_STACK_SIZE];
 	u32 top_return, nr_returns;
 
-	/* To notice a loop that needs no packet: an address to come back to, and when to move it.
+	/*
+	 * To notice a loop that needs no packet: an address to come back to, and when to move it.
 	 */
 	u64 loop_mark, nr_blind_jumps;
 

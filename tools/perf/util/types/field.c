@@ -141,7 +141,8 @@ struct type *field__pointee(const struct field *field, struct type *owner)
 
 		if (member->type->bare->buffer_element)
 			return type__element(member->type->bare->buffer_element);
-		/* A vtable pointer at the start of a class is that class's, not its first base's.
+		/*
+		 * A vtable pointer at the start of a class is that class's, not its first base's.
 		 */
 		if (i + 1 < field->depth && (!member->is_base || member->offset))
 			class = type__element(member->type);
@@ -159,8 +160,10 @@ struct type *type__pointee_at(struct type *type, s64 offset)
 		return offset ? NULL : type__pointee(type);
 	type__find_fields(type, (struct placement){ .offset = offset, .size = POINTER_SIZE },
 			  &fields);
-	/* A C union may hold any of its arms; a Rust `Option` has only its niche beside the
-	 * pointer. */
+	/*
+	 * A C union may hold any of its arms; a Rust `Option` has only its niche beside the
+	 * pointer.
+	 */
 	if (fields.len > (type->language == LANGUAGE_RUST ? 2 : 1))
 		return NULL;
 	for (unsigned int i = 0; i < fields.len; i++) {

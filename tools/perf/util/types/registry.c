@@ -264,7 +264,8 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 		u64map__set_pointer(&registry->by_identity, identity, registered);
 		vec__push(&registry->types, registered);
 	}
-	/* Units may spell members' types differently: the first unit wins, whichever thread has it.
+	/*
+	 * Units may spell members' types differently: the first unit wins, whichever thread has it.
 	 */
 	if (!registered->members || type->origin < registered->origin)
 		fill_in(registry, registered, type);

@@ -30,12 +30,14 @@ const char *type_registry__intern(struct type_registry *registry, const char *te
 
 const struct data_type *data_type__pseudo(enum pseudo_type pseudo);
 
-/* The index in `published` of the member reached by the first `depth` steps to a field of `type`.
+/*
+ * The index in `published` of the member reached by the first `depth` steps to a field of `type`.
  */
 u32 data_type__member_index(const struct data_type *published, struct type *type,
 			    const struct field *field, unsigned int depth);
 
-/* Only while no other thread is at work, since it reads through the handle of whichever published.
+/*
+ * Only while no other thread is at work, since it reads through the handle of whichever published.
  */
 const char *type_registry__find_declaration(struct type_registry *registry,
 					    const struct data_type *published, unsigned int *line);

@@ -13,7 +13,8 @@
 
 #include "lib/base.h"
 
-/* Each case runs in a child, which the harness ends with _exit(): that would skip the leak check.
+/*
+ * Each case runs in a child, which the harness ends with _exit(): that would skip the leak check.
  */
 #define _exit exit
 #include <kselftest_harness.h>

@@ -347,7 +347,8 @@ TEST(a_suffix_or_prefix_never_changes_the_name)
 		/* Capstone's versions spell these differently. */
 		{ "3e ff e0", NULL, "jmp" },
 		{ "f3 c3", NULL, "ret" },
-		/* Capstone 4 does not know the first, and gives the second a vector for an index.
+		/*
+		 * Capstone 4 does not know the first, and gives the second a vector for an index.
 		 */
 		{ "62 f2 7d 48 78 18", "vpbroadcastb (%rax), %zmm3", "vpbroadcastb" },
 		{ "62 e1 f5 20 ef 0c d7", "vpxorq (%rdi,%rdx,8), %ymm17, %ymm17", "vpxorq" },

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The text of an x86-64 instruction. Zydis writes what the other libraries cannot, AVX-512 mostly.
+/*
+ * The text of an x86-64 instruction. Zydis writes what the other libraries cannot, AVX-512 mostly.
  */
 #include "arch/library-text.h"
 #include "arch/x86/annotate/x86.h"

@@ -260,7 +260,8 @@ void arrangement__place(struct arrangement *arrangement)
 	arrangement->size = ROUND_UP(end, alignment);
 	arrangement->tail_padding = 0;
 
-	/* In an array of such a type every element starts a line. A few bytes less would end that.
+	/*
+	 * In an array of such a type every element starts a line. A few bytes less would end that.
 	 */
 	if (is_whole && !pieces->ends_open && pieces->type->size % pieces->line_size == 0 &&
 	    arrangement->size % pieces->line_size) {
