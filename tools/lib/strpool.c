@@ -20,6 +20,7 @@ void strpool__deinit(struct strpool *pool)
 	arena__deinit(&pool->arena);
 	hash_index__deinit(&pool->index);
 	vec__deinit(&pool->strings);
+	u64map__deinit(&pool->by_address);
 }
 
 const char *strpool__intern(struct strpool *pool, const char *text)
@@ -32,4 +33,15 @@ const char *strpool__intern(struct strpool *pool, const char *text)
 		return pool->strings.items[id];
 	hash_index__add(&pool->index, hash, pool->strings.len);
 	return *vec__push(&pool->strings, arena__strdup(&pool->arena, text));
+}
+
+const char *strpool__intern_lasting(struct strpool *pool, const char *text)
+{
+	const char *interned = u64map__get_pointer(&pool->by_address, (uintptr_t)text);
+
+	if (!interned) {
+		interned = strpool__intern(pool, text);
+		u64map__set_pointer(&pool->by_address, (uintptr_t)text, interned);
+	}
+	return interned;
 }

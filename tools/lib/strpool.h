@@ -11,9 +11,13 @@ struct strpool {
 	struct arena arena;
 	struct hash_index index;
 	VEC(const char *) strings;
+	struct u64map by_address;
 };
 
 void strpool__deinit(struct strpool *pool);
 const char *strpool__intern(struct strpool *pool, const char *text);
+
+/* Faster for text that is asked for again: it must stay where it is while the pool is in use. */
+const char *strpool__intern_lasting(struct strpool *pool, const char *text);
 
 #endif

@@ -45,7 +45,6 @@ void place_table__deinit(struct place_table *table)
 	vec__deinit(&table->frames);
 	hash_index__deinit(&table->frame_index);
 	vec__deinit(&table->stack);
-	u64map__deinit(&table->dso_names);
 }
 
 static char level_of(enum cpumode cpumode)
@@ -64,13 +63,9 @@ static char level_of(enum cpumode cpumode)
 	}
 }
 
-/* `name` is a dso's own string, whose address therefore saves hashing its text again. */
-static const char *intern_dso_name(struct place_table *table, const char *name)
+static const char *intern(struct place_table *table, const char *name)
 {
-	if (!u64map__get(&table->dso_names, (uintptr_t)name))
-		u64map__set_pointer(&table->dso_names, (uintptr_t)name,
-				    strpool__intern(&table->profile->names, name));
-	return u64map__get_pointer(&table->dso_names, (uintptr_t)name);
+	return strpool__intern_lasting(&table->profile->names, name);
 }
 
 /* A fleet's recordings name the same files, whose debug info must then be read only once. */
@@ -98,9 +93,8 @@ static const char *symbol_name_of(struct place_table *table, const struct locati
 {
 	if (!location->symbol)
 		return NULL;
-	return strpool__intern(&table->profile->names, table->request->keep_mangled ?
-							       location->symbol->name :
-							       location__symbol_name(location));
+	return intern(table, table->request->keep_mangled ? location->symbol->name :
+							    location__symbol_name(location));
 }
 
 static struct profile_place locate(struct place_table *table, const struct wanted_place *wanted,
@@ -119,8 +113,8 @@ static struct profile_place locate(struct place_table *table, const struct wante
 		.runtime_address = runtime_address,
 		.symbol = location.symbol,
 		.symbol_name = symbol_name_of(table, &location),
-		.dso_name = intern_dso_name(table, dso ? dso->name : "[unknown]"),
-		.dso_path = intern_dso_name(table, dso ? dso->long_name : "[unknown]"),
+		.dso_name = intern(table, dso ? dso->name : "[unknown]"),
+		.dso_path = intern(table, dso ? dso->long_name : "[unknown]"),
 		.level = level_of(wanted->cpumode),
 	};
 	place.is_hidden = !wanted->is_data &&

@@ -29,7 +29,6 @@ struct place_table {
 	VEC(struct known_frame *) frames;
 	struct hash_index frame_index;
 	struct known_frame *last_outermost;
-	struct u64map dso_names;
 	VEC(struct chain_step) stack; /* scratch */
 };
 

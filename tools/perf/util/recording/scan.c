@@ -65,6 +65,7 @@ static __always_inline u64 time_in_run(const struct event_table *events,
 static size_t measure_run(struct recording *recording, const struct source *source, u64 time)
 {
 	const u8 *at = source->next, *end = at + MIN(source__left(source), BLOCK_SIZE);
+	const u8 *mapped_end = at + source__left(source);
 	bool big_endian = recording->facts.big_endian;
 	u64 count = 0;
 
@@ -72,11 +73,8 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 		struct record record = record__at(at, big_endian);
 		u64 next_time;
 
-		/*
-		 * Each record's address depends on the last one's size, which defeats the CPU's
-		 * own.
-		 */
-		__builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE));
+		/* The CPU cannot run ahead by itself: each record's place depends on the last. */
+		__builtin_prefetch(at + MIN(mapped_end - at, PREFETCH_DISTANCE));
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;
 		next_time = time_in_run(&recording->events, &record);
