@@ -7,7 +7,7 @@
  *	pt.c, etm.c -> stream.c -> thread-stack.c, and recording__deliver()
  *
  * schedule.c runs the decoders in turn, in time order with each other and with the sideband
- *records.
+ * records.
  */
 #ifndef UTIL_TRACE_STREAM_H
 #define UTIL_TRACE_STREAM_H
