@@ -284,11 +284,10 @@ static bool find_declared_global(struct debug_reader *reader, const struct symbo
 }
 
 /* A search that fails reads every unit, so it is not made for a symbol that none can describe. */
-static bool may_be_described_elsewhere(const struct debug_reader *reader,
-				       const struct symbol *symbol)
+static bool may_be_described_elsewhere(const struct unit *unit, const struct symbol *symbol)
 {
 	bool is_plain_unit =
-		reader->visible.len == 1 && reader->visible.items[0]->language <= LANGUAGE_CXX;
+		unit && unit->reader->visible.len == 1 && unit->language <= LANGUAGE_CXX;
 
 	/* A dot marks what the compiler made up, or made local. */
 	return !symbol->is_label && !symbol->is_import &&
@@ -314,7 +313,7 @@ bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_t
 		     find_defined_global(unit, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
 					 is_thread_local, global)))
 		return true;
-	return may_be_described_elsewhere(reader, symbol) &&
+	return may_be_described_elsewhere(unit, symbol) &&
 	       catalog__find(reader, is_thread_local ? &catalog->thread_locals : &catalog->globals,
 			     symbol->address, false, &definition) &&
 	       follow_definition(reader, &definition, &die) &&
