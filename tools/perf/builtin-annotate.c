@@ -4,7 +4,7 @@
 
 #include "builtin.h"
 #include "ui/tui/tui.h"
-#include "ui/type-command.h"
+#include "cmd/data-type.h"
 
 /* These ask for something that the TUI is not. */
 static const char *const text_flags[] = {

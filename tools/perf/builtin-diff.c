@@ -4,7 +4,7 @@
 
 #include "builtin.h"
 #include "ui/json/report.h"
-#include "ui/report-command.h"
+#include "cmd/report.h"
 #include "ui/stdio/diff.h"
 
 struct diff_command {

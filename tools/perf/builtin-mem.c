@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "builtin.h"
-#include "ui/report-command.h"
+#include "cmd/report.h"
 
 #define USAGE "perf mem [<options>] {record|report}"
 #define TYPE_PROFILE_SORT "mem,snoop,tlb,type"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* perf report: a profile's samples, grouped by data type, field, symbol or any other keys. */
 #include "builtin.h"
-#include "ui/report-command.h"
+#include "cmd/report.h"
 
 int cmd_report(struct perf_context *context, int argc, char **argv)
 {

@@ -9,7 +9,7 @@
 #include "ui/script/line.h"
 #include "ui/script/trace.h"
 #include "ui/script/types.h"
-#include "ui/skid-option.h"
+#include "cmd/skid-option.h"
 #include "ui/stdio/recording-summary.h"
 #include "util/profile/filter.h"
 #include "util/trace/trace.h"

@@ -2,7 +2,7 @@
 /* The accessors of perf-datatype.h. */
 #include "arch/insn.h"
 #include "library/handles.h"
-#include "util/profile/type-names.h"
+#include "util/type-names.h"
 
 const struct perf_dt_type *perf_dt_access__type(const struct perf_dt_access *access)
 {

@@ -5,8 +5,8 @@
 #include "lib/strpool.h"
 #include "library/handles.h"
 #include "util/annotate-data.h"
-#include "util/profile/skid.h"
-#include "util/profile/type-names.h"
+#include "util/skid.h"
+#include "util/type-names.h"
 
 struct answered_query {
 	struct type_query query;

@@ -4,7 +4,7 @@
 #define UI_CODE_OPTIONS_H
 
 #include "lib/cli/options.h"
-#include "util/profile/code-view.h"
+#include "util/view/code-view.h"
 
 /* Which instructions have their offset beside them. */
 enum offset_level {

@@ -3,7 +3,7 @@
 
 #include "lib/cli/message.h"
 #include "lib/printable.h"
-#include "util/profile/type-names.h"
+#include "util/type-names.h"
 
 #define MAX_NAMES_OFFERED 5
 

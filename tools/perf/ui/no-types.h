@@ -3,7 +3,7 @@
 #ifndef UI_NO_TYPES_H
 #define UI_NO_TYPES_H
 
-#include "util/profile/type-view.h"
+#include "util/view/type-view.h"
 
 /* Print why the view shows no type, and give a failing exit status. */
 int type_view__explain_empty(const struct type_view *view);

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "ui/html/escape.h"
-#include "util/profile/type-layout.h"
-#include "util/profile/type-names.h"
+#include "util/view/type-layout.h"
+#include "util/type-names.h"
 
 /* A type of more lines than this shows only those on which a hot member starts or ends. */
 #define MAX_LINES_UNFOLDED 8

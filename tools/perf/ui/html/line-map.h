@@ -3,7 +3,7 @@
 #ifndef UI_HTML_LINE_MAP_H
 #define UI_HTML_LINE_MAP_H
 
-#include "util/profile/advice/advice.h"
+#include "util/advice/advice.h"
 
 /* As it is; or, with `advice`, as that would have it. */
 void html__add_line_map(struct textbuf *html, const struct type_view *view,

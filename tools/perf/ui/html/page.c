@@ -5,8 +5,8 @@
 
 #include "ui/html/escape.h"
 #include "ui/html/line-map.h"
-#include "util/profile/type-layout.h"
-#include "util/profile/type-names.h"
+#include "util/view/type-layout.h"
+#include "util/type-names.h"
 
 /* Types after these are only in the table at the top. */
 #define MAX_TYPES_DRAWN 100

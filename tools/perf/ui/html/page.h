@@ -3,8 +3,8 @@
 #ifndef UI_HTML_PAGE_H
 #define UI_HTML_PAGE_H
 
-#include "util/profile/advice/advice.h"
-#include "util/profile/source-files.h"
+#include "util/advice/advice.h"
+#include "util/view/source-files.h"
 
 void html_page__write(struct type_view *view, const struct advice *advice,
 		      struct source_files *sources, struct textbuf *html);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/json/data-type.h"
 
-#include "util/profile/type-layout.h"
-#include "util/profile/type-names.h"
+#include "util/view/type-layout.h"
+#include "util/type-names.h"
 
 #define MAX_SPOTS_LISTED 10
 

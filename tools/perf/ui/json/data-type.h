@@ -4,8 +4,8 @@
 #define UI_JSON_DATA_TYPE_H
 
 #include "ui/json/document.h"
-#include "util/profile/advice/advice.h"
-#include "util/profile/type-stats.h"
+#include "util/advice/advice.h"
+#include "util/view/type-stats.h"
 
 /* `advice` and `stats` may be NULL. */
 void type_view__print_json(struct type_view *view, const struct advice *advice,

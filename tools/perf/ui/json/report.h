@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "util/profile/call-graph.h"
-#include "util/profile/diff.h"
+#include "util/view/report/diff.h"
 
 /* The view must have GROUPING_ALL. Call paths are listed unless their style is none. */
 void report_view__print_json(const struct report_view *view,

@@ -5,7 +5,7 @@
 
 #include "lib/cli/message.h"
 #include "ui/script/fields.h"
-#include "util/profile/type-names.h"
+#include "util/type-names.h"
 
 #define MAX_CAUSES_SHOWN 5
 

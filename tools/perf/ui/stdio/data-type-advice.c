@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ui/stdio/data-type.h"
-#include "util/profile/type-names.h"
+#include "util/type-names.h"
 
 #define TEXT_WIDTH 96
 #define MAX_FIELDS_LISTED 8

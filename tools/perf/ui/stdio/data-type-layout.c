@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "ui/stdio/data-type.h"
-#include "util/profile/type-layout.h"
-#include "util/profile/type-names.h"
+#include "util/view/type-layout.h"
+#include "util/type-names.h"
 
 static void print_remark(const struct type_printer *printer, u32 depth, const char *color,
 			 const struct textbuf *text)

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "util/profile/type-layout.h"
+#include "util/view/type-layout.h"
 
 #define RULE "============================================================================"
 /* Each with the space before it. */

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "lib/cli/palette.h"
-#include "util/profile/advice/advice.h"
-#include "util/profile/type-stats.h"
+#include "util/advice/advice.h"
+#include "util/view/type-stats.h"
 
 #define TYPE_TEXT_INDENT 4
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "ui/profile-command.h"
+#include "cmd/profile.h"
 
 enum figure {
 	FIGURE_BASELINE,

@@ -4,7 +4,7 @@
 #define UI_STDIO_DIFF_H
 
 #include "ui/stdio/table-line.h"
-#include "util/profile/diff.h"
+#include "util/view/report/diff.h"
 
 struct diff_style {
 	struct table_style table;

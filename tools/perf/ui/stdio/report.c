@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ui/event-text.h"
-#include "ui/profile-command.h"
+#include "cmd/profile.h"
 #include "ui/stdio/call-graph.h"
 #include "ui/stdio/recording-summary.h"
 #include "ui/stdio/report-fields.h"

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "lib/cli/palette.h"
-#include "util/profile/report-view.h"
+#include "util/view/report/rows.h"
 
 #define COLUMN_GAP "  "
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ui/tui/session.h"
-#include "util/profile/type-names.h"
+#include "util/type-names.h"
 
 #define MAX_FUNCTION_WIDTH 48
 #define MAX_FIELD_WIDTH 32

@@ -6,7 +6,7 @@
 
 #include "ui/stdio/data-type.h"
 #include "ui/tui/session.h"
-#include "util/profile/type-layout.h"
+#include "util/view/type-layout.h"
 
 #define INDENT 4
 #define NUMBERS_WIDTH 25 /* offset, size and cache line */

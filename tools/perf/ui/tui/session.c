@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "util/profile/advice/advice.h"
+#include "util/advice/advice.h"
 
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 13

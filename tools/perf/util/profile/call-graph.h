@@ -3,7 +3,7 @@
 #ifndef UTIL_PROFILE_CALL_GRAPH_H
 #define UTIL_PROFILE_CALL_GRAPH_H
 
-#include "util/profile/report-view.h"
+#include "util/view/report/rows.h"
 
 enum call_graph_style {
 	CALL_GRAPH_NONE,

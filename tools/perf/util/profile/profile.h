@@ -7,7 +7,7 @@
  * therefore follows distinct addresses, not samples. Types are then found in one batch.
  *
  * A profile is read-only once collected, and all that it points to lives as long as it does.
- * Commands get theirs from ui/profile-command.h, which adds options, progress and messages.
+ * Commands get theirs from cmd/profile.h, which adds options, progress and messages.
  */
 #ifndef UTIL_PROFILE_PROFILE_H
 #define UTIL_PROFILE_PROFILE_H

@@ -6,7 +6,7 @@
 #ifndef UTIL_PROFILE_QUERY_H
 #define UTIL_PROFILE_QUERY_H
 
-#include "util/profile/skid.h"
+#include "util/skid.h"
 
 struct place;
 struct sample;

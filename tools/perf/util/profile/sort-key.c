@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "util/profile/type-names.h"
+#include "util/type-names.h"
 #include "util/recording/data-source.h"
 
 #define ADDRESS_DIGITS 16

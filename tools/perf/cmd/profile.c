@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/profile.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "lib/cli/progress.h"
+#include "cmd/skid-option.h"
+#include "ui/stdio/explain.h"
+#include "util/view/unknowns.h"
+#include "util/trace/trace.h"
+
+/* The note stays short: the commonest cause, then a few more if they matter. -v lists all. */
+#define MAX_CAUSES_SHOWN 4
+#define MIN_CAUSE_PERCENT 1.0
+#define SMALLEST_PERCENT_SHOWN 0.05
+/* A template's name can fill a screen. --explain takes an address as well. */
+#define MAX_SYMBOL_IN_NOTE 80
+
+static int set_itrace(void *target, const char *text, struct error *error)
+{
+	struct profile_request *request = target;
+
+	request->skip_aux = false;
+	return itrace_options__parse(&request->itrace, text, ITRACE_FOR_PROFILE, error);
+}
+
+static void clear_itrace(void *target)
+{
+	((struct profile_request *)target)->skip_aux = true;
+}
+
+void profile_command__add_options(struct profile_command *command,
+				  const struct perf_context *context, struct option_parser *parser)
+{
+	struct profile_request *request = &command->request;
+	struct profile_filters *filters = &request->filters;
+	const struct cli_option options[] = {
+		OPT_STRINGS('i', "input", &command->inputs, "file",
+			    "input file name; give several to merge them"),
+		OPT_BOOL('f', "force", &request->force, "read a file that belongs to another user"),
+		OPT_COUNT('v', "verbose", &command->verbose, "be more verbose"),
+		OPT_BOOL('q', "quiet", &command->quiet, "do not show any warnings or messages"),
+		OPT_UINT('j', "jobs", &request->nr_threads, "n",
+			 "threads that find data types (default: one for each CPU)"),
+		OPT_STRING('k', "vmlinux", &request->search.vmlinux, "file", "vmlinux pathname"),
+		OPT_STRING(0, "symfs", &request->search.symfs, "directory",
+			   "look for files with symbols relative to this directory"),
+		OPT_STRING(0, "comms", &filters->comms, "comm[,comm...]",
+			   "only consider symbols in these comms"),
+		OPT_STRING('d', "dsos", &filters->dsos, "dso[,dso...]",
+			   "only consider symbols in these dsos"),
+		OPT_STRING(0, "symbols", &filters->symbols, "symbol[,symbol...]",
+			   "only consider these symbols"),
+		OPT_STRING(0, "pid", &filters->pids, "pid[,pid...]",
+			   "only consider symbols in these pids"),
+		OPT_STRING(0, "tid", &filters->tids, "tid[,tid...]",
+			   "only consider symbols in these tids"),
+		OPT_STRING('C', "cpu", &filters->cpus, "cpu", "list of cpus to profile"),
+		OPT_STRING(0, "time", &filters->time, "str",
+			   "time span of interest (start,stop or 10%/2 or 0%-10%)"),
+		OPT_SKID_CORRECTION(&request->skid_choice),
+		OPT_CALLBACK(0, "itrace", request, "opts",
+			     "samples to make from a branch trace; i1i counts every access",
+			     set_itrace, .unset = clear_itrace, .value_is_optional = true),
+		OPT_STRING(0, "explain", &command->explain, "symbol[+offset]|address",
+			   "say how each data type there was found, or why it was not"),
+	};
+	struct error ignored;
+
+	set_itrace(request, NULL, &ignored); /* the defaults */
+	request->search.buildid_dir = context->buildid_dir;
+	command->explain_all = context->debug_type_profile;
+	option_parser__add(parser, options, ARRAY_SIZE(options));
+}
+
+void profile_command__deinit(struct profile_command *command)
+{
+	vec__deinit(&command->inputs);
+}
+
+const struct string_list *profile_command__inputs(struct profile_command *command)
+{
+	if (!command->inputs.len)
+		vec__push(&command->inputs, recording__default_path());
+	return &command->inputs;
+}
+
+static void show_progress(void *context, const char *stage, size_t done, size_t total)
+{
+	struct progress *progress = context;
+
+	progress->label = stage;
+	progress__update(progress, done, total);
+}
+
+static bool is_visible(const struct profile_entry *entry)
+{
+	const struct profile_frame *frame = entry->chain;
+
+	while (frame && frame->place->is_hidden)
+		frame = frame->caller;
+	return frame || !entry->code->is_hidden;
+}
+
+static bool has_samples(const struct profile *profile, const struct profile_filters *filters)
+{
+	struct textbuf typed __cleanup(textbuf__deinit) = { 0 };
+	const char *input = profile->inputs.len == 1 ? profile->inputs.items[0] : "the input";
+	u64 recorded = 0;
+
+	vec__for_each(entry, &profile->entries) {
+		if (is_visible(entry))
+			return true;
+	}
+	vec__for_each(recording, &profile->recordings)
+		recorded += recording__counts(*recording)->samples;
+	profile_filters__describe(filters, &typed);
+	if (recorded)
+		message__print(
+			"Error: ",
+			"none of the %" PRIu64
+			" samples of %s passes the filters%s; `perf report -s comm,pid,dso,sym` lists what is there",
+			recorded, input, textbuf__text(&typed));
+	else
+		message__print("Error: ", "%s has no samples; %s", input,
+			       trace__remedy_for_no_samples(profile->recordings.items[0]));
+	return false;
+}
+
+struct profile *profile_command__collect(struct profile_command *command)
+{
+	struct profile_request *request = &command->request;
+	struct progress progress;
+	struct profile *profile;
+	struct error error;
+
+	request->inputs = profile_command__inputs(command)->items;
+	request->nr_inputs = command->inputs.len;
+	if (command->explain || command->explain_all)
+		request->details |= PROFILE_TYPES;
+	request->progress = command->quiet ? NULL : show_progress;
+	request->progress_context = &progress;
+	progress__init(&progress, "");
+	profile = profile__collect(request, &error);
+	request->progress = NULL;
+	request->progress_context = NULL;
+	progress__deinit(&progress);
+	if (!profile) {
+		message__print("Error: ", "%s", error.message);
+		return NULL;
+	}
+
+	for (size_t i = 0; !command->quiet && i < profile->warnings.len; i++)
+		message__warning("%s", profile->warnings.items[i]);
+	if (!has_samples(profile, &request->filters)) {
+		profile__destroy(profile);
+		return NULL;
+	}
+	if (command->explain_all)
+		explain__print_all(profile, stderr);
+	return profile;
+}
+
+bool profile_command__explain(const struct profile_command *command, struct profile *profile,
+			      int *status)
+{
+	if (!command->explain)
+		return false;
+	*status = EXIT_SUCCESS;
+	if (!explain__print(profile, command->explain, stdout))
+		*status = message__fail(
+			"--explain %s: no sampled object has such code; `perf report -s symoff` lists what was sampled",
+			command->explain);
+	return true;
+}
+
+static void print_cause(const struct unknown_cause *cause, double percent)
+{
+	const struct failure_text *text = failure__text(cause->failure);
+	const struct profile_place *code = cause->busiest->code;
+
+	if (cause->detail)
+		message__note("  %5.1f%%  %s", percent, cause->detail);
+	else if (code->symbol && strlen(code->symbol_name) > MAX_SYMBOL_IN_NOTE)
+		message__note("  %5.1f%%  %s, as at %#" PRIx64 " in %s; %s", percent, text->cause,
+			      code->address, code->dso_name, text->remedy);
+	else if (code->symbol)
+		message__note("  %5.1f%%  %s, as at %s+%#" PRIx64 "; %s", percent, text->cause,
+			      code->symbol_name, code->address - code->symbol->address,
+			      text->remedy);
+	else
+		message__note("  %5.1f%%  %s, as in %s; %s", percent, text->cause, code->dso_name,
+			      text->remedy);
+}
+
+void profile_command__print_notes(const struct profile_command *command,
+				  const struct profile *profile)
+{
+	struct unknowns unknowns __cleanup(unknowns__deinit) = { 0 };
+	u64 left;
+
+	if (command->quiet || command->explain)
+		return;
+	unknowns__init(&unknowns, profile);
+	left = unknowns.samples;
+	if (!left)
+		return;
+	message__note("Note: %" PRIu64 " of %" PRIu64 " samples (%.1f%%) have %s:", left,
+		      unknowns.all_samples, percent_of(left, unknowns.all_samples),
+		      profile->details & PROFILE_TYPES ? "an unknown data type" : "no symbol");
+	for (size_t i = 0; i < unknowns.causes.len; i++) {
+		const struct unknown_cause *cause = &unknowns.causes.items[i];
+		double percent = percent_of(cause->samples, unknowns.all_samples);
+
+		if (i && !command->verbose &&
+		    (i == MAX_CAUSES_SHOWN || percent < MIN_CAUSE_PERCENT))
+			break;
+		print_cause(cause, percent);
+		left -= cause->samples;
+	}
+	if (percent_of(left, unknowns.all_samples) >= SMALLEST_PERCENT_SHOWN)
+		message__note("  %5.1f%%  other causes, which -v lists",
+			      percent_of(left, unknowns.all_samples));
+}
+
+void profile_command__warn_of_sources(const struct profile_command *command,
+				      const struct source_files *files)
+{
+	const struct source_file *first = NULL;
+	size_t count = 0;
+
+	vec__for_each(file, &files->files) {
+		if ((*file)->is_newer && !count++)
+			first = *file;
+	}
+	if (count && !command->quiet)
+		message__warning("%s%s " SOURCE_FILE_NEWER
+				 "; restore it, or build and record again.",
+				 first->path, count > 1 ? ", among others," : "");
+}
+
+void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,
+				      FILE *out)
+{
+	bool is_corrected = false, is_time = false;
+
+	for (u32 i = first_event; i < first_event + nr_events; i++) {
+		const struct profile_event *event = &profile->events.items[i];
+
+		is_corrected |= event->nr_skid_corrected != 0;
+		is_time |= event->nr_skid_corrected && event->is_clock;
+	}
+	if (is_corrected)
+		fputs("# Skid correction is on: types are those of the instruction before each sample (--no-skid-correction)\n",
+		      out);
+	if (is_time)
+		fputs("# These figures are time, not cache misses\n", out);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What report, annotate, diff and mem share: their common options, collecting with progress and
+ * warnings, --explain, and the closing note on samples that stayed unknown.
+ *
+ *	struct profile_command command = { 0 };
+ *
+ *	profile_command__add_options(&command, context, &parser);
+ *	... add the command's own options, and parse ...
+ *	command.request.details = PROFILE_TYPES;
+ *	profile = profile_command__collect(&command);
+ *	if (!profile_command__explain(&command, profile, &status))
+ *		... print ...
+ *	profile_command__print_notes(&command, profile);
+ */
+#ifndef CMD_PROFILE_H
+#define CMD_PROFILE_H
+
+#include <stdio.h>
+
+#include "builtin.h"
+#include "util/profile/profile.h"
+#include "util/view/source-files.h"
+
+struct profile_command {
+	struct profile_request request;
+	struct string_list inputs; /* from -i; none means perf.data */
+	const char *explain;	   /* a symbol, SYMBOL+OFFSET or an address */
+	int verbose;
+	bool quiet;
+	bool explain_all; /* perf --debug type-profile */
+};
+
+/*
+ * Add -i, -f, -v, -q, -j, -k, -C (--cpu), -d (--dsos), --comms, --symbols, --pid, --tid, --time,
+ * --symfs, --skid-correction, --itrace and --explain. To give one another letter, add it again.
+ */
+void profile_command__add_options(struct profile_command *command,
+				  const struct perf_context *context, struct option_parser *parser);
+void profile_command__deinit(struct profile_command *command);
+
+/* Those of -i, or else the default one. */
+const struct string_list *profile_command__inputs(struct profile_command *command);
+
+/* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */
+struct profile *profile_command__collect(struct profile_command *command);
+
+/* If --explain was given, print that in place of the command's output and set the exit status. */
+bool profile_command__explain(const struct profile_command *command, struct profile *profile,
+			      int *status);
+
+/* On stderr: why samples stayed unknown, and what to do. Nothing if types were not asked for. */
+void profile_command__print_notes(const struct profile_command *command,
+				  const struct profile *profile);
+
+/* The header's "# ..." line on the skid correction, if it moved any sample of these events. */
+void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,
+				      FILE *out);
+
+/* Warn if source that was shown has changed since it was compiled. */
+void profile_command__warn_of_sources(const struct profile_command *command,
+				      const struct source_files *files);
+
+#endif

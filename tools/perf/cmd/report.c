@@ -1,0 +1,333 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/report.h"
+
+#include "lib/cli/progress.h"
+#include "ui/json/report.h"
+#include "cmd/output-file.h"
+#include "ui/pprof/pprof.h"
+#include "ui/stdio/recording-summary.h"
+#include "ui/tui/tui.h"
+
+#define DEFAULT_SORT "comm,dso,symbol"
+#define BRANCH_HISTORY_SORT "srcline,symbol,dso"
+/* Deeper than any kernel allows, and shallow enough to print by recursion. */
+#define MAX_STACK_LIMIT 8192
+
+static int count_records(const struct report_command *command, struct recording *recording,
+			 struct error *error)
+{
+	struct progress progress __cleanup(progress__deinit);
+	const struct read_options options = {
+		.skip_aux = true,
+		.context = &progress,
+		.progress = command->profile.quiet ? NULL : progress__update,
+	};
+
+	progress__init(&progress, "Counting records");
+	return recording__read(recording, &options, error);
+}
+
+static int print_summary(const struct report_command *command, struct terminal *terminal,
+			 const char *path, struct error *error)
+{
+	const struct profile_request *request = &command->profile.request;
+	struct recording_options options = { .search = request->search, .force = request->force };
+	struct recording *recording = recording__open(path, &options, error);
+	int result = 0;
+
+	if (!recording)
+		return -1;
+	/* The pager would take the terminal that the progress goes to. */
+	if (!command->header_only)
+		result = count_records(command, recording, error);
+	terminal__start_pager(terminal);
+	if (command->header_only || command->style.shows_recording_header)
+		recording__print_header(recording, stdout);
+	if (!command->header_only && !result)
+		recording__print_stats(recording, command->skip_empty, stdout);
+	for (size_t i = 0; !command->profile.quiet && i < recording__warnings(recording).len; i++)
+		message__warning("%s", recording__warnings(recording).items[i]);
+	recording__close(recording);
+	return result;
+}
+
+static int print_summaries(struct report_command *command, struct terminal *terminal)
+{
+	struct error error;
+
+	vec__for_each(path, profile_command__inputs(&command->profile)) {
+		if (print_summary(command, terminal, *path, &error))
+			return message__fail("%s", error.message);
+	}
+	return EXIT_SUCCESS;
+}
+
+static int write_pprof(struct report_command *command)
+{
+	struct textbuf bytes __cleanup(textbuf__deinit) = { 0 };
+	struct profile *profile;
+	struct error error;
+	int status = EXIT_SUCCESS;
+
+	command->profile.request.details = PPROF_DETAILS;
+	profile = profile_command__collect(&command->profile);
+	if (!profile)
+		return EXIT_FAILURE;
+	pprof__encode(profile, &bytes);
+	if (output_file__write(command->pprof, &command->profile.request, bytes.items, bytes.len,
+			       &error))
+		status = message__fail("%s", error.message);
+	else
+		profile_command__print_notes(&command->profile, profile);
+	profile__destroy(profile);
+	return status;
+}
+
+static int settle_call_graph(struct report_command *command, const struct option_parser *parser,
+			     struct error *error)
+{
+	struct call_graph_options *options = &command->style.call_graph;
+
+	if (option_parser__given(parser, "percent-limit") || command->view.percent_limit > 0)
+		options->threshold = command->view.percent_limit;
+	if (command->profile.request.itrace.branch_history) {
+		options->key = CALL_KEY_ADDRESS;
+		options->order = CALL_ORDER_CALLEE;
+		command->format.default_sort = BRANCH_HISTORY_SORT;
+		command->format.children &= option_parser__given(parser, "children");
+	}
+	if (command->call_graph && call_graph_options__parse(options, command->call_graph, error))
+		return -1;
+	if (command->json && !command->call_graph)
+		options->style = CALL_GRAPH_NONE;
+	if (command->inverted)
+		options->order = CALL_ORDER_CALLER;
+	if (options->order == CALL_ORDER_DEFAULT)
+		options->order = command->format.children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
+	command->view.chains_start_at_callee = options->order == CALL_ORDER_CALLEE;
+	return 0;
+}
+
+static int settle_format(struct report_command *command, const struct option_parser *parser,
+			 struct report_format *format, struct error *error)
+{
+	struct report_format_options *options = &command->format;
+	bool is_memory = command->profile.request.weigh_by_latency;
+
+	if (!options->default_sort)
+		options->default_sort = is_memory ? REPORT_MEMORY_SORT : DEFAULT_SORT;
+	if (report_format__init(format, options, error))
+		return -1;
+	/* A caller has no data type of its own, so with these keys its rows must be asked for. */
+	if ((format->details & PROFILE_TYPES || options->hierarchy || is_memory) &&
+	    !option_parser__given(parser, "children"))
+		options->children = false;
+	return report_format__init(format, options, error);
+}
+
+static void settle_view(struct report_command *command, const struct option_parser *parser)
+{
+	struct report_view_options *view = &command->view;
+
+	if (command->json)
+		view->grouping = GROUPING_ALL;
+	else if (!command->group)
+		view->grouping = GROUPING_NONE;
+	else if (option_parser__given(parser, "group"))
+		view->grouping = GROUPING_FORCED;
+	view->keep_empty_events = !command->skip_empty;
+	view->verbose = command->profile.verbose && !command->json;
+}
+
+static void settle_style(struct report_command *command, const struct terminal *terminal)
+{
+	struct report_style *style = &command->style;
+
+	style->table.quiet = command->profile.quiet;
+	style->table.palette = terminal__palette(terminal);
+	style->table.aligns_all = terminal->is_interactive;
+	style->filters = &command->profile.request.filters;
+	style->is_weighed = command->profile.request.weigh_by_latency;
+	style->sort_order = command->format.sort || command->format.fields ?
+				    command->format.sort :
+				    command->format.default_sort;
+}
+
+/* Match what was asked for with what the recordings turned out to have. */
+static int fit_to_profile(struct report_command *command, const struct option_parser *parser,
+			  const struct profile *profile, struct report_format *format,
+			  struct error *error)
+{
+	const char *input = profile->inputs.items[0];
+	bool has_call_chains = false, has_memory = false;
+
+	vec__for_each(event, &profile->events) {
+		has_call_chains |= event->has_call_chains;
+		has_memory |= event->is_memory;
+	}
+	if (!has_memory &&
+	    (command->profile.request.weigh_by_latency || format->details & PROFILE_DATA_SOURCE))
+		return error__set(
+			error,
+			"%s has no memory events; record with `perf mem record`, or use `perf report -s type,typeoff`, which needs none",
+			input);
+	if (command->view.sort_slot >= profile->events.len)
+		return error__set(error, "--group-sort-idx counts from 0, and %s has %zu event%s",
+				  input, (size_t)profile->events.len,
+				  profile->events.len > 1 ? "s" : "");
+	if (has_call_chains)
+		return 0;
+	if (command->call_graph && command->style.call_graph.style != CALL_GRAPH_NONE)
+		return error__set(
+			error, "%s has no call chains for -g; record with `perf record -g`", input);
+	if (command->format.children && option_parser__given(parser, "children") &&
+	    !command->profile.quiet)
+		message__warning(
+			"%s has no call chains for --children; record with `perf record -g`",
+			input);
+	command->style.call_graph.style = CALL_GRAPH_NONE;
+	command->format.children = false;
+	return report_format__init(format, &command->format, error);
+}
+
+static bool has_rows(const struct report_view *view)
+{
+	vec__for_each(table, &view->tables) {
+		for (u32 i = 0; i < table->root.nr_rows; i++) {
+			if (!table->root.rows[i]->is_below_limit)
+				return true;
+		}
+	}
+	return false;
+}
+
+static int show_rows(struct report_command *command, struct terminal *terminal,
+		     struct profile *profile, const struct report_format *format)
+{
+	struct report_view view;
+
+	if (command->code.tui)
+		return tui__report(&(struct tui_request){ profile, &command->code, terminal },
+				   format, &command->view, &command->style.call_graph);
+	report_view__init(&view, profile, format, &command->view);
+	terminal__start_pager(terminal);
+	if (command->json)
+		report_view__print_json(&view, &command->style.call_graph, stdout);
+	else
+		report_view__print(&view, &command->style, stdout);
+	if (!command->profile.quiet && !has_rows(&view))
+		message__note("Note: no row has %g%% of the samples; lower --percent-limit.",
+			      command->view.percent_limit);
+	report_view__deinit(&view);
+	return EXIT_SUCCESS;
+}
+
+static bool shows_names_from_files(const struct report_format *format)
+{
+	return format->details & PROFILE_TYPES || report_format__find_key(format, "symbol") >= 0 ||
+	       report_format__find_key(format, "symoff") >= 0;
+}
+
+static int report(struct report_command *command, struct terminal *terminal,
+		  const struct option_parser *parser)
+{
+	struct report_format format;
+	struct profile *profile;
+	struct error error;
+	int status = EXIT_SUCCESS;
+
+	if (settle_call_graph(command, parser, &error) ||
+	    settle_format(command, parser, &format, &error))
+		return message__usage("%s", error.message);
+	settle_view(command, parser);
+	settle_style(command, terminal);
+	command->profile.request.details = format.details | (command->code.tui ? TUI_DETAILS : 0);
+	if (command->style.call_graph.style != CALL_GRAPH_NONE)
+		command->profile.request.details |= PROFILE_CALL_CHAIN;
+
+	profile = profile_command__collect(&command->profile);
+	if (!profile)
+		return EXIT_FAILURE;
+	if (fit_to_profile(command, parser, profile, &format, &error)) {
+		status = message__fail("%s", error.message);
+	} else if (!profile_command__explain(&command->profile, profile, &status)) {
+		status = show_rows(command, terminal, profile, &format);
+		if (shows_names_from_files(&format))
+			profile_command__print_notes(&command->profile, profile);
+	}
+	profile__destroy(profile);
+	return status;
+}
+
+#define TEXT_OPTIONS "field-separator", "column-widths", "show-cpu-utilization"
+#define ROW_OPTIONS                                                                                \
+	"sort", "fields", "hierarchy", "children", "call-graph", "percent-limit", "explain"
+#define FILTER_OPTIONS "comms", "dsos", "symbols", "pid", "tid", "cpu", "time"
+
+/* An option that the chosen output could only ignore is a mistake. */
+static int refuse_conflicts(const struct option_parser *parser)
+{
+	const struct {
+		const char *output;
+		const char *const *others;
+	} rules[] = {
+		{ "json", (const char *const[]){ "pprof", "stats", "header", "header-only",
+						 "explain", TEXT_OPTIONS, NULL } },
+		{ "pprof", (const char *const[]){ "stats", "header", "header-only", ROW_OPTIONS,
+						  TEXT_OPTIONS, NULL } },
+		{ "explain",
+		  (const char *const[]){ "fields", "hierarchy", "children", "percent-limit",
+					 "header", TEXT_OPTIONS, NULL } },
+		{ "header-only", (const char *const[]){ ROW_OPTIONS, FILTER_OPTIONS, NULL } },
+		{ "stats",
+		  (const char *const[]){ "header-only", ROW_OPTIONS, FILTER_OPTIONS, NULL } },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
+		const char *other = option_parser__first_given(parser, rules[i].others);
+
+		if (other && option_parser__given(parser, rules[i].output))
+			return message__usage("--%s cannot be used with --%s", other,
+					      rules[i].output);
+	}
+	return 0;
+}
+
+static int choose_interface(struct report_command *command, const struct perf_context *context,
+			    const struct option_parser *parser)
+{
+	static const char *const text_flags[] = {
+		"stdio", "stdio-color", "field-separator", "column-widths", "explain", "json",
+		"pprof", "stats",	"header",	   "header-only",   NULL,
+	};
+	const char *code_flag = code_options__given_shared(parser);
+	int status =
+		code_options__check(&command->code) ?:
+			tui__choose(context, parser, "tui.report", text_flags, &command->code.tui);
+
+	command->code.skip_empty = command->skip_empty;
+	if (!status && code_flag && !command->code.tui)
+		message__warning(
+			"--%s changes only the code that the TUI shows; for text, use perf annotate",
+			code_flag);
+	return status;
+}
+
+int report_command__run(struct report_command *command, struct perf_context *context,
+			const struct option_parser *parser)
+{
+	unsigned int max_stack = command->profile.request.max_stack;
+
+	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
+		return EXIT_USAGE;
+	if (option_parser__given(parser, "max-stack") &&
+	    (!max_stack || max_stack > MAX_STACK_LIMIT))
+		return message__usage(
+			"--max-stack must be from 1 to %d; -g none shows no call graphs",
+			MAX_STACK_LIMIT);
+	if (command->stats || command->header_only)
+		return print_summaries(command, &context->terminal);
+	if (command->pprof)
+		return write_pprof(command);
+	return report(command, &context->terminal, parser);
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What `perf report` and `perf mem report` share: their options, and the way from them to output.
+ */
+#ifndef CMD_REPORT_H
+#define CMD_REPORT_H
+
+#include "ui/code-options.h"
+#include "cmd/profile.h"
+#include "ui/stdio/report.h"
+
+#define REPORT_MEMORY_SORT                                                                         \
+	"local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked,blocked,local_ins_lat,local_p_stage_cyc"
+
+#define REPORT_LACKING                                                                             \
+	"-D,--dump-raw-trace -I,--show-info -m,--modules -p,--parent "                             \
+	"-T,--threads -x,--exclude-other --addr2line --addr2line-style "                           \
+	"--demangle-kernel --disable-order --full-source-path "                                    \
+	"--ignore-callees --ignore-vmlinux --kallsyms --latency --mmaps --ns --objdump "           \
+	"--parallelism --pretty --raw-trace --samples "                                            \
+	"--show-on-off-events --show-ref-call-graph --socket-filter --switch-off "                 \
+	"--switch-on --symbol-filter --tasks --time-quantum --total-cycles --unwind-style --gtk"
+
+#define REPORT_CONFIG_KEYS                                                                         \
+	"report.percent-limit=percent-limit report.children=children "                             \
+	"report.group=group report.skip-empty=skip-empty hist.percentage=percentage"
+
+struct report_command {
+	struct profile_command profile;
+	struct report_format_options format;
+	struct report_view_options view;
+	struct report_style style;
+	struct code_options code; /* for the TUI */
+	const char *call_graph;	  /* the argument of -g; "" for none */
+	const char *pprof;
+	bool group, skip_empty, inverted;
+	bool stdio, json, stats, header_only;
+};
+
+/* Set the defaults and add the options; the caller may add more before it parses. */
+void report_command__init(struct report_command *command, struct perf_context *context,
+			  struct option_parser *parser);
+void report_command__deinit(struct report_command *command);
+
+/* After parsing. Gives the exit status. */
+int report_command__run(struct report_command *command, struct perf_context *context,
+			const struct option_parser *parser);
+
+/* For --percentage: sets a bool that is true for "relative". */
+option_setter option__set_percentage;
+/* For -t. */
+option_setter option__set_separator;
+
+#endif

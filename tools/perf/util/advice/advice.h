@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What to change in a type's layout, or why to leave it alone. Documentation/advice.md has the
+ * rules. The steps, each in its own file:
+ *
+ *	visits        which members the hot code uses together
+ *	contention    which threads use which of them; sharing draws the conclusions
+ *	obstacles     reasons not to touch the type at all
+ *	arrangement   offsets for any order of the members; line-cost scores one; search tries many
+ *	declaration   the winner as source code
+ */
+#ifndef UTIL_ADVICE_ADVICE_H
+#define UTIL_ADVICE_ADVICE_H
+
+#include "util/advice/sharing.h"
+
+enum advice_kind {
+	ADVICE_NONE,
+	ADVICE_REORDER,
+	ADVICE_SPLIT,	 /* into a hot and a cold struct, for parallel arrays */
+	ADVICE_SEPARATE, /* to end false sharing */
+};
+
+/* A direct member, or a run of bit fields, where the advice puts it. */
+struct advised_member {
+	u32 member, end;
+	u64 offset;
+	bool is_cold_half;
+};
+
+/* Members that one function uses together. */
+struct advised_visit {
+	const char *function;
+	VEC(const char *) fields;
+	double share; /* percent of the type */
+	double lines_before, lines_after;
+};
+
+struct type_advice {
+	enum advice_kind kind;
+	const char *summary;
+	const char *declared_in; /* the path of the type's source, or NULL */
+	unsigned int declared_line;
+	VEC(const struct sharing *) sharings;
+	VEC(struct advised_visit) visits; /* the hottest few */
+	VEC(const char *) cautions;
+
+	/* The rest is set unless the kind is ADVICE_NONE. */
+	double lines_before, lines_after; /* by a visit; for a split, by an element of the array */
+	u64 size_after;			  /* for a split, of the hot half */
+	const char *effect;		  /* those figures as a sentence */
+	VEC(struct advised_member) members;
+	const char *declaration; /* NULL if it cannot be written in C or C++ */
+};
+
+struct advice {
+	const struct type_view *view;
+	struct type_advice
+		*types; /* as in the view; a zeroed one for a type that was not weighed */
+	struct sharings sharings;
+	struct arena arena;
+};
+
+/* A type with less of the profile than this, in percent, is weighed only if asked for by name. */
+#define ADVICE_SMALLEST_SHARE 1.0
+
+/* A reader is shown this many of a type's findings on sharing. */
+#define ADVICE_SHARINGS_SHOWN 5
+
+/* The view's profile needs SHARING_DETAILS. */
+struct advice *advice__create(struct type_view *view);
+void advice__destroy(struct advice *advice);
+
+/* NULL if the type was not weighed. */
+const struct type_advice *advice__for_type(const struct advice *advice,
+					   const struct viewed_type *viewed);
+
+#endif

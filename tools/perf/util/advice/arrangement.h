@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Laying out a struct's members in any order, as a C compiler would.
+ *
+ * What moves is a piece: a direct member, or a run of bit fields. A `struct pieces` is a struct
+ * taken apart, and a `struct arrangement` is one way to put some or all of it together again.
+ */
+#ifndef UTIL_ADVICE_ARRANGEMENT_H
+#define UTIL_ADVICE_ARRANGEMENT_H
+
+#include "util/view/type-view.h"
+
+#define NO_PIECE UINT32_MAX
+
+struct piece {
+	u32 first, end;	  /* its members, descendants included */
+	u64 offset, size; /* today */
+	u32 alignment;
+	u32 section;	  /* pieces change places only within one */
+	bool is_implicit; /* a base class or vtable pointer: the compiler places it */
+};
+
+struct pieces {
+	const struct data_type *type;
+	struct piece *items; /* in today's order */
+	size_t len, capacity;
+	u32 *of_member; /* each member's piece; NO_PIECE for member 0 */
+	u64 start;	/* where the first piece that is not implicit may go */
+	u32 line_size;
+	bool ends_open; /* the last piece is, or ends in, an array that runs past the end */
+};
+
+/* The first `nr_fixed` direct members stay where they are. */
+void pieces__init(struct pieces *pieces, const struct data_type *type, u32 line_size, u32 nr_fixed);
+void pieces__deinit(struct pieces *pieces);
+
+/*
+ * Whether declaring the members in today's order gives today's layout. It does not in a packed
+ * struct, or with what debug info leaves out: unnamed bit fields and virtual bases.
+ */
+bool pieces__are_natural(const struct pieces *pieces);
+
+struct placement {
+	u64 offset, end;
+	bool starts_line; /* it is declared with a cache line's alignment */
+};
+
+struct arrangement {
+	const struct pieces *pieces;
+	u32 *order; /* pieces */
+	size_t len;
+	struct placement *placed; /* by piece */
+	u64 size;
+	u64 tail_padding; /* declared, to keep the size a whole number of cache lines */
+};
+
+/* All of the pieces, where they are today. */
+void arrangement__init(struct arrangement *arrangement, const struct pieces *pieces);
+void arrangement__deinit(struct arrangement *arrangement);
+void arrangement__assign(struct arrangement *to, const struct arrangement *from);
+
+/* These change the order only. */
+void arrangement__move(struct arrangement *arrangement, size_t from, size_t to);
+/* By section, then by each piece's rank, then as they were. */
+void arrangement__sort(struct arrangement *arrangement, const u64 *ranks);
+
+/* Work out offsets and size from the order. */
+void arrangement__place(struct arrangement *arrangement);
+
+/* Whether two pieces have a cache line in common, in an instance that starts on one. */
+bool arrangement__share_line(const struct arrangement *arrangement, u32 a, u32 b);
+
+/* Whether it is a base class or a vtable pointer. */
+bool data_member__is_implicit(const struct data_member *member);
+/* Whether its type has no name, so that declaring it means declaring that type's members. */
+bool data_member__has_body(const struct data_member *member);
+
+#endif

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/advice/line-cost.h"
+
+#include "util/view/type-layout.h"
+
+/* A visit with less than this share, such as the one that fills a table, makes nothing hot. */
+#define HOT_VISIT_SHARE 0.01
+#define MALLOC_ALIGNMENT 16
+/* Starts closer together than this change a mean too little to be worth trying. */
+#define SMALLEST_STEP 4
+/* More touches than this are left out of a visit. */
+#define MAX_TOUCHES 128
+
+static void touches__add(struct touches *touches, struct touch touch)
+{
+	vec__for_each(known, touches) {
+		if (known->piece == touch.piece && known->offset == touch.offset &&
+		    known->size == touch.size)
+			return;
+	}
+	if (touches->len < MAX_TOUCHES)
+		vec__push(touches, touch);
+}
+
+static struct touch touch_of(const struct pieces *pieces, const struct typed_access *access)
+{
+	const struct data_member *members = pieces->type->members;
+	u32 index = pieces->of_member[access->member];
+	const struct data_member *array = data_type__array_around(pieces->type, access->member);
+	const struct piece *piece = &pieces->items[index];
+	const struct data_member *member = array ?: &members[access->member];
+	struct byte_range bytes = data_member__bytes(member);
+
+	if (members[piece->first].bit_size)
+		return (struct touch){ index, 0, piece->size, false };
+	/* The index is not known, so a short array counts whole. */
+	if (array && (member->size > pieces->line_size || member->array_length <= 1))
+		return (struct touch){ index, bytes.start - piece->offset, 0, true };
+	if (!array && access->offset >= bytes.start && access->offset + access->size <= bytes.end)
+		bytes = (struct byte_range){ access->offset, access->offset + access->size };
+	return (struct touch){ index, bytes.start - piece->offset, bytes.end - bytes.start, false };
+}
+
+static void add_access(struct touches *touches, const struct pieces *pieces,
+		       const struct typed_access *access)
+{
+	if (!access->member || (pieces->type->members[0].flags & DATA_MEMBER_ARRAY))
+		return;
+	touches__add(touches, touch_of(pieces, access));
+	for (u32 index = pieces->of_member[access->member] + 1;
+	     access->last_member && index <= pieces->of_member[access->last_member]; index++)
+		touches__add(touches, (struct touch){ index, 0, pieces->items[index].size, false });
+}
+
+static void add_visit(struct line_cost *cost, const struct pieces *pieces,
+		      const struct visit *visit, double total_weight)
+{
+	struct visit_touches *touches = vec__push(&cost->visits, (struct visit_touches){ 0 });
+
+	touches->share = total_weight > 0 ? visit->weight / total_weight : 0;
+	vec__for_each(each, &visit->accesses) {
+		add_access(&touches->all, pieces, each->access);
+		if (each->is_likely)
+			add_access(&touches->likely, pieces, each->access);
+	}
+	if (touches->share < HOT_VISIT_SHARE)
+		return;
+	vec__for_each(touch, &touches->likely) {
+		touches__add(&cost->footprint, *touch);
+		cost->is_hot[touch->piece] = true;
+	}
+	vec__for_each(touch, &touches->all)
+		cost->is_used[touch->piece] = true;
+}
+
+void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
+		     const struct visits *visits)
+{
+	double total_weight = 0;
+
+	*cost = (struct line_cost){ .is_hot = xcalloc(pieces->len + 1, sizeof(bool)),
+				    .is_used = xcalloc(pieces->len + 1, sizeof(bool)) };
+	vec__for_each(visit, visits)
+		total_weight += visit->weight;
+	vec__for_each(visit, visits)
+		add_visit(cost, pieces, visit, total_weight);
+}
+
+void line_cost__deinit(struct line_cost *cost)
+{
+	vec__for_each(visit, &cost->visits) {
+		vec__deinit(&visit->likely);
+		vec__deinit(&visit->all);
+	}
+	vec__deinit(&cost->visits);
+	vec__deinit(&cost->footprint);
+	free(cost->is_hot);
+	free(cost->is_used);
+}
+
+/* The ranges are sorted by start. */
+static u64 count_from(const struct byte_range *ranges, size_t count, u64 start, u32 line_size)
+{
+	unsigned int shift = __builtin_ctz(line_size);
+	u64 lines = 0, next_line = 0;
+
+	for (size_t index = 0; index < count; index++) {
+		u64 first = MAX((start + ranges[index].start) >> shift, next_line);
+		u64 end = (start + ranges[index].end + line_size - 1) >> shift;
+
+		if (end > first) {
+			lines += end - first;
+			next_line = end;
+		}
+	}
+	return lines;
+}
+
+static double count_lines(const struct touches *touches, const struct arrangement *arrangement,
+			  u64 largest_step)
+{
+	u32 line_size = arrangement->pieces->line_size;
+	u64 step = BIT(__builtin_ctzll(arrangement->size | largest_step));
+	struct byte_range ranges[MAX_TOUCHES];
+	u64 lines = 0, nr_starts = 0, nr_somewhere = 0;
+	size_t count = 0;
+
+	vec__for_each(touch, touches) {
+		u64 start = arrangement->placed[touch->piece].offset + touch->offset;
+		size_t at = count;
+
+		nr_somewhere += touch->is_somewhere;
+		if (!touch->size)
+			continue;
+		for (count++; at && ranges[at - 1].start > start; at--)
+			ranges[at] = ranges[at - 1];
+		ranges[at] = (struct byte_range){ start, start + touch->size };
+	}
+	for (u64 start = 0; start < line_size; start += MAX(step, SMALLEST_STEP), nr_starts++)
+		lines += count_from(ranges, count, start, line_size);
+	return (double)nr_somewhere + (double)lines / (double)nr_starts;
+}
+
+double touches__count_lines(const struct touches *touches, const struct arrangement *arrangement)
+{
+	return count_lines(touches, arrangement, arrangement->pieces->line_size);
+}
+
+struct lines_touched line_cost__measure(const struct line_cost *cost,
+					const struct arrangement *arrangement)
+{
+	u64 heap_step = MAX(arrangement->pieces->type->members[0].alignment, MALLOC_ALIGNMENT);
+	struct lines_touched lines = { 0 };
+	double hot_share = 0;
+
+	vec__for_each(visit, &cost->visits) {
+		lines.possible += visit->share * count_lines(&visit->all, arrangement, heap_step);
+		if (visit->share < HOT_VISIT_SHARE)
+			continue;
+		lines.likely += visit->share * touches__count_lines(&visit->likely, arrangement);
+		hot_share += visit->share;
+	}
+	lines.likely /= hot_share > 0 ? hot_share : 1;
+	lines.footprint = touches__count_lines(&cost->footprint, arrangement);
+	return lines;
+}

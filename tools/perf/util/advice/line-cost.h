@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * How many cache lines the hot code would touch under an arrangement.
+ *
+ * Where an instance starts within a line is not known. It is taken to be an element of an array
+ * that starts on one, and counts are means over the starts that this allows: only 0 for a size of
+ * 128, but 0, 8 ... 56 for a size of 136.
+ */
+#ifndef UTIL_ADVICE_LINE_COST_H
+#define UTIL_ADVICE_LINE_COST_H
+
+#include "util/advice/arrangement.h"
+#include "util/advice/visits.h"
+
+/* Bytes of a piece. */
+struct touch {
+	u32 piece;
+	u64 offset, size;
+	bool is_somewhere; /* an element of a long array: one more line, wherever the array is */
+};
+
+struct touches {
+	struct touch *items;
+	size_t len, capacity;
+};
+
+struct visit_touches {
+	struct touches likely, all;
+	double share; /* of the visits' weight, out of 1 */
+};
+
+struct line_cost {
+	VEC(struct visit_touches) visits; /* as in `struct visits` */
+	struct touches footprint;	  /* the likely touches of every visit that matters */
+	bool *is_hot;			  /* by piece: it is in the footprint */
+	bool *is_used;			  /* by piece: one of those visits may touch it */
+};
+
+void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
+		     const struct visits *visits);
+void line_cost__deinit(struct line_cost *cost);
+
+double touches__count_lines(const struct touches *touches, const struct arrangement *arrangement);
+
+struct lines_touched {
+	double likely;	  /* by a visit; the figure that is shown */
+	double possible;  /* by a visit that also takes its rare paths, in memory from malloc() */
+	double footprint; /* by all of the hot code together */
+};
+
+struct lines_touched line_cost__measure(const struct line_cost *cost,
+					const struct arrangement *arrangement);
+
+#endif

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Cache lines that threads take from one another. */
+#ifndef UTIL_ADVICE_SHARING_H
+#define UTIL_ADVICE_SHARING_H
+
+#include "util/advice/contention.h"
+
+/* The details that a profile needs for this. */
+#define SHARING_DETAILS (PROFILE_THREAD | PROFILE_COMM | PROFILE_DATA_ADDRESS)
+
+enum sharing_kind {
+	SHARING_FALSE,	   /* different bytes of one line */
+	SHARING_TRUE,	   /* the same bytes */
+	SHARING_UNDECIDED, /* elements of an array, with no addresses to tell which */
+};
+
+/* Weakest first. */
+enum sharing_proof {
+	PROOF_CODE, /* threads ran this code at the same time, perhaps on different instances */
+	PROOF_ADDRESSES, /* and on the same line */
+	PROOF_HITM,	 /* and the line was seen to move between cores */
+};
+
+struct sharing_side {
+	const struct viewed_type *viewed;
+	u32 member;
+	bool writes;
+	VEC(const struct profile_entry *) threads; /* an entry of each, by thread id */
+};
+
+struct sharing {
+	enum sharing_kind kind;
+	enum sharing_proof proof;
+	/* The first writes. Unless the sharing is false, the second is the same field's readers. */
+	struct sharing_side sides[2];
+	bool is_one_instance; /* false sharing within an instance, not between neighbours */
+	u64 padding;	      /* bytes to put before the later field to part the two */
+	u64 hitm;
+	double weight;
+	const char *summary, *remedy; /* sentences */
+};
+
+struct sharings {
+	struct sharing *items; /* hottest first */
+	size_t len, capacity;
+};
+
+/* `visits` has an item for each type of the view; a type with none there is left out. */
+void sharings__init(struct sharings *sharings, const struct type_view *view,
+		    const struct visits *visits);
+void sharings__deinit(struct sharings *sharings);
+
+/* Set its summary and remedy. */
+void sharing__put_in_words(struct sharing *sharing, u32 line_size, struct arena *arena);
+
+#endif

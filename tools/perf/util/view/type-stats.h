@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How well the engine did on a profile: what --type-stat and --insn-stat show. */
+#ifndef UTIL_VIEW_TYPE_STATS_H
+#define UTIL_VIEW_TYPE_STATS_H
+
+#include "lib/strpool.h"
+#include "util/view/type-view.h"
+
+/* One way that the search for a type can end. */
+struct outcome {
+	const char *name, *description;
+	u64 instructions, samples;
+	bool is_ok; /* a kind of evidence; otherwise a failure, or no memory access */
+};
+
+struct insn_outcomes {
+	const char *name;
+	u64 good, bad; /* distinct instructions */
+};
+
+struct type_stats {
+	VEC(struct outcome) outcomes;		/* those that occur, most samples first */
+	VEC(struct insn_outcomes) instructions; /* the commonest first */
+	u64 nr_ok, nr_bad, nr_samples;
+	struct strpool names;
+};
+
+void type_stats__init(struct type_stats *stats, const struct type_view *view);
+void type_stats__deinit(struct type_stats *stats);
+
+#endif
