@@ -60,14 +60,14 @@ static void add_structs(struct catalog *catalog, struct die_multimap *structs, D
 	}
 }
 
-static void scan_unit(struct catalog *catalog, struct debug_reader *reader, Dwarf_Off offset)
+static void scan_unit(struct catalog *catalog, struct dwarf_reader *reader, Dwarf_Off offset)
 {
 	Dwarf_Die skeleton, full;
 	struct error ignored;
 	struct unit unit;
 
 	if (catalog->stage == CATALOG_TYPES_SECTION) {
-		if (!dwarf_offdie_types(debug_reader__handle(reader), offset, &full))
+		if (!dwarf_offdie_types(dwarf_reader__handle(reader), offset, &full))
 			return;
 		skeleton = full;
 		offset = IN_TYPES_SECTION;
@@ -83,14 +83,14 @@ static void scan_unit(struct catalog *catalog, struct debug_reader *reader, Dwar
 	unit__deinit(&unit);
 }
 
-static void scan_next_unit(struct catalog *catalog, struct debug_reader *reader)
+static void scan_next_unit(struct catalog *catalog, struct dwarf_reader *reader)
 {
 	Dwarf_Off offset = catalog->next_unit;
 	size_t header_size;
 	u64 signature;
 
 	/* Asking for a signature is how libdw is told to read .debug_types. */
-	if (!dwarf_next_unit(debug_reader__handle(reader), offset, &catalog->next_unit,
+	if (!dwarf_next_unit(dwarf_reader__handle(reader), offset, &catalog->next_unit,
 			     &header_size, NULL, NULL, NULL, NULL,
 			     catalog->stage == CATALOG_TYPES_SECTION ? &signature : NULL, NULL) &&
 	    catalog->next_unit > offset) {
@@ -101,7 +101,7 @@ static void scan_next_unit(struct catalog *catalog, struct debug_reader *reader)
 	}
 }
 
-bool catalog__find(struct debug_reader *reader, const struct u64map *table, u64 key, bool scan_all,
+bool catalog__find(struct dwarf_reader *reader, const struct u64map *table, u64 key, bool scan_all,
 		   struct definition *found)
 {
 	struct catalog *catalog = &reader->program->catalog;

@@ -43,7 +43,7 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 		return;
 	die__read_inherited(die, &attributes);
 	variable.name = attributes__string(&attributes, ATTR_NAME);
-	variable.type = debug_reader__type_of(self->unit->reader, &attributes);
+	variable.type = dwarf_reader__type_of(self->unit->reader, &attributes);
 	if (variable.type->bare->kind == TYPE_VOID || !attributes__have(&attributes, ATTR_LOCATION))
 		return;
 	unit__read_locations(self->unit, &attributes.values[ATTR_LOCATION], self->frame_base,
@@ -62,7 +62,7 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	if (attributes__return_address(&attributes, &call.return_address) &&
 	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
 	    dwarf_tag(&callee) == DW_TAG_subprogram) {
-		call.callee = debug_reader__type(self->unit->reader, &callee);
+		call.callee = dwarf_reader__type(self->unit->reader, &callee);
 		/* Under LTO, clang refers to entries that say nothing. */
 		if (call.callee->name)
 			vec__push(&self->function->calls, call);
@@ -80,7 +80,7 @@ static void read_inlined_call(struct function_reader *self, Dwarf_Die *die)
 
 	if (!die__follow(die, DW_AT_abstract_origin, &callee))
 		return;
-	call.prototype = debug_reader__type(self->unit->reader, &callee);
+	call.prototype = dwarf_reader__type(self->unit->reader, &callee);
 	pointee = call.prototype->kind == TYPE_FUNCTION ? type__pointee(call.prototype->target) :
 							  NULL;
 	if (!pointee || !type__is_aggregate(pointee))
@@ -155,24 +155,8 @@ void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_functio
 	if (attributes__have(&attributes, ATTR_FRAME_BASE) &&
 	    unit__read_frame_base(unit, &attributes.values[ATTR_FRAME_BASE], &frame_base))
 		self.frame_base = &frame_base;
-	function->prototype = debug_reader__type(unit->reader, die);
+	function->prototype = dwarf_reader__type(unit->reader, die);
 	function->language = function->prototype->language;
 	read_scope(&self, die, die, 0);
 	vec__sort(&function->calls, compare_first_u64);
-}
-
-void debug_function__reset(struct debug_function *function)
-{
-	function->ranges.len = function->locations.len = function->calls.len = 0;
-	function->inlined_calls.len = 0;
-	function->prototype = NULL;
-	function->language = LANGUAGE_C;
-}
-
-void debug_function__deinit(struct debug_function *function)
-{
-	vec__deinit(&function->ranges);
-	vec__deinit(&function->locations);
-	vec__deinit(&function->calls);
-	vec__deinit(&function->inlined_calls);
 }

@@ -65,7 +65,7 @@ enum unit_part {
 
 /* Indexes of one unit. Each is built when first needed. */
 struct unit {
-	struct debug_reader *reader;
+	struct dwarf_reader *reader;
 	Dwarf_Die die;
 	Dwarf_Die skeleton; /* the same, unless the unit is split */
 	enum data_language language;
@@ -115,8 +115,9 @@ struct catalog {
 	struct u64map structs, globals, thread_locals; /* name hash or address -> index + 1 */
 };
 
-struct debug_reader {
-	struct debug_program *program;
+struct dwarf_reader {
+	struct debug_reader base;
+	struct dwarf_program *program;
 	struct object *object;
 	const struct arch *arch;
 	unsigned int worker;
@@ -138,14 +139,15 @@ struct debug_reader {
 	struct u64map files_with_holders;
 };
 
-struct debug_program {
+struct dwarf_program {
+	struct debug_program base;
 	struct debug_info *info;
 	struct catalog catalog;
-	struct debug_reader *readers;
+	struct dwarf_reader *readers;
 	unsigned int nr_readers;
 };
 
-static inline Dwarf *debug_reader__handle(struct debug_reader *reader)
+static inline Dwarf *dwarf_reader__handle(struct dwarf_reader *reader)
 {
 	return debug_info__handle(reader->program->info, reader->worker);
 }
@@ -161,8 +163,8 @@ static inline struct linked_die *die_multimap__link(struct die_multimap *map, u6
 
 /* unit.c */
 void die_multimap__deinit(struct die_multimap *map);
-void debug_reader__index_type_units(struct debug_reader *reader, Dwarf *file);
-void unit__init(struct unit *unit, struct debug_reader *reader, Dwarf_Die *skeleton,
+void dwarf_reader__index_type_units(struct dwarf_reader *reader, Dwarf *file);
+void unit__init(struct unit *unit, struct dwarf_reader *reader, Dwarf_Die *skeleton,
 		Dwarf_Die *die);
 void unit__deinit(struct unit *unit);
 /* Build these parts if they are not built yet, and return the unit. */
@@ -172,21 +174,21 @@ struct addressed_die *address_index__find(struct address_index *index, u64 addre
 const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name);
 
 /* reader.c */
-struct unit *debug_reader__unit_of(struct debug_reader *reader, Dwarf_Die *die);
-struct unit *debug_reader__open_unit(struct debug_reader *reader, Dwarf_Off offset,
+struct unit *dwarf_reader__unit_of(struct dwarf_reader *reader, Dwarf_Die *die);
+struct unit *dwarf_reader__open_unit(struct dwarf_reader *reader, Dwarf_Off offset,
 				     struct error *error);
-struct type *debug_reader__definition(struct debug_reader *reader, const char *name,
+struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name,
 				      bool is_unique);
 
 /* type-reader.c */
-struct type *debug_reader__type(struct debug_reader *reader, Dwarf_Die *die);
+struct type *dwarf_reader__type(struct dwarf_reader *reader, Dwarf_Die *die);
 /* The type that an entry's attributes name; void if none. */
-struct type *debug_reader__type_of(struct debug_reader *reader, struct attributes *attributes);
-struct type *debug_reader__vtable_of(struct debug_reader *reader, struct type *class);
+struct type *dwarf_reader__type_of(struct dwarf_reader *reader, struct attributes *attributes);
+struct type *dwarf_reader__vtable_of(struct dwarf_reader *reader, struct type *class);
 
 struct dwarf_type {
 	struct type type;
-	struct debug_reader *reader;
+	struct dwarf_reader *reader;
 	Dwarf_Die die;
 };
 
@@ -211,7 +213,7 @@ void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_functio
 void catalog__init(struct catalog *catalog);
 void catalog__deinit(struct catalog *catalog);
 /* With `scan_all`, every unit is read first, so that `is_ambiguous` can be trusted. */
-bool catalog__find(struct debug_reader *reader, const struct u64map *table, u64 key, bool scan_all,
+bool catalog__find(struct dwarf_reader *reader, const struct u64map *table, u64 key, bool scan_all,
 		   struct definition *found);
 
 #endif

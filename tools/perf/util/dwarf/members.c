@@ -47,7 +47,7 @@ static bool read_bit_field(struct attributes *attributes, bool big_endian, struc
 
 static void add_member(struct member_list *list, Dwarf_Die *die, const char *default_name)
 {
-	struct debug_reader *reader = list->owner->reader;
+	struct dwarf_reader *reader = list->owner->reader;
 	struct attributes attributes;
 	struct member member = { .is_base = dwarf_tag(die) == DW_TAG_inheritance };
 	u64 offset;
@@ -60,7 +60,7 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 		return;
 	member.offset = offset;
 	member.name = attributes__string(&attributes, ATTR_NAME) ?: default_name;
-	member.type = type__complete(debug_reader__type_of(reader, &attributes));
+	member.type = type__complete(dwarf_reader__type_of(reader, &attributes));
 	member.alignment = attributes__number(&attributes, ATTR_ALIGNMENT, 0);
 	member.is_artificial = attributes__flag(&attributes, ATTR_ARTIFICIAL);
 	if (member.type->bare->kind == TYPE_VOID || list->members.len == TYPE_MAX_MEMBERS)
@@ -82,12 +82,12 @@ static void add_variants(struct member_list *list, Dwarf_Die *variant_part)
 	}
 }
 
-static struct type *child_type(struct debug_reader *reader, Dwarf_Die *child)
+static struct type *child_type(struct dwarf_reader *reader, Dwarf_Die *child)
 {
 	struct attributes attributes;
 
 	die__read_inherited(child, &attributes);
-	return debug_reader__type_of(reader, &attributes);
+	return dwarf_reader__type_of(reader, &attributes);
 }
 
 static bool is_named(const struct type *type, const char *prefix)
@@ -219,14 +219,14 @@ static void note_traits(struct dwarf_type *self)
 		if (is_last && type__is_open_ended(member->type))
 			type->is_open_ended = true;
 		if (has_vtable && !type->vtable)
-			type->vtable = debug_reader__vtable_of(self->reader, type);
+			type->vtable = dwarf_reader__vtable_of(self->reader, type);
 	}
 }
 
 void dwarf_type__load_members(struct type *type)
 {
 	struct member_list list = { .owner = (struct dwarf_type *)type };
-	struct debug_reader *reader = list.owner->reader;
+	struct dwarf_reader *reader = list.owner->reader;
 
 	if (type->kind == TYPE_FUNCTION) {
 		read_parameters(&list);
@@ -274,7 +274,7 @@ struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset)
 		for_each_child(child, &self->die) {
 			if (is_at_vtable_offset(&child, vtable_offset))
 				return vtable_offset < 0 ? child_type(self->reader, &child) :
-							   debug_reader__type(self->reader, &child);
+							   dwarf_reader__type(self->reader, &child);
 		}
 		/* A class shares its vtable with the base at its start. */
 		type = NULL;

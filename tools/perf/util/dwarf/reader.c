@@ -5,7 +5,7 @@
 #define MAX_CACHED_BYTES (1u << 20)
 #define MAX_VISIBLE_UNITS 4096
 
-static void forget(struct debug_reader *reader)
+static void forget(struct dwarf_reader *reader)
 {
 	vec__for_each(unit, &reader->units)
 		unit__deinit(*unit);
@@ -16,33 +16,12 @@ static void forget(struct debug_reader *reader)
 	arena__deinit(&reader->arena);
 }
 
-struct debug_program *debug_program__open(struct object *object, unsigned int nr_workers,
-					  struct error *error)
+static void close_program(struct debug_program *base)
 {
-	struct debug_info *info = debug_info__open(object, nr_workers, error);
-	struct debug_program *program;
+	struct dwarf_program *program = (struct dwarf_program *)base;
 
-	if (!info)
-		return NULL;
-	program = xcalloc(1, sizeof(*program));
-	program->info = info;
-	program->nr_readers = nr_workers;
-	program->readers = xcalloc(nr_workers, sizeof(*program->readers));
-	for (unsigned int i = 0; i < nr_workers; i++)
-		program->readers[i] = (struct debug_reader){ .program = program,
-							     .object = object,
-							     .arch = object__traits(object)->arch,
-							     .worker = i };
-	catalog__init(&program->catalog);
-	return program;
-}
-
-void debug_program__close(struct debug_program *program)
-{
-	if (!program)
-		return;
 	for (unsigned int i = 0; i < program->nr_readers; i++) {
-		struct debug_reader *reader = &program->readers[i];
+		struct dwarf_reader *reader = &program->readers[i];
 
 		forget(reader);
 		vec__deinit(&reader->units);
@@ -58,19 +37,22 @@ void debug_program__close(struct debug_program *program)
 	free(program);
 }
 
-struct debug_reader *debug_program__reader(struct debug_program *program, unsigned int worker)
+static struct debug_reader *reader_of(struct debug_program *base, unsigned int worker)
 {
-	return &program->readers[worker];
+	struct dwarf_program *program = (struct dwarf_program *)base;
+
+	return &program->readers[worker].base;
 }
 
-u64 debug_program__unit_of(const struct debug_program *program, u64 address)
+static u64 unit_of(const struct debug_program *base, u64 address)
 {
+	const struct dwarf_program *program = (const struct dwarf_program *)base;
 	Dwarf_Off unit;
 
 	return debug_info__find_unit(program->info, address, &unit) ? unit : 0;
 }
 
-static struct unit *add_unit(struct debug_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *full)
+static struct unit *add_unit(struct dwarf_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *full)
 {
 	struct unit *unit = arena__new(&reader->arena, struct unit);
 
@@ -80,7 +62,7 @@ static struct unit *add_unit(struct debug_reader *reader, Dwarf_Die *skeleton, D
 	return unit;
 }
 
-struct unit *debug_reader__unit_of(struct debug_reader *reader, Dwarf_Die *die)
+struct unit *dwarf_reader__unit_of(struct dwarf_reader *reader, Dwarf_Die *die)
 {
 	struct unit *unit = u64map__get_pointer(&reader->units_by_cu, (uintptr_t)die->cu);
 	Dwarf_Die top = *die;
@@ -91,7 +73,7 @@ struct unit *debug_reader__unit_of(struct debug_reader *reader, Dwarf_Die *die)
 	return add_unit(reader, &top, &top);
 }
 
-struct unit *debug_reader__open_unit(struct debug_reader *reader, Dwarf_Off offset,
+struct unit *dwarf_reader__open_unit(struct dwarf_reader *reader, Dwarf_Off offset,
 				     struct error *error)
 {
 	Dwarf_Die skeleton, full;
@@ -103,14 +85,14 @@ struct unit *debug_reader__open_unit(struct debug_reader *reader, Dwarf_Off offs
 		       add_unit(reader, &skeleton, &full);
 }
 
-static void make_visible(struct debug_reader *reader, struct unit *unit)
+static void make_visible(struct dwarf_reader *reader, struct unit *unit)
 {
 	if (unit->visible_since == reader->generation || reader->visible.len == MAX_VISIBLE_UNITS)
 		return;
 	unit->visible_since = reader->generation;
 	vec__push(&reader->visible, unit);
 	for (size_t i = 0; i < unit__with(unit, UNIT_ENTRIES)->imports.len; i++)
-		make_visible(reader, debug_reader__unit_of(reader, &unit->imports.items[i]));
+		make_visible(reader, dwarf_reader__unit_of(reader, &unit->imports.items[i]));
 }
 
 static struct addressed_die *find_function(struct unit *unit, u64 address)
@@ -121,7 +103,7 @@ static struct addressed_die *find_function(struct unit *unit, u64 address)
 			       address);
 }
 
-static bool sees_types(struct debug_reader *reader, const struct debug_function *function)
+static bool sees_types(struct dwarf_reader *reader, const struct debug_function *function)
 {
 	vec__for_each(unit, &reader->visible) {
 		if ((*unit)->has_types)
@@ -130,10 +112,10 @@ static bool sees_types(struct debug_reader *reader, const struct debug_function 
 	return function->locations.len || function->language == LANGUAGE_GO;
 }
 
-enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
-				 struct debug_function *function)
+static enum failure enter(struct debug_reader *base, u64 address, struct debug_function *function)
 {
-	Dwarf_Off offset = debug_program__unit_of(reader->program, address);
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+	Dwarf_Off offset = unit_of(&reader->program->base, address);
 	struct addressed_die *found;
 	struct unit *unit;
 	Dwarf_Die die;
@@ -145,7 +127,7 @@ enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
 	reader->generation++;
 	if (!offset)
 		return FAILURE_NO_UNIT;
-	unit = debug_reader__open_unit(reader, offset, &function->error);
+	unit = dwarf_reader__open_unit(reader, offset, &function->error);
 	if (!unit)
 		return FAILURE_BAD_DEBUG_INFO;
 	make_visible(reader, unit);
@@ -155,21 +137,24 @@ enum failure debug_reader__enter(struct debug_reader *reader, u64 address,
 	die = found->die;
 	unit__read_function(unit, &die, function);
 	die__go_to_origin(&die);
-	make_visible(reader, debug_reader__unit_of(reader, &die));
+	make_visible(reader, dwarf_reader__unit_of(reader, &die));
 	if (sees_types(reader, function))
 		return FAILURE_NONE;
 	return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
 								     FAILURE_NO_TYPES;
 }
 
-bool debug_reader__is_in_unit(const struct debug_reader *reader, u64 address)
+static bool is_in_unit(const struct debug_reader *base, u64 address)
 {
-	return debug_program__unit_of(reader->program, address) == reader->entered_unit;
+	const struct dwarf_reader *reader = (const struct dwarf_reader *)base;
+
+	return unit_of(&reader->program->base, address) == reader->entered_unit;
 }
 
-size_t debug_reader__callers(struct debug_reader *reader, struct type *prototype,
-			     u64 *return_addresses, size_t limit)
+static size_t callers(struct debug_reader *base, struct type *prototype, u64 *return_addresses,
+		      size_t limit)
 {
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
 	struct die_multimap *sites =
 		&unit__with(reader->visible.items[0], UNIT_CALL_SITES)->call_sites_by_callee;
 	Dwarf_Die callee = ((struct dwarf_type *)prototype)->die;
@@ -188,39 +173,42 @@ size_t debug_reader__callers(struct debug_reader *reader, struct type *prototype
 	return count;
 }
 
-struct type *debug_reader__prototype_at(struct debug_reader *reader, u64 address)
+static struct type *prototype_at(struct debug_reader *base, u64 address)
 {
-	Dwarf_Off offset = debug_program__unit_of(reader->program, address);
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+	Dwarf_Off offset = unit_of(&reader->program->base, address);
 	struct error ignored;
-	struct unit *unit = offset ? debug_reader__open_unit(reader, offset, &ignored) : NULL;
+	struct unit *unit = offset ? dwarf_reader__open_unit(reader, offset, &ignored) : NULL;
 	struct addressed_die *found = unit ? find_function(unit, address) : NULL;
 
-	return found ? debug_reader__type(reader, &found->die) : NULL;
+	return found ? dwarf_reader__type(reader, &found->die) : NULL;
 }
 
-struct type *debug_reader__prototype_named(struct debug_reader *reader, const char *name)
+static struct type *prototype_named(struct debug_reader *base, const char *name)
 {
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+
 	vec__for_each(unit, &reader->visible) {
 		for_each_linked_die(link, &unit__with(*unit, UNIT_PROTOTYPES)->prototypes_by_name,
 				    hash__add_string(0, name))
-			return debug_reader__type(reader, &link->die);
+			return dwarf_reader__type(reader, &link->die);
 	}
 	return NULL;
 }
 
-static bool follow_definition(struct debug_reader *reader, const struct definition *definition,
+static bool follow_definition(struct dwarf_reader *reader, const struct definition *definition,
 			      Dwarf_Die *die)
 {
 	struct error ignored;
 	struct unit *unit;
 
 	if (definition->unit == IN_TYPES_SECTION)
-		return dwarf_offdie_types(debug_reader__handle(reader), definition->die, die);
-	unit = debug_reader__open_unit(reader, definition->unit, &ignored);
+		return dwarf_offdie_types(dwarf_reader__handle(reader), definition->die, die);
+	unit = dwarf_reader__open_unit(reader, definition->unit, &ignored);
 	return unit && dwarf_offdie(dwarf_cu_getdwarf(unit->die.cu), definition->die, die);
 }
 
-static bool describe_global(struct debug_reader *reader, Dwarf_Die *die, u64 start, u64 address,
+static bool describe_global(struct dwarf_reader *reader, Dwarf_Die *die, u64 start, u64 address,
 			    struct global_variable *global)
 {
 	const struct symbol *symbol;
@@ -229,7 +217,7 @@ static bool describe_global(struct debug_reader *reader, Dwarf_Die *die, u64 sta
 	die__read_inherited(die, &attributes);
 	global->address = start;
 	global->name = attributes__string(&attributes, ATTR_NAME);
-	global->type = type__complete(debug_reader__type_of(reader, &attributes));
+	global->type = type__complete(dwarf_reader__type_of(reader, &attributes));
 	if (address - start < (u64)type__size(global->type))
 		return true;
 	/* Only the symbol knows how long an initialised flexible array is. */
@@ -251,8 +239,9 @@ static bool find_defined_global(struct unit *unit, unsigned int parts, u64 addre
 					address, global);
 }
 
-struct type *debug_reader__global_named(struct debug_reader *reader, const char *name)
+static struct type *global_named(struct debug_reader *base, const char *name)
 {
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
 	struct global_variable global;
 
 	vec__for_each(unit, &reader->visible) {
@@ -266,13 +255,13 @@ struct type *debug_reader__global_named(struct debug_reader *reader, const char 
 	return NULL;
 }
 
-static bool find_declared_global(struct debug_reader *reader, const struct symbol *symbol,
+static bool find_declared_global(struct dwarf_reader *reader, const struct symbol *symbol,
 				 u64 address, struct global_variable *global)
 {
 	struct unit *unit = reader->visible.items[0];
 
 	*global = (struct global_variable){ symbol->address, symbol->name,
-					    debug_reader__global_named(reader, symbol->name) };
+					    global_named(&reader->base, symbol->name) };
 	if (global->type)
 		return true;
 	unit__with(unit, UNIT_VARIABLES | UNIT_DECLARED_SYMBOLS);
@@ -295,9 +284,10 @@ static bool may_be_described_elsewhere(const struct unit *unit, const struct sym
 }
 
 /* From the cheapest place to look to the dearest. */
-bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_thread_local,
-			     struct global_variable *global)
+static bool global_at(struct debug_reader *base, u64 address, bool is_thread_local,
+		      struct global_variable *global)
 {
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
 	const struct symbol *symbol = is_thread_local ?
 					      object__find_thread_local(reader->object, address) :
 					      object__find_variable(reader->object, address);
@@ -320,7 +310,7 @@ bool debug_reader__global_at(struct debug_reader *reader, u64 address, bool is_t
 	       describe_global(reader, &die, symbol->address, address, global);
 }
 
-struct type *debug_reader__definition(struct debug_reader *reader, const char *name, bool is_unique)
+struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name, bool is_unique)
 {
 	struct definition definition;
 	Dwarf_Die die;
@@ -330,23 +320,26 @@ struct type *debug_reader__definition(struct debug_reader *reader, const char *n
 	    (!is_unique && definition.is_ambiguous) ||
 	    !follow_definition(reader, &definition, &die))
 		return NULL;
-	return debug_reader__type(reader, &die);
+	return dwarf_reader__type(reader, &die);
 }
 
-struct type *debug_reader__visible_struct(struct debug_reader *reader, const char *name)
+static struct type *visible_struct(struct debug_reader *base, const char *name)
 {
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+
 	vec__for_each(unit, &reader->visible) {
 		for_each_linked_die(link, &unit__with(*unit, UNIT_STRUCTS)->structs_by_name,
 				    hash__add_string(0, name))
-			return debug_reader__type(reader, &link->die);
+			return dwarf_reader__type(reader, &link->die);
 	}
 	return NULL;
 }
 
-struct type *debug_reader__struct_named(struct debug_reader *reader, const char *name)
+static struct type *struct_named(struct debug_reader *base, const char *name)
 {
-	return debug_reader__visible_struct(reader, name) ?:
-		       debug_reader__definition(reader, name, true);
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+
+	return visible_struct(base, name) ?: dwarf_reader__definition(reader, name, true);
 }
 
 static void add_embeddings(struct type *outer, struct type *inner, struct embeddings *found)
@@ -357,29 +350,68 @@ static void add_embeddings(struct type *outer, struct type *inner, struct embedd
 	}
 }
 
-static void add_indexed_embeddings(struct debug_reader *reader, struct die_multimap *holders,
+static void add_indexed_embeddings(struct dwarf_reader *reader, struct die_multimap *holders,
 				   struct dwarf_type *inner, struct embeddings *found)
 {
 	const void *previous = NULL;
 
 	for_each_linked_die(link, holders, (uintptr_t)inner->die.addr) {
 		if (link->die.addr != previous)
-			add_embeddings(debug_reader__type(reader, &link->die), &inner->type, found);
+			add_embeddings(dwarf_reader__type(reader, &link->die), &inner->type, found);
 		previous = link->die.addr;
 	}
 }
 
-void debug_reader__embeddings(struct debug_reader *reader, struct type *inner,
-			      struct embeddings *found)
+static void embeddings(struct debug_reader *base, struct type *inner, struct embeddings *found)
 {
+	struct dwarf_reader *reader = (struct dwarf_reader *)base;
 	struct dwarf_type *self = (struct dwarf_type *)inner->bare;
 
-	if (dwarf_tag(&debug_reader__unit_of(reader, &self->die)->die) == DW_TAG_type_unit) {
-		debug_reader__index_type_units(reader, dwarf_cu_getdwarf(self->die.cu));
+	if (dwarf_tag(&dwarf_reader__unit_of(reader, &self->die)->die) == DW_TAG_type_unit) {
+		dwarf_reader__index_type_units(reader, dwarf_cu_getdwarf(self->die.cu));
 		add_indexed_embeddings(reader, &reader->holders_in_type_units, self, found);
 	}
 	vec__for_each(unit, &reader->visible)
 		add_indexed_embeddings(reader,
 				       &unit__with(*unit, UNIT_HOLDERS)->holders_by_member_type,
 				       self, found);
+}
+
+static const struct debuginfo_ops dwarf_ops = {
+	.close = close_program,
+	.reader = reader_of,
+	.unit_of = unit_of,
+	.enter = enter,
+	.is_in_unit = is_in_unit,
+	.callers = callers,
+	.prototype_at = prototype_at,
+	.prototype_named = prototype_named,
+	.global_at = global_at,
+	.global_named = global_named,
+	.visible_struct = visible_struct,
+	.struct_named = struct_named,
+	.embeddings = embeddings,
+};
+
+struct debug_program *dwarf_program__open(struct object *object, unsigned int nr_workers,
+					  struct error *error)
+{
+	struct debug_info *info = debug_info__open(object, nr_workers, error);
+	struct dwarf_program *program;
+
+	if (!info)
+		return NULL;
+	program = xcalloc(1, sizeof(*program));
+	program->base.ops = &dwarf_ops;
+	program->info = info;
+	program->nr_readers = nr_workers;
+	program->readers = xcalloc(nr_workers, sizeof(*program->readers));
+	for (unsigned int i = 0; i < nr_workers; i++)
+		program->readers[i] = (struct dwarf_reader){ .base.ops = &dwarf_ops,
+							     .program = program,
+							     .object = object,
+							     .arch = object__traits(object)->arch,
+							     .worker = i };
+	catalog__init(&program->catalog);
+	return &program->base;
 }

@@ -6,7 +6,7 @@
 /* Templates give a type hundreds of names such as `value_type`, after the ones that users know. */
 #define MAX_TYPEDEF_NAMES 16
 
-static struct type *convert(struct debug_reader *reader, Dwarf_Die *die, unsigned int depth);
+static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth);
 
 static void load_typedef_names(struct dwarf_type *self, struct unit *unit, struct u64map *seen)
 {
@@ -41,7 +41,7 @@ static void load_names(struct type *type)
 	if (!self->die.addr || (!type->keyword && type->kind != TYPE_TYPEDEF) ||
 	    type->kind == TYPE_POINTER)
 		return;
-	unit = debug_reader__unit_of(self->reader, &self->die);
+	unit = dwarf_reader__unit_of(self->reader, &self->die);
 	if (type->name)
 		type->qualified_name = unit__qualify(unit, &self->die, type->name);
 	if (type->kind == TYPE_TYPEDEF || type->language > LANGUAGE_CXX)
@@ -61,7 +61,7 @@ static struct type *find_definition(struct type *type)
 	const char *name = type->name ? type__qualified_name(type) : NULL;
 
 	/* Only C allows one name for different structs. */
-	return name ? debug_reader__definition(((struct dwarf_type *)type)->reader, name,
+	return name ? dwarf_reader__definition(((struct dwarf_type *)type)->reader, name,
 					       type->language != LANGUAGE_C) :
 		      NULL;
 }
@@ -118,7 +118,7 @@ static const struct type_source dwarf_source = {
 	.locate = locate,
 };
 
-static struct type *new_type(struct debug_reader *reader, Dwarf_Die *die, enum type_kind kind)
+static struct type *new_type(struct dwarf_reader *reader, Dwarf_Die *die, enum type_kind kind)
 {
 	struct dwarf_type *self = arena__new(&reader->arena, struct dwarf_type);
 
@@ -129,19 +129,19 @@ static struct type *new_type(struct debug_reader *reader, Dwarf_Die *die, enum t
 	if (die) {
 		self->die = *die;
 		self->type.origin = dwarf_dieoffset(die);
-		self->type.language = debug_reader__unit_of(reader, die)->language;
+		self->type.language = dwarf_reader__unit_of(reader, die)->language;
 	}
 	return &self->type;
 }
 
-static struct type *void_type(struct debug_reader *reader)
+static struct type *void_type(struct dwarf_reader *reader)
 {
 	if (!reader->void_type)
 		reader->void_type = new_type(reader, NULL, TYPE_VOID);
 	return reader->void_type;
 }
 
-static struct type *convert_target(struct debug_reader *reader, struct attributes *attributes,
+static struct type *convert_target(struct dwarf_reader *reader, struct attributes *attributes,
 				   unsigned int depth)
 {
 	Dwarf_Die target;
@@ -164,7 +164,7 @@ static u64 dimension_length(Dwarf_Die *subrange)
 }
 
 /* `int a[2][3]` is one entry in DWARF, and an array of arrays here. */
-static struct type *convert_array(struct debug_reader *reader, Dwarf_Die *die, struct type *element)
+static struct type *convert_array(struct dwarf_reader *reader, Dwarf_Die *die, struct type *element)
 {
 	u64 lengths[MAX_DIMENSIONS] = { 0 };
 	size_t dimensions = 0;
@@ -233,7 +233,7 @@ static enum type_kind kind_of(int tag, struct attributes *attributes, const char
 }
 
 /* Go lists results among the parameters. Only the first matters: it is in the result register. */
-static struct type *go_result(struct debug_reader *reader, Dwarf_Die *function, unsigned int depth)
+static struct type *go_result(struct dwarf_reader *reader, Dwarf_Die *function, unsigned int depth)
 {
 	struct attributes attributes;
 	Dwarf_Die child;
@@ -257,7 +257,7 @@ static bool has_variants(Dwarf_Die *die)
 	return false;
 }
 
-static struct type *create(struct debug_reader *reader, Dwarf_Die *die, unsigned int depth)
+static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth)
 {
 	struct attributes attributes;
 	const char *keyword = NULL;
@@ -304,7 +304,7 @@ static struct type *create(struct debug_reader *reader, Dwarf_Die *die, unsigned
 }
 
 /* A type is cached only once its target is, so no chain of targets can be a loop. */
-static struct type *convert(struct debug_reader *reader, Dwarf_Die *die, unsigned int depth)
+static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth)
 {
 	struct type *type = u64map__get_pointer(&reader->types, (uintptr_t)die->addr);
 
@@ -317,17 +317,17 @@ static struct type *convert(struct debug_reader *reader, Dwarf_Die *die, unsigne
 	return type;
 }
 
-struct type *debug_reader__type(struct debug_reader *reader, Dwarf_Die *die)
+struct type *dwarf_reader__type(struct dwarf_reader *reader, Dwarf_Die *die)
 {
 	return convert(reader, die, 0);
 }
 
-struct type *debug_reader__type_of(struct debug_reader *reader, struct attributes *attributes)
+struct type *dwarf_reader__type_of(struct dwarf_reader *reader, struct attributes *attributes)
 {
 	return convert_target(reader, attributes, 0);
 }
 
-struct type *debug_reader__vtable_of(struct debug_reader *reader, struct type *class)
+struct type *dwarf_reader__vtable_of(struct dwarf_reader *reader, struct type *class)
 {
 	struct type *vtable = new_type(reader, NULL, TYPE_VTABLE);
 

@@ -23,7 +23,7 @@ static enum data_language language_of(Dwarf_Die *die)
 	}
 }
 
-void unit__init(struct unit *unit, struct debug_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *die)
+void unit__init(struct unit *unit, struct dwarf_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *die)
 {
 	*unit = (struct unit){ .reader = reader, .die = *die, .skeleton = *skeleton };
 	/* A partial unit made by dwz has no language of its own. */
@@ -301,7 +301,7 @@ static void index_holders(struct unit *unit)
 	add_holders(unit, &unit->holders_by_member_type);
 }
 
-void debug_reader__index_type_units(struct debug_reader *reader, Dwarf *file)
+void dwarf_reader__index_type_units(struct dwarf_reader *reader, Dwarf *file)
 {
 	Dwarf_CU *cu = NULL;
 	struct unit unit;
@@ -375,7 +375,7 @@ const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name)
 	if (!die__follow(die, DW_AT_specification, &declaration))
 		declaration = *die;
 	else if (declaration.cu != die->cu)
-		unit = debug_reader__unit_of(unit->reader, &declaration);
+		unit = dwarf_reader__unit_of(unit->reader, &declaration);
 	place = (uintptr_t)declaration.addr;
 	unit__with(unit, UNIT_ENTRIES);
 	scope = sorted__floor(unit->scopes.items, unit->scopes.len, start, place);

@@ -1,0 +1,174 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What inference asks of debug info, whatever its format. A format implements the table of
+ * functions `struct debuginfo_ops`; callers use the debug_program__ and debug_reader__ names below.
+ *
+ * A `debug_program` is one object's debug info. Each worker thread reads it through a
+ * `debug_reader` of its own. The reader owns the types and names that it returns, and they live
+ * until its next debug_reader__enter(). That call also sets the current unit: the compilation unit
+ * that later questions are answered from first.
+ *
+ * Addresses are link-time addresses in the object.
+ */
+#ifndef UTIL_DEBUGINFO_H
+#define UTIL_DEBUGINFO_H
+
+#include "lib/vec.h"
+#include "util/access.h"
+#include "util/object/object.h"
+#include "util/types/type.h"
+
+struct address_range {
+	u64 low, high; /* half-open */
+};
+
+/* What a location is relative to. */
+enum location_base {
+	BASE_REGISTER,
+	BASE_ENTRY_REGISTER, /* the register as it was when the function was entered */
+	BASE_FRAME,	     /* the canonical frame address */
+};
+
+/* Where one variable, or a piece of it, is over one range of code. */
+struct location {
+	struct address_range code; /* if empty, it holds at that one address */
+	const char *name;
+	struct type *type;	      /* of the whole variable */
+	s64 offset;		      /* the place is base + offset */
+	s64 addend;		      /* with `is_loaded`: the place is *(base + offset) + addend */
+	u32 piece_offset, piece_size; /* size 0: the whole variable */
+	u16 depth;		      /* of its scope */
+	u8 base;
+	u8 reg;
+	bool is_loaded;
+	bool is_value;	/* the place is the variable's value, not its address */
+	bool is_listed; /* the compiler gave this range; otherwise it is the whole scope's */
+};
+
+struct call_site {
+	u64 return_address;
+	struct type *callee;
+};
+
+/* One range of the code of an inlined call whose result is a pointer to a struct. */
+struct inlined_call {
+	struct address_range code; /* empty if its code was merged with its caller's */
+	struct type *prototype;
+	u32 instance; /* equal for the ranges of one call */
+};
+
+struct debug_function {
+	VEC(struct address_range) ranges; /* sorted */
+	VEC(struct location) locations;
+	VEC(struct call_site) calls;		/* sorted */
+	VEC(struct inlined_call) inlined_calls; /* outer before inner */
+	u64 entry;
+	struct type *prototype;
+	enum data_language language;
+	struct error error; /* with FAILURE_BAD_DEBUG_INFO */
+};
+
+struct global_variable {
+	u64 address; /* of a thread-local, its offset in the block */
+	const char *name;
+	struct type *type;
+};
+
+/* `outer` has a member or base of some type at `offset`. */
+struct embedding {
+	struct type *outer;
+	s64 offset;
+};
+
+struct embeddings {
+	struct embedding *items;
+	size_t len, capacity;
+};
+
+/* An implementation's own program and reader each begin with one of these. */
+struct debug_program {
+	const struct debuginfo_ops *ops;
+};
+
+struct debug_reader {
+	const struct debuginfo_ops *ops;
+};
+
+struct debuginfo_ops {
+	/* Free the program, its readers and all their types. */
+	void (*close)(struct debug_program *program);
+	/* The reader of a worker, below the number that the program was opened for. */
+	struct debug_reader *(*reader)(struct debug_program *program, unsigned int worker);
+	/*
+	 * A number that is equal for all code of one unit and rises with the unit's place in the
+	 * file, so that work can be grouped by unit. 0 if no unit holds the code. Any thread.
+	 */
+	u64 (*unit_of)(const struct debug_program *program, u64 address);
+
+	/*
+	 * Describe the function whose code holds `address`, in a `function` that has been reset,
+	 * and make its unit the current one. Returns why it cannot, or FAILURE_NONE.
+	 */
+	enum failure (*enter)(struct debug_reader *reader, u64 address,
+			      struct debug_function *function);
+	/* Whether the code at `address` is in the current unit. */
+	bool (*is_in_unit)(const struct debug_reader *reader, u64 address);
+	/*
+	 * Store up to `limit` return addresses of the current unit's calls to a function or its
+	 * clones, and return how many. Needs a function to have been entered.
+	 */
+	size_t (*callers)(struct debug_reader *reader, struct type *prototype,
+			  u64 *return_addresses, size_t limit);
+
+	/* The prototype of the function whose code holds `address`, in any unit; or NULL. */
+	struct type *(*prototype_at)(struct debug_reader *reader, u64 address);
+	/* The prototype that the current unit has for this symbol name, or NULL. */
+	struct type *(*prototype_named)(struct debug_reader *reader, const char *name);
+
+	/*
+	 * Describe the variable that holds `address`, in any unit; false if none is known. The
+	 * address of a thread-local is its offset in the thread's block.
+	 */
+	bool (*global_at)(struct debug_reader *reader, u64 address, bool is_thread_local,
+			  struct global_variable *global);
+	/* The type with which the current unit declares the variable of this symbol, or NULL. */
+	struct type *(*global_named)(struct debug_reader *reader, const char *name);
+
+	/* The current unit's struct with this qualified name, or NULL. */
+	struct type *(*visible_struct)(struct debug_reader *reader, const char *name);
+	/* The same, or else the first such struct of any unit. */
+	struct type *(*struct_named)(struct debug_reader *reader, const char *name);
+	/* Append every place where a struct of the current unit directly holds an `inner`. */
+	void (*embeddings)(struct debug_reader *reader, struct type *inner,
+			   struct embeddings *found);
+};
+
+/*
+ * Open an object's debug info for this many workers, before they start. The object must outlive
+ * it. NULL, with the cause and remedy in `error`, if it has none that can be read.
+ */
+struct debug_program *debug_program__open(struct object *object, unsigned int nr_workers,
+					  struct error *error);
+/* Takes NULL too. */
+void debug_program__close(struct debug_program *program);
+
+/* Each has the contract of its entry in the table. `self` is evaluated twice. */
+#define debug_program__reader(self, ...) (self)->ops->reader(self, __VA_ARGS__)
+#define debug_program__unit_of(self, ...) (self)->ops->unit_of(self, __VA_ARGS__)
+#define debug_reader__enter(self, ...) (self)->ops->enter(self, __VA_ARGS__)
+#define debug_reader__is_in_unit(self, ...) (self)->ops->is_in_unit(self, __VA_ARGS__)
+#define debug_reader__callers(self, ...) (self)->ops->callers(self, __VA_ARGS__)
+#define debug_reader__prototype_at(self, ...) (self)->ops->prototype_at(self, __VA_ARGS__)
+#define debug_reader__prototype_named(self, ...) (self)->ops->prototype_named(self, __VA_ARGS__)
+#define debug_reader__global_at(self, ...) (self)->ops->global_at(self, __VA_ARGS__)
+#define debug_reader__global_named(self, ...) (self)->ops->global_named(self, __VA_ARGS__)
+#define debug_reader__visible_struct(self, ...) (self)->ops->visible_struct(self, __VA_ARGS__)
+#define debug_reader__struct_named(self, ...) (self)->ops->struct_named(self, __VA_ARGS__)
+#define debug_reader__embeddings(self, ...) (self)->ops->embeddings(self, __VA_ARGS__)
+
+/* Empty a function, zeroed at first, for the next debug_reader__enter(). It keeps its memory. */
+void debug_function__reset(struct debug_function *function);
+/* Free that memory. */
+void debug_function__deinit(struct debug_function *function);
+
+#endif
