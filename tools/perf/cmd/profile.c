@@ -7,6 +7,7 @@
 #include "lib/cli/progress.h"
 #include "cmd/skid-option.h"
 #include "ui/stdio/explain.h"
+#include "util/profile/collector.h"
 #include "util/view/unknowns.h"
 #include "util/trace/trace.h"
 

@@ -69,19 +69,12 @@ static void add_number(struct textbuf *html, u64 number)
 	textbuf__printf(html, "<td class=\"number\">%" PRIu64, number);
 }
 
-static const char *verdict(const struct type_advice *advice)
+static void add_verdict(struct textbuf *html, const struct type_advice *advice)
 {
-	static const char *const verdicts[] = {
-		[ADVICE_NONE] = "no change",
-		[ADVICE_REORDER] = "<b>reorder</b>",
-		[ADVICE_SPLIT] = "<b>split</b>",
-		[ADVICE_SEPARATE] = "<b>separate</b>",
-	};
-
-	if (!advice)
-		return "";
-	return advice->kind == ADVICE_NONE && advice->sharings.len ? "<b>sharing</b>" :
-								     verdicts[advice->kind];
+	if (advice && (advice->kind || advice->sharings.len))
+		html__wrap(html, "<b>", advice->kind ?: "sharing", "</b>");
+	else if (advice)
+		textbuf__add(html, "no change");
 }
 
 static void add_contents(struct page *page)
@@ -109,7 +102,9 @@ static void add_contents(struct page *page)
 			add_number(html, viewed->type->size);
 		else
 			textbuf__add(html, "<td>");
-		textbuf__printf(html, "<td>%s\n", verdict(advice__for_type(page->advice, viewed)));
+		textbuf__add(html, "<td>");
+		add_verdict(html, advice__for_type(page->advice, viewed));
+		textbuf__add(html, "\n");
 	}
 	textbuf__add(html, "</table></nav>\n");
 	html__add_legend(html);
@@ -220,11 +215,11 @@ static void add_proposal(struct page *page, const struct viewed_type *viewed,
 	struct textbuf *html = page->html;
 
 	html__wrap(html, "<p>", advice->effect, "</p>\n<ul>\n");
-	vec__for_each(visit, &advice->visits) {
-		html__wrap(html, "<li><code>", visit->function, "</code> uses ");
-		add_list(html, visit->fields.items, visit->fields.len);
-		textbuf__printf(html, ": %.2f lines, then %.2f\n", visit->lines_before,
-				visit->lines_after);
+	vec__for_each(group, &advice->groups) {
+		html__wrap(html, "<li><code>", group->function, "</code> uses ");
+		add_list(html, group->fields.items, group->fields.len);
+		textbuf__printf(html, ": %.2f lines, then %.2f\n", group->lines_before,
+				group->lines_after);
 	}
 	textbuf__add(html, "</ul>\n");
 	html__add_line_map(html, page->view, viewed, advice);
@@ -242,7 +237,7 @@ static void add_advice(struct page *page, const struct viewed_type *viewed)
 	if (!advice)
 		return;
 	textbuf__printf(html, "<div class=\"advice%s\">\n",
-			advice->kind != ADVICE_NONE || advice->sharings.len ? " found" : "");
+			advice->kind || advice->sharings.len ? " found" : "");
 	for (size_t index = 0; index < MIN(advice->sharings.len, ADVICE_SHARINGS_SHOWN); index++) {
 		html__wrap(html, "<p class=\"sharing\">", advice->sharings.items[index]->summary,
 			   " ");
@@ -252,7 +247,7 @@ static void add_advice(struct page *page, const struct viewed_type *viewed)
 		textbuf__printf(html, "<p><code>--json --advise</code> lists %zu more.</p>\n",
 				advice->sharings.len - ADVICE_SHARINGS_SHOWN);
 	html__wrap(html, "<h3>", advice->summary, "</h3>\n");
-	if (advice->kind != ADVICE_NONE)
+	if (advice->kind)
 		add_proposal(page, viewed, advice);
 	textbuf__add(html, "</div>\n");
 }

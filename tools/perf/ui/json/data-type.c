@@ -177,30 +177,24 @@ static void add_proposal(json_t *object, const struct data_type *type,
 
 static json_t *json_advice(const struct data_type *type, const struct type_advice *advice)
 {
-	static const char *const kinds[] = {
-		[ADVICE_NONE] = "none",
-		[ADVICE_REORDER] = "reorder",
-		[ADVICE_SPLIT] = "split",
-		[ADVICE_SEPARATE] = "separate",
-	};
-	json_t *sharings = json_array(), *visits = json_array(), *object;
+	json_t *sharings = json_array(), *groups = json_array(), *object;
 
 	vec__for_each(sharing, &advice->sharings)
 		json_array_append_new(sharings, json_sharing(*sharing));
-	vec__for_each(visit, &advice->visits)
-		json_array_append_new(visits,
+	vec__for_each(group, &advice->groups)
+		json_array_append_new(groups,
 				      json_pack("{s:s, s:o, s:o, s:o, s:o}", "function",
-						visit->function, "fields",
-						json_texts(visit->fields.items, visit->fields.len),
-						"percent", json__decimal(visit->share),
-						"lines_before", json__decimal(visit->lines_before),
-						"lines_after", json__decimal(visit->lines_after)));
-	object = json_pack("{s:s, s:s, s:o, s:o}", "kind", kinds[advice->kind], "summary",
-			   advice->summary, "sharing", sharings, "used_together", visits);
+						group->function, "fields",
+						json_texts(group->fields.items, group->fields.len),
+						"percent", json__decimal(group->share),
+						"lines_before", json__decimal(group->lines_before),
+						"lines_after", json__decimal(group->lines_after)));
+	object = json_pack("{s:s, s:s, s:o, s:o}", "kind", advice->kind ?: "none", "summary",
+			   advice->summary, "sharing", sharings, "used_together", groups);
 	json_object_set_new(object, "declared_in", json__text(advice->declared_in));
 	json_object_set_new(object, "declared_line",
 			    advice->declared_in ? json__u64(advice->declared_line) : json_null());
-	if (advice->kind != ADVICE_NONE)
+	if (advice->kind)
 		add_proposal(object, type, advice);
 	return object;
 }

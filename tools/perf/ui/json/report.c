@@ -81,7 +81,7 @@ static json_t *call_paths_of(const struct json_writer *writer, const struct repo
 	json_t *paths = json_array();
 	struct call_graph graph;
 
-	call_graph__init(&graph, row, slot, options,
+	call_graph__init(&graph, row->source.profile, row->items, slot, options,
 			 (u64)((double)total * options->threshold / 100));
 	vec__for_each(end, &graph.path_ends) {
 		json_t *frames;

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "util/profile/call-graph.h"
+#include "util/view/report/rows.h"
 #include "util/view/report/diff.h"
 
 /* The view must have GROUPING_ALL. Call paths are listed unless their style is none. */

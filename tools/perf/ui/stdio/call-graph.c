@@ -201,7 +201,7 @@ void call_graph__print(const struct report_view *view, const struct report_table
 	if (options->style == CALL_GRAPH_NONE ||
 	    (!is_fractal(&printer) && row_period < least_period(&printer)))
 		return;
-	call_graph__init(&graph, row, 0, options,
+	call_graph__init(&graph, row->source.profile, row->items, 0, options,
 			 is_fractal(&printer) ? 0 : least_period(&printer));
 	if (options->style == CALL_GRAPH_FLAT || options->style == CALL_GRAPH_FOLDED)
 		print_paths(&printer, &graph);

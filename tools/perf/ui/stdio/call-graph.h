@@ -4,7 +4,7 @@
 #define UI_STDIO_CALL_GRAPH_H
 
 #include "ui/stdio/table-line.h"
-#include "util/profile/call-graph.h"
+#include "util/view/report/rows.h"
 
 /* That of the table's first event. */
 void call_graph__print(const struct report_view *view, const struct report_table *table,

@@ -28,18 +28,18 @@ static void print_wrapped(const char *prefix, const char *text, FILE *out)
 	fputc('\n', out);
 }
 
-static void print_visits(const struct type_advice *advice, FILE *out)
+static void print_groups(const struct type_advice *advice, FILE *out)
 {
-	if (!advice->visits.len)
+	if (!advice->groups.len)
 		return;
 	fputs("\n Percent   Lines   After  Used together\n", out);
-	vec__for_each(visit, &advice->visits) {
-		fprintf(out, " %7.2f %7.2f %7.2f  %s:", visit->share, visit->lines_before,
-			visit->lines_after, visit->function);
-		for (size_t index = 0; index < MIN(visit->fields.len, MAX_FIELDS_LISTED); index++)
-			fprintf(out, "%s %s", index ? "," : "", visit->fields.items[index]);
-		if (visit->fields.len > MAX_FIELDS_LISTED)
-			fprintf(out, " and %zu more", visit->fields.len - MAX_FIELDS_LISTED);
+	vec__for_each(group, &advice->groups) {
+		fprintf(out, " %7.2f %7.2f %7.2f  %s:", group->share, group->lines_before,
+			group->lines_after, group->function);
+		for (size_t index = 0; index < MIN(group->fields.len, MAX_FIELDS_LISTED); index++)
+			fprintf(out, "%s %s", index ? "," : "", group->fields.items[index]);
+		if (group->fields.len > MAX_FIELDS_LISTED)
+			fprintf(out, " and %zu more", group->fields.len - MAX_FIELDS_LISTED);
 		fputc('\n', out);
 	}
 }
@@ -58,7 +58,7 @@ static void print_proposal(const struct data_type *type, const struct type_advic
 			   FILE *out)
 {
 	fprintf(out, "%s\n", advice->effect);
-	print_visits(advice, out);
+	print_groups(advice, out);
 	fputc('\n', out);
 	if (advice->declared_in)
 		fprintf(out, "/* for %s:%u */\n", advice->declared_in, advice->declared_line);
@@ -84,7 +84,7 @@ void type_printer__print_advice(const struct type_printer *printer,
 		fprintf(printer->out, "--json lists %zu more.\n\n",
 			advice->sharings.len - ADVICE_SHARINGS_SHOWN);
 	print_wrapped("", advice->summary, printer->out);
-	if (advice->kind != ADVICE_NONE)
+	if (advice->kind)
 		print_proposal(viewed->type, advice, printer->out);
 	fputc('\n', printer->out);
 }

@@ -4,7 +4,7 @@
 #define UI_STDIO_REPORT_H
 
 #include "ui/stdio/table-line.h"
-#include "util/profile/call-graph.h"
+#include "util/view/report/rows.h"
 
 struct report_style {
 	struct table_style table;

@@ -46,7 +46,7 @@ static const struct call_node *call_graph_of(struct report_page *page, const str
 
 	if (!graph) {
 		graph = xmalloc(sizeof(*graph));
-		call_graph__init(graph, row, 0, &page->call_graph, 0);
+		call_graph__init(graph, row->source.profile, row->items, 0, &page->call_graph, 0);
 		vec__push(&page->graphs, graph);
 		u64map__set_pointer(&page->graph_by_row, (uintptr_t)row, graph);
 	}

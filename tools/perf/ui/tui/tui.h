@@ -8,7 +8,7 @@
 
 #include "builtin.h"
 #include "ui/code-options.h"
-#include "util/profile/call-graph.h"
+#include "util/view/report/rows.h"
 #include "util/view/type-view.h"
 
 /* In place of an exit status: the terminal was left alone, and the text output can say why. */

@@ -17,15 +17,15 @@
 #define FEWEST_LINES_SAVED 0.4
 /* The percent of a type's weight that must be on array elements for a split to pay. */
 #define ARRAY_SHARE_FOR_SPLIT 75.0
-#define MAX_VISITS_SHOWN 5
-#define SMALLEST_VISIT_SHOWN 0.02
+#define MAX_GROUPS_SHOWN 5
+#define SMALLEST_GROUP_SHOWN 0.02
 
 /* All that is known of one type while it is weighed. */
 struct study {
 	struct advice *advice;
 	struct type_advice *result;
 	const struct viewed_type *viewed;
-	const struct visits *visits;
+	const struct affinity_groups *groups;
 	u32 nr_header_members;
 	bool has_threads;
 	struct pieces pieces;
@@ -54,8 +54,8 @@ static void find_pairs_apart(struct study *study)
 	struct contention contention __cleanup(contention__deinit);
 	const u32 *piece_of = study->pieces.of_member;
 
-	contention__init_from_visits(&contention, study->advice->view, study->viewed,
-				     study->visits);
+	contention__init_from_groups(&contention, study->advice->view, study->viewed,
+				     study->groups);
 	vec__for_each(thread, &contention.threads)
 		study->has_threads |= thread->rivals != 0;
 	vec__for_each(a, &contention.fields) {
@@ -85,7 +85,7 @@ static bool try_separating(struct study *study)
 	if (!can_part)
 		return false;
 	search__separate(&study->search, &study->proposed);
-	study->result->kind = ADVICE_SEPARATE;
+	study->result->kind = "separate";
 	study->result->summary =
 		"Give the fields that different threads use cache lines of their own.";
 	return true;
@@ -104,7 +104,7 @@ static bool try_reordering(struct study *study)
 	after = lines_of(study, &study->proposed);
 	if (after > LINES_AFTER_REORDER * before || before - after < FEWEST_LINES_SAVED)
 		return false;
-	study->result->kind = ADVICE_REORDER;
+	study->result->kind = "reorder";
 	study->result->summary =
 		"Reorder the members, so that those used together share a cache line.";
 	return true;
@@ -135,7 +135,7 @@ static bool try_splitting(struct study *study)
 	    (double)study->proposed.size / study->pieces.line_size >
 		    LINES_AFTER_SPLIT * lines_per_element(study, &study->today))
 		return false;
-	study->result->kind = ADVICE_SPLIT;
+	study->result->kind = "split";
 	study->result->summary =
 		"Split it into a hot and a cold struct, in two arrays with the same index.";
 	return true;
@@ -147,7 +147,7 @@ static bool try_packing(struct study *study)
 	search__smallest(&study->search, &study->proposed);
 	if ((double)study->proposed.size > SIZE_AFTER_PACKING * (double)study->today.size)
 		return false;
-	study->result->kind = ADVICE_REORDER;
+	study->result->kind = "reorder";
 	study->result->summary =
 		"Reorder the members to close the holes, so that more instances fit in the cache.";
 	return true;
@@ -176,7 +176,7 @@ static const char *decide(struct study *study)
 		return NULL;
 	if (study->result->sharings.len)
 		return "the cost is in the sharing, which no order of its members changes";
-	reason = obstacles__why_pointless(study->advice->view, study->viewed, study->visits, arena);
+	reason = obstacles__why_pointless(study->advice->view, study->viewed, study->groups, arena);
 	if (reason)
 		return reason;
 	if (try_reordering(study) || try_splitting(study) || try_packing(study))
@@ -187,7 +187,7 @@ static const char *decide(struct study *study)
 		lines_of(study, &study->today));
 }
 
-static bool look_alike(const struct advised_visit *a, const struct advised_visit *b)
+static bool look_alike(const struct advised_group *a, const struct advised_group *b)
 {
 	if (a->function != b->function || a->fields.len != b->fields.len)
 		return false;
@@ -199,44 +199,44 @@ static bool look_alike(const struct advised_visit *a, const struct advised_visit
 }
 
 /* A function that does the same to two instances gets one row. */
-static void add_visit(struct type_advice *result, struct advised_visit visit)
+static void add_group(struct type_advice *result, struct advised_group group)
 {
-	vec__for_each(known, &result->visits) {
-		if (look_alike(known, &visit)) {
-			known->share += visit.share;
-			vec__deinit(&visit.fields);
+	vec__for_each(known, &result->groups) {
+		if (look_alike(known, &group)) {
+			known->share += group.share;
+			vec__deinit(&group.fields);
 			return;
 		}
 	}
-	vec__push(&result->visits, visit);
+	vec__push(&result->groups, group);
 }
 
-static void list_visits(struct study *study)
+static void list_groups(struct study *study)
 {
 	const struct data_type *type = study->viewed->type;
-	bool has_advice = study->result->kind != ADVICE_NONE;
+	bool has_advice = study->result->kind;
 
-	for (size_t index = 0; index < MIN(study->visits->len, MAX_VISITS_SHOWN); index++) {
-		const struct visit *visit = &study->visits->items[index];
-		const struct visit_touches *touches = &study->cost.visits.items[index];
-		struct advised_visit shown = {
-			.function = visit->sites.items[0]->place->symbol_name ?: "[unknown]",
+	for (size_t index = 0; index < MIN(study->groups->len, MAX_GROUPS_SHOWN); index++) {
+		const struct affinity_group *group = &study->groups->items[index];
+		const struct group_touches *touches = &study->cost.groups.items[index];
+		struct advised_group shown = {
+			.function = group->sites.items[0]->place->symbol_name ?: "[unknown]",
 			.share = viewed_type__share(study->viewed,
-						    &(struct tally){ .weight = visit->weight }),
+						    &(struct tally){ .weight = group->weight }),
 			.lines_before = touches__count_lines(&touches->likely, &study->today),
 		};
 
-		if (touches->share < SMALLEST_VISIT_SHOWN || !touches->likely.len)
+		if (touches->share < SMALLEST_GROUP_SHOWN || !touches->likely.len)
 			continue;
 		shown.lines_after =
 			has_advice ? touches__count_lines(&touches->likely, &study->proposed) :
 				     shown.lines_before;
 		for (u32 member = 1; member < type->nr_members; member++) {
-			if (visit__uses(visit, member, MEM_READ | MEM_WRITE))
+			if (affinity_group__uses(group, member, MEM_READ | MEM_WRITE))
 				vec__push(&shown.fields,
 					  data_type__path(type, member, &study->advice->arena));
 		}
-		add_visit(study->result, shown);
+		add_group(study->result, shown);
 	}
 }
 
@@ -257,7 +257,7 @@ static void write_proposal(struct study *study)
 {
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	struct type_advice *result = study->result;
-	bool is_split = result->kind == ADVICE_SPLIT;
+	bool is_split = !strcmp(result->kind, "split");
 	double (*measure)(const struct study *, const struct arrangement *) =
 		is_split ? lines_per_element : lines_of;
 
@@ -297,7 +297,7 @@ static void mention_split(struct study *study)
 
 	for (size_t piece = 0; piece < study->pieces.len; piece++)
 		used += study->cost.is_used[piece] ? study->pieces.items[piece].size : 0;
-	if (study->result->kind == ADVICE_REORDER &&
+	if (!strcmp(study->result->kind, "reorder") &&
 	    (double)used <= LINES_AFTER_SPLIT * MIN(size, study->pieces.line_size))
 		vec__push(
 			&study->result->cautions,
@@ -312,7 +312,7 @@ static void add_cautions(struct study *study)
 {
 	const struct type_view *view = study->advice->view;
 	const struct data_type *type = study->viewed->type;
-	bool separates = study->result->kind == ADVICE_SEPARATE;
+	bool separates = !strcmp(study->result->kind, "separate");
 	bool has_levels = type_view__sum(view, &study->viewed->members[0].tally).all.with_level;
 
 	caution_if(
@@ -336,10 +336,10 @@ static void add_cautions(struct study *study)
 		"These samples do not show cache misses. If all instances fit in the cache, expect no gain.");
 }
 
-static void weigh(struct advice *advice, size_t index, const struct visits *visits)
+static void weigh(struct advice *advice, size_t index, const struct affinity_groups *groups)
 {
 	const struct viewed_type *viewed = &advice->view->types.items[index];
-	struct study study = { advice, &advice->types[index], viewed, visits,
+	struct study study = { advice, &advice->types[index], viewed, groups,
 			       .has_threads = false };
 	const char *reason;
 
@@ -350,7 +350,7 @@ static void weigh(struct advice *advice, size_t index, const struct visits *visi
 	study.nr_header_members = obstacles__count_header(advice->view, viewed->type);
 	pieces__init(&study.pieces, viewed->type, advice->view->profile->line_size,
 		     study.nr_header_members);
-	line_cost__init(&study.cost, &study.pieces, visits);
+	line_cost__init(&study.cost, &study.pieces, groups);
 	arrangement__init(&study.today, &study.pieces);
 	arrangement__init(&study.proposed, &study.pieces);
 	arrangement__init(&study.cold_half, &study.pieces);
@@ -370,7 +370,7 @@ static void weigh(struct advice *advice, size_t index, const struct visits *visi
 		mention_split(&study);
 		add_cautions(&study);
 	}
-	list_visits(&study);
+	list_groups(&study);
 
 	vec__deinit(&study.search.apart);
 	arrangement__deinit(&study.cold_half);
@@ -390,7 +390,8 @@ static bool is_weighed(const struct type_view *view, const struct viewed_type *v
 struct advice *advice__create(struct type_view *view)
 {
 	struct advice *advice = xcalloc(1, sizeof(*advice));
-	struct visits *visits = arena__array(&advice->arena, struct visits, view->types.len);
+	struct affinity_groups *groups =
+		arena__array(&advice->arena, struct affinity_groups, view->types.len);
 
 	advice->view = view;
 	advice->types = arena__array(&advice->arena, struct type_advice, view->types.len);
@@ -401,15 +402,15 @@ struct advice *advice__create(struct type_view *view)
 		if (is_weighed(view, viewed) ||
 		    (!viewed->type->is_pseudo &&
 		     viewed->sites.items[0].entries.items[0]->data_address))
-			visits__init(&visits[index], view->profile->engine, viewed);
+			affinity_groups__init(&groups[index], view->profile->engine, viewed);
 	}
-	sharings__init(&advice->sharings, view, visits);
+	sharings__init(&advice->sharings, view, groups);
 	vec__for_each(sharing, &advice->sharings)
 		sharing__put_in_words(sharing, view->profile->line_size, &advice->arena);
 	for (size_t index = 0; index < view->types.len; index++) {
 		if (is_weighed(view, &view->types.items[index]))
-			weigh(advice, index, &visits[index]);
-		visits__deinit(&visits[index]);
+			weigh(advice, index, &groups[index]);
+		affinity_groups__deinit(&groups[index]);
 	}
 	return advice;
 }
@@ -421,9 +422,9 @@ void advice__destroy(struct advice *advice)
 	for (size_t index = 0; index < advice->view->types.len; index++) {
 		struct type_advice *result = &advice->types[index];
 
-		vec__for_each(visit, &result->visits)
-			vec__deinit(&visit->fields);
-		vec__deinit(&result->visits);
+		vec__for_each(group, &result->groups)
+			vec__deinit(&group->fields);
+		vec__deinit(&result->groups);
 		vec__deinit(&result->sharings);
 		vec__deinit(&result->cautions);
 		vec__deinit(&result->members);

@@ -3,7 +3,7 @@
  * What to change in a type's layout, or why to leave it alone. Documentation/advice.md has the
  * rules. The steps, each in its own file:
  *
- *	visits        which members the hot code uses together
+ *	groups        which members the hot code uses together
  *	contention    which threads use which of them; sharing draws the conclusions
  *	obstacles     reasons not to touch the type at all
  *	arrangement   offsets for any order of the members; line-cost scores one; search tries many
@@ -14,13 +14,6 @@
 
 #include "util/advice/sharing.h"
 
-enum advice_kind {
-	ADVICE_NONE,
-	ADVICE_REORDER,
-	ADVICE_SPLIT,	 /* into a hot and a cold struct, for parallel arrays */
-	ADVICE_SEPARATE, /* to end false sharing */
-};
-
 /* A direct member, or a run of bit fields, where the advice puts it. */
 struct advised_member {
 	u32 member, end;
@@ -29,7 +22,7 @@ struct advised_member {
 };
 
 /* Members that one function uses together. */
-struct advised_visit {
+struct advised_group {
 	const char *function;
 	VEC(const char *) fields;
 	double share; /* percent of the type */
@@ -37,16 +30,16 @@ struct advised_visit {
 };
 
 struct type_advice {
-	enum advice_kind kind;
+	const char *kind; /* the name of a `struct advice_kind`; NULL if no change is advised */
 	const char *summary;
 	const char *declared_in; /* the path of the type's source, or NULL */
 	unsigned int declared_line;
 	VEC(const struct sharing *) sharings;
-	VEC(struct advised_visit) visits; /* the hottest few */
+	VEC(struct advised_group) groups; /* the hottest few */
 	VEC(const char *) cautions;
 
-	/* The rest is set unless the kind is ADVICE_NONE. */
-	double lines_before, lines_after; /* by a visit; for a split, by an element of the array */
+	/* The rest is set only with a `kind`. */
+	double lines_before, lines_after; /* by a group; for a split, by an element of the array */
 	u64 size_after;			  /* for a split, of the hot half */
 	const char *effect;		  /* those figures as a sentence */
 	VEC(struct advised_member) members;

@@ -4,13 +4,13 @@
 #include "lib/hash.h"
 #include "util/view/type-layout.h"
 
-/* A thread takes part in a visit from this many samples, and this share of the busiest pairing. */
+/* A thread takes part in a group from this many samples, and this share of the busiest pairing. */
 #define FEWEST_SAMPLES 3
 #define SMALLEST_SHARE 0.02
 
-/* One thread's samples in one visit. */
+/* One thread's samples in one group. */
 struct stint {
-	u32 visit;
+	u32 group;
 	u64 samples;
 	double weight;
 	VEC(const struct profile_entry *) entries;
@@ -75,7 +75,7 @@ void contention__add(struct contention *contention, const struct field_use *use)
 
 	field->users |= thread;
 	field->writers |= use->writes ? thread : 0;
-	field->visits |= BIT(use->visit);
+	field->groups |= BIT(use->group);
 	field->is_shared |= (use->access->mem_flags & MEM_ATOMIC) ||
 			    (use->access->storage == STORAGE_GLOBAL && !use->access->in_array);
 	if (use->is_sampled) {
@@ -113,17 +113,17 @@ void contention__deinit(struct contention *contention)
 }
 
 static void add_stints(struct stints *stints, const struct type_view *view,
-		       const struct visit *visit, u32 visit_index)
+		       const struct affinity_group *group, u32 group_index)
 {
 	struct u64map by_thread __cleanup(u64map__deinit) = { 0 };
 
-	vec__for_each(site, &visit->sites) {
+	vec__for_each(site, &group->sites) {
 		vec__for_each(entry, &(*site)->entries) {
 			u64 number = u64map__get(&by_thread, thread_key(*entry));
 			struct stint *stint;
 
 			if (!number) {
-				vec__push(stints, (struct stint){ .visit = visit_index });
+				vec__push(stints, (struct stint){ .group = group_index });
 				number = stints->len;
 				u64map__set(&by_thread, thread_key(*entry), number);
 			}
@@ -146,7 +146,7 @@ static int compare_stints(const void *left, const void *right)
  * A store is seldom sampled, so a thread is taken to make the accesses around its samples: those in
  * their blocks, and those in their loops unless only other threads were seen there.
  */
-static bool makes_access(const struct stint *stint, const struct visit *visit,
+static bool makes_access(const struct stint *stint, const struct affinity_group *group,
 			 const struct typed_access *access)
 {
 	bool is_in_loop = false;
@@ -156,28 +156,28 @@ static bool makes_access(const struct stint *stint, const struct visit *visit,
 			return true;
 		is_in_loop |= (*entry)->access->loop == access->loop;
 	}
-	vec__for_each(site, &visit->sites)
+	vec__for_each(site, &group->sites)
 		is_in_loop &= (*site)->access->block != access->block;
 	return is_in_loop;
 }
 
 static void add_uses(struct contention *contention, const struct type_view *view,
 		     const struct viewed_type *viewed, const struct stint *stint,
-		     const struct visit *visit)
+		     const struct affinity_group *group)
 {
-	vec__for_each(each, &visit->accesses) {
+	vec__for_each(each, &group->accesses) {
 		const struct typed_access *access = each->access;
 		struct field_use use = {
 			.viewed = viewed,
 			.access = access,
 			.position =
 				data_member__bytes(&access->type->members[access->member]).start,
-			.visit = stint->visit,
+			.group = stint->group,
 			.writes = access->mem_flags & MEM_WRITE,
 		};
 
 		if (!each->is_likely || access->storage == STORAGE_THREAD ||
-		    access->storage == STORAGE_STACK || !makes_access(stint, visit, access))
+		    access->storage == STORAGE_STACK || !makes_access(stint, group, access))
 			continue;
 		vec__for_each(entry, &stint->entries) {
 			use.entry = *entry;
@@ -188,20 +188,21 @@ static void add_uses(struct contention *contention, const struct type_view *view
 	}
 }
 
-void contention__init_from_visits(struct contention *contention, const struct type_view *view,
-				  const struct viewed_type *viewed, const struct visits *visits)
+void contention__init_from_groups(struct contention *contention, const struct type_view *view,
+				  const struct viewed_type *viewed,
+				  const struct affinity_groups *groups)
 {
 	struct stints stints = { 0 };
 
 	*contention = (struct contention){ 0 };
-	for (u32 index = 0; index < visits->len; index++)
-		add_stints(&stints, view, &visits->items[index], index);
+	for (u32 index = 0; index < groups->len; index++)
+		add_stints(&stints, view, &groups->items[index], index);
 	vec__sort(&stints, compare_stints);
 
 	vec__for_each(stint, &stints) {
 		if (stint->samples >= FEWEST_SAMPLES &&
 		    stint->weight >= SMALLEST_SHARE * stints.items[0].weight)
-			add_uses(contention, view, viewed, stint, &visits->items[stint->visit]);
+			add_uses(contention, view, viewed, stint, &groups->items[stint->group]);
 		vec__deinit(&stint->entries);
 	}
 	vec__deinit(&stints);
@@ -236,7 +237,7 @@ bool contention__is_true_sharing(const struct contention *contention,
 
 static bool are_used_together(const struct contended_field *a, const struct contended_field *b)
 {
-	return a->viewed == b->viewed && (a->visits & b->visits);
+	return a->viewed == b->viewed && (a->groups & b->groups);
 }
 
 /* A lock, say, that both sides write as they use their fields. The line would move anyway. */
@@ -279,5 +280,5 @@ bool contention__must_stay_apart(const struct contention *contention,
 	if (!(rivals_of(contention, written->writers) & other->users))
 		return false;
 	return !same_threads || !are_used_together(written, other) ||
-	       (written->is_shared && (other->visits & ~written->visits));
+	       (written->is_shared && (other->groups & ~written->groups));
 }

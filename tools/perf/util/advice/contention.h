@@ -7,7 +7,7 @@
 #ifndef UTIL_ADVICE_CONTENTION_H
 #define UTIL_ADVICE_CONTENTION_H
 
-#include "util/advice/visits.h"
+#include "util/advice/affinity.h"
 
 /* So that a set of threads fits in a u64. Those that come later are left out. */
 #define MAX_CONTENDERS 64
@@ -24,7 +24,7 @@ struct contended_field {
 	u32 member;
 	u64 position, size; /* a data address, or else an offset in the type */
 	u64 users, writers; /* sets of threads; writers are users too */
-	u64 visits;	    /* the set of its type's visits that use it */
+	u64 groups;	    /* the set of its type's groups that use it */
 	u64 hitm;
 	double weight;
 	bool is_shared; /* its threads are likely to use the same instance */
@@ -41,9 +41,9 @@ struct field_use {
 	const struct viewed_type *viewed;
 	const struct typed_access *access;
 	u64 position;
-	u32 visit;
+	u32 group;
 	bool writes;
-	bool is_sampled; /* `entry` counts on this access, not just on its visit */
+	bool is_sampled; /* `entry` counts on this access, not just on its group */
 	double weight;
 };
 
@@ -53,8 +53,9 @@ void contention__finish(struct contention *contention);
 void contention__deinit(struct contention *contention);
 
 /* From the code that each thread ran, for samples with no data address. */
-void contention__init_from_visits(struct contention *contention, const struct type_view *view,
-				  const struct viewed_type *viewed, const struct visits *visits);
+void contention__init_from_groups(struct contention *contention, const struct type_view *view,
+				  const struct viewed_type *viewed,
+				  const struct affinity_groups *groups);
 
 /* Whether one thread writes the field while another uses it. */
 bool contention__is_true_sharing(const struct contention *contention,

@@ -3,12 +3,12 @@
 
 #include "util/view/type-layout.h"
 
-/* A visit with less than this share, such as the one that fills a table, makes nothing hot. */
-#define HOT_VISIT_SHARE 0.01
+/* A group with less than this share, such as the one that fills a table, makes nothing hot. */
+#define HOT_GROUP_SHARE 0.01
 #define MALLOC_ALIGNMENT 16
 /* Starts closer together than this change a mean too little to be worth trying. */
 #define SMALLEST_STEP 4
-/* More touches than this are left out of a visit. */
+/* More touches than this are left out of a group. */
 #define MAX_TOUCHES 128
 
 static void touches__add(struct touches *touches, struct touch touch)
@@ -52,18 +52,18 @@ static void add_access(struct touches *touches, const struct pieces *pieces,
 		touches__add(touches, (struct touch){ index, 0, pieces->items[index].size, false });
 }
 
-static void add_visit(struct line_cost *cost, const struct pieces *pieces,
-		      const struct visit *visit, double total_weight)
+static void add_group(struct line_cost *cost, const struct pieces *pieces,
+		      const struct affinity_group *group, double total_weight)
 {
-	struct visit_touches *touches = vec__push(&cost->visits, (struct visit_touches){ 0 });
+	struct group_touches *touches = vec__push(&cost->groups, (struct group_touches){ 0 });
 
-	touches->share = total_weight > 0 ? visit->weight / total_weight : 0;
-	vec__for_each(each, &visit->accesses) {
+	touches->share = total_weight > 0 ? group->weight / total_weight : 0;
+	vec__for_each(each, &group->accesses) {
 		add_access(&touches->all, pieces, each->access);
 		if (each->is_likely)
 			add_access(&touches->likely, pieces, each->access);
 	}
-	if (touches->share < HOT_VISIT_SHARE)
+	if (touches->share < HOT_GROUP_SHARE)
 		return;
 	vec__for_each(touch, &touches->likely) {
 		touches__add(&cost->footprint, *touch);
@@ -74,25 +74,25 @@ static void add_visit(struct line_cost *cost, const struct pieces *pieces,
 }
 
 void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
-		     const struct visits *visits)
+		     const struct affinity_groups *groups)
 {
 	double total_weight = 0;
 
 	*cost = (struct line_cost){ .is_hot = xcalloc(pieces->len + 1, sizeof(bool)),
 				    .is_used = xcalloc(pieces->len + 1, sizeof(bool)) };
-	vec__for_each(visit, visits)
-		total_weight += visit->weight;
-	vec__for_each(visit, visits)
-		add_visit(cost, pieces, visit, total_weight);
+	vec__for_each(group, groups)
+		total_weight += group->weight;
+	vec__for_each(group, groups)
+		add_group(cost, pieces, group, total_weight);
 }
 
 void line_cost__deinit(struct line_cost *cost)
 {
-	vec__for_each(visit, &cost->visits) {
-		vec__deinit(&visit->likely);
-		vec__deinit(&visit->all);
+	vec__for_each(group, &cost->groups) {
+		vec__deinit(&group->likely);
+		vec__deinit(&group->all);
 	}
-	vec__deinit(&cost->visits);
+	vec__deinit(&cost->groups);
 	vec__deinit(&cost->footprint);
 	free(cost->is_hot);
 	free(cost->is_used);
@@ -153,12 +153,12 @@ struct lines_touched line_cost__measure(const struct line_cost *cost,
 	struct lines_touched lines = { 0 };
 	double hot_share = 0;
 
-	vec__for_each(visit, &cost->visits) {
-		lines.possible += visit->share * count_lines(&visit->all, arrangement, heap_step);
-		if (visit->share < HOT_VISIT_SHARE)
+	vec__for_each(group, &cost->groups) {
+		lines.possible += group->share * count_lines(&group->all, arrangement, heap_step);
+		if (group->share < HOT_GROUP_SHARE)
 			continue;
-		lines.likely += visit->share * touches__count_lines(&visit->likely, arrangement);
-		hot_share += visit->share;
+		lines.likely += group->share * touches__count_lines(&group->likely, arrangement);
+		hot_share += group->share;
 	}
 	lines.likely /= hot_share > 0 ? hot_share : 1;
 	lines.footprint = touches__count_lines(&cost->footprint, arrangement);

@@ -10,7 +10,7 @@
 #define UTIL_ADVICE_LINE_COST_H
 
 #include "util/advice/arrangement.h"
-#include "util/advice/visits.h"
+#include "util/advice/affinity.h"
 
 /* Bytes of a piece. */
 struct touch {
@@ -24,27 +24,27 @@ struct touches {
 	size_t len, capacity;
 };
 
-struct visit_touches {
+struct group_touches {
 	struct touches likely, all;
-	double share; /* of the visits' weight, out of 1 */
+	double share; /* of the groups' weight, out of 1 */
 };
 
 struct line_cost {
-	VEC(struct visit_touches) visits; /* as in `struct visits` */
-	struct touches footprint;	  /* the likely touches of every visit that matters */
+	VEC(struct group_touches) groups; /* as in `struct affinity_groups` */
+	struct touches footprint;	  /* the likely touches of every group that matters */
 	bool *is_hot;			  /* by piece: it is in the footprint */
-	bool *is_used;			  /* by piece: one of those visits may touch it */
+	bool *is_used;			  /* by piece: one of those groups may touch it */
 };
 
 void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
-		     const struct visits *visits);
+		     const struct affinity_groups *groups);
 void line_cost__deinit(struct line_cost *cost);
 
 double touches__count_lines(const struct touches *touches, const struct arrangement *arrangement);
 
 struct lines_touched {
-	double likely;	  /* by a visit; the figure that is shown */
-	double possible;  /* by a visit that also takes its rare paths, in memory from malloc() */
+	double likely;	  /* by a group; the figure that is shown */
+	double possible;  /* by a group that also takes its rare paths, in memory from malloc() */
 	double footprint; /* by all of the hot code together */
 };
 

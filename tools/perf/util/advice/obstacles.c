@@ -57,9 +57,9 @@ static bool stalls(const struct type_view *view, const struct access_site *site)
 	return site->tally.weight * count > STALL_FACTOR * weight;
 }
 
-static bool is_resident(const struct type_view *view, const struct visit *visit)
+static bool is_resident(const struct type_view *view, const struct affinity_group *group)
 {
-	const struct access_site *hottest = visit->sites.items[0];
+	const struct access_site *hottest = group->sites.items[0];
 	const struct typed_access *access = hottest->access;
 
 	if (data_type__array_around(access->type, access->member) || access->in_array)
@@ -69,19 +69,19 @@ static bool is_resident(const struct type_view *view, const struct visit *visit)
 	       (access->is_invariant && !stalls(view, hottest));
 }
 
-static double resident_percent(const struct type_view *view, const struct visits *visits)
+static double resident_percent(const struct type_view *view, const struct affinity_groups *groups)
 {
 	double resident = 0, all = 0;
 
-	vec__for_each(visit, visits) {
-		resident += is_resident(view, visit) ? visit->weight : 0;
-		all += visit->weight;
+	vec__for_each(group, groups) {
+		resident += is_resident(view, group) ? group->weight : 0;
+		all += group->weight;
 	}
 	return all > 0 ? 100 * resident / all : 0;
 }
 
 const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
-				     const struct visits *visits, struct arena *arena)
+				     const struct affinity_groups *groups, struct arena *arena)
 {
 	struct sample_counts all = type_view__sum(view, &viewed->members[0].tally).all;
 	double misses = percent_of(all.beyond_l2, all.with_level);
@@ -96,7 +96,7 @@ const char *obstacles__why_pointless(const struct type_view *view, const struct 
 			       NULL :
 			       arena__printf(arena, "L1 and L2 already serve %.0f%% of its samples",
 					     100 - misses);
-	if (resident_percent(view, visits) > MOST_RESIDENT)
+	if (resident_percent(view, groups) > MOST_RESIDENT)
 		return "the hot code keeps to one instance, which stays in the cache";
 	return NULL;
 }

@@ -4,7 +4,7 @@
 #define UTIL_ADVICE_OBSTACLES_H
 
 #include "util/advice/arrangement.h"
-#include "util/advice/visits.h"
+#include "util/advice/affinity.h"
 
 /* Why its members cannot be moved. */
 const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
@@ -12,7 +12,7 @@ const char *obstacles__why_fixed(const struct pieces *pieces, const char *declar
 
 /* Why touching fewer cache lines would gain nothing. */
 const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
-				     const struct visits *visits, struct arena *arena);
+				     const struct affinity_groups *groups, struct arena *arena);
 
 /*
  * How many leading members must stay first, because C code casts between types that start alike.

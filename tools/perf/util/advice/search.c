@@ -48,7 +48,7 @@ static double judge(const struct search *search, struct lines_touched today,
 	return score_of(lines);
 }
 
-/* Each piece's place in the order of the hottest visits' touches, likely ones first; or COLD. */
+/* Each piece's place in the order of the hottest groups' touches, likely ones first; or COLD. */
 static u64 *rank_by_heat(const struct search *search)
 {
 	const struct pieces *pieces = search->today->pieces;
@@ -57,8 +57,8 @@ static u64 *rank_by_heat(const struct search *search)
 	for (size_t index = 0; index < pieces->len; index++)
 		ranks[index] = COLD;
 	for (int is_rare = 0; is_rare <= 1; is_rare++) {
-		vec__for_each(visit, &search->cost->visits) {
-			vec__for_each(touch, is_rare ? &visit->all : &visit->likely) {
+		vec__for_each(group, &search->cost->groups) {
+			vec__for_each(touch, is_rare ? &group->all : &group->likely) {
 				if (ranks[touch->piece] == COLD && !touch->is_somewhere &&
 				    search->cost->is_used[touch->piece])
 					ranks[touch->piece] = next++;

@@ -168,12 +168,13 @@ static void judge_lines(struct finder *finder)
 	}
 }
 
-static void add_addressed(struct finder *finder, struct field_use use, const struct visit *visit)
+static void add_addressed(struct finder *finder, struct field_use use,
+			  const struct affinity_group *group)
 {
 	use.is_sampled = true;
-	vec__for_each(site, &visit->sites) {
+	vec__for_each(site, &group->sites) {
 		/* A recording of loads alone shows a writer by the load in its `p->count++`. */
-		bool writes = visit__uses(visit, (*site)->access->member, MEM_WRITE);
+		bool writes = affinity_group__uses(group, (*site)->access->member, MEM_WRITE);
 
 		vec__for_each(entry, &(*site)->entries) {
 			use.entry = *entry;
@@ -199,21 +200,21 @@ static bool has_addresses(const struct type_view *view, const struct viewed_type
 }
 
 static void add_type(struct finder *finder, const struct viewed_type *viewed,
-		     const struct visits *visits)
+		     const struct affinity_groups *groups)
 {
 	struct contention contention;
 
 	if (has_addresses(finder->view, viewed)) {
-		for (u32 index = 0; index < visits->len; index++)
+		for (u32 index = 0; index < groups->len; index++)
 			add_addressed(finder,
-				      (struct field_use){ .viewed = viewed, .visit = index },
-				      &visits->items[index]);
+				      (struct field_use){ .viewed = viewed, .group = index },
+				      &groups->items[index]);
 		return;
 	}
 	/* One `long` need have nothing to do with the next. */
 	if (viewed->type->nr_members == 1 && !(viewed->type->members[0].flags & DATA_MEMBER_ARRAY))
 		return;
-	contention__init_from_visits(&contention, finder->view, viewed, visits);
+	contention__init_from_groups(&contention, finder->view, viewed, groups);
 	judge(finder, &contention, PROOF_CODE);
 	contention__deinit(&contention);
 }
@@ -235,15 +236,15 @@ static int compare_sharings(const void *left, const void *right)
 }
 
 void sharings__init(struct sharings *sharings, const struct type_view *view,
-		    const struct visits *visits)
+		    const struct affinity_groups *groups)
 {
 	struct finder finder = { .sharings = sharings, .view = view };
 	size_t kept = 0;
 
 	*sharings = (struct sharings){ 0 };
 	for (size_t index = 0; index < view->types.len; index++) {
-		if (visits[index].len)
-			add_type(&finder, &view->types.items[index], &visits[index]);
+		if (groups[index].len)
+			add_type(&finder, &view->types.items[index], &groups[index]);
 	}
 	judge_lines(&finder);
 	vec__deinit(&finder.addressed);

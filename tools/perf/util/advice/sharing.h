@@ -45,9 +45,9 @@ struct sharings {
 	size_t len, capacity;
 };
 
-/* `visits` has an item for each type of the view; a type with none there is left out. */
+/* `groups` has an item for each type of the view; a type with none there is left out. */
 void sharings__init(struct sharings *sharings, const struct type_view *view,
-		    const struct visits *visits);
+		    const struct affinity_groups *groups);
 void sharings__deinit(struct sharings *sharings);
 
 /* Set its summary and remedy. */

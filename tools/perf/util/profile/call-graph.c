@@ -318,18 +318,15 @@ static void link_children(struct graph_builder *builder)
 		sort_children(each->node);
 }
 
-void call_graph__init(struct call_graph *graph, const struct report_row *row, u32 slot,
+void call_graph__init(struct call_graph *graph, struct profile *profile,
+		      const struct row_item *items, u32 slot,
 		      const struct call_graph_options *options, u64 least_period)
 {
-	struct graph_builder builder = {
-		.graph = graph,
-		.profile = row->source.profile,
-		.options = options,
-	};
+	struct graph_builder builder = { .graph = graph, .profile = profile, .options = options };
 
 	*graph = (struct call_graph){ 0 };
 	graph->root = arena__new(&graph->arena, struct call_node);
-	for (const struct row_item *item = row->items; item; item = item->next) {
+	for (const struct row_item *item = items; item; item = item->next) {
 		if (item->slot == slot)
 			gather_path(&builder, item);
 	}

@@ -3,7 +3,7 @@
 #ifndef UTIL_PROFILE_CALL_GRAPH_H
 #define UTIL_PROFILE_CALL_GRAPH_H
 
-#include "util/view/report/rows.h"
+#include "util/profile/profile.h"
 
 enum call_graph_style {
 	CALL_GRAPH_NONE,
@@ -48,6 +48,15 @@ struct call_graph_options {
 int call_graph_options__parse(struct call_graph_options *options, const char *text,
 			      struct error *error);
 
+/* One entry's part in a row. */
+struct row_item {
+	const struct profile_entry *entry;
+	/* NULL if the row holds the sampled code; else the frame of the caller that it holds. */
+	const struct profile_frame *frame;
+	const struct row_item *next;
+	u32 slot; /* of the entry's event in the table */
+};
+
 struct call_weight {
 	u64 samples, period;
 };
@@ -75,7 +84,8 @@ struct call_graph {
 };
 
 /* For one event of the row's table. A node lighter than `least_period` gets no children. */
-void call_graph__init(struct call_graph *graph, const struct report_row *row, u32 slot,
+void call_graph__init(struct call_graph *graph, struct profile *profile,
+		      const struct row_item *items, u32 slot,
 		      const struct call_graph_options *options, u64 least_period);
 void call_graph__deinit(struct call_graph *graph);
 

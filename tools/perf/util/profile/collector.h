@@ -5,6 +5,8 @@
 
 #include "util/profile/profile.h"
 
+struct profile *profile__collect(const struct profile_request *request, struct error *error);
+
 /* Add the events and entries of the last of `profile->recordings`. */
 int profile__read_recording(struct profile *profile, const struct profile_request *request,
 			    struct error *error);

@@ -140,7 +140,6 @@ struct profile {
 	struct arena arena;
 };
 
-struct profile *profile__collect(const struct profile_request *request, struct error *error);
 void profile__destroy(struct profile *profile);
 
 /* The question that gives an entry's `access`. */

@@ -9,16 +9,8 @@
 #ifndef UTIL_VIEW_REPORT_ROWS_H
 #define UTIL_VIEW_REPORT_ROWS_H
 
+#include "util/profile/call-graph.h"
 #include "util/view/report/format.h"
-
-/* One entry's part in a row. */
-struct row_item {
-	const struct profile_entry *entry;
-	/* NULL if the row holds the sampled code; else the frame of the caller that it holds. */
-	const struct profile_frame *frame;
-	const struct row_item *next;
-	u32 slot; /* of the entry's event in the table */
-};
 
 struct row_counts {
 	struct sample_counts self;

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Which members are used together. Samples cannot tell: when two loads miss at once, the first
+ * takes nearly all of them. The code can. A group is all that one function does to one
+ * instance of a type, sampled or not.
+ */
+#ifndef UTIL_ADVICE_AFFINITY_H
+#define UTIL_ADVICE_AFFINITY_H
+
+#include "util/view/type-view.h"
+
+/* Only the hottest are kept, so that a set of groups fits in a u64. */
+#define MAX_AFFINITY_GROUPS 64
+
+struct group_access {
+	const struct typed_access *access;
+	/* It runs about as often as the sampled ones. The rest may be on rare paths. */
+	bool is_likely;
+};
+
+struct affinity_group {
+	VEC(const struct access_site *) sites; /* hottest first */
+	VEC(struct group_access) accesses;     /* the function's, through the same pointer */
+	double weight;
+};
+
+struct affinity_groups {
+	struct affinity_group *items; /* hottest first */
+	size_t len, capacity;
+};
+
+void affinity_groups__init(struct affinity_groups *groups, struct type_engine *engine,
+			   const struct viewed_type *viewed);
+void affinity_groups__deinit(struct affinity_groups *groups);
+
+/* Whether a likely access with one of these flags starts or ends on the member. */
+bool affinity_group__uses(const struct affinity_group *group, u32 member, u8 mem_flags);
+
+#endif
