@@ -1,6 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Most control flow nests, and needs only a push and a pop. The rest is told apart like this:
+ * Most control flow nests, and needs only a push and a pop. Each frame is the address that it will
+ * return to, and a call chain is the current address followed by the frames, the top first:
+ *
+ *	branch                          the stack afterwards
+ *	call    main+8 -> parse         main+13
+ *	call    parse+20 -> read        main+13 parse+25
+ *	fault   at read+4 -> kernel     main+13 parse+25 read+4 (an exception frame)
+ *	iret    kernel -> read+4        main+13 parse+25
+ *	jmp     read+30 -> copy         main+13 parse+25 (a tail call changes nothing)
+ *	ret     copy+9 -> parse+25      main+13
+ *
+ * The flow that does not nest is told apart like this:
  *
  * Exceptions. The kernel resumes at the instruction that raised one (a page fault, an interrupt, a
  * restarted system call) or at the next (a system call, an emulated `mrs`, a uprobe), so an
@@ -25,7 +36,6 @@
 #include "lib/vec.h"
 
 #define NO_FRAME SIZE_MAX
-#define MAX_RETURN_SITES 64	/* kept for each live function */
 #define RETPOLINE_TRAP_BYTES 16 /* pause; lfence; jmp, and padding */
 #define RETPOLINE_BODY_BYTES 8	/* mov %reg,(%rsp) */
 

@@ -15,8 +15,6 @@
 #include "lib/hash.h"
 #include "util/recording/sample.h"
 
-/* A stack that grows past this forgets its outer half. */
-#define THREAD_STACK_MAX_DEPTH 8192
 /* The room that a call chain of so many frames needs, with its PERF_CONTEXT_* markers. */
 #define THREAD_STACK_CHAIN_SIZE(nr_frames) (2 * (nr_frames))
 
@@ -51,18 +49,22 @@ struct thread_stacks {
 	u32 nr_last_branches; /* how many each stack keeps; set it before the first is made */
 };
 
+/* True of every architecture that has a branch trace. */
 static inline bool is_kernel_address(u64 address)
 {
 	return address >> 63;
 }
 
+/* Free every stack. */
 void thread_stacks__deinit(struct thread_stacks *stacks);
-/* NULL if the thread has no stack. */
+/* The thread's stack, or NULL if it has none. `cpu` matters only for the idle task. */
 struct thread_stack *thread_stacks__find(const struct thread_stacks *stacks,
 					 const struct thread *thread, s32 cpu);
+/* Likewise, but a thread that has none gets an empty one, which `stacks` owns. */
 struct thread_stack *thread_stacks__find_or_add(struct thread_stacks *stacks,
 						const struct thread *thread, s32 cpu);
 
+/* Follow one taken branch. They must come in the order in which the thread took them. */
 void thread_stack__branch(struct thread_stack *stack, const struct branch *branch,
 			  const struct function_finder *functions);
 /* Forget everything, at an exec or a gap in the trace. `stack` may be NULL. */
@@ -74,6 +76,7 @@ void thread_stack__flush_kernel(struct thread_stack *stack);
 
 /* The top frame's return address, or UINT64_MAX if there is no stack or it is empty. */
 u64 thread_stack__get_top_ret_addr(const struct thread_stack *stack);
+/* How many calls and exceptions have not returned. */
 u32 thread_stack__depth(const struct thread_stack *stack);
 
 /*

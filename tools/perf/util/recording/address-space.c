@@ -11,7 +11,10 @@ void maps__deinit(struct maps *maps)
 
 void address_space__finish_exec(struct address_space *space)
 {
-	/* No program runs with nothing mapped, so those maps were its own, recorded too early. */
+	/*
+	 * An exec with no mapping after it: no program runs with nothing mapped, so the maps that
+	 * came before it were the new program's, recorded out of order.
+	 */
 	if (!space->maps.list.len)
 		maps__copy(&space->maps, &space->before_exec);
 	maps__deinit(&space->before_exec);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/session.h"
-#include "util/recording/spe.h"
 
 void aux_session__deinit(struct aux_session *aux)
 {
@@ -8,7 +7,26 @@ void aux_session__deinit(struct aux_session *aux)
 		aux->decoder->destroy(aux->state);
 	aux->decoder = NULL;
 	vec__deinit(&aux->buffers);
-	vec__deinit(&aux->fragments);
+	vec__deinit(&aux->records);
+}
+
+bool time_conversion__read(struct time_conversion *clock, struct cursor body)
+{
+	bool has_short_counter;
+
+	clock->shift = cursor__u64(&body) % 64;
+	clock->mult = cursor__u64(&body);
+	clock->zero = cursor__u64(&body);
+	if (body.overrun)
+		return false;
+	/* The rest came with Linux 5.10. */
+	clock->cycles = cursor__u64(&body);
+	clock->mask = cursor__u64(&body);
+	cursor__u8(&body);
+	has_short_counter = cursor__u8(&body);
+	if (!has_short_counter)
+		clock->mask = 0;
+	return true;
 }
 
 u64 time_conversion__to_time(const struct time_conversion *clock, u64 counter)
@@ -20,13 +38,15 @@ u64 time_conversion__to_time(const struct time_conversion *clock, u64 counter)
 	       ((counter & (BIT(clock->shift) - 1)) * clock->mult >> clock->shift);
 }
 
-static const struct aux_decoder *find_decoder(const struct read_options *options, u32 type)
+static const struct aux_decoder *find_decoder(const struct recording *recording, u32 type)
 {
-	for (const struct aux_decoder *const *each = options->aux_decoders; each && *each; each++) {
+	const struct aux_decoder *const *each = recording->options->aux_decoders;
+
+	for (; each && *each; each++) {
 		if ((*each)->type == type)
 			return *each;
 	}
-	return type == AUX_ARM_SPE ? &arm_spe_decoder : NULL;
+	return type == recording->aux.built_in->type ? recording->aux.built_in : NULL;
 }
 
 /* A buffer that is cut short still gives what it has. */
@@ -49,19 +69,23 @@ static void gather_record(struct recording *recording, const struct record *reco
 			  struct cursor *rest)
 {
 	struct aux_session *aux = &recording->aux;
-	struct sideband fragment;
+	struct sideband parsed;
 
 	if (record->type == RECORD_AUXTRACE)
 		vec__push(&aux->buffers, read_buffer(record, rest));
 	else if (record->type == RECORD_TIME_CONV)
-		recording__apply_tool_record(recording, NULL, record, *rest);
+		recording->counts.broken_records +=
+			!time_conversion__read(&aux->trace.clock, record__body(record));
 	else if (record->type != PERF_RECORD_AUX && record->type != PERF_RECORD_AUX_OUTPUT_HW_ID)
 		cursor__take(rest, record__payload_size(record));
-	else if (sideband__parse(&fragment, &recording->events, record))
-		vec__push(&aux->fragments, fragment);
+	else if (sideband__parse(&parsed, &recording->events, record))
+		vec__push(&aux->records, parsed);
 }
 
-/* The trace of a moment is written long after that moment's other records, so look ahead. */
+/*
+ * perf saves an AUX area only when it has filled, so the trace of a moment lies far behind that
+ * moment's other records in the file. Read ahead to the end, and note where all of it is.
+ */
 static void gather_trace(struct recording *recording, const struct source *source)
 {
 	struct cursor rest =
@@ -77,13 +101,16 @@ static void gather_trace(struct recording *recording, const struct source *sourc
 			cursor__take(&rest, damage);
 		else if (cursor__record(&rest, &record))
 			gather_record(recording, &record, &rest);
-		/* A payload counts too: the kernel maps the pages around the one that was read. */
+		/*
+		 * A skipped payload counts as read, since the kernel maps the pages around its
+		 * header.
+		 */
 		storage__touch(&recording->storage, rest.next - start);
 	}
 	aux->trace.buffers = aux->buffers.items;
 	aux->trace.nr_buffers = aux->buffers.len;
-	aux->trace.fragments = aux->fragments.items;
-	aux->trace.nr_fragments = aux->fragments.len;
+	aux->trace.records = aux->records.items;
+	aux->trace.nr_records = aux->records.len;
 }
 
 static void warn_of_no_decoder(struct recording *recording, u32 type)
@@ -101,7 +128,7 @@ static void warn_of_no_decoder(struct recording *recording, u32 type)
 int recording__start_aux(struct recording *recording, struct source *source, struct cursor info)
 {
 	u32 type = cursor__u32(&info);
-	const struct aux_decoder *decoder = find_decoder(recording->options, type);
+	const struct aux_decoder *decoder = find_decoder(recording, type);
 	struct aux_session *aux = &recording->aux;
 	size_t size;
 
@@ -117,6 +144,7 @@ int recording__start_aux(struct recording *recording, struct source *source, str
 	aux->trace.info = cursor__over(arena__copy(&recording->arena, info.next, size), size,
 				       info.big_endian);
 	aux->trace.only_memory_operations = recording->options->only_memory_operations;
+	aux->trace.facts = &recording->facts;
 	aux->trace.options = recording->options->aux_options;
 	if (source__read_all(source, &recording->storage, recording->error))
 		return -1;

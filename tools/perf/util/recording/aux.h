@@ -40,6 +40,9 @@ struct sideband {
 	s32 pid, tid, cpu;
 };
 
+/* Which thread runs next on the record's CPU. False if the record does not say. */
+bool sideband__next_thread(const struct sideband *record, s32 *pid, s32 *tid);
+
 /*
  * The TIME_CONV record: from the hardware's counter to perf's clock. `mult` is 0 if it is absent.
  */
@@ -54,9 +57,10 @@ struct aux_trace {
 	const struct aux_buffer *buffers; /* in file order */
 	size_t nr_buffers;
 	/* Every AUX and AUX_OUTPUT_HW_ID record, in file order. */
-	const struct sideband *fragments;
-	size_t nr_fragments;
+	const struct sideband *records;
+	size_t nr_records;
 	struct time_conversion clock;
+	const struct recording_facts *facts;
 	bool only_memory_operations;
 	const void *options; /* read_options.aux_options */
 };
@@ -80,9 +84,15 @@ struct aux_decoder {
 	int (*amend)(void *state, struct sample *sample, struct error *error);
 };
 
+/* Fill in the clock from the body of a TIME_CONV record. False if that is too short. */
+bool time_conversion__read(struct time_conversion *clock, struct cursor body);
+/* A value of the hardware's counter, as nanoseconds on perf's clock. */
 u64 time_conversion__to_time(const struct time_conversion *clock, u64 counter);
 
-/* Add an event for synthesized samples. `attr->sample_type` says which members they fill in. */
+/*
+ * Add an event for synthesized samples; it lives as long as the recording. `attr->sample_type` says
+ * which members they fill in. With an empty `name`, it is named after its attributes.
+ */
 const struct event *recording__add_event(struct recording *recording, const char *name,
 					 const struct perf_event_attr *attr);
 

@@ -8,17 +8,24 @@
 
 #include "lib/textbuf.h"
 
-/* Each appends upstream's words: the sort keys `mem`, `snoop`, `tlb`, `locked` and `blocked`. */
-void data_source__add_level(u64 data_src, struct textbuf *text);   /* "L1 hit", "RAM hit" */
-void data_source__add_snoop(u64 data_src, struct textbuf *text);   /* "None", "HitM" */
-void data_source__add_tlb(u64 data_src, struct textbuf *text);	   /* "L1 or L2 hit" */
-void data_source__add_locked(u64 data_src, struct textbuf *text);  /* "Yes", "No", "N/A" */
-void data_source__add_blocked(u64 data_src, struct textbuf *text); /* " Data", " N/A" */
+/* Append upstream's words for the sort key `mem`: "L1 hit", "RAM hit". */
+void data_source__add_level(u64 data_src, struct textbuf *text);
+/* Likewise for `snoop`: "None", "HitM". */
+void data_source__add_snoop(u64 data_src, struct textbuf *text);
+/* Likewise for `tlb`: "L1 or L2 hit". */
+void data_source__add_tlb(u64 data_src, struct textbuf *text);
+/* Likewise for `locked`: "Yes", "No", "N/A". */
+void data_source__add_locked(u64 data_src, struct textbuf *text);
+/* Likewise for `blocked`: " Data", " N/A". */
+void data_source__add_blocked(u64 data_src, struct textbuf *text);
 /* All of it, as `perf script` prints it: "|OP LOAD|LVL L1 hit|SNP None|...". */
 void data_source__add_all(u64 data_src, struct textbuf *text);
 
+/* Whether the operation read memory. False if the sample does not say. */
 bool data_source__is_load(u64 data_src);
+/* Whether it wrote memory. False likewise. */
 bool data_source__is_store(u64 data_src);
+/* Whether it was atomic. False likewise. */
 bool data_source__is_locked(u64 data_src);
 /* Whether it says anything of where the access was served. */
 bool data_source__has_level(u64 data_src);
@@ -44,7 +51,9 @@ struct breakdown_text {
 	const char *columns[BREAKDOWN_MAX_COLUMNS]; /* "Load", "Store", ...; then NULL */
 };
 
+/* The headings of a breakdown, which are static. */
 const struct breakdown_text *breakdown__text(enum breakdown breakdown);
+/* The index, among those headings, of the column that a sample counts in. */
 unsigned int data_source__column(u64 data_src, enum breakdown breakdown);
 
 #endif

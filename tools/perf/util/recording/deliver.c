@@ -2,7 +2,7 @@
 /* From the queues to the machine, the AUX decoder and the consumer. */
 #include "util/recording/session.h"
 
-static __always_inline int hand_over(struct recording *recording, struct sample *sample)
+static __always_inline int pass_to_consumer(struct recording *recording, struct sample *sample)
 {
 	struct recording_counts *counts = &recording->counts;
 	struct event *event = &event__reader(sample->event)->event;
@@ -10,7 +10,7 @@ static __always_inline int hand_over(struct recording *recording, struct sample 
 
 	event->nr_samples++;
 	event->total_period += sample->period;
-	/* Less one, so that 0 stands for "none yet". */
+	/* Keep the earliest time. Subtracting 1 makes 0, which means "no time", the largest. */
 	if (sample->time - 1 < counts->first_time - 1)
 		counts->first_time = sample->time;
 	counts->last_time = MAX(counts->last_time, sample->time);
@@ -36,7 +36,7 @@ static __always_inline void place_sample(struct recording *recording, struct sam
 int recording__deliver(struct recording *recording, struct sample *sample)
 {
 	place_sample(recording, sample);
-	return hand_over(recording, sample);
+	return pass_to_consumer(recording, sample);
 }
 
 /* Leader sampling: each counter that has moved gets a sample, weighted by how far. */
@@ -61,7 +61,7 @@ static int deliver_counters(struct recording *recording, const struct sample *le
 		sample.event = &owner->event;
 		sample.id = counter.id;
 		sample.period = counter.value - before;
-		if (hand_over(recording, &sample))
+		if (pass_to_consumer(recording, &sample))
 			return -1;
 	}
 	return 0;
@@ -78,7 +78,9 @@ void recording__expect_deferred_chain(struct recording *recording, const struct 
 {
 	struct u64map *chains = &recording->deferred_chains;
 
-	/* A map cannot forget, so it is built again once most of it is stale. */
+	/*
+	 * A u64map cannot delete, so once most of its chains have been delivered, build it again.
+	 */
 	if (chains->len > 2 * recording->sideband.runs.len + RECORD_MAX_WORDS) {
 		u64map__clear(chains);
 		vec__for_each(run, &recording->sideband.runs) {
@@ -93,7 +95,11 @@ void recording__expect_deferred_chain(struct recording *recording, const struct 
 
 #define CHAIN_DELIVERED 1
 
-/* The kernel may put off walking the user's stack until the thread returns to it. */
+/*
+ * The kernel may put off walking the user's stack until the thread returns to user space. The
+ * sample's chain then ends in a marker and a cookie, and a later record with that cookie has the
+ * frames.
+ */
 static void join_deferred_chain(struct recording *recording, struct sample *sample)
 {
 	u64 *cookie = &recording->arrays->callchain[--sample->nr_callchain];
@@ -134,7 +140,10 @@ static void unwind(struct recording *recording, struct sample *sample)
 			       chain + sample->nr_callchain);
 }
 
-/* It takes a copy, as what is added to this sample must not stay for the event's next. */
+/*
+ * For a sample that needs more than its place. It is copied, since the event's own is reused, and
+ * what is added here must not stay for the next.
+ */
 static int deliver_with_additions(struct recording *recording, struct sample sample)
 {
 	const struct aux_session *aux = &recording->aux;
@@ -151,7 +160,7 @@ static int deliver_with_additions(struct recording *recording, struct sample sam
 	    aux->decoder->amend(aux->state, &sample, recording->error))
 		return -1;
 	return reads_counters(sample.event) ? deliver_counters(recording, &sample) :
-					      hand_over(recording, &sample);
+					      pass_to_consumer(recording, &sample);
 }
 
 static __always_inline int deliver_record(struct recording *recording, struct event_reader *reader,
@@ -168,7 +177,7 @@ static __always_inline int deliver_record(struct recording *recording, struct ev
 		       PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER))
 		return deliver_with_additions(recording, *sample);
 	place_sample(recording, sample);
-	return hand_over(recording, sample);
+	return pass_to_consumer(recording, sample);
 }
 
 int recording__deliver_sample_record(struct recording *recording, struct event_reader *reader,
@@ -190,9 +199,9 @@ static void count_losses(struct recording *recording, const struct sideband *rec
 		if (record->event)
 			event__reader(record->event)->event.nr_lost_samples += first;
 		if (!record->time)
-			recording->mishaps.counted_lost += first;
+			recording->problems.counted_lost += first;
 	} else if (record->type == PERF_RECORD_AUX && third & PERF_AUX_FLAG_TRUNCATED) {
-		recording->mishaps.truncated_aux++;
+		recording->problems.truncated_aux++;
 	}
 }
 
@@ -205,7 +214,8 @@ int recording__deliver_sideband(struct recording *recording, const struct sideba
 			      aux->decoder->sideband(aux->state, record, recording->error))))
 		return -1;
 	count_losses(recording, record);
-	recording->counts.broken_records += !machine__apply(&recording->machine, record);
+	recording->counts.broken_records += !machine__apply_task(&recording->machine, record) ||
+					    !machine__apply_mapping(&recording->machine, record);
 	return 0;
 }
 
@@ -221,7 +231,7 @@ static int deliver_first_sideband(struct recording *recording)
 		u64map__set(&recording->deferred_chains, cookie_of(&record), CHAIN_DELIVERED);
 	if (run.first.time < recording->counts.last_time &&
 	    (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2))
-		recording->mishaps.late_records++;
+		recording->problems.late_records++;
 	if (sideband__parse(&sideband, &recording->events, &record))
 		result = recording__deliver_sideband(recording, &sideband);
 	storage__touch(&recording->storage, record.size);

@@ -38,18 +38,28 @@ struct dso_table {
 	const char *vmlinux;	 /* the kernel's path, if the header gives one */
 };
 
+/* The table's entry for a dso that it made. */
 static inline struct dso_entry *dso__entry(const struct dso *dso)
 {
 	return (struct dso_entry *)dso;
 }
 
+/* Close every object, and free the dsos and their names. */
 void dso_table__deinit(struct dso_table *table);
 
-/* Found, or else added. */
+/*
+ * The dso of that kind and path whose identity does not contradict this one, added if there is
+ * none. The table owns it, and copies the arguments.
+ */
 struct dso_entry *dso_table__get(struct dso_table *table, enum dso_kind kind, const char *path,
 				 const struct file_identity *identity);
+/* Likewise, the one dso that stands for all the generated code of a process. */
 struct dso_entry *dso_table__get_jit(struct dso_table *table, s32 pid);
 
+/*
+ * Note a build id from the recording's header, for the dsos of that path that have none of their
+ * own.
+ */
 void dso_table__add_build_id(struct dso_table *table, const char *path, bool in_kernel,
 			     const struct build_id *build_id);
 

@@ -39,17 +39,20 @@ struct location {
 	const struct symbol *symbol; /* NULL if none; a BPF program's has no object */
 };
 
-/* Opened at the first call. NULL for DSO_MEMORY. */
+/*
+ * The dso's object, which is opened at the first call and closed with the recording. NULL for
+ * DSO_MEMORY.
+ */
 struct object *dso__object(struct dso *dso);
 /* As the recording gives it; its size is 0 if it gives none. */
 const struct build_id *dso__build_id(const struct dso *dso);
 
-/* The symbol is a function. */
+/* The object, link-time address and function of a place in code. It may open the object. */
 struct location place__locate(struct place place);
 /* For a place from thread__place_data(). The symbol is a variable. */
 struct location place__locate_data(struct place place);
 
-/* Demangled, or NULL if there is no symbol. */
+/* The symbol's demangled name, which lives as long as the recording. NULL if there is no symbol. */
 const char *location__symbol_name(const struct location *location);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "lib/arena.h"
 
+/* A name as perf would spell the event, such as "cycles:upp", allocated in `arena`. */
 const char *event_attr__name(const struct perf_event_attr *attr, struct arena *arena);
 
 #endif

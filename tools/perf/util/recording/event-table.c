@@ -76,7 +76,10 @@ static void swap_attr(struct perf_event_attr *attr)
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		reverse_bytes((u8 *)attr + numbers[i].offset, numbers[i].size);
-	/* Bit fields fill each byte from its other end, but a field's own bits keep their order. */
+	/*
+	 * The flags are C bit fields, which the other byte order packs from the other end of each
+	 * byte. Reversing each byte puts them right, but also reverses the two bits of precise_ip.
+	 */
 	for (size_t i = 0; i < sizeof(u64); i++)
 		flags[i] = reverse_bits(flags[i]);
 	attr->precise_ip = attr->precise_ip >> 1 | (attr->precise_ip & 1) << 1;

@@ -9,8 +9,6 @@
 #include "util/recording/format.h"
 #include "util/recording/sample.h"
 
-#define MAX_EVENTS 16384
-
 struct event_reader {
 	struct event event; /* first, so that either converts to the other */
 	bool is_named;	    /* by the recording, and not from its attributes */
@@ -30,23 +28,30 @@ struct event_table {
 	u64 usual_trailer_fields; /* for a record whose id is not known */
 };
 
+/* The reader of an event that a table made. */
 static inline struct event_reader *event__reader(const struct event *event)
 {
 	return (struct event_reader *)event;
 }
 
+/* Free the table's indexes. The events belong to the arena that they were added with. */
 void event_table__deinit(struct event_table *table);
 
 /* Read an attribute structure of any size and byte order. */
 struct perf_event_attr event_attr__read(struct cursor bytes);
 
-/* `ids` holds the 64-bit ids of a recorded event, and is NULL for a synthesized one. */
+/*
+ * Add an event, allocated in `arena`. `ids` holds the 64-bit ids of a recorded event, and is NULL
+ * for a synthesized one.
+ */
 struct event_reader *event_table__add(struct event_table *table, struct arena *arena,
 				      const struct perf_event_attr *attr, struct cursor *ids);
+/* Name the event, unless `name` is NULL or empty. The name must outlive the event. */
 void event_reader__set_name(struct event_reader *reader, const char *name);
 /* Make a group of `nr_members` events from `leader` on, if there are such. */
 void event_table__group(struct event_table *table, u32 leader, u32 nr_members, const char *name);
 
+/* The event that has this id, or NULL. There must be at least one event. */
 static inline struct event_reader *event_table__find(const struct event_table *table, u64 id)
 {
 	/* The records that perf itself makes up have id 0. */

@@ -6,6 +6,7 @@
 #include <linux/perf_event.h>
 
 #include "lib/base.h"
+#include "util/limits.h"
 
 struct tracepoint;
 
@@ -39,6 +40,7 @@ static inline bool event__is_branches(const struct event *event)
 	       event->attr.config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS;
 }
 
+/* Whether its samples carry any of these PERF_SAMPLE_* fields. */
 static inline bool event__has(const struct event *event, u64 sample_type_bits)
 {
 	return event->attr.sample_type & sample_type_bits;

@@ -166,7 +166,10 @@ static void read_pmu_capabilities(struct recording *recording, struct cursor *se
 	recording->facts.nr_capabilities = count;
 }
 
-/* Copying a recording changes the file's time, but not this. */
+/*
+ * With `perf record -k`, the header ties the samples' clock to the wall clock. That tells when the
+ * recording ended better than the file's time, which copying changes.
+ */
 static void read_clock_data(struct recording_facts *facts, struct cursor *section)
 {
 	u64 duration;
@@ -244,7 +247,10 @@ bool recording__read_feature(struct recording *recording, u64 feature, struct cu
 	struct recording_facts *facts = &recording->facts;
 	const char **string = string_fact(facts, feature);
 
-	/* A pipe's features end with an empty one, numbered after the last that its writer knew. */
+	/*
+	 * perf ends a pipe's features with an empty one, whose number is one past the last that it
+	 * knew. That may be a feature that we know, so an empty section is not noted as present.
+	 */
 	if (feature >= NR_FEATURES || (feature > FEATURE_STAT && !cursor__left(&section)))
 		return true;
 	facts->features |= BIT(feature);

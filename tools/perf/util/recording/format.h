@@ -60,7 +60,10 @@ struct record {
 	bool big_endian;
 };
 
-/* There must be RECORD_HEADER_SIZE bytes. */
+/*
+ * The record whose header is at `bytes`, where RECORD_HEADER_SIZE must be readable. Its size is not
+ * checked.
+ */
 static __always_inline struct record record__at(const u8 *bytes, bool big_endian)
 {
 	struct cursor header = cursor__over(bytes, RECORD_HEADER_SIZE, big_endian);
@@ -81,6 +84,7 @@ static __always_inline u64 record__word(const struct record *record, size_t offs
 	return offset + sizeof(u64) <= record->size ? cursor__u64(&word) : 0;
 }
 
+/* A cursor over what follows the header. The record must be whole. */
 static inline struct cursor record__body(const struct record *record)
 {
 	return (struct cursor){ .start = record->bytes + RECORD_HEADER_SIZE,
@@ -108,13 +112,14 @@ static inline u64 record__payload_size(const struct record *record)
 	return record->type == RECORD_TRACING_DATA ? cursor__u32(&body) : 0;
 }
 
+/* Whether this is a type of the kernel's or of perf's that is listed above. */
 static inline bool record_type__is_known(u32 type)
 {
 	return (type >= PERF_RECORD_MMAP && type <= RECORD_LAST_OF_KERNEL) ||
 	       (type >= RECORD_FIRST_OF_TOOL && type <= RECORD_LAST_OF_TOOL);
 }
 
-/* Step over `count` items, however large the count. */
+/* As cursor__slice(), for `count` items. A count that would overflow is an overrun. */
 static inline struct cursor cursor__slice_array(struct cursor *cursor, u64 count, size_t item_size)
 {
 	return cursor__slice(cursor, count > UINT32_MAX ? UINT64_MAX : count * item_size);

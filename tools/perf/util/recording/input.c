@@ -111,11 +111,14 @@ static void read_features(struct recording *recording, struct cursor header, str
 
 		if ((section.overrun && feature < NR_FEATURES) ||
 		    !recording__read_feature(recording, feature, section))
-			recording->mishaps.lost_features = true;
+			recording->problems.lost_features = true;
 	}
 }
 
-/* Tells a finished recording with no records from one whose size was never filled in. */
+/*
+ * A data size of 0 means that nothing was recorded, or that perf was killed before it wrote the
+ * size. Only in the first case does the index of features start at the data's offset.
+ */
 static bool has_index_at(u64 offset, struct cursor header, struct cursor file)
 {
 	int nr_features = __builtin_popcountll(cursor__u64(&header));
@@ -145,7 +148,7 @@ static int read_file_header(struct recording *recording, struct source *source, 
 
 	source__skip(source, facts->data_offset);
 	if (!facts->data_size && !has_index_at(facts->data_offset, header, file)) {
-		recording->mishaps.is_unfinished = source__left(source);
+		recording->problems.is_unfinished = source__left(source);
 	} else if (facts->data_size > source__left(source)) {
 		source->missing_bytes = facts->data_size - source__left(source);
 	} else {

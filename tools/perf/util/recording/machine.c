@@ -96,7 +96,10 @@ static void apply_exec(struct thread *thread)
 	maps__deinit(&space->before_exec);
 	space->before_exec = space->maps;
 	space->maps = (struct maps){ 0 };
-	/* A thread that calls exec() takes the place of its leader, who was seen to exit. */
+	/*
+	 * When a thread other than the main one calls exec(), it takes over the main one's id, for
+	 * which an EXIT was recorded. So that thread is alive again.
+	 */
 	if (thread__entry(thread)->has_exited) {
 		thread__entry(thread)->has_exited = false;
 		space->nr_threads++;
@@ -163,46 +166,55 @@ static bool apply_fork(struct machine *machine, struct cursor body, u16 misc)
 static bool apply_exit(struct machine *machine, struct cursor body)
 {
 	struct thread *thread = find_thread(machine, read_task(&body).tid);
-	struct address_space **grave;
+	struct address_space **slot;
 
 	if (body.overrun || !thread || thread__entry(thread)->has_exited)
 		return !body.overrun;
 	thread__entry(thread)->has_exited = true;
 	if (--thread->space->nr_threads)
 		return true;
-	grave = &machine->dead_spaces[machine->nr_deaths++ % DEAD_SPACES_KEPT];
-	if (*grave && !(*grave)->nr_threads)
-		forget_maps(*grave);
-	*grave = thread->space;
+	slot = &machine->dead_spaces[machine->nr_deaths++ % DEAD_SPACES_KEPT];
+	if (*slot && !(*slot)->nr_threads)
+		forget_maps(*slot);
+	*slot = thread->space;
 	return true;
 }
 
-/* For ITRACE_START, and for SWITCH_CPU_WIDE on the way out, the body names who runs next. */
-static bool apply_switch(struct machine *machine, const struct sideband *record)
+bool sideband__next_thread(const struct sideband *record, s32 *pid, s32 *tid)
 {
 	bool is_out = record->misc & PERF_RECORD_MISC_SWITCH_OUT;
-	s32 pid = record->pid, tid = record->tid;
 	struct cursor body = record->body;
 
-	if (record->type == PERF_RECORD_SWITCH && is_out)
-		return true;
-	if (record->type == PERF_RECORD_ITRACE_START || is_out) {
-		pid = (s32)cursor__u32(&body);
-		tid = (s32)cursor__u32(&body);
+	/* These two name the next thread in their bodies; a switch in is recorded by that thread.
+	 */
+	if (record->type == PERF_RECORD_ITRACE_START ||
+	    (record->type == PERF_RECORD_SWITCH_CPU_WIDE && is_out)) {
+		*pid = (s32)cursor__u32(&body);
+		*tid = (s32)cursor__u32(&body);
+		return !body.overrun;
 	}
-	if (!body.overrun && record->cpu >= 0 && tid != -1)
-		u64map__set_pointer(&machine->on_cpu, record->cpu,
-				    machine__thread(machine, pid, tid));
-	return !body.overrun;
+	*pid = record->pid;
+	*tid = record->tid;
+	return (record->type == PERF_RECORD_SWITCH ||
+		record->type == PERF_RECORD_SWITCH_CPU_WIDE) &&
+	       !is_out;
 }
 
-bool machine__apply(struct machine *machine, const struct sideband *record)
+static bool apply_switch(struct machine *machine, const struct sideband *record)
+{
+	s32 pid, tid;
+
+	if (!sideband__next_thread(record, &pid, &tid))
+		return record->type == PERF_RECORD_SWITCH; /* a switch out, which has no body */
+	if (record->cpu >= 0 && tid != -1)
+		u64map__set_pointer(&machine->on_cpu, record->cpu,
+				    machine__thread(machine, pid, tid));
+	return true;
+}
+
+bool machine__apply_task(struct machine *machine, const struct sideband *record)
 {
 	switch (record->type) {
-	case PERF_RECORD_MMAP:
-	case PERF_RECORD_MMAP2:
-	case PERF_RECORD_KSYMBOL:
-		return machine__apply_mapping(machine, record);
 	case PERF_RECORD_COMM:
 		return apply_comm(machine, record->body, record->misc);
 	case PERF_RECORD_FORK:

@@ -7,9 +7,6 @@
 #include "util/recording/aux.h"
 #include "util/recording/dso-table.h"
 
-/* Samples can trail an exit, so the maps of so many dead processes are kept. */
-#define DEAD_SPACES_KEPT 1024
-
 struct machine {
 	struct arena arena;
 	struct strpool comms;
@@ -25,11 +22,13 @@ struct machine {
 	size_t nr_deaths;
 };
 
+/* Free the threads, maps and dsos. A zeroed machine is an empty one. */
 void machine__deinit(struct machine *machine);
 
+/* The slow path of machine__thread(). */
 struct thread *machine__search_thread(struct machine *machine, s32 pid, s32 tid);
 
-/* Found, or else made. */
+/* The thread that has this id now, made if it is new. `pid` is -1 if it is not known. */
 static inline struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid)
 {
 	struct thread *recent = machine->recent_thread;
@@ -39,9 +38,12 @@ static inline struct thread *machine__thread(struct machine *machine, s32 pid, s
 	return machine__search_thread(machine, pid, tid);
 }
 
-/* Apply a record, if it is one that changes threads or maps. False if it does not parse. */
-bool machine__apply(struct machine *machine, const struct sideband *record);
-/* The part of that for MMAP, MMAP2 and KSYMBOL. */
+/*
+ * Apply a record of a thread's name, birth, death or context switch, and ignore any other. False if
+ * it does not parse.
+ */
+bool machine__apply_task(struct machine *machine, const struct sideband *record);
+/* Likewise for the records that map memory: MMAP, MMAP2 and KSYMBOL. */
 bool machine__apply_mapping(struct machine *machine, const struct sideband *record);
 
 #endif

@@ -148,6 +148,8 @@ bool machine__apply_mapping(struct machine *machine, const struct sideband *reco
 
 	if (record->type == PERF_RECORD_KSYMBOL)
 		return apply_ksymbol(machine, record->body);
+	if (record->type != PERF_RECORD_MMAP && record->type != PERF_RECORD_MMAP2)
+		return true;
 	if (!read_mmap(record, &mmap))
 		return false;
 	if (cpumode == CPUMODE_GUEST_KERNEL || cpumode == CPUMODE_GUEST_USER)

@@ -2,13 +2,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/printable.h"
 #include "util/recording/session.h"
-
-const char *recording__keep_name(struct recording *recording, const char *text)
-{
-	return printable(&recording->arena, arena__strdup(&recording->arena, text));
-}
+#include "util/recording/spe.h"
 
 struct recording *recording__open(const char *path, const struct recording_options *options,
 				  struct error *error)
@@ -18,6 +13,7 @@ struct recording *recording__open(const char *path, const struct recording_optio
 	recording->path =
 		strcmp(path, "-") ? recording__keep_name(recording, path) : "standard input";
 	recording->owned_pipe = -1;
+	recording->aux.built_in = &arm_spe_decoder;
 	recording->error = error;
 	recording->machine.dsos.facts = &recording->facts;
 	recording->machine.dsos.search = options->search;

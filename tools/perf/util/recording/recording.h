@@ -42,8 +42,7 @@ struct read_options {
 	bool unwind;
 
 	bool skip_aux;		     /* --no-itrace */
-	bool only_memory_operations; /* --itrace=M: of Arm SPE's, leave out all but loads and stores
-				      */
+	bool only_memory_operations; /* --itrace=M: only Arm SPE's loads and stores */
 	/* Decoders beyond the built-in Arm SPE one, ending in NULL, and what to pass to them. */
 	const struct aux_decoder *const *aux_decoders;
 	const void *aux_options;
@@ -67,9 +66,13 @@ struct recording_warnings {
 	size_t len;
 };
 
-/* `path` is a file, a directory from `perf record --threads`, or "-" for standard input. */
+/*
+ * Open a recording and read its header. `path` is a file, a directory from `perf record --threads`,
+ * or "-" for standard input. Gives NULL and an error, or a recording for the caller to close.
+ */
 struct recording *recording__open(const char *path, const struct recording_options *options,
 				  struct error *error);
+/* Free the recording and all that came from it. It may be NULL. */
 void recording__close(struct recording *recording);
 
 /* The input when there is no -i: "-" if standard input is a pipe, otherwise "perf.data". */
@@ -82,18 +85,26 @@ const char *recording__default_path(void);
 int recording__read(struct recording *recording, const struct read_options *options,
 		    struct error *error);
 
+/* Its name for messages: the path, or "standard input". */
 const char *recording__path(const struct recording *recording);
+/* What its header says. A pipe can add to this while it is read. */
 const struct recording_facts *recording__facts(const struct recording *recording);
+/* What has been read so far. */
 const struct recording_counts *recording__counts(const struct recording *recording);
 /* Complete after recording__read(). Print each once, on stderr. */
 struct recording_warnings recording__warnings(const struct recording *recording);
 
-/* Reading can add events (those synthesized from AUX data), before their first samples. */
+/*
+ * How many events it has. Reading can add some (those synthesized from AUX data), before their
+ * first samples.
+ */
 size_t recording__nr_events(const struct recording *recording);
+/* The event with this `event->index`, which must be below that number. */
 const struct event *recording__event(const struct recording *recording, size_t index);
 
-/* Every file or region that has been mapped so far, by `dso->index`. */
+/* How many files and regions have been mapped so far. */
 size_t recording__nr_dsos(const struct recording *recording);
+/* The one with this `dso->index`, which must be below that number. */
 struct dso *recording__dso(const struct recording *recording, size_t index);
 
 #endif

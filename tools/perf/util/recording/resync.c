@@ -54,7 +54,10 @@ static size_t find_good_records(const struct recording *recording, const u8 *at,
 	return offset;
 }
 
-/* A record that we do not know may be a newer perf's: it is damage if good ones start inside it. */
+/*
+ * A record that looks wrong may be damage, or a type from a newer perf. It is taken as damage if
+ * good records start inside it.
+ */
 size_t recording__measure_damage(const struct recording *recording, const u8 *at, const u8 *end)
 {
 	struct record record = record__at(at, recording->facts.big_endian);
@@ -68,7 +71,7 @@ size_t recording__measure_damage(const struct recording *recording, const u8 *at
 	damage = find_good_records(recording, at, end, reach);
 	if (damage < reach)
 		return damage;
-	/* One that we know, but of the wrong size, leaves its own tail behind. */
+	/* A known type with no good record after it: its size is wrong, so search on past it. */
 	if (record_type__is_known(record.type) && left - reach >= RECORD_HEADER_SIZE &&
 	    !starts_good_records(recording, at + reach, end))
 		return find_good_records(recording, at, end, search_limit);

@@ -17,8 +17,8 @@ struct counter_value {
 
 /* Where the arrays of the latest sample are kept. No record can overfill them. */
 struct sample_arrays {
-	u64 callchain[2 *
-		      RECORD_MAX_WORDS]; /* the kernel's part and a user's that is added later */
+	/* Room for the kernel's part, and for a user's part that is added later. */
+	u64 callchain[2 * RECORD_MAX_WORDS];
 	struct branch_entry branches[RECORD_MAX_WORDS / BRANCH_ENTRY_WORDS];
 	u64 user_regs[MAX_REGISTERS], interrupt_regs[MAX_REGISTERS];
 	struct counter_value counters[RECORD_MAX_WORDS];
@@ -31,10 +31,14 @@ struct sample_arrays {
 	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |             \
 	 PERF_SAMPLE_PERIOD)
 
+/* The slow path of sample__parse(): `rest` starts at the first field after the period. */
 bool sample__parse_later_fields(struct sample *sample, struct cursor rest,
 				struct sample_arrays *arrays);
 
-/* Fill in `reader->sample`, but for its thread and place. False if the record is too short. */
+/*
+ * Fill in `reader->sample`, but for its thread and place. It points into `arrays` and the record.
+ * False if the record is too short.
+ */
 static __always_inline bool sample__parse(struct event_reader *reader, const struct record *record,
 					  struct sample_arrays *arrays)
 {
@@ -74,7 +78,7 @@ static __always_inline bool sample__parse(struct event_reader *reader, const str
 bool sideband__parse(struct sideband *sideband, const struct event_table *events,
 		     const struct record *record);
 
-/* Read `count` words, or as many as there are, and give how many that was. */
+/* Copy `count` words in this host's byte order. Gives that count, or 0 if fewer are left. */
 size_t words__read(u64 *words, struct cursor *bytes, u64 count);
 
 #endif

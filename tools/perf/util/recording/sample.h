@@ -100,12 +100,16 @@ struct frame_walk {
 	enum cpumode cpumode;
 };
 
-/* The first frame is as a rule the sampled address itself; the others are return addresses. */
+/*
+ * Start a walk over the sample's call chain. The first frame is as a rule the sampled address
+ * itself, and the others are return addresses.
+ */
 static inline struct frame_walk sample__frames(const struct sample *sample)
 {
 	return (struct frame_walk){ sample->callchain, sample->nr_callchain, sample->cpumode };
 }
 
+/* Give the next frame outwards, passing over the markers. False when none is left. */
 static inline bool frame_walk__next(struct frame_walk *walk, struct frame *frame)
 {
 	while (walk->left) {

@@ -3,10 +3,7 @@
 #include "util/recording/session.h"
 
 #define PROGRESS_STEP (8 << 20)
-/* Bounds the queues when samples are in no order at all. Real recordings have a few thousand. */
-#define MAX_RUNS (256 * 1024)
 #define PREFETCH_DISTANCE 2048
-#define MAX_TRACING_DATA (64 << 20)
 
 static bool is_timed(u64 time)
 {
@@ -73,7 +70,10 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 		struct record record = record__at(at, big_endian);
 		u64 next_time;
 
-		/* The CPU cannot run ahead by itself: each record's place depends on the last. */
+		/*
+		 * Each record's address depends on the size of the last, which hardware cannot
+		 * prefetch.
+		 */
 		__builtin_prefetch(at + MIN(mapped_end - at, PREFETCH_DISTANCE));
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;
@@ -104,7 +104,7 @@ static int scan_sample(struct recording *recording, struct source *source,
 	owner = event_table__owner(&recording->events, record);
 	if (owner)
 		return recording__deliver_sample_record(recording, owner, record);
-	recording->mishaps.orphan_samples++;
+	recording->problems.orphan_samples++;
 	return 0;
 }
 
@@ -192,7 +192,10 @@ static int scan_compressed(struct recording *recording, struct source *source,
 		more = source__unpack(source, &recording->storage, &packed, recording->error);
 		if (more < 0 || scan_records(recording, source->unpacked, true))
 			return -1;
-		/* Searching through it all would let a few bytes of rubbish cost minutes. */
+		/*
+		 * Give up on much damage: a few compressed bytes can unpack to minutes of
+		 * searching.
+		 */
 		source->is_abandoned |= source->unpacked->damaged_bytes > STORAGE_WINDOW;
 	}
 	return 0;
@@ -256,7 +259,7 @@ static int scan_records(struct recording *recording, struct source *source, bool
 }
 
 /* A compressed record that is cut short may still hold whole blocks of samples. */
-static int scan_remnant(struct recording *recording, struct source *source)
+static int scan_partial_record(struct recording *recording, struct source *source)
 {
 	struct record record;
 
@@ -273,7 +276,7 @@ int recording__scan(struct recording *recording, struct source *source)
 		if (scan_records(recording, source, false))
 			return -1;
 		if (source->pipe < 0)
-			return scan_remnant(recording, source);
+			return scan_partial_record(recording, source);
 		if (source__read_more(source, &recording->storage, recording->error) < 0)
 			return -1;
 	}

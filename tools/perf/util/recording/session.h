@@ -11,10 +11,14 @@
  *	aux.c		finding and driving the decoder of AUX data
  *	warnings.c	what was lost, told once
  *	recording.c	the public face
+ *
+ * The functions here that give an int give 0, or -1 when the reading must end: with an error in
+ * `recording->error`, or with none if the consumer asked to stop.
  */
 #ifndef UTIL_RECORDING_SESSION_H
 #define UTIL_RECORDING_SESSION_H
 
+#include "lib/printable.h"
 #include "util/recording/machine.h"
 #include "util/recording/order.h"
 #include "util/recording/sample-parser.h"
@@ -23,16 +27,17 @@
 #include "util/recording/user-stack.h"
 
 struct aux_session {
-	const struct aux_decoder *decoder; /* NULL if none is at work */
+	const struct aux_decoder *built_in; /* used when the caller brings none of the type */
+	const struct aux_decoder *decoder;  /* NULL if none is at work */
 	void *state;
 	struct aux_trace trace;
 	VEC(struct aux_buffer) buffers;
-	VEC(struct sideband) fragments;
+	VEC(struct sideband) records;
 	bool was_announced;
 };
 
 /* What went wrong on the way, to be told once at the end. */
-struct mishaps {
+struct read_problems {
 	u64 orphan_samples; /* of no known event */
 	u64 late_records;   /* that came after samples that they should have come before */
 	u64 truncated_aux;
@@ -47,7 +52,7 @@ struct recording {
 	struct recording_facts facts;
 	struct recording_counts counts;
 	struct strpool warnings;
-	struct mishaps mishaps;
+	struct read_problems problems;
 	struct event_table events;
 	struct machine machine;
 	struct tracepoints tracepoints;
@@ -69,28 +74,35 @@ struct recording {
 	struct aux_session aux;
 };
 
-/* A printable copy of a name from the recording. */
-const char *recording__keep_name(struct recording *recording, const char *text);
+/* A printable copy of a name from the recording, which lives as long as the recording. */
+static inline const char *recording__keep_name(struct recording *recording, const char *text)
+{
+	return printable(&recording->arena, arena__strdup(&recording->arena, text));
+}
 
+/* Open the path, add a source for each of its files, and read the header. Gives 0 or -1. */
 int recording__open_input(struct recording *recording, const char *path, bool force,
 			  struct error *error);
 
-/* False if it is damaged. Unknown features are skipped. */
+/* Read one optional section of the header. False if it is damaged. An unknown one is skipped. */
 bool recording__read_feature(struct recording *recording, u64 feature, struct cursor section);
+/* Note the path and build id in a record, of the header or of a pipe. False if it is damaged. */
 bool recording__read_build_id(struct recording *recording, const struct record *record);
 /* Give the events what the features say of them. It may be called again. */
 void recording__describe_events(struct recording *recording);
 
 /*
- * How many bytes from `at` on, of at least a header's worth, are no record; 0 if one starts there.
+ * How many bytes from `at` on are no record; 0 if one starts there. At least a record's header must
+ * lie before `end`.
  */
 size_t recording__measure_damage(const struct recording *recording, const u8 *at, const u8 *end);
 
 /* Read a pipe's leading records, which stand for a file's header. */
 int recording__scan_preamble(struct recording *recording, struct source *source);
+/* Read a source to its end, queueing its records and delivering those whose turn has come. */
 int recording__scan(struct recording *recording, struct source *source);
 
-/* `source` has been moved past the record and its payload. */
+/* Act on a record of perf's own. `source` has been moved past the record and its payload. */
 int recording__apply_tool_record(struct recording *recording, struct source *source,
 				 const struct record *record, struct cursor payload);
 
@@ -98,15 +110,23 @@ int recording__apply_tool_record(struct recording *recording, struct source *sou
 int recording__flush(struct recording *recording, u64 time);
 /* Deliver the earliest of what is queued, until half of the runs are left. */
 int recording__flush_half(struct recording *recording);
+/* Deliver a sample now, past the queues: for one that has no time. */
 int recording__deliver_sample_record(struct recording *recording, struct event_reader *reader,
 				     const struct record *record);
+/* Tell the AUX decoder of a record, count any loss that it reports, and apply it to the machine. */
 int recording__deliver_sideband(struct recording *recording, const struct sideband *record);
+/*
+ * Note a CALLCHAIN_DEFERRED record that is about to be queued, so that the samples before it can
+ * take its frames.
+ */
 void recording__expect_deferred_chain(struct recording *recording, const struct record *record);
 
+/* At the AUXTRACE_INFO record, whose body is `info`: gather the trace and create its decoder. */
 int recording__start_aux(struct recording *recording, struct source *source, struct cursor info);
+/* Destroy the decoder, if any. It may be called again. */
 void aux_session__deinit(struct aux_session *aux);
 
-/* When all has been read. */
+/* Add a warning for each kind of loss. Call it once, when all has been read. */
 void recording__warn_of_losses(struct recording *recording);
 
 #endif

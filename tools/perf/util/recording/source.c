@@ -4,11 +4,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "util/limits.h"
 #include "util/recording/format.h"
-
-/* Real recordings shrink 5 to 100 times; zstd can expand its input 30,000 times. */
-#define UNPACKED_ALLOWANCE (256ULL << 20)
-#define UNPACKED_MAX_RATIO 1000
 
 void source__deinit(struct source *source)
 {

@@ -23,24 +23,33 @@ struct source {
 	u64 missing_bytes; /* that the header counts, past the end of the file */
 };
 
+/* How many bytes are at hand, without reading more. */
 static inline size_t source__left(const struct source *source)
 {
 	return source->end - source->next;
 }
 
+/* Pass over `size` bytes, which must be at hand. */
 static inline void source__skip(struct source *source, size_t size)
 {
 	source->next += size;
 	source->offset += size;
 }
 
+/* Free what it decompresses with. Its bytes belong to the storage. */
 void source__deinit(struct source *source);
 
-/* Read what the pipe has. Gives 1, 0 at its end, or -1. Under RECORD_MAX_SIZE must be at hand. */
+/*
+ * Read what the pipe has now. Gives 1, 0 at its end, or -1. Fewer than RECORD_MAX_SIZE bytes must
+ * be at hand.
+ */
 int source__read_more(struct source *source, struct storage *storage, struct error *error);
 /* Read until `size` (at most RECORD_MAX_SIZE) bytes are at hand. Gives 1, 0 or -1 likewise. */
 int source__need(struct source *source, struct storage *storage, size_t size, struct error *error);
-/* Put all the rest at hand, for good. */
+/*
+ * Read a pipe to its end, so that all the rest is at hand until the storage is freed. Gives 0 or
+ * -1.
+ */
 int source__read_all(struct source *source, struct storage *storage, struct error *error);
 
 /*

@@ -95,9 +95,7 @@ enum spe_status spe_operation__read(struct spe_operation *operation, struct curs
 		u8 header = cursor__u8(buffer), extension = 0;
 
 		if (IS_EXTENDED(header)) {
-			/*
-			 * The high bits of an index, or with padding after it an alignment packet.
-			 */
+			/* A two-byte header: the high bits of an index, or an alignment packet. */
 			extension = CLASS(header);
 			header = cursor__u8(buffer);
 		}

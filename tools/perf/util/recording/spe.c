@@ -35,9 +35,8 @@ struct spe {
 	u64 nr_bad_records;
 };
 
-static void read_midrs(struct spe *spe, struct cursor info)
+static void read_midrs(struct spe *spe, struct cursor info, const char *cpu_id)
 {
-	const char *cpu_id = recording__facts(spe->recording)->cpu_id;
 	u64 header_words, nr_cpus;
 
 	spe->usual_midr = cpu_id ? strtoull(cpu_id, NULL, 16) : 0;
@@ -140,7 +139,7 @@ static void *create(struct recording *recording, const struct aux_trace *trace,
 	spe->recording = recording;
 	spe->clock = trace->clock;
 	spe->only_memory = trace->only_memory_operations;
-	read_midrs(spe, trace->info);
+	read_midrs(spe, trace->info, trace->facts->cpu_id);
 	make_queues(spe, trace);
 	event_of(spe, SPE_MEMORY);
 	return spe;

@@ -64,7 +64,7 @@ const u8 *storage__map(struct storage *storage, int fd, size_t size)
 		errno = cause;
 		return NULL;
 	}
-	vec__push(&storage->files, (struct mapping){ bytes, size, fd });
+	vec__push(&storage->files, (struct mapped_file){ bytes, size, fd });
 	return bytes;
 }
 

@@ -21,14 +21,14 @@ struct block {
 	struct block *next_free;
 };
 
-struct mapping {
+struct mapped_file {
 	u8 *bytes;
 	size_t size;
 	int fd;
 };
 
 struct storage {
-	VEC(struct mapping) files;
+	VEC(struct mapped_file) files;
 	VEC(struct block *) blocks;
 	struct block *free_blocks;
 	int spill_file;
@@ -36,24 +36,29 @@ struct storage {
 	size_t touched; /* bytes, since pages were last given back */
 };
 
+/* Unmap and close every file, and free the blocks. A zeroed storage is an empty one. */
 void storage__deinit(struct storage *storage);
 
 /* Map `size` (> 0) bytes of a file, which is the storage's to close. NULL and errno on failure. */
 const u8 *storage__map(struct storage *storage, int fd, size_t size);
-/* Map a temporary copy of `head` followed by all that is left in a pipe. */
+/*
+ * Map a temporary copy of `head` followed by all that is left in a pipe. Sets `*size`, or gives
+ * NULL and an error.
+ */
 const u8 *storage__map_pipe(struct storage *storage, const u8 *head, size_t head_size, int pipe,
 			    size_t *size, struct error *error);
 
-/* A block with one user. */
+/* A block whose one user is the caller, or NULL and an error. */
 struct block *storage__take_block(struct storage *storage, struct error *error);
 
-/* These two accept NULL, which stands for a mapped file. */
+/* Add a user to a block. NULL, which stands for a mapped file, is ignored. */
 static inline void block__hold(struct block *block)
 {
 	if (block)
 		block->nr_users++;
 }
 
+/* Remove a user likewise. A block with none left is used again. */
 static inline void storage__release(struct storage *storage, struct block *block)
 {
 	if (block && !--block->nr_users) {
@@ -62,10 +67,12 @@ static inline void storage__release(struct storage *storage, struct block *block
 	}
 }
 
+/* Let the kernel drop the pages of all mapped files. Their addresses stay valid. */
 void storage__give_pages_back(struct storage *storage);
 
 #define STORAGE_WINDOW (8 << 20)
 
+/* Say that so many more bytes were read. After each STORAGE_WINDOW, pages are given back. */
 static inline void storage__touch(struct storage *storage, size_t nr_bytes)
 {
 	storage->touched += nr_bytes;

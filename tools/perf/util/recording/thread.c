@@ -50,7 +50,10 @@ struct place thread__place_any(const struct thread *thread, u64 address)
 	return thread__place(thread, thread__cpumode_of(thread, address), address);
 }
 
-/* A map's first and last pages may hold other segments, which are placed differently. */
+/*
+ * Find what to add to a file offset in `code` to get a link-time address. The map's first and last
+ * pages may hold other segments, for which that differs, so probe for an offset that is code.
+ */
 static bool find_code_shift(const struct map *code, struct dso_entry *entry)
 {
 	u64 size = code->end - code->start, address;
@@ -112,7 +115,10 @@ static struct place place_user_data(struct maps *maps, u64 address)
 		if (reach_data(code, address, &place))
 			return place;
 	}
-	/* The run-time address, so that it is never taken for a link-time one. */
+	/*
+	 * Outside any file's data. Give the run-time address: a file offset could pass for a
+	 * link-time one.
+	 */
 	return (struct place){ holder ? holder->dso : NULL, address };
 }
 

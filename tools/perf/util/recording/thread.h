@@ -33,8 +33,12 @@ struct thread {
 	struct address_space *space;
 };
 
-/* NULL if nothing is mapped there. The map holds until the next record is delivered. */
+/*
+ * The map that holds an address of the user's or the kernel's, or NULL. The pointer holds until the
+ * next search.
+ */
 const struct map *thread__find_map(const struct thread *thread, enum cpumode cpumode, u64 address);
+/* The place of that address. Its dso is NULL if nothing is mapped there. */
 struct place thread__place(const struct thread *thread, enum cpumode cpumode, u64 address);
 
 /* For an address that comes with no mode (data, a branch's end): the user's, else the kernel's. */

@@ -35,34 +35,18 @@ static bool apply_event_update(struct recording *recording, struct cursor body)
 	return !body.overrun;
 }
 
-static bool apply_time_conversion(struct time_conversion *clock, struct cursor body)
-{
-	bool has_short_counter;
-
-	clock->shift = cursor__u64(&body) % 64;
-	clock->mult = cursor__u64(&body);
-	clock->zero = cursor__u64(&body);
-	if (body.overrun)
-		return false;
-	/* The rest came with Linux 5.10. */
-	clock->cycles = cursor__u64(&body);
-	clock->mask = cursor__u64(&body);
-	cursor__u8(&body);
-	has_short_counter = cursor__u8(&body);
-	if (!has_short_counter)
-		clock->mask = 0;
-	return true;
-}
-
 static void apply_feature(struct recording *recording, u64 feature, struct cursor section)
 {
 	if (!recording__read_feature(recording, feature, section))
-		recording->mishaps.lost_features = true;
+		recording->problems.lost_features = true;
 	if (recording->options)
 		recording__describe_events(recording);
 }
 
-/* Every buffer was emptied once in each round, so nothing older than the last can still come. */
+/*
+ * Deliver up to the latest time of the round before this one; order.h says why. A directory's files
+ * are read one after another, so its rounds say nothing.
+ */
 static int finish_round(struct recording *recording)
 {
 	u64 safe_time = recording->round_time;
@@ -102,7 +86,7 @@ int recording__apply_tool_record(struct recording *recording, struct source *sou
 		parsed = apply_event_update(recording, body);
 		break;
 	case RECORD_TIME_CONV:
-		parsed = apply_time_conversion(&recording->aux.trace.clock, body);
+		parsed = time_conversion__read(&recording->aux.trace.clock, body);
 		break;
 	}
 	recording->counts.broken_records += !parsed;

@@ -166,7 +166,7 @@ static bool print_fields(const struct tracepoint *tracepoint, const struct sampl
 }
 
 /* A damaged format can crash libtraceevent, so each is first tried in a process of its own. */
-static bool survives_trial(struct tracepoint *tracepoint, const struct sample *sample)
+static bool prints_in_child(struct tracepoint *tracepoint, const struct sample *sample)
 {
 	pid_t child = fork();
 	int status;
@@ -191,7 +191,7 @@ void sample__add_trace_text(const struct sample *sample, struct textbuf *text)
 
 	if (!tracepoint || !sample->raw)
 		return;
-	if (!tracepoint->was_tried && survives_trial(tracepoint, sample))
+	if (!tracepoint->was_tried && prints_in_child(tracepoint, sample))
 		parse_format(tracepoint);
 	tracepoint->was_tried = true;
 	if (!print_fields(tracepoint, sample, text))

@@ -17,12 +17,14 @@ struct tracepoints {
 	u8 long_size;
 };
 
+/* Free every tracepoint. */
 void tracepoints__deinit(struct tracepoints *tracepoints);
 /* Add the formats in a recording's tracing data. False if it is damaged. */
 bool tracepoints__read(struct tracepoints *tracepoints, struct cursor data);
+/* The tracepoint whose id is an event's attr.config, or NULL. */
 struct tracepoint *tracepoints__find(const struct tracepoints *tracepoints, u64 id);
 
-/* "sched:sched_switch" */
+/* Its printable name: "sched:sched_switch". */
 const char *tracepoint__name(const struct tracepoint *tracepoint);
 
 /* Append a tracepoint sample's fields as its format prints them. They are not made printable. */

@@ -34,7 +34,7 @@ static void warn_of_missing_end(struct recording *recording, const struct source
 	bool ends_in_record = source__left(source) ||
 			      (unpacked && source__left(unpacked) && !source->is_abandoned);
 
-	if (has_header && recording->mishaps.is_unfinished)
+	if (has_header && recording->problems.is_unfinished)
 		recording__warn(
 			recording,
 			"it is unfinished: `perf record` was killed, ran out of disk space or is still running. Every whole sample was read, but the closing sections were never written, " WITHOUT_FEATURES
@@ -46,7 +46,7 @@ static void warn_of_missing_end(struct recording *recording, const struct source
 			" bytes of records are missing. Every whole sample before them was read, but the closing sections are lost, " WITHOUT_FEATURES
 			". Copy the file again.",
 			source->missing_bytes, recording->facts.data_size);
-	else if ((ends_in_record || source->missing_bytes) && !recording->mishaps.is_unfinished)
+	else if ((ends_in_record || source->missing_bytes) && !recording->problems.is_unfinished)
 		recording__warn(
 			recording,
 			"%s is cut short in the middle of a record, at offset %#" PRIx64
@@ -100,18 +100,18 @@ static void warn_of_count(struct recording *recording, u64 count, const char *no
 
 static void warn_of_skipped_records(struct recording *recording)
 {
-	const struct mishaps *mishaps = &recording->mishaps;
+	const struct read_problems *problems = &recording->problems;
 
-	if (mishaps->lost_features)
+	if (problems->lost_features)
 		recording__warn(
 			recording,
 			"the sections that describe it are cut short or damaged, " WITHOUT_FEATURES
 			". This costs no samples. Copy the file again.");
-	warn_of_count(recording, recording->counts.broken_records + mishaps->orphan_samples,
+	warn_of_count(recording, recording->counts.broken_records + problems->orphan_samples,
 		      "malformed record", "skipped. Copy it again, or record again.");
 	warn_of_count(recording, recording->counts.unknown_records, "record",
 		      "of an unknown kind, and skipped. A newer perf may have written it.");
-	warn_of_count(recording, mishaps->late_records, "mapping",
+	warn_of_count(recording, problems->late_records, "mapping",
 		      "recorded out of order, so a few samples may lack their object.");
 }
 
@@ -119,7 +119,7 @@ static void warn_of_overload(struct recording *recording)
 {
 	const struct recording_counts *counts = &recording->counts;
 	/* The counters' totals are of the same losses that LOST records tell of. */
-	u64 counted = recording->mishaps.counted_lost;
+	u64 counted = recording->problems.counted_lost;
 	u64 lost = counts->lost_samples - counted + MAX(counted, counts->lost_records);
 	char *share __autofree = xasprintf(
 		"lost while recording (%.2f%%). Record with a larger buffer (-m) or a lower frequency (-F).",
@@ -130,7 +130,7 @@ static void warn_of_overload(struct recording *recording)
 		recording, counts->records[PERF_RECORD_THROTTLE], "busy spell",
 		"throttled by the kernel, which leaves too few samples there. Record with a lower frequency (-F).");
 	warn_of_count(
-		recording, recording->mishaps.truncated_aux, "gap",
+		recording, recording->problems.truncated_aux, "gap",
 		"left in the trace by a full AUX buffer. Record with a larger one (-m ,SIZE).");
 }
 

@@ -156,8 +156,8 @@ static void assign_trace_ids(struct sorter *sorter)
 {
 	bool is_first = true;
 
-	for (size_t i = 0; i < sorter->aux->nr_fragments; i++) {
-		const struct sideband *record = &sorter->aux->fragments[i];
+	for (size_t i = 0; i < sorter->aux->nr_records; i++) {
+		const struct sideband *record = &sorter->aux->records[i];
 		struct cursor body = record->body;
 		u64 hardware_id = cursor__u64(&body);
 		struct etm_unit *unit;
@@ -186,8 +186,8 @@ static void give_fragment(struct sorter *sorter, u64 key, const struct etm_unit 
 	vec__push(&sorter->etm->sources.items[number - 1].fragments, *fragment);
 }
 
-static void share_out(struct sorter *sorter, const struct aux_buffer *buffer,
-		      const struct etm_fragment *fragment)
+static void distribute_fragment(struct sorter *sorter, const struct aux_buffer *buffer,
+				const struct etm_fragment *fragment)
 {
 	const struct etm_unit *own = unit_of(sorter, buffer->cpu);
 	bool is_present[NR_TRACE_IDS] = { 0 };
@@ -258,19 +258,20 @@ static void add_fragment(struct sorter *sorter, const struct sideband *record)
 
 	u64 saved = MIN(size, end - buffer->offset);
 
-	share_out(sorter, buffer,
-		  &(struct etm_fragment){
-			  .bytes = buffer->bytes + (end - buffer->offset - saved),
-			  .size = saved,
-			  .time = MIN(record->time, UINT64_MAX - 1) ?:
-					  (u64)(record - sorter->aux->fragments),
-			  .pid = record->pid,
-			  .tid = record->tid,
-			  .is_framed = !(flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW),
-			  .is_truncated = saved < size || (flags & (PERF_AUX_FLAG_TRUNCATED |
-								    PERF_AUX_FLAG_PARTIAL)),
-			  .is_one_thread = buffer->cpu < 0,
-		  });
+	distribute_fragment(
+		sorter, buffer,
+		&(struct etm_fragment){
+			.bytes = buffer->bytes + (end - buffer->offset - saved),
+			.size = saved,
+			.time = MIN(record->time, UINT64_MAX - 1) ?:
+					(u64)(record - sorter->aux->records),
+			.pid = record->pid,
+			.tid = record->tid,
+			.is_framed = !(flags & PERF_AUX_FLAG_CORESIGHT_FORMAT_RAW),
+			.is_truncated = saved < size ||
+					(flags & (PERF_AUX_FLAG_TRUNCATED | PERF_AUX_FLAG_PARTIAL)),
+			.is_one_thread = buffer->cpu < 0,
+		});
 }
 
 static void sort_fragments(struct sorter *sorter)
@@ -281,9 +282,9 @@ static void sort_fragments(struct sorter *sorter)
 	for (size_t i = 0; i < aux->nr_buffers; i++)
 		vec__push(&sorter->buffers, &aux->buffers[i]);
 	vec__sort(&sorter->buffers, compare_buffers);
-	for (size_t i = 0; i < aux->nr_fragments; i++) {
-		if (aux->fragments[i].type == PERF_RECORD_AUX)
-			add_fragment(sorter, &aux->fragments[i]);
+	for (size_t i = 0; i < aux->nr_records; i++) {
+		if (aux->records[i].type == PERF_RECORD_AUX)
+			add_fragment(sorter, &aux->records[i]);
 	}
 }
 

@@ -49,9 +49,14 @@ struct etm_unpacker {
 	u8 wanted_id, current_id;
 };
 
+/*
+ * Read the units' descriptions, and give each unit its fragments. Gives 0, after which the caller
+ * frees `sources`, or -1 and an error.
+ */
 int etm_recording__init(struct etm_recording *etm, struct recording *recording,
 			const struct aux_trace *aux, struct error *error);
 
+/* Start at the beginning of a fragment. `trace_id` matters only if it is framed. */
 void etm_unpacker__init(struct etm_unpacker *unpacker, const struct etm_fragment *fragment,
 			u8 trace_id);
 /*

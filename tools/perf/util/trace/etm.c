@@ -404,30 +404,17 @@ static void decode(struct trace_stream *stream, u64 until)
 		step(decoder);
 }
 
+/* The members that OpenCSD's configurations of ETMv4 and of ETE share. */
+#define COMMON_CONFIG(unit)                                                                        \
+	.reg_idr0 = (unit)->idr0, .reg_idr1 = (unit)->idr1, .reg_idr2 = (unit)->idr2,              \
+	.reg_idr8 = (unit)->idr8, .reg_configr = (unit)->configr, .reg_traceidr = ANY_TRACE_ID,    \
+	.arch_ver = ARCH_AA64, .core_prof = profile_CortexA
+
 static bool create_tree(struct etm_decoder *decoder)
 {
 	const struct etm_unit *unit = &decoder->source.unit;
-	const ocsd_etmv4_cfg etmv4 = {
-		.reg_idr0 = unit->idr0,
-		.reg_idr1 = unit->idr1,
-		.reg_idr2 = unit->idr2,
-		.reg_idr8 = unit->idr8,
-		.reg_configr = unit->configr,
-		.reg_traceidr = ANY_TRACE_ID,
-		.arch_ver = ARCH_AA64,
-		.core_prof = profile_CortexA,
-	};
-	const ocsd_ete_cfg ete = {
-		.reg_idr0 = unit->idr0,
-		.reg_idr1 = unit->idr1,
-		.reg_idr2 = unit->idr2,
-		.reg_idr8 = unit->idr8,
-		.reg_configr = unit->configr,
-		.reg_traceidr = ANY_TRACE_ID,
-		.reg_devarch = unit->devarch,
-		.arch_ver = ARCH_AA64,
-		.core_prof = profile_CortexA,
-	};
+	const ocsd_etmv4_cfg etmv4 = { COMMON_CONFIG(unit) };
+	const ocsd_ete_cfg ete = { COMMON_CONFIG(unit), .reg_devarch = unit->devarch };
 	u8 id;
 
 	decoder->tree = ocsd_create_dcd_tree(OCSD_TRC_SRC_SINGLE, 0);

@@ -5,8 +5,6 @@
 
 #include "util/thread-stack.h"
 
-#define MAX_STITCHED_CALLS 1024
-
 struct lbr_stack {
 	VEC(struct branch_entry) calls; /* the outermost first */
 	u32 nr_recorded;		/* of the innermost; the others were stitched on */

@@ -23,8 +23,10 @@ struct lbr_frames {
 	struct sample amended;
 };
 
+/* Free the stacks and the last call chain. */
 void lbr_frames__deinit(struct lbr_frames *lbr);
 
+/* Whether it was recorded with `--call-graph lbr`. */
 static inline bool event__has_lbr_call_stacks(const struct event *event)
 {
 	return event__has(event, PERF_SAMPLE_BRANCH_STACK) &&

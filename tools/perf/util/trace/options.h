@@ -66,12 +66,13 @@ enum itrace_defaults {
 };
 
 /*
- * Sets what --itrace has letters for. `text` may be NULL. If it asks for no kind of sample, it gets
- * the defaults.
+ * Set what --itrace has letters for. `text` may be NULL; if it asks for no kind of sample,
+ * `defaults` apply. Gives 0, or -1 and an error that says what is accepted.
  */
 int itrace_options__parse(struct itrace_options *options, const char *text,
 			  enum itrace_defaults defaults, struct error *error);
 
+/* Whether no sample is asked for, so that having none is no failure. */
 static inline bool itrace_options__want_only_errors(const struct itrace_options *options)
 {
 	return options->errors && !options->instructions && !options->branches;

@@ -32,7 +32,10 @@ static size_t find_last_psb(const struct pt_input *input, size_t floor)
 	return 0;
 }
 
-/* A snapshot holds whatever was in the AUX area, which may be part of the one before. */
+/*
+ * A snapshot holds whatever was in the AUX area, so it may repeat the end of the one before. If it
+ * holds the bytes that are left over from that one, go on after them.
+ */
 static bool skip_overlap(struct pt_input *input, const struct aux_buffer *next)
 {
 	size_t len = input->bytes.len;

@@ -36,8 +36,9 @@ struct pt_input {
 	u64 reference; /* the time stamp counter when the window's last buffer was saved */
 };
 
+/* Free the window and the list of buffers. It may be called again. */
 void pt_input__deinit(struct pt_input *input);
-/* Gives false at the end of the trace. */
+/* Replace the window by the next one. False at the end of the trace. */
 bool pt_input__next_window(struct pt_input *input, struct recording *recording);
 /* The offset of the window's first PSB at or after `offset`, or the window's size. */
 size_t pt_input__find_psb(const struct pt_input *input, size_t offset);

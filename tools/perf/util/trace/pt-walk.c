@@ -2,10 +2,23 @@
 /*
  * Follow an Intel PT trace through the code, a block at a time.
  *
- * libipt's query decoder answers "was this branch taken?" and "where did it go?". Between answers
- * it gives events, such as an interrupt, which belong to an instruction that the walk has still to
- * reach. libipt's own walkers are not used: they cache only files that they open themselves, and
- * have one address space at a time.
+ * The trace holds only what the code cannot tell: a bit for each conditional branch (TNT), and the
+ * target of each indirect one (TIP). So the walk reads the code up to the next branch, and asks
+ * libipt's query decoder only then. For this code and the packets "TIP.PGE 10, TNT taken, TNT
+ * taken, FUP 15, TIP 90":
+ *
+ *	10: call 20       direct: no packet is needed. Remember 15, and go to 20
+ *	20: test; je 30   ask "taken?": yes, so go to 30
+ *	30: ret           ask "taken?": yes, which for a return means "to the remembered address"
+ *	15: add           the FUP and TIP are an interrupt before this instruction: go to 90
+ *
+ * libipt gives an event such as that interrupt as soon as the answer before it is read, which may
+ * be many direct jumps ahead of the walk. So the event is held until the walk reaches its address,
+ * and a block that holds that address is walked only so far. If the code needs a packet while an
+ * event is held, the two disagree: the walk is lost until a packet gives an address.
+ *
+ * libipt's own walkers are not used: they cache only files that they open themselves, and have one
+ * address space at a time.
  */
 #ifdef HAVE_LIBIPT_SUPPORT
 
@@ -55,7 +68,10 @@ static void begin(struct pt_decoder *decoder, u64 ip)
 {
 	size_t available;
 
-	/* Each address in code that cannot be read would be one more error. */
+	/*
+	 * While lost, do not begin in code that cannot be followed: that would only be one more
+	 * error.
+	 */
 	if (decoder->state == PT_LOST && decoder->will_be_32_bit)
 		return;
 	if (decoder->state == PT_LOST &&
@@ -66,7 +82,7 @@ static void begin(struct pt_decoder *decoder, u64 ip)
 	decoder->state = PT_RUNNING;
 	decoder->ip = ip;
 	decoder->is_32_bit = decoder->will_be_32_bit;
-	decoder->nr_blind_jumps = 0;
+	decoder->nr_untraced_jumps = 0;
 	report_branch(decoder,
 		      &(struct branch){ .to = ip, .flags = SAMPLE_BRANCH | SAMPLE_TRACE_BEGIN });
 }
@@ -76,7 +92,10 @@ static void lose_track(struct pt_decoder *decoder, enum trace_error_code code)
 	trace_stream__error(decoder->stream, code, decoder->ip);
 	decoder->state = PT_LOST;
 	decoder->is_at_switch = false;
-	/* The kernel's calls and returns cancel out. */
+	/*
+	 * Unreadable kernel code returns from each call that it makes, so the user's return
+	 * addresses stay good. After any other error they cannot be trusted.
+	 */
 	if (code != TRACE_ERROR_NO_CODE || !is_kernel_address(decoder->ip))
 		decoder->nr_returns = 0;
 }
@@ -134,16 +153,14 @@ static void open_window(struct pt_decoder *decoder)
 	}
 }
 
-/*
- * Take a query's result. Gives false if there was no answer, and the walk cannot go on from here.
- */
+/* Take a query's status. False if there was no answer, and the walk cannot go on from here. */
 static bool answered(struct pt_decoder *decoder, int status)
 {
 	u64 offset = 0;
 
 	if (status >= 0) {
 		decoder->status = status;
-		decoder->nr_blind_jumps = 0;
+		decoder->nr_untraced_jumps = 0;
 		return true;
 	}
 	if (status == -pte_eos) {
@@ -337,10 +354,13 @@ static bool ask_target(struct pt_decoder *decoder, struct branch *branch)
 	return true;
 }
 
-/* Brent's method: the mark moves after 1, 2, 4... jumps, so any cycle comes back to it. */
+/*
+ * Code such as `1: jmp 1b` needs no packet, so the walk would never leave it. This is Brent's cycle
+ * finding: the mark moves after 1, 2, 4... jumps, so any cycle comes back to it.
+ */
 static bool loops_forever(struct pt_decoder *decoder, u64 target)
 {
-	u64 count = decoder->nr_blind_jumps++;
+	u64 count = decoder->nr_untraced_jumps++;
 
 	if (count && target == decoder->loop_mark)
 		return true;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Intel PT: the recording's parameters, and which thread runs when. */
+/* Intel PT: reading the recording's parameters, and making a decoder for each CPU or thread. */
 #include "util/trace/stream.h"
 
 #ifdef HAVE_LIBIPT_SUPPORT
@@ -34,7 +34,7 @@ enum info_word {
 
 static void configure(struct pt_config *config, const struct trace *trace, const u64 *info)
 {
-	const char *cpu_id = recording__facts(trace->recording)->cpu_id;
+	const char *cpu_id = trace->aux->facts->cpu_id;
 	u64 frequency_bits = info[INFO_MTC_FREQUENCY_BITS];
 	struct pt_cpu *cpu = &config->cpu;
 
@@ -76,8 +76,8 @@ static u64 position_key(bool per_cpu, s32 cpu, s32 tid, u64 offset)
 
 static void find_truncations(const struct aux_trace *aux, bool per_cpu, struct u64map *ends)
 {
-	for (size_t i = 0; i < aux->nr_fragments; i++) {
-		const struct sideband *record = &aux->fragments[i];
+	for (size_t i = 0; i < aux->nr_records; i++) {
+		const struct sideband *record = &aux->records[i];
 		struct cursor body = record->body;
 		u64 offset = cursor__u64(&body), size = cursor__u64(&body);
 
@@ -150,102 +150,8 @@ static void destroy_decoder(void *state)
 	free(decoder);
 }
 
-/* Gives false if the record does not say who runs next on its CPU. */
-static bool read_switch(const struct sideband *record, struct thread_switch *next)
-{
-	bool is_out = record->misc & PERF_RECORD_MISC_SWITCH_OUT;
-	struct cursor body = record->body;
-
-	*next = (struct thread_switch){ record->time, record->pid, record->tid };
-	if (record->type == PERF_RECORD_ITRACE_START ||
-	    (record->type == PERF_RECORD_SWITCH_CPU_WIDE && is_out)) {
-		next->pid = (s32)cursor__u32(&body);
-		next->tid = (s32)cursor__u32(&body);
-		return !body.overrun;
-	}
-	return (record->type == PERF_RECORD_SWITCH ||
-		record->type == PERF_RECORD_SWITCH_CPU_WIDE) &&
-	       !is_out;
-}
-
-static void sideband(struct trace_stream *stream, const struct sideband *record)
-{
-	struct pt_decoder *decoder = stream->decoder;
-	struct thread_switch next;
-
-	stream->waits_until = 0;
-	if (stream->cpu < 0 || stream->cpu != record->cpu || stream->has_ended ||
-	    !read_switch(record, &next))
-		return;
-	if (next.tid !=
-	    (decoder->switches.len ? vec__last(&decoder->switches)->tid : stream->code.thread->tid))
-		vec__push(&decoder->switches, next);
-}
-
-bool pt_decoder__wait_for_sideband(struct pt_decoder *decoder)
-{
-	struct trace_stream *stream = decoder->stream;
-	u64 saved_at = time_conversion__to_time(&decoder->clock, decoder->input.reference);
-
-	if (saved_at > stream->trace->now)
-		stream->waits_until = saved_at;
-	return stream->waits_until;
-}
-
-static void take_switch(struct pt_decoder *decoder)
-{
-	const struct thread_switch *next = &decoder->switches.items[decoder->next_switch++];
-
-	trace_stream__set_thread(decoder->stream, next->pid, next->tid);
-	if (decoder->next_switch == decoder->switches.len)
-		decoder->next_switch = decoder->switches.len = 0;
-	if (decoder->state == PT_LOST)
-		decoder->nr_returns = 0;
-}
-
-static void seek_switch_ip(struct pt_decoder *decoder)
-{
-	struct place place =
-		thread__place(decoder->stream->code.thread, CPUMODE_KERNEL, decoder->ip);
-
-	if (!place.dso || place.dso->kind != DSO_KERNEL)
-		return;
-
-	struct location here = place__locate(place);
-	const struct symbol *symbol =
-		here.object ? object__find_named(here.object, "__switch_to") : NULL;
-
-	decoder->sought_switch_ip = true;
-	if (symbol)
-		decoder->switch_ip = decoder->ip - here.address + symbol->address;
-}
-
-/*
- * Timestamps are too coarse to say on which side of a context switch a kernel instruction is, and
- * one call given to the wrong thread spoils two stacks. So in the kernel the thread changes where
- * the trace enters __switch_to, and the records say only which thread is next.
- */
-bool pt_decoder__follow_switches(struct pt_decoder *decoder)
-{
-	struct trace_stream *stream = decoder->stream;
-	bool in_kernel = decoder->state == PT_RUNNING && is_kernel_address(decoder->ip);
-
-	if (in_kernel && !decoder->sought_switch_ip && stream->cpu >= 0)
-		seek_switch_ip(decoder);
-	if (decoder->is_at_switch) {
-		if (decoder->switches.len)
-			take_switch(decoder);
-		else if (pt_decoder__wait_for_sideband(decoder))
-			return false;
-		decoder->is_at_switch = false;
-	}
-	while (decoder->switches.len && !(in_kernel && decoder->switch_ip) &&
-	       decoder->switches.items[decoder->next_switch].time <= stream->time)
-		take_switch(decoder);
-	return true;
-}
-
-const struct trace_format intel_pt_format = { init, destroy_decoder, pt_decoder__decode, sideband };
+const struct trace_format intel_pt_format = { init, destroy_decoder, pt_decoder__decode,
+					      pt_decoder__note_sideband };
 
 #else
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The state of one Intel PT stream: pt.c sets it up and follows the sideband, pt-walk.c decodes. */
+/*
+ * The state of one Intel PT stream. pt.c sets it up, pt-walk.c decodes it, and pt-switch.c follows
+ * the context switches.
+ */
 #ifndef UTIL_TRACE_PT_H
 #define UTIL_TRACE_PT_H
 
@@ -47,7 +50,7 @@ struct pt_decoder {
 	/*
 	 * To notice a loop that needs no packet: an address to come back to, and when to move it.
 	 */
-	u64 loop_mark, nr_blind_jumps;
+	u64 loop_mark, nr_untraced_jumps;
 
 	/* The context switches that the sideband has told of, and the trace has not reached. */
 	VEC(struct thread_switch) switches;
@@ -56,8 +59,11 @@ struct pt_decoder {
 	bool sought_switch_ip, is_at_switch;
 };
 
+/* As `decode` of struct trace_format. */
 void pt_decoder__decode(struct trace_stream *stream, u64 until);
 
+/* As `sideband` of struct trace_format: queue the record if it is a context switch. */
+void pt_decoder__note_sideband(struct trace_stream *stream, const struct sideband *record);
 /* Bring the running thread up to the stream's time and place. False if that has to wait. */
 bool pt_decoder__follow_switches(struct pt_decoder *decoder);
 /* Hold the stream back for a sideband record. False if it is too late for any. */

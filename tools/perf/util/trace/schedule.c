@@ -2,18 +2,9 @@
 /* Sets a trace up for decoding, and runs its streams in time order. */
 #include "util/trace/stream.h"
 
-static void add_modifiers(struct textbuf *name, const struct perf_event_attr *attr)
-{
-	if (attr->exclude_kernel || attr->exclude_user || attr->exclude_hv)
-		textbuf__printf(name, ":%s%s%s", attr->exclude_kernel ? "" : "k",
-				attr->exclude_user ? "" : "u", attr->exclude_hv ? "" : "h");
-}
-
-static const struct event *add_event(struct trace *trace, const char *what, u64 config, u64 period,
-				     u64 fields)
+static const struct event *add_event(struct trace *trace, u64 config, u64 period, u64 fields)
 {
 	const struct perf_event_attr *traced = &trace->event->attr;
-	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
 		.size = sizeof(attr),
@@ -27,9 +18,7 @@ static const struct event *add_event(struct trace *trace, const char *what, u64 
 		.exclude_hv = traced->exclude_hv,
 	};
 
-	textbuf__add(&name, what);
-	add_modifiers(&name, &attr);
-	return recording__add_event(trace->recording, textbuf__text(&name), &attr);
+	return recording__add_event(trace->recording, "", &attr);
 }
 
 /* Leave the period in instructions or in nanoseconds, and not 0. */
@@ -65,13 +54,13 @@ static void add_events(struct trace *trace)
 
 	settle_period(trace);
 	if (options->instructions)
-		trace->instructions = add_event(
-			trace, "instructions", PERF_COUNT_HW_INSTRUCTIONS, options->period,
-			(options->callchain ? PERF_SAMPLE_CALLCHAIN : 0) |
-				(options->last_branches ? PERF_SAMPLE_BRANCH_STACK : 0));
+		trace->instructions =
+			add_event(trace, PERF_COUNT_HW_INSTRUCTIONS, options->period,
+				  (options->callchain ? PERF_SAMPLE_CALLCHAIN : 0) |
+					  (options->last_branches ? PERF_SAMPLE_BRANCH_STACK : 0));
 	if (options->branches) {
-		trace->branches = add_event(trace, "branches", PERF_COUNT_HW_BRANCH_INSTRUCTIONS, 1,
-					    PERF_SAMPLE_ADDR);
+		trace->branches =
+			add_event(trace, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, 1, PERF_SAMPLE_ADDR);
 		trace->branch_filter = branch_filter(options);
 	}
 }

@@ -87,20 +87,23 @@ extern const struct trace_format intel_pt_format, coresight_format;
 /* For `struct read_options`. Their options are a `struct itrace_options`. */
 extern const struct aux_decoder *const trace_decoders[];
 
-/* The new stream runs an unknown thread. */
+/* Add a stream, which runs an unknown thread. The trace owns it, and destroys `decoder` with it. */
 struct trace_stream *trace__add_stream(struct trace *trace, s32 cpu, void *decoder);
 /* The recorded event with this attr.type, or NULL. */
 const struct event *trace__find_event(const struct trace *trace, u64 pmu_type);
 
+/* Whether a decoder that was told to go on to `until` may take another step. */
 static inline bool trace_stream__may_run(const struct trace_stream *stream, u64 until)
 {
 	return stream->time < until && !stream->has_ended && !stream->waits_until &&
 	       !stream->trace->is_stopped;
 }
 
-/* `pid` is -1 if it is not known. */
+/* From now on this thread runs, with its maps and its stack. `pid` is -1 if it is not known. */
 void trace_stream__set_thread(struct trace_stream *stream, s32 pid, s32 tid);
+/* These instructions ran: deliver those that the period picks. */
 void trace_stream__run(struct trace_stream *stream, const struct insn_run *run);
+/* This branch was taken: update the thread's stack, and deliver it if its kind is wanted. */
 void trace_stream__branch(struct trace_stream *stream, const struct branch *branch);
 /* Branches were missed, so the thread's stack is no longer known. */
 void trace_stream__gap(struct trace_stream *stream);
