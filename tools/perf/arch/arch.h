@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the rest of the tool knows of an architecture: a decoder, a printer and an ABI table. */
+/*
+ * All that the rest of the tool knows of an architecture: one `struct arch`. No code outside arch/
+ * asks which architecture it has, apart from the decoders of one vendor's trace format.
+ *
+ * To add one, make the folder arch/NAME/ and add its `struct arch` to `architectures`:
+ *
+ *	annotate/	a decoder into the neutral instructions of arch/insn.h, their text, and the
+ *			`struct arch` itself, with its registers and calling conventions
+ *	linking.c	relocations and call stubs: arch/linking.h
+ */
 #ifndef ARCH_ARCH_H
 #define ARCH_ARCH_H
 
-#include "arch/insn.h"
+#include "arch/linking.h"
 #include "lib/textbuf.h"
 
 #define ABI_MAX_ARGUMENTS 16
@@ -28,8 +37,31 @@ struct insn_text_style {
 	bool intel_syntax;
 };
 
+/* Unwinding follows the DWARF registers below this, which include every link register. */
+#define UNWIND_REGISTERS 66
+
+/* Registers as perf samples number them: the kernel's arch/NAME/include/uapi/asm/perf_regs.h. */
+struct sampled_registers {
+	/* Those from `first_named` have `names`. Any other is `prefix`, then its number -
+	 * `skipped`. */
+	const char *names[16], *prefix;
+	u8 first_named, skipped;
+	u8 pc;
+	/* perf's number for each DWARF register. The first `nr_alike` have one number in both. */
+	u8 nr_alike, of_dwarf[UNWIND_REGISTERS];
+	u64 signature_bits; /* of a return address on the stack, which are no part of the address */
+};
+
+/* What Capstone and libopcodes call the architecture; see arch/library-text.h. */
+struct library_names {
+	int capstone_arch, capstone_mode;
+	const char *bfd_name, *opcodes_options;
+	const char *opcodes_comment; /* what starts a comment in libopcodes' text */
+};
+
 struct arch {
-	const char *name; /* as in the path arch/NAME/annotate */
+	const char *uname; /* a pattern for what `uname -m` prints */
+	u16 elf_machine;
 	bool big_endian;
 	u8 nr_regs;
 	u8 stack_pointer, frame_pointer;
@@ -42,6 +74,13 @@ struct arch {
 	s32 tls_offset;
 	s32 canary_offset;	     /* from the thread pointer; 0 if the canary is a global */
 	bool timer_skid_is_measured; /* timer samples are known to land one instruction late */
+	bool has_intel_syntax;
+	bool spaces_operands; /* its tools print ", " between operands, not "," */
+	u16 page_mask;	      /* the low bits that a PC-relative page address lacks, or 0 */
+	u16 cache_line_size;  /* for a recording that does not say; 0 for the usual 64 */
+	const struct linking *linking;
+	const struct sampled_registers *sampled;
+	struct library_names libraries;
 	const struct abi *abi, *go_abi;
 	const char *const *register_names; /* nr_regs of them, spelled as in assembly */
 
@@ -61,8 +100,20 @@ struct arch {
 };
 
 extern const struct arch arch_x86_64, arch_arm64, arch_ppc64le, arch_ppc64;
+/* All of them, ended by NULL. */
+extern const struct arch *const architectures[];
 
 /* The architecture of a 64-bit ELF file with this e_machine, or NULL if it has no decoder. */
 const struct arch *arch__for_elf(unsigned int machine, bool big_endian);
+/* The architecture that `uname -m` calls `machine`, in either byte order. NULL if none, or for
+ * NULL. */
+const struct arch *arch__for_uname(const char *machine);
+
+/* These two serve any ELF file, with a decoder or not. */
+
+/* Whether the `machine` of `uname -m` runs code of this e_machine. An unknown one may run any. */
+bool arch__machine_runs(const char *machine, unsigned int elf_machine);
+/* Where a function starts, from its symbol's value: 32-bit Arm keeps the Thumb bit there. */
+u64 arch__function_start(unsigned int elf_machine, u64 value);
 
 #endif

@@ -13,20 +13,6 @@
 #include <stdarg.h>
 #endif
 
-/* What each library calls an architecture. */
-static const struct library_names {
-	const char *name;
-	cs_arch capstone_arch;
-	cs_mode capstone_mode;
-	const char *bfd_name;
-	const char *opcodes_options;
-	const char *opcodes_comment; /* what starts a comment in libopcodes' text */
-} architectures[] = {
-	{ "x86", CS_ARCH_X86, CS_MODE_64, "i386:x86-64", NULL, " #" },
-	{ "arm64", CS_ARCH_ARM64, CS_MODE_ARM, "aarch64", NULL, " //" },
-	{ "powerpc", CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },
-};
-
 struct text_request {
 	const struct library_names *names;
 	const u8 *bytes;
@@ -179,19 +165,8 @@ static bool append_libopcodes_text(const struct text_request *request __maybe_un
 bool library_text__append(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 			  const struct insn_text_style *style, struct textbuf *text)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(architectures); i++) {
-		const struct text_request request = {
-			.names = &architectures[i],
-			.bytes = bytes,
-			.insn = insn,
-			.big_endian = arch->big_endian,
-			.intel_syntax = style->intel_syntax &&
-					architectures[i].capstone_arch == CS_ARCH_X86,
-		};
+	const struct text_request request = { &arch->libraries, bytes, insn, arch->big_endian,
+					      style->intel_syntax && arch->has_intel_syntax };
 
-		if (!strcmp(arch->name, architectures[i].name))
-			return append_capstone_text(&request, text) ||
-			       append_libopcodes_text(&request, text);
-	}
-	return false;
+	return append_capstone_text(&request, text) || append_libopcodes_text(&request, text);
 }

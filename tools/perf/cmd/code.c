@@ -47,8 +47,8 @@ static void print_function(struct code_run *run, const struct code_profile *code
 	if (!run->nr_printed++)
 		terminal__start_pager(run->terminal);
 	code_view__print(view, run->options, terminal__palette(run->terminal), stdout);
-	run->ignored_syntax |=
-		run->options->intel_syntax && object__traits(place->object)->arch != &arch_x86_64;
+	run->ignored_syntax |= run->options->intel_syntax &&
+			       !object__traits(place->object)->arch->has_intel_syntax;
 	code_view__destroy(view);
 }
 

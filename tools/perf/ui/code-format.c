@@ -235,7 +235,8 @@ void code_format__add_compact(const struct code_format *format, const struct cod
 {
 	const struct insn_text *parts = &insn->text;
 	/* As each architecture's tools have it. */
-	const char *comma = object__traits(format->view->object)->arch == &arch_arm64 ? ", " : ",";
+	const char *comma =
+		object__traits(format->view->object)->arch->spaces_operands ? ", " : ",";
 	size_t start;
 
 	add_raw(format, insn, text);

@@ -13,8 +13,6 @@
 #include "lib/hash.h"
 #include "util/object/object.h"
 
-#define UNWIND_REGISTERS 66 /* up to powerpc's link register */
-
 struct unwinder {
 	struct arena arena;
 	struct u64map objects;

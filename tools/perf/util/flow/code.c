@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define INDIRECT_THUNK "__x86_indirect_thunk_"
-
 static const struct {
 	const char *name; /* a prefix, if it ends in '*' */
 	enum callee_kind kind;
@@ -115,32 +113,6 @@ static enum callee_kind callee_kind_of(const char *name)
 	return CALLEE_ORDINARY;
 }
 
-/* Retpolines and return thunks stand for the instruction that they replaced. */
-static bool undo_thunk(const struct code *code, struct insn *insn, const char *name)
-{
-	if (strncmp(name, "__x86_", strlen("__x86_")) != 0)
-		return false;
-	if (strcmp(name, "__x86_return_thunk") == 0) {
-		insn->class = INSN_RETURN;
-		return true;
-	}
-	if (strncmp(name, INDIRECT_THUNK, strlen(INDIRECT_THUNK)) != 0)
-		return false;
-	name += strlen(INDIRECT_THUNK);
-	/* The table of all thunks shares its address with the first. */
-	if (strcmp(name, "array") == 0)
-		name = "rax";
-	for (u8 reg = 0; reg < code->arch->nr_regs; reg++) {
-		const char *spelling = code->arch->register_names[reg];
-
-		if (strcmp(spelling + (*spelling == '%'), name) == 0) {
-			insn->flags |= INSN_INDIRECT;
-			insn->target_reg = reg;
-		}
-	}
-	return true;
-}
-
 /* The function that a call goes to, directly or through a slot of the GOT. */
 static const struct symbol *find_callee(const struct code *code, const struct insn *insn,
 					const char **name)
@@ -193,7 +165,8 @@ static void add_call(struct code *code, struct debug_reader *reader,
 	struct call call = { .insn = index };
 	const struct symbol *symbol = find_callee(code, insn, &call.name);
 
-	if (call.name && undo_thunk(code, insn, call.name))
+	if (call.name && code->arch->linking->undo_thunk &&
+	    code->arch->linking->undo_thunk(call.name, insn))
 		call.name = NULL;
 	if (insn->class == INSN_RETURN)
 		return;

@@ -3,11 +3,7 @@
 #include "util/object/internal.h"
 #include "util/object/unpack.h"
 
-#define PPC64_STUB_LABEL ".plt_call."
-#define LLD_STUB_PREFIX "__plt_"
-#define LLD_PCREL_STUB_PREFIX "__plt_pcrel_"
-
-/* Marks that assemblers leave: local labels, and Arm's and RISC-V's "$x" and "$d". */
+/* Marks that assemblers leave: local labels, and mapping symbols such as "$x" and "$d". */
 static bool is_assembler_mark(const struct elf_symbol *symbol)
 {
 	return GELF_ST_TYPE(symbol->entry.st_info) == STT_NOTYPE &&
@@ -22,33 +18,26 @@ static bool has_address(const struct elf_symbol *symbol)
 	return symbol->section && symbol->section->header.sh_flags & SHF_ALLOC;
 }
 
-/* The function that a linker's own name for a powerpc call stub refers to, or NULL. */
-static const char *stub_target(const char *name)
+u8 object__local_entry(const struct object *object, const struct elf_symbol *symbol)
 {
-	const char *label = strstr(name, PPC64_STUB_LABEL);
-
-	if (label)
-		return label + strlen(PPC64_STUB_LABEL);
-	if (!strncmp(name, LLD_PCREL_STUB_PREFIX, strlen(LLD_PCREL_STUB_PREFIX)))
-		return name + strlen(LLD_PCREL_STUB_PREFIX);
-	if (!strncmp(name, LLD_STUB_PREFIX, strlen(LLD_STUB_PREFIX)))
-		return name + strlen(LLD_STUB_PREFIX);
-	return NULL;
+	return object->linking->local_entry ? object->linking->local_entry(symbol->entry.st_other) :
+					      0;
 }
 
-/* Gives false if the symbol is a function with no code. */
-static bool adjust_for_powerpc(struct object *object, const struct elf_symbol *source,
-			       struct symbol *symbol)
+/* Make a function's symbol that of its code. Gives false if it has none. */
+static bool adjust_function(struct object *object, const struct elf_symbol *source,
+			    struct symbol *symbol)
 {
-	const char *target = stub_target(symbol->name);
+	const struct linking *linking = object->linking;
+	const char *callee = linking->stub_callee ? linking->stub_callee(symbol->name) : NULL;
 
-	if (target)
-		symbol->name = arena__printf(&object->symbols.names, "%s@plt", target);
-	else if (symbol->name[0] == '.' && symbol->name[1])
-		symbol->name++; /* old ELFv1 compilers name the code of `f` ".f" */
-	symbol->local_entry = PPC64_LOCAL_ENTRY_OFFSET(source->entry.st_other);
-	return strcmp(source->section->name, ".opd") != 0 ||
-	       object__descriptor_code(object, source->address, &symbol->address);
+	if (callee)
+		symbol->name = arena__printf(&object->symbols.names, "%s@plt", callee);
+	else if (linking->descriptor_section && symbol->name[0] == '.' && symbol->name[1])
+		symbol->name++; /* where `f` is a descriptor, old compilers name its code ".f" */
+	symbol->address = arch__function_start(object->binary->header.e_machine, symbol->address);
+	symbol->local_entry = object__local_entry(object, source);
+	return object__code_of_symbol(object, source, &symbol->address);
 }
 
 static enum symbol_kind kind_of(const struct elf_symbol *symbol)
@@ -74,7 +63,6 @@ static enum symbol_kind kind_of(const struct elf_symbol *symbol)
 
 static void add_symbol(struct object *object, const struct elf_symbol *source)
 {
-	unsigned int machine = object->binary->header.e_machine;
 	enum symbol_kind kind = kind_of(source);
 	struct symbol symbol = {
 		.address = source->address,
@@ -87,12 +75,8 @@ static void add_symbol(struct object *object, const struct elf_symbol *source)
 	if (kind == NR_SYMBOL_KINDS)
 		return;
 	symbol.name = symbol_table__clean_name(&object->symbols, source->name);
-	if (kind == SYMBOL_FUNCTION && machine == EM_ARM)
-		symbol.address &= ~BIT(0); /* the Thumb bit */
-	if (kind == SYMBOL_FUNCTION && machine == EM_PPC64 &&
-	    !adjust_for_powerpc(object, source, &symbol))
-		return;
-	vec__push(&object->symbols.lists[kind], symbol);
+	if (kind != SYMBOL_FUNCTION || adjust_function(object, source, &symbol))
+		vec__push(&object->symbols.lists[kind], symbol);
 }
 
 static bool add_symbols(struct object *object, const struct elf_file *file, u32 section_type)

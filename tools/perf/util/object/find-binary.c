@@ -3,7 +3,6 @@
  * Find the very file that was recorded. Another build of it would give plausible, wrong answers, so
  * a file must have the recorded build id or, if there is none, show no sign of having changed.
  */
-#include <fnmatch.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -12,25 +11,6 @@
 
 #define VDSO_NAME "[vdso]"
 #define DELETED_SUFFIX " (deleted)"
-
-/* Whether a machine, as `uname -m` names it, runs such code. An unknown one may run any. */
-static bool machine_runs(const char *machine, unsigned int code)
-{
-	static const struct {
-		const char *pattern;
-		u16 native, compatible;
-	} machines[] = {
-		{ "x86_64", EM_X86_64, EM_386 },    { "i?86", EM_386, EM_386 },
-		{ "aarch64*", EM_AARCH64, EM_ARM }, { "arm*", EM_AARCH64, EM_ARM },
-		{ "ppc*", EM_PPC64, EM_PPC },	    { "s390*", EM_S390, EM_S390 },
-		{ "riscv*", EM_RISCV, EM_RISCV },
-	};
-
-	for (size_t i = 0; machine && i < ARRAY_SIZE(machines); i++)
-		if (!fnmatch(machines[i].pattern, machine, 0))
-			return code == machines[i].native || code == machines[i].compatible;
-	return true;
-}
 
 static bool is_other_inode(const struct object_request *request, const struct elf_file *file)
 {
@@ -46,7 +26,7 @@ static const char *sign_of_change(const struct object *object, const struct elf_
 {
 	const struct object_request *request = &object->request;
 
-	if (!machine_runs(request->machine, file->header.e_machine))
+	if (!arch__machine_runs(request->machine, file->header.e_machine))
 		return "it is for another architecture";
 	/* Copies have new inodes and dates; by naming their place the user vouches for them. */
 	if (object->search.symfs[0] || (request->kind == OBJECT_KERNEL && object->search.vmlinux))

@@ -59,6 +59,7 @@ struct object {
 	struct object_search search;   /* likewise; `symfs` is "" if there is none */
 	const char *shown_path;
 	struct object_traits traits;
+	const struct linking *linking; /* of its architecture; all zero if that is unknown */
 	struct arena arena;
 
 	struct elf_file *binary;     /* NULL if there is none to trust */
@@ -104,7 +105,7 @@ enum relocated_part {
 };
 void object__relocate(const struct object *object, const struct elf_file *file,
 		      const struct elf_file *target, enum relocated_part part);
-bool relocation__is_call(unsigned int machine, u32 type);
+bool relocation__is_call(const struct arch *arch, u32 type);
 
 /* regions.c */
 void object__load_regions(struct object *object);
@@ -112,11 +113,17 @@ const struct address_range *object__range(const struct object *object, u64 addre
 
 /* slots.c */
 void object__load_slots(struct object *object);
-/* powerpc ELFv1: a function's symbol is a descriptor, whose first word is the code's address. */
-bool object__descriptor_code(const struct object *object, u64 descriptor, u64 *code);
+/*
+ * If a function's symbol is that of a descriptor, store the address of its code in `*code`; else
+ * leave that alone. False if the descriptor cannot be read or names another object's function.
+ */
+bool object__code_of_symbol(const struct object *object, const struct elf_symbol *symbol,
+			    u64 *code);
 
 /* elf-symbols.c */
 void object__load_elf_symbols(struct object *object);
+/* How far into a function calls from its own object land. */
+u8 object__local_entry(const struct object *object, const struct elf_symbol *symbol);
 
 /* text-symbols.c */
 bool object__load_kallsyms(struct object *object, const char *path, const char *module);

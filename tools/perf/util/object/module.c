@@ -11,7 +11,7 @@
  */
 #include "util/object/internal.h"
 
-/* In the top 2 GiB, as x86 code requires, and far from any constant. */
+/* In the top 2 GiB, which a signed 32-bit field can address, and far from any constant. */
 #define MODULE_BASE 0xffffffff90000000
 #define MAX_SECTION_SIZE ((u64)1 << 28)
 #define LOADER_STUBS_SIZE ((u64)1 << 18)
@@ -64,8 +64,9 @@ u64 module__lay_out(struct elf_file *file)
 }
 
 /* Which symbols the module calls or jumps to, by index. The file does not give their types. */
-static bool *find_called(const struct elf_file *file, size_t nr_symbols)
+static bool *find_called(const struct object *object, size_t nr_symbols)
 {
+	const struct elf_file *file = object->binary;
 	bool *called = xcalloc(nr_symbols + 1, sizeof(*called));
 
 	vec__for_each(section, &file->sections) {
@@ -80,7 +81,7 @@ static bool *find_called(const struct elf_file *file, size_t nr_symbols)
 		for (size_t i = 0; i < relocations.len; i++)
 			if (gelf_getrela(relocations.entries, (int)i, &entry) &&
 			    GELF_R_SYM(entry.r_info) < nr_symbols &&
-			    relocation__is_call(file->header.e_machine, GELF_R_TYPE(entry.r_info)))
+			    relocation__is_call(object->traits.arch, GELF_R_TYPE(entry.r_info)))
 				called[GELF_R_SYM(entry.r_info)] = true;
 	}
 	return called;
@@ -125,7 +126,7 @@ static void load_imports(struct object *object)
 	const struct elf_file *file = object->binary;
 	struct elf_symtab symtab =
 		elf_file__symtab(file, elf_file__section_of_type(file, SHT_SYMTAB));
-	bool *called __autofree = find_called(file, symtab.len);
+	bool *called __autofree = find_called(object, symtab.len);
 
 	add_imports(object, &symtab, called, SYMBOL_FUNCTION);
 	add_imports(object, &symtab, called, SYMBOL_VARIABLE);

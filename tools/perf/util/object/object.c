@@ -64,10 +64,12 @@ static bool is_jit_map(const char *path)
 
 static void load_binary(struct object *object)
 {
+	static const struct linking unknown;
 	const struct elf_file *binary = object->binary;
 
 	if (binary->pointer_size == sizeof(u64))
 		object->traits.arch = arch__for_elf(binary->header.e_machine, binary->big_endian);
+	object->linking = object->traits.arch ? object->traits.arch->linking : &unknown;
 	object->traits.has_file = true;
 	object->traits.position_independent = binary->header.e_type == ET_DYN;
 	if (binary->header.e_type == ET_REL) {

@@ -61,14 +61,15 @@ enum object_problem {
 };
 
 struct symbol {
-	u64 address; /* of the code, also under ELFv1; of a thread-local, its offset in the block */
+	u64 address; /* of the code, never of a descriptor; of a thread-local, its offset in the
+			block */
 	u64 size;
 	const char *name; /* printable, still mangled, with no version */
 	bool is_global;
 	bool is_weak;
 	bool is_label;	/* from assembly or a linker script, with no ELF type */
 	bool is_import; /* a module's undefined symbol: its address and size are made up */
-	u8 local_entry; /* powerpc ELFv2: how far past `address` calls within the object land */
+	u8 local_entry; /* how far past `address` calls within the object land */
 };
 
 enum region {
@@ -98,7 +99,7 @@ struct object_traits {
 	enum object_kind kind;
 	bool has_file;		   /* without one, it may still have symbols */
 	bool position_independent; /* so a plain constant is never an address */
-	u64 toc;		   /* powerpc: the value of r2 */
+	u64 toc;		   /* the value of `toc_register` in struct arch */
 	u64 tls_address;	   /* of the block's initial image */
 	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */
 	/*

@@ -10,12 +10,6 @@
 
 /* struct jump_entry: two self-relative addresses, the code and its target, then the key. */
 #define JUMP_ENTRY_SIZE 16
-/*
- * struct alt_instr: two self-relative addresses, the code and its replacement, and in its last byte
- * the replacement's length. On x86 it grew in Linux 6.3.
- */
-#define ALTERNATIVE_SIZE 12
-#define WIDE_ALTERNATIVE_SIZE 14
 
 struct table {
 	struct cursor bytes;
@@ -62,7 +56,7 @@ static bool has_entries_of_size(const struct object *object, struct table table,
 			return false;
 		cursor__take(&table.bytes, size - sizeof(s32));
 	}
-	return !table.bytes.overrun;
+	return size && !table.bytes.overrun;
 }
 
 static void add_static_keys(struct object *object)
@@ -80,13 +74,16 @@ static void add_static_keys(struct object *object)
 	}
 }
 
+/*
+ * A struct alt_instr has two self-relative addresses, the code and its replacement, and in its last
+ * byte the replacement's length. What lies between depends on the architecture and the release.
+ */
 static void add_alternatives(struct object *object)
 {
 	struct table table = table_in_section(object, ".altinstructions");
-	size_t size = ALTERNATIVE_SIZE;
+	const u8 *sizes = object->linking->alternative_sizes;
+	size_t size = has_entries_of_size(object, table, sizes[0]) ? sizes[0] : sizes[1];
 
-	if (!has_entries_of_size(object, table, size))
-		size = WIDE_ALTERNATIVE_SIZE;
 	if (!has_entries_of_size(object, table, size))
 		return;
 	while (cursor__left(&table.bytes)) {
@@ -154,31 +151,23 @@ static void patch_jump(const struct object *object, struct insn *insn)
 	}
 }
 
-/* Whether the kernel puts sti, cli or pushf in place of calls to this function. */
-static bool is_inlined_at_boot(const struct object *object, u64 address)
-{
-	const struct symbol *function = object__find_function(object, address);
-
-	return function &&
-	       !fnmatch("*native_@(irq_enable|irq_disable|save_fl)", function->name, FNM_EXTMATCH);
-}
-
-/* x86 replaces each `call *pv_ops+N` at boot, with a direct call or the native instruction. */
+/* Each `call *pv_ops+N` is replaced at boot, with a direct call or the native instruction. */
 static void patch_paravirt_call(const struct object *object, struct insn *insn)
 {
 	const struct mem_operand *operand = &insn->mems[0];
-	const struct symbol *variable;
+	const struct symbol *variable, *callee;
 	struct slot_value slot;
 
 	if ((operand->base != REG_PC && operand->base != REG_NONE) || operand->index != REG_NONE)
 		return;
 	variable = object__find_variable(object, operand->displacement);
-	if (!variable || strcmp(variable->name, "pv_ops") != 0)
+	if (!variable || strcmp(variable->name, object->linking->paravirt_table) != 0)
 		return;
 	insn->nr_mems = insn->nr_ops = 0;
 	insn->flags &= ~INSN_INDIRECT;
 	insn->target = object__read_slot(object, operand->displacement, &slot) ? slot.value : 0;
-	if (is_inlined_at_boot(object, insn->target)) {
+	callee = object__find_function(object, insn->target);
+	if (callee && !fnmatch(object->linking->inlined_at_boot, callee->name, FNM_EXTMATCH)) {
 		insn->class = INSN_PLAIN;
 		insn->written = BIT(object->traits.arch->abi->results[0]);
 	}
@@ -190,6 +179,7 @@ void object__patch_insn(const struct object *object, struct insn *insn)
 		return;
 	if (insn->class == INSN_NOP || is_plain_jump(insn))
 		patch_jump(object, insn);
-	else if (insn->class == INSN_CALL && insn->flags & INSN_INDIRECT && insn->nr_mems)
+	else if (insn->class == INSN_CALL && insn->flags & INSN_INDIRECT && insn->nr_mems &&
+		 object->linking->paravirt_table)
 		patch_paravirt_call(object, insn);
 }

@@ -4,9 +4,6 @@
 
 #include "util/object/internal.h"
 
-/* powerpc: r2 points this far into the TOC, so that signed 16-bit offsets reach 64 KiB of it. */
-#define TOC_BIAS 0x8000
-
 static enum region region_of_section(const struct elf_section *section)
 {
 	/* The kernel's .rodata is marked writable, as is what only relocation writes to. */
@@ -94,8 +91,8 @@ static void find_toc(struct object *object)
 	const struct elf_section *toc = elf_file__section(object->binary, ".got") ?:
 						elf_file__section(object->binary, ".toc");
 
-	if (object->binary->header.e_machine == EM_PPC64 && toc)
-		object->traits.toc = toc->header.sh_addr + TOC_BIAS;
+	if (object->linking->toc_bias && toc)
+		object->traits.toc = toc->header.sh_addr + object->linking->toc_bias;
 }
 
 static int compare_ranges(const void *left, const void *right)

@@ -8,55 +8,13 @@
 #define SHT_RELR 19
 #endif
 
-/* powerpc: __tls_get_addr() adds this to the offset that it is given. */
-#define PPC64_DTP_BIAS 0x8000
-
-enum meaning {
-	MEANS_UNKNOWN,
-	MEANS_NOTHING,
-	MEANS_ADDRESS, /* of the symbol, if any, plus the addend */
-	MEANS_IFUNC,
-	MEANS_TLS_OFFSET,
-	MEANS_TLS_MODULE, /* the first word of __tls_get_addr's argument */
-	MEANS_TLS_DESCRIPTOR,
-};
-
-static const struct {
-	u16 machine, type;
-	enum meaning meaning;
-} meanings[] = {
-	{ EM_X86_64, R_X86_64_RELATIVE, MEANS_ADDRESS },
-	{ EM_X86_64, R_X86_64_64, MEANS_ADDRESS },
-	{ EM_X86_64, R_X86_64_GLOB_DAT, MEANS_ADDRESS },
-	{ EM_X86_64, R_X86_64_JUMP_SLOT, MEANS_ADDRESS },
-	{ EM_X86_64, R_X86_64_IRELATIVE, MEANS_IFUNC },
-	{ EM_X86_64, R_X86_64_TPOFF64, MEANS_TLS_OFFSET },
-	{ EM_X86_64, R_X86_64_DTPMOD64, MEANS_TLS_MODULE },
-	{ EM_X86_64, R_X86_64_TLSDESC, MEANS_TLS_DESCRIPTOR },
-	{ EM_AARCH64, R_AARCH64_RELATIVE, MEANS_ADDRESS },
-	{ EM_AARCH64, R_AARCH64_ABS64, MEANS_ADDRESS },
-	{ EM_AARCH64, R_AARCH64_GLOB_DAT, MEANS_ADDRESS },
-	{ EM_AARCH64, R_AARCH64_JUMP_SLOT, MEANS_ADDRESS },
-	{ EM_AARCH64, R_AARCH64_IRELATIVE, MEANS_IFUNC },
-	{ EM_AARCH64, R_AARCH64_TLS_TPREL, MEANS_TLS_OFFSET },
-	{ EM_AARCH64, R_AARCH64_TLS_DTPMOD, MEANS_TLS_MODULE },
-	{ EM_AARCH64, R_AARCH64_TLSDESC, MEANS_TLS_DESCRIPTOR },
-	{ EM_PPC64, R_PPC64_RELATIVE, MEANS_ADDRESS },
-	{ EM_PPC64, R_PPC64_ADDR64, MEANS_ADDRESS },
-	{ EM_PPC64, R_PPC64_GLOB_DAT, MEANS_ADDRESS },
-	{ EM_PPC64, R_PPC64_JMP_SLOT, MEANS_ADDRESS },
-	{ EM_PPC64, R_PPC64_IRELATIVE, MEANS_IFUNC },
-	{ EM_PPC64, R_PPC64_JMP_IREL, MEANS_IFUNC },
-	{ EM_PPC64, R_PPC64_TPREL64, MEANS_TLS_OFFSET },
-	{ EM_PPC64, R_PPC64_DTPMOD64, MEANS_TLS_MODULE },
-};
-
-static enum meaning meaning_of(unsigned int machine, u32 type)
+static enum slot_meaning meaning_of(const struct linking *linking, u32 type)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++)
-		if (meanings[i].machine == machine && meanings[i].type == type)
-			return meanings[i].meaning;
-	return type ? MEANS_UNKNOWN : MEANS_NOTHING;
+	for (enum slot_meaning meaning = 0; meaning < MEANS_UNKNOWN; meaning++)
+		for (size_t i = 0; i < ARRAY_SIZE(linking->dynamic_types[0]); i++)
+			if (linking->dynamic_types[meaning][i] == type)
+				return meaning;
+	return MEANS_UNKNOWN;
 }
 
 static bool read_word(const struct object *object, u64 address, u64 *word)
@@ -75,13 +33,12 @@ static u64 local_tls_offset(const struct object *object, u64 address)
 	u64 offset;
 
 	read_word(object, address + object->binary->pointer_size, &offset);
-	return offset + (object->binary->header.e_machine == EM_PPC64 ? PPC64_DTP_BIAS : 0);
+	return offset + object->linking->tls_bias;
 }
 
 static void add_slot(struct object *object, const struct elf_symtab *symtab, const GElf_Rela *entry)
 {
-	enum meaning meaning =
-		meaning_of(object->binary->header.e_machine, GELF_R_TYPE(entry->r_info));
+	enum slot_meaning meaning = meaning_of(object->linking, GELF_R_TYPE(entry->r_info));
 	struct relocated_slot slot = { .address = entry->r_offset, .value = entry->r_addend };
 	bool is_import = false;
 	struct elf_symbol symbol;
@@ -104,8 +61,7 @@ static void add_slot(struct object *object, const struct elf_symtab *symtab, con
 		slot.kind = is_import ? SLOT_IMPORT : SLOT_ADDRESS;
 	slot.is_resolver = meaning == MEANS_IFUNC;
 	slot.is_unknown = meaning == MEANS_UNKNOWN;
-	if (meaning != MEANS_NOTHING)
-		vec__push(&object->slots, slot);
+	vec__push(&object->slots, slot);
 }
 
 static void add_relative_slot(struct object *object, u64 address)
@@ -158,7 +114,8 @@ void object__load_slots(struct object *object)
 			add_packed_slots(object, section);
 		relocations = elf_file__relocations(object->binary, section);
 		for (size_t i = 0; i < relocations.len; i++)
-			if (gelf_getrela(relocations.entries, (int)i, &entry))
+			if (gelf_getrela(relocations.entries, (int)i, &entry) &&
+			    GELF_R_TYPE(entry.r_info))
 				add_slot(object, &relocations.symtab, &entry);
 	}
 	vec__sort(&object->slots, compare_slots);
@@ -172,7 +129,8 @@ static const struct relocated_slot *find_slot(const struct object *object, u64 a
 	return slot && slot->address == address ? slot : NULL;
 }
 
-bool object__descriptor_code(const struct object *object, u64 descriptor, u64 *code)
+/* The address of the code, which is the first word of a function descriptor. */
+static bool descriptor_code(const struct object *object, u64 descriptor, u64 *code)
 {
 	const struct relocated_slot *slot = find_slot(object, descriptor);
 
@@ -180,6 +138,15 @@ bool object__descriptor_code(const struct object *object, u64 descriptor, u64 *c
 		return read_word(object, descriptor, code);
 	*code = slot->value;
 	return slot->kind == SLOT_ADDRESS;
+}
+
+bool object__code_of_symbol(const struct object *object, const struct elf_symbol *symbol, u64 *code)
+{
+	const char *descriptors = object->linking->descriptor_section;
+
+	return !descriptors || !symbol->section ||
+	       strcmp(symbol->section->name, descriptors) != 0 ||
+	       descriptor_code(object, symbol->address, code);
 }
 
 /* The resolver has the name of the function that it stands for. */
@@ -190,7 +157,7 @@ static bool read_ifunc_slot(const struct object *object, u64 resolver, struct sl
 	u64 code;
 
 	if (!ifunc && object__region(object, resolver) != REGION_CODE &&
-	    object__descriptor_code(object, resolver, &code))
+	    descriptor_code(object, resolver, &code))
 		ifunc = symbol_table__find(&object->symbols, SYMBOL_FUNCTION, code);
 	if (ifunc)
 		*slot = (struct slot_value){ .kind = SLOT_IMPORT, .name = ifunc->name };

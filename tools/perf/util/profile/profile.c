@@ -8,15 +8,12 @@
 #include "util/recording/recording.h"
 
 #define DEFAULT_LINE_SIZE 64
-#define POWERPC_LINE_SIZE 128
 
 static unsigned int line_size_of(const struct recording_facts *facts)
 {
-	if (facts->cache_line_size)
-		return facts->cache_line_size;
-	if (facts->arch && !strncmp(facts->arch, "ppc64", strlen("ppc64")))
-		return POWERPC_LINE_SIZE;
-	return DEFAULT_LINE_SIZE;
+	const struct arch *arch = arch__for_uname(facts->arch);
+
+	return facts->cache_line_size ?: (arch ? arch->cache_line_size : 0) ?: DEFAULT_LINE_SIZE;
 }
 
 static int add_input(struct profile *profile, const struct profile_request *request,

@@ -54,12 +54,10 @@ static enum code_arrow classify(const struct insn *insn, const struct symbol *fu
 /* A page address, as arm64's adrp makes, would be named after whatever happens to be there. */
 static u64 pc_relative_address(const struct insn *insn, const struct arch *arch)
 {
-	const u64 page_mask = 0xfff;
-
 	if (insn->nr_mems && insn->mems[0].base == REG_PC)
 		return insn->mems[0].displacement;
 	if (insn->nr_ops && insn->ops[0].kind == OP_ADDRESS &&
-	    (arch != &arch_arm64 || (insn->ops[0].imm & page_mask)))
+	    (!arch->page_mask || (insn->ops[0].imm & arch->page_mask)))
 		return insn->ops[0].imm;
 	return 0;
 }

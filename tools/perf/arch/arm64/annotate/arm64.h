@@ -10,6 +10,7 @@
 #include "arch/emit.h"
 
 #define ARM64_INSN_SIZE 4
+#define ADRP_PAGE 4096 /* whatever the size of the pages in use */
 #define TAG_GRANULE 16 /* the bytes that share a memory tag */
 
 enum {
@@ -70,6 +71,8 @@ static inline void clobber_vectors(u32 word, unsigned int count, struct insn *in
 	for (unsigned int i = 0; i < count; i++)
 		insn__clobber(insn, vector_reg(word + i, RT));
 }
+
+extern const struct linking arm64__linking;
 
 void arm64__decode_immediate(u32 word, struct insn *insn);
 void arm64__decode_register(u32 word, struct insn *insn);

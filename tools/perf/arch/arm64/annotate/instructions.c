@@ -2,7 +2,7 @@
 /* arm64: the ABI tables, and the split of instructions into their encoding groups. */
 #include "arch/arm64/annotate/arm64.h"
 
-#include "lib/cursor.h"
+#include <capstone/capstone.h>
 
 #define DWARF_V0 64
 #define THREAD_CONTROL_BLOCK_SIZE 16
@@ -80,8 +80,18 @@ static const struct abi go_abi = {
 	.indirect_result = REG_NONE,
 };
 
+static const struct sampled_registers sampled = {
+	.names = { "lr", "sp", "pc" },
+	.prefix = "x",
+	.first_named = 30,
+	.pc = 32,
+	.nr_alike = 32,
+	.signature_bits = ~(BIT(48) - 1), /* pointer authentication */
+};
+
 const struct arch arch_arm64 = {
-	.name = "arm64",
+	.uname = "aarch64*",
+	.elf_machine = EM_AARCH64,
 	.nr_regs = ARRAY_SIZE(register_names),
 	.stack_pointer = ARM64_SP,
 	.frame_pointer = ARM64_FP,
@@ -91,6 +101,11 @@ const struct arch arch_arm64 = {
 	.repeat_count = REG_NONE,
 	.tls_layout = TLS_ABOVE,
 	.tls_offset = THREAD_CONTROL_BLOCK_SIZE,
+	.spaces_operands = true,
+	.page_mask = ADRP_PAGE - 1,
+	.linking = &arm64__linking,
+	.sampled = &sampled,
+	.libraries = { CS_ARCH_ARM64, CS_MODE_ARM, "aarch64", NULL, " //" },
 	.abi = &aapcs64,
 	.go_abi = &go_abi,
 	.register_names = register_names,

@@ -2,7 +2,7 @@
 /* powerpc64: registers and the ABI tables. ELFv1 and ELFv2 agree on all that is in them. */
 #include "arch/powerpc/annotate/powerpc.h"
 
-#include "lib/cursor.h"
+#include <capstone/capstone.h>
 
 /* The thread pointer is this far past the start of the executable's thread-locals. */
 #define THREAD_POINTER_BIAS 0x7000
@@ -114,15 +114,27 @@ static const struct abi go_abi = {
 	.indirect_result = REG_NONE,
 };
 
+static const struct sampled_registers sampled = {
+	.names = { "nip", "msr", "orig_r3", "ctr", "link", "xer", "ccr", "softe", "trap", "dar",
+		   "dsisr", "sier", "mmcra" },
+	.prefix = "r",
+	.first_named = 32,
+	.pc = 32,
+	.nr_alike = 32,
+	.of_dwarf[65] = 36, /* the link register */
+};
+
 #define POWERPC64(is_big_endian)                                                                   \
 	{                                                                                          \
-		.name = "powerpc", .big_endian = (is_big_endian), .nr_regs = NR_REGS,              \
-		.stack_pointer = PPC_SP, .frame_pointer = PPC_FP, .link_register = PPC_LR,         \
-		.thread_register = PPC_THREAD, .toc_register = PPC_TOC, .repeat_count = REG_NONE,  \
-		.tls_layout = TLS_ABOVE, .tls_offset = -THREAD_POINTER_BIAS,                       \
-		.canary_offset = CANARY_OFFSET, .abi = &elf_abi, .go_abi = &go_abi,                \
-		.register_names = register_names, .dwarf_register = dwarf_register,                \
-		.decode = decode, .format = ppc__format,                                           \
+		.uname = "ppc*", .elf_machine = EM_PPC64, .big_endian = (is_big_endian),           \
+		.nr_regs = NR_REGS, .stack_pointer = PPC_SP, .frame_pointer = PPC_FP,              \
+		.link_register = PPC_LR, .thread_register = PPC_THREAD, .toc_register = PPC_TOC,   \
+		.repeat_count = REG_NONE, .tls_layout = TLS_ABOVE,                                 \
+		.tls_offset = -THREAD_POINTER_BIAS, .canary_offset = CANARY_OFFSET,                \
+		.cache_line_size = 128, .linking = &ppc__linking, .sampled = &sampled,             \
+		.libraries = { CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },     \
+		.abi = &elf_abi, .go_abi = &go_abi, .register_names = register_names,              \
+		.dwarf_register = dwarf_register, .decode = decode, .format = ppc__format,         \
 	}
 
 const struct arch arch_ppc64le = POWERPC64(false);

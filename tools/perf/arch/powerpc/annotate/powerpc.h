@@ -152,6 +152,8 @@ static inline s64 prefixed_immediate(struct ppc_code code)
 	return sign_extend((u64)code.prefix << 16 | (u16)code.word, 34);
 }
 
+extern const struct linking ppc__linking;
+
 /* Our number for a vector-scalar register, or REG_NONE if it is not tracked. */
 u8 ppc__vsr(unsigned int number);
 /* Gives the instruction's length, or 0 if `size` bytes do not hold it. */

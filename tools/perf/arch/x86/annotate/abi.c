@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* x86-64: its registers, and the System V and Go calling conventions. */
+#include <capstone/capstone.h>
+
 #include "arch/x86/annotate/x86.h"
 
 #define DWARF_XMM0 17 /* 16 is the return address */
@@ -42,8 +44,19 @@ static u8 dwarf_register(u64 number)
 	return REG_NONE;
 }
 
+static const struct sampled_registers sampled = {
+	.names = { "AX", "BX", "CX", "DX", "SI", "DI", "BP", "SP", "IP", "FLAGS", "CS", "SS", "DS",
+		   "ES", "FS", "GS" },
+	.prefix = "R",
+	.skipped = 8,
+	.pc = 8,
+	.nr_alike = 1,
+	.of_dwarf = { 0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8 },
+};
+
 const struct arch arch_x86_64 = {
-	.name = "x86",
+	.uname = "x86_64*",
+	.elf_machine = EM_X86_64,
 	.nr_regs = X86_NR_REGS,
 	.stack_pointer = X86_RSP,
 	.frame_pointer = X86_RBP,
@@ -55,6 +68,10 @@ const struct arch arch_x86_64 = {
 	.tls_layout = TLS_BELOW,
 	.canary_offset = USER_CANARY_OFFSET,
 	.timer_skid_is_measured = true,
+	.has_intel_syntax = true,
+	.linking = &x86__linking,
+	.sampled = &sampled,
+	.libraries = { CS_ARCH_X86, CS_MODE_64, "i386:x86-64", NULL, " #" },
 	.abi = &system_v_abi,
 	.go_abi = &go_abi,
 	.register_names = register_names,

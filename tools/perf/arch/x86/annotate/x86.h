@@ -87,6 +87,8 @@ static inline void x86__init_decoder(ZydisDecoder *decoder)
 	ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
 }
 
+extern const struct linking x86__linking;
+
 void x86__decode(const struct arch *arch, const u8 *bytes, size_t size, u64 address,
 		 struct insn *insn);
 void x86__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
