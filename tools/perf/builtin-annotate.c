@@ -3,14 +3,20 @@
 #include <string.h>
 
 #include "builtin.h"
-#include "ui/tui/tui.h"
 #include "cmd/data-type.h"
 
-/* These ask for something that the TUI is not. */
+#define SMALLEST_LINE_SIZE 16
+#define LARGEST_LINE_SIZE 1024
+
+/* Each of these asks for text or a file, and so turns the TUI off. */
 static const char *const text_flags[] = {
 	"stdio", "stdio2", "stdio-color", "explain",   "layout",      "advise",
 	"json",	 "html",   "type-stat",	  "insn-stat", "show-memory", NULL,
 };
+
+/* These change only annotated code, and report does not have them. */
+static const char *const code_flags[] = { "print-line", "full-paths", "code-with-type",
+					  "skip-missing", NULL };
 
 struct annotate {
 	struct profile_command command;
@@ -19,31 +25,74 @@ struct annotate {
 	bool demangle;
 };
 
+static int set_line_size(void *target, const char *text, struct error *error)
+{
+	unsigned int *size = target;
+
+	if (option__set_uint(size, text, error) || *size < SMALLEST_LINE_SIZE ||
+	    *size > LARGEST_LINE_SIZE || (*size & (*size - 1)))
+		return error__set(error, "a power of two from %d to %d", SMALLEST_LINE_SIZE,
+				  LARGEST_LINE_SIZE);
+	return 0;
+}
+
 static void add_options(struct annotate *annotate, struct perf_context *context,
 			struct option_parser *parser)
 {
 	struct code_options *code = &annotate->code;
+	struct type_options *types = &annotate->types;
 	const struct cli_option options[] = {
 		OPT_STRING('s', "symbol", &annotate->command.request.filters.symbols, "symbol",
-			   "symbol to annotate"),
-		OPT_BOOL('n', "show-nr-samples", &code->show_samples, "show the number of samples"),
-		OPT_BOOL(0, "show-total-period", &code->show_period, "show the sum of periods"),
+			   "the function to show, as if it were the argument"),
+		OPT_BOOL('n', "show-nr-samples", &code->show_samples,
+			 "count samples, in place of shares"),
+		OPT_BOOL(0, "show-total-period", &code->show_period,
+			 "count events, in place of shares"),
 		OPT_BOOL(0, "group", &code->group, "show events side by side"),
 		OPT_BOOL(0, "skip-empty", &code->skip_empty, "leave out events with no samples"),
 		OPT_PERCENT(0, "percent-limit", &code->percent_limit,
-			    "do not show entries under that percent"),
-		OPT_BOOL(0, "stdio", &annotate->types.stdio, "use the stdio interface"),
-		OPT_BOOL(0, "demangle", &annotate->demangle, "demangle symbols (default)"),
+			    "hide what has a smaller share"),
+		OPT_BOOL(0, "stdio", &types->stdio, "print text, even on a terminal"),
+		OPT_BOOL(0, "demangle", &annotate->demangle,
+			 "spell functions as in source (default)"),
 		OPT_STDIO_COLOR(&context->terminal),
+		OPT_BOOL(0, "stdio2", &code->stdio2, "print code as the TUI shows it"),
+		OPT_BOOL('l', "print-line", &code->show_lines,
+			 "sum up the hot source lines, and name them beside the code"),
+		OPT_BOOL('P', "full-paths", &code->full_paths, "name files with their folders"),
+		OPT_BOOL(0, "code-with-type", &code->show_types,
+			 "show the data type of each memory access in the code"),
+		OPT_BOOL(0, "skip-missing", &code->skip_missing,
+			 "say nothing of functions whose code cannot be read"),
+		OPT_OPTIONAL_STRING(
+			0, "data-type", &types->pattern, "name",
+			"show the data types that were accessed; the name may be a tag, a typedef or a glob"),
+		OPT_BOOL(0, "type-stat", &types->type_stat,
+			 "show how types were found, and why they were not"),
+		OPT_BOOL(0, "insn-stat", &types->insn_stat,
+			 "show which instructions were given a type"),
+		OPT_BOOL(
+			0, "show-memory", &types->show_memory,
+			"show each field's loads, stores and atomics, latency, share beyond L2 and HITM count"),
+		OPT_BOOL(0, "layout", &types->layout,
+			 "show cache lines, holes, and the code behind each hot field"),
+		OPT_BOOL(0, "advise", &types->advise,
+			 "propose better layouts, and look for false sharing"),
+		OPT_CALLBACK(0, "cache-line-size", &annotate->command.request.line_size, "bytes",
+			     "for --layout, --advise, --json and --html (default: the recording's)",
+			     set_line_size),
+		OPT_BOOL(0, "json", &types->json, "print the data types as JSON"),
+		OPT_STRING(0, "html", &types->html, "file",
+			   "write the data types and advice as one web page"),
 	};
 
 	profile_command__add_options(&annotate->command, context, parser);
 	option_parser__add(parser, options, ARRAY_SIZE(options));
-	type_options__add(&annotate->types, &annotate->command, parser);
 	code_options__add(code, parser);
 }
 
-/* A flag on the command line beats the other one in ~/.perfconfig. */
+/* If one of -n and --show-total-period is typed and ~/.perfconfig sets the other, the typed wins.
+ */
 static void settle_columns(struct code_options *code, const struct option_parser *parser)
 {
 	bool samples_given = option_parser__given(parser, "show-nr-samples");
@@ -55,7 +104,7 @@ static void settle_columns(struct code_options *code, const struct option_parser
 	}
 }
 
-/* The page quotes source lines. */
+/* The HTML page quotes source lines, so it takes the flags that find them. */
 static bool goes_with_types(const char *code_flag, const struct type_options *types)
 {
 	return types->html && (!strcmp(code_flag, "prefix") || !strcmp(code_flag, "prefix-strip"));
@@ -65,7 +114,8 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 	       struct terminal *terminal)
 {
 	const struct type_options *types = &annotate->types;
-	const char *code_flag = code_options__given(parser);
+	const char *code_flag =
+		option_parser__first_given(parser, code_flags) ?: code_options__given(parser);
 	const char *output_flag = type_options__output_flag(types);
 
 	if (annotate->command.explain && output_flag)
@@ -89,6 +139,7 @@ int cmd_annotate(struct perf_context *context, int argc, char **argv)
 		.usage = "perf annotate [<options>] [<symbol>]",
 		.lacking =
 			"-D,--dump-raw-trace -m,--modules --addr2line --objdump --demangle-kernel --ignore-vmlinux --gtk",
+		.letters = "C=cpu d=dsos",
 		.config = &context->config,
 		.config_keys =
 			"annotate.show_nr_samples=show-nr-samples annotate.show_total_period=show-total-period annotate.demangle=demangle",
@@ -103,8 +154,7 @@ int cmd_annotate(struct perf_context *context, int argc, char **argv)
 	annotate.command.request.keep_mangled = !annotate.demangle;
 	settle_columns(&annotate.code, &parser);
 	status =
-		code_options__check(&annotate.code) ?:
-			tui__choose(context, &parser, "tui.annotate", text_flags, &annotate.code.tui) ?:
+		code_options__settle(&annotate.code, context, &parser, "tui.annotate", text_flags) ?:
 			run(&annotate, &parser, &context->terminal);
 	profile_command__deinit(&annotate.command);
 	return status;

@@ -26,14 +26,13 @@ static int mem_report(struct perf_context *context, int argc, char **argv)
 	struct option_parser parser = { .usage = "perf mem report [<options>]" };
 	struct report_command command __cleanup(report_command__deinit);
 	struct profile_request *request = &command.profile.request;
+	char *sort __autofree = NULL;
 	bool by_type = false;
 	const struct cli_option options[] = {
-		OPT_BOOL('T', "type-profile", &by_type, "show data-type profile result"),
+		OPT_BOOL('T', "type-profile", &by_type, "add the data type to the sort keys"),
 		OPT_CALLBACK('t', "type", &request->filters, "type",
-			     "memory operations to show: load, store or load,store (default)",
-			     set_operations),
-		OPT_CALLBACK('x', "field-separator", &command.style.table.separator, "separator",
-			     "separator for columns; '.' is reserved", option__set_separator),
+			     "keep load, store or load,store (default)", set_operations),
+		OPT_SEPARATOR('x', &command.style.table.separator),
 	};
 
 	report_command__init(&command, context, &parser);
@@ -44,18 +43,14 @@ static int mem_report(struct perf_context *context, int argc, char **argv)
 	option_parser__add(&parser, options, ARRAY_SIZE(options));
 	option_parser__parse(&parser, argc, argv);
 
-	if (by_type && command.format.sort) {
-		char *sort __autofree = xasprintf("%s,type", command.format.sort);
-
-		command.format.sort = sort;
-		return report_command__run(&command, context, &parser);
-	}
-	if (by_type || request->filters.stores_only)
+	if (by_type && command.format.sort)
+		command.format.sort = sort = xasprintf("%s,type", command.format.sort);
+	else if (by_type || request->filters.stores_only)
 		command.format.default_sort = by_type ? TYPE_PROFILE_SORT : STORE_SORT;
 	return report_command__run(&command, context, &parser);
 }
 
-/* As upstream has it, three letters are enough. */
+/* Upstream accepts "rec" for record and "rep" for report. */
 static bool names_action(const char *word, const char *action)
 {
 	return strlen(word) >= strlen("rec") && !strncmp(action, word, strlen(word));

@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reads the options that come before the command, and runs the command. */
-#include <malloc.h>
 #include <limits.h>
+#include <malloc.h>
 #include <string.h>
 
 #include "builtin.h"
-
-struct command {
-	const char *name;
-	int (*run)(struct perf_context *context, int argc, char **argv);
-	const char *summary;
-};
+#include "ui/stdio/about.h"
 
 struct main_options {
 	bool help, list_commands, paginate, no_pager, has_other_debug;
@@ -29,33 +24,16 @@ static const struct command commands[] = {
 	{ "script", cmd_script, "Print each sample of a recording" },
 	{ "test", cmd_test, "Run the tests, or a bundled workload" },
 	{ "version", cmd_version, "Show the version and the build options" },
+	{ 0 },
 };
 
 static const struct command *find_command(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!strcmp(commands[i].name, name))
-			return &commands[i];
-	}
-	return NULL;
-}
+	const struct command *command = commands;
 
-static int list_commands(void)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		printf("%s ", commands[i].name);
-	putchar('\n');
-	return EXIT_SUCCESS;
-}
-
-static int describe_commands(void)
-{
-	puts(" The commands are:");
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		printf("   %-10s %s\n", commands[i].name, commands[i].summary);
-	puts("\n Any other, such as record or stat, runs in the distribution's perf.\n"
-	     " See 'perf COMMAND --help' for a command's options.\n");
-	return EXIT_SUCCESS;
+	while (command->name && strcmp(command->name, name) != 0)
+		command++;
+	return command->name ? command : NULL;
 }
 
 static int cmd_help(struct perf_context *context, int argc, char **argv)
@@ -64,8 +42,10 @@ static int cmd_help(struct perf_context *context, int argc, char **argv)
 	const struct command *command;
 	char help[] = "--help";
 
-	if (!option_parser__parse(&parser, argc, argv))
-		return describe_commands();
+	if (!option_parser__parse(&parser, argc, argv)) {
+		about__print_commands(commands);
+		return EXIT_SUCCESS;
+	}
 	command = find_command(argv[0]);
 	if (!command)
 		return hand_over_to_system_perf(context);
@@ -104,13 +84,6 @@ static int run_command(struct perf_context *context, const struct main_options *
 	return command->run(context, argc, argv);
 }
 
-static int run_version(struct perf_context *context, bool with_build_options)
-{
-	char name[] = "version", option[] = "--build-options";
-
-	return cmd_version(context, 1 + with_build_options, (char *[]){ name, option, NULL });
-}
-
 static void add_main_options(struct option_parser *parser, struct perf_context *context,
 			     struct main_options *chosen)
 {
@@ -147,18 +120,20 @@ static int run(struct perf_context *context, int nr_words, char **argv)
 	add_main_options(&parser, context, &chosen);
 	argc = option_parser__parse(&parser, nr_words, argv);
 	context->command = context->command_line + nr_words - argc;
-	/* `perf --buildid-dir DIR datatype ...` reaches us through this. */
+	/* When the distribution's perf runs us as `perf datatype`, it passes its own flag thus. */
 	if (!option_parser__given(&parser, "buildid-dir") && getenv("PERF_BUILDID_DIR"))
 		context->buildid_dir = getenv("PERF_BUILDID_DIR");
 	if (chosen.version)
-		return run_version(context, chosen.version > 1);
-	if (chosen.list_commands)
-		return list_commands();
+		about__print_version(chosen.version > 1);
+	else if (chosen.list_commands)
+		about__print_names(commands);
+	if (chosen.version || chosen.list_commands)
+		return EXIT_SUCCESS;
 	if (chosen.help && argc)
 		return cmd_help(context, 2, (char *[]){ argv[0], argv[0], NULL });
 	if (!argc) {
 		option_parser__print_help(&parser);
-		describe_commands();
+		about__print_commands(commands);
 		return chosen.help ? EXIT_SUCCESS : EXIT_FAILURE;
 	}
 	return run_command(context, &chosen, argc, argv);
@@ -173,7 +148,10 @@ int main(int argc, char **argv)
 	char **words __autofree = xcalloc(argc + 1, sizeof(*words));
 	int status;
 
-	/* glibc would raise this as vectors grow, and keep every copy that they outgrow. */
+	/*
+	 * glibc gives large blocks their own mappings, but raises that threshold each time one is
+	 * freed. The copies that a vector outgrows would then stay in the heap. Fix the threshold.
+	 */
 	mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
 	memcpy(words, argv, argc * sizeof(*words));
 	config__init(&context.config);

@@ -10,6 +10,7 @@
 /* The exit status for a wrong command line, as in upstream perf. */
 #define EXIT_USAGE 129
 
+/* The prefix, the message and a newline. The macros below supply the prefix. */
 __printf(2, 3) void message__print(const char *prefix, const char *format, ...);
 
 #define message__note(...) message__print("", __VA_ARGS__)

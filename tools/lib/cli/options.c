@@ -34,6 +34,15 @@ static size_t index_of(const struct option_parser *parser, const char *long_name
 	return i;
 }
 
+static char letter_of(const struct option_parser *parser, const struct cli_option *option)
+{
+	char *letters __autofree = xasprintf("%s ", parser->letters ?: "");
+	char *wanted __autofree = xasprintf("=%s ", option->long_name);
+	const char *found = strstr(letters, wanted);
+
+	return *(found ? found - 1 : &option->short_name);
+}
+
 void option_parser__add(struct option_parser *parser, const struct cli_option *options,
 			size_t count)
 {
@@ -42,6 +51,7 @@ void option_parser__add(struct option_parser *parser, const struct cli_option *o
 
 		assert(at < OPTIONS_MAX);
 		parser->options[at] = options[i];
+		parser->options[at].short_name = letter_of(parser, &options[i]);
 		parser->nr_options = MAX(parser->nr_options, at + 1);
 	}
 }
@@ -124,12 +134,12 @@ static struct match find_long(const struct option_parser *parser, const char *na
 		if (negated && !starts_with(option->long_name, bare))
 			continue;
 		if (found.option)
-			refuse(parser, "ambiguous option: %s (could be --%s or --%s)", name,
+			refuse(parser, "--%s starts both --%s and --%s; type more of it", name,
 			       found.option->long_name, option->long_name);
 		found = (struct match){ option, negated };
 	}
 	if (!found.option)
-		refuse(parser, "unknown option `%s'", name);
+		refuse(parser, "there is no option --%s", name);
 	return found;
 }
 
@@ -142,7 +152,7 @@ static const struct cli_option *find_short(const struct option_parser *parser, c
 	if (letter == 'h')
 		run_own_option(parser, "help");
 	refuse_if_lacking(parser, "-", (char[]){ letter, '\0' });
-	refuse(parser, "unknown switch `%c'", letter);
+	refuse(parser, "there is no option -%c", letter);
 }
 
 static bool takes_next_word(const struct cli_option *option, const struct words *words)
@@ -161,18 +171,18 @@ static void apply(struct option_parser *parser, struct match match, const char *
 
 	parser->given[option - parser->options] = true;
 	if (value && (match.negated || !option->value_name))
-		refuse(parser, "option `%s%s' takes no value", match.negated ? NEGATION : "",
+		refuse(parser, "--%s%s cannot be given a value", match.negated ? NEGATION : "",
 		       option->long_name);
 	if (match.negated) {
 		if (!option->unset)
-			refuse(parser, "option `%s' has no --no- form", option->long_name);
+			refuse(parser, "--%s has no --no- form", option->long_name);
 		option->unset(option->target);
 		return;
 	}
 	if (!value && takes_next_word(option, words))
 		value = *words->next++;
 	if (!value && option->value_name && !option->value_is_optional)
-		refuse(parser, "option `%s' requires a value", option->long_name);
+		refuse(parser, "--%s needs a value", option->long_name);
 	if (option->set(option->target, value, &error))
 		refuse(parser, "--%s: %s", option->long_name, error.message);
 }
@@ -189,7 +199,7 @@ static void read_short(struct option_parser *parser, const char *letters, struct
 {
 	/* "-stdio" would otherwise be read as -s with the value "tdio". */
 	if (strlen(letters) > strlen("sym") && index_of(parser, letters) < parser->nr_options)
-		refuse(parser, "did you mean `--%s' (with two dashes)?", letters);
+		refuse(parser, "a long option starts with two dashes: --%s", letters);
 	while (*letters) {
 		struct match match = { find_short(parser, *letters++), false };
 		bool has_value = match.option->value_name && *letters;
@@ -242,7 +252,7 @@ int option_parser__parse(struct option_parser *parser, int argc, char **argv)
 
 		if (options_ended || word[0] != '-' || !word[1]) {
 			if (nr_arguments == parser->max_arguments)
-				refuse(parser, "unexpected argument `%s'", word);
+				refuse(parser, "unexpected argument '%s'", word);
 			argv[nr_arguments++] = word;
 			options_ended |= parser->stop_at_argument;
 		} else if (!strcmp(word, "--")) {

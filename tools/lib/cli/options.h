@@ -43,8 +43,10 @@ struct cli_option {
 	bool value_may_follow;
 };
 
+/* The setters behind the OPT_ macros below, which check the type of their targets. */
 option_setter option__set_bool, option__increment, option__set_string, option__add_string,
 	option__set_uint, option__set_u64, option__set_percent;
+/* Their --no- forms: set false, 0 or NULL. */
 void option__clear_bool(void *target);
 void option__clear_int(void *target);
 void option__clear_string(void *target);
@@ -89,6 +91,7 @@ struct string_list {
 	OPT_CALLBACK(letter, name, OPTION_TARGET(double, pointer), "percent", text,                \
 		     option__set_percent)
 
+/* The two halves of OPT_ALWAYS_OFF: the plain form fails, and the --no- form does nothing. */
 option_setter option__refuse;
 void option__stay_off(void *target);
 
@@ -103,6 +106,8 @@ struct option_parser {
 	const char *usage;
 	/* Upstream's flags that we do not have, each "-x,--name" or "--name", between spaces. */
 	const char *lacking;
+	/* Each "x=LONG_NAME", between spaces: this command's letters for options that it shares. */
+	const char *letters;
 	/* Each "KEY=LONG_NAME", between spaces: the key sets that option unless it was given. */
 	const char *config_keys;
 	const struct config *config;
@@ -130,6 +135,7 @@ bool option_parser__given(const struct option_parser *parser, const char *long_n
 const char *option_parser__first_given(const struct option_parser *parser,
 				       const char *const *names);
 
+/* The usage line and every option, on stdout. */
 void option_parser__print_help(const struct option_parser *parser);
 
 #endif

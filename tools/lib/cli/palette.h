@@ -13,6 +13,7 @@ struct palette {
 	const char *reset, *bold, *dim, *red, *green, *yellow, *blue, *magenta, *cyan;
 };
 
+/* One of two static tables. */
 const struct palette *palette__get(bool in_color);
 /* As perf marks overheads: red from 5%, green above 0.5%. */
 const char *palette__for_percent(const struct palette *palette, double percent);

@@ -11,6 +11,7 @@ struct progress {
 	bool is_enabled, is_drawn;
 };
 
+/* Starts the clock, and draws nothing yet. `label` must outlive it. */
 void progress__init(struct progress *progress, const char *label);
 /* Erases the line. */
 void progress__deinit(struct progress *progress);

@@ -23,12 +23,14 @@ struct terminal {
 	int saved_stderr; /* while the pager has it; else 0 */
 };
 
+/* Reads color.ui, $PERF_PAGER and $PAGER. Starts no pager yet. */
 void terminal__init(struct terminal *terminal, const struct config *config);
 /* Wait for the pager. Gives `status`, or a failure if any output could not be written. */
 int terminal__deinit(struct terminal *terminal, int status);
 
 /* Send stdout and stderr to the pager, if there is to be one. Call it just before printing. */
 void terminal__start_pager(struct terminal *terminal);
+/* The colours for stdout, which are all "" if it is to have none. */
 const struct palette *terminal__palette(const struct terminal *terminal);
 
 option_setter option__set_color_mode;

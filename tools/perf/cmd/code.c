@@ -30,7 +30,7 @@ static void note_failure(struct code_run *run, const struct profile_place *place
 	if (u64map__get(&run->failed_objects, (uintptr_t)place->object))
 		return;
 	u64map__set(&run->failed_objects, (uintptr_t)place->object, true);
-	vec__push(&run->failures, xasprintf("Couldn't annotate %s: %s", place->symbol_name, why));
+	vec__push(&run->failures, xasprintf("no code to show for %s: %s", place->symbol_name, why));
 }
 
 static void print_function(struct code_run *run, const struct code_profile *code,
@@ -143,7 +143,10 @@ static int show_profile(struct code_run *run, struct profile *profile)
 	return status == TUI_NOTHING_TO_SHOW ? print_profile(run, profile) : status;
 }
 
-/* In the TUI a call can be followed, and the callee must have its samples. */
+/*
+ * `perf annotate SYMBOL` would drop the samples of all other functions. But in the TUI the user can
+ * follow a call, and the callee needs its samples: lift the filter, and return the name to open on.
+ */
 static const char *take_symbol_filter(struct profile_filters *filters)
 {
 	const char *symbol = filters->symbols;

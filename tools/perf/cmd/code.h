@@ -3,7 +3,7 @@
 #ifndef CMD_CODE_H
 #define CMD_CODE_H
 
-#include "ui/code-options.h"
+#include "cmd/code-flags.h"
 #include "cmd/profile.h"
 
 /* Collect the profile, show it, and give the exit status. */

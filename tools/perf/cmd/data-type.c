@@ -3,16 +3,13 @@
 
 #include <string.h>
 
+#include "cmd/no-types.h"
+#include "cmd/output-file.h"
 #include "ui/event-text.h"
 #include "ui/html/page.h"
 #include "ui/json/data-type.h"
-#include "ui/no-types.h"
-#include "cmd/output-file.h"
 #include "ui/stdio/data-type.h"
 #include "ui/tui/tui.h"
-
-#define SMALLEST_LINE_SIZE 16
-#define LARGEST_LINE_SIZE 1024
 
 struct type_run {
 	const struct profile_command *command;
@@ -23,46 +20,6 @@ struct type_run {
 	struct type_view *view; /* of all events */
 	struct advice *advice;
 };
-
-static int set_line_size(void *target, const char *text, struct error *error)
-{
-	unsigned int *size = target;
-
-	if (option__set_uint(size, text, error) || *size < SMALLEST_LINE_SIZE ||
-	    *size > LARGEST_LINE_SIZE || (*size & (*size - 1)))
-		return error__set(error, "a power of two from %d to %d", SMALLEST_LINE_SIZE,
-				  LARGEST_LINE_SIZE);
-	return 0;
-}
-
-void type_options__add(struct type_options *options, struct profile_command *command,
-		       struct option_parser *parser)
-{
-	const struct cli_option table[] = {
-		OPT_OPTIONAL_STRING(
-			0, "data-type", &options->pattern, "name",
-			"show the data types that were accessed; the name may be a tag, a typedef or a glob"),
-		OPT_BOOL(0, "type-stat", &options->type_stat,
-			 "show how types were found, and why they were not"),
-		OPT_BOOL(0, "insn-stat", &options->insn_stat,
-			 "show which instructions were given a type"),
-		OPT_BOOL(
-			0, "show-memory", &options->show_memory,
-			"show each field's loads, stores and atomics, latency, share beyond L2 and HITM count"),
-		OPT_BOOL(0, "layout", &options->layout,
-			 "show cache lines, holes, and the code behind each hot field"),
-		OPT_BOOL(0, "advise", &options->advise,
-			 "propose better layouts, and look for false sharing"),
-		OPT_CALLBACK(0, "cache-line-size", &command->request.line_size, "bytes",
-			     "for --layout, --advise, --json and --html (default: the recording's)",
-			     set_line_size),
-		OPT_BOOL(0, "json", &options->json, "print the data types as JSON"),
-		OPT_STRING(0, "html", &options->html, "file",
-			   "write the data types and advice as one web page"),
-	};
-
-	option_parser__add(parser, table, ARRAY_SIZE(table));
-}
 
 const char *type_options__output_flag(const struct type_options *options)
 {
@@ -111,16 +68,14 @@ static struct type_printer printer_for(const struct type_run *run, struct type_v
 	};
 }
 
-/* Upstream's titles do not say which event they count. Its text is kept for those who parse it. */
-static void name_events(const struct type_run *run, const struct type_view *view)
+/*
+ * Upstream's titles do not say which of several events they count. Add a line that does, but not
+ * where a script that parses upstream's text may be reading.
+ */
+static bool names_events(const struct type_run *run, const struct type_view *view)
 {
-	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
-
-	if (!view->nr_shown || view->events.len >= run->view->events.len ||
-	    (!run->terminal->is_interactive && run->profile->inputs.len == 1))
-		return;
-	events__add_name(view->events.items, view->events.len, &name);
-	printf("# Event '%s'\n", textbuf__text(&name));
+	return view->nr_shown && view->events.len < run->view->events.len &&
+	       (run->terminal->is_interactive || run->profile->inputs.len > 1);
 }
 
 /* As upstream: each event or group in turn, and each type once for each object. */
@@ -134,45 +89,20 @@ static void print_trees(const struct type_run *run)
 	     options.first_event += options.nr_events) {
 		struct type_printer printer;
 
-		/* Loads and stores are often two events. */
+		/* --show-memory keeps all events together: loads and stores are often two. */
 		if (!run->options->show_memory)
 			options.nr_events = code_options__run_length(run->code, run->profile,
 								     options.first_event);
 		printer = printer_for(run, type_view__create(run->profile, &options));
-		name_events(run, printer.view);
-		vec__for_each(viewed, &printer.view->types) {
-			if (viewed->is_shown)
-				type_printer__print_tree(&printer, viewed);
-		}
+		type_printer__print_trees(&printer, names_events(run, printer.view));
 		type_view__destroy(printer.view);
 	}
 }
 
-static void print_layouts_and_advice(const struct type_run *run)
-{
-	struct type_printer printer = printer_for(run, run->view);
-	size_t nr_passed_over = 0;
-
-	vec__for_each(viewed, &run->view->types) {
-		const struct type_advice *advice;
-
-		if (viewed->is_shown && run->options->layout)
-			type_printer__print_layout(&printer, viewed);
-		if (!viewed->is_shown || !run->options->advise)
-			continue;
-		advice = advice__for_type(run->advice, viewed);
-		if (advice)
-			type_printer__print_advice(&printer, viewed, advice);
-		else
-			nr_passed_over++;
-	}
-	if (nr_passed_over)
-		printf("Not weighed: %zu type%s with under %g%% of the profile. Name one with --data-type=TYPE.\n",
-		       nr_passed_over, nr_passed_over == 1 ? "" : "s", ADVICE_SMALLEST_SHARE);
-}
-
 static void print_text(const struct type_run *run, const struct type_stats *stats)
 {
+	const struct type_printer printer = printer_for(run, run->view);
+
 	terminal__start_pager(run->terminal);
 	if (run->options->type_stat)
 		type_stats__print_outcomes(stats, stdout);
@@ -181,9 +111,10 @@ static void print_text(const struct type_run *run, const struct type_stats *stat
 	if (!run->view->nr_shown)
 		return;
 	if (!run->command->quiet)
-		profile_command__print_skid_line(run->profile, 0, run->profile->events.len, stdout);
+		events__print_skid_note(run->profile, 0, run->profile->events.len, stdout);
 	if (run->options->layout || run->options->advise)
-		print_layouts_and_advice(run);
+		type_printer__print_findings(&printer, run->options->layout,
+					     run->options->advise ? run->advice : NULL);
 	else
 		print_trees(run);
 }
@@ -209,13 +140,12 @@ static int write_page(const struct type_run *run)
 		.prefix = run->code->prefix,
 		.prefix_strip = run->code->prefix_strip,
 	};
-	struct profile_request request = { .inputs = run->command->inputs.items,
-					   .nr_inputs = run->command->inputs.len };
 	struct textbuf html __cleanup(textbuf__deinit) = { 0 };
 	struct error error;
 
 	html_page__write(run->view, run->advice, &sources, &html);
-	if (output_file__write(run->options->html, &request, html.items, html.len, &error))
+	if (output_file__write(run->options->html, &run->command->request, html.items, html.len,
+			       &error))
 		return message__fail("%s", error.message);
 	profile_command__warn_of_sources(run->command, &sources);
 	if (!run->command->quiet && strcmp(run->options->html, "-") != 0)
@@ -223,7 +153,7 @@ static int write_page(const struct type_run *run)
 	return EXIT_SUCCESS;
 }
 
-/* With --html, only if something else was asked for. */
+/* Whether stdout gets text. With --html it does only if another output was asked for too. */
 static bool prints(const struct type_options *options)
 {
 	struct type_options without_page = *options;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* `perf annotate --data-type` as text, JSON or a page: its options, and one run of it. */
+/* `perf annotate --data-type` as text, JSON or a page: one run of it. */
 #ifndef CMD_DATA_TYPE_H
 #define CMD_DATA_TYPE_H
 
@@ -12,9 +12,6 @@ struct type_options {
 	bool show_memory, type_stat, insn_stat;
 	bool stdio;
 };
-
-void type_options__add(struct type_options *options, struct profile_command *command,
-		       struct option_parser *parser);
 
 /* The first flag given that asks for an output which the TUI is not, or NULL. */
 const char *type_options__output_flag(const struct type_options *options);

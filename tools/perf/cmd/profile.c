@@ -4,12 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cmd/explain.h"
 #include "lib/cli/progress.h"
-#include "cmd/skid-option.h"
-#include "ui/stdio/explain.h"
 #include "util/profile/collector.h"
-#include "util/view/unknowns.h"
 #include "util/trace/trace.h"
+#include "util/view/unknowns.h"
 
 /* The note stays short: the commonest cause, then a few more if they matter. -v lists all. */
 #define MAX_CAUSES_SHOWN 4
@@ -31,47 +30,72 @@ static void clear_itrace(void *target)
 	((struct profile_request *)target)->skip_aux = true;
 }
 
+static int turn_skid_on(void *target, const char *text __maybe_unused,
+			struct error *error __maybe_unused)
+{
+	*(enum skid_choice *)target = SKID_CHOICE_ON;
+	return 0;
+}
+
+static void turn_skid_off(void *target)
+{
+	*(enum skid_choice *)target = SKID_CHOICE_OFF;
+}
+
+void profile_request__add_options(struct profile_request *request,
+				  const struct perf_context *context, struct option_parser *parser)
+{
+	struct profile_filters *filters = &request->filters;
+	const struct cli_option options[] = {
+		OPT_BOOL('f', "force", &request->force, "read a file that belongs to another user"),
+		OPT_STRING('k', "vmlinux", &request->search.vmlinux, "file",
+			   "the kernel that was recorded, with its debug info"),
+		OPT_STRING(0, "symfs", &request->search.symfs, "directory",
+			   "the root of a copy of the recorded machine's files"),
+		OPT_STRING(0, "comms", &filters->comms, "comm[,comm...]",
+			   "keep the samples of threads with these names"),
+		OPT_STRING(0, "dsos", &filters->dsos, "dso[,dso...]",
+			   "keep the samples in these programs and libraries"),
+		OPT_STRING(0, "symbols", &filters->symbols, "symbol[,symbol...]",
+			   "keep the samples in these functions"),
+		OPT_STRING(0, "pid", &filters->pids, "pid[,pid...]",
+			   "keep these processes' samples"),
+		OPT_STRING(0, "tid", &filters->tids, "tid[,tid...]", "keep these threads' samples"),
+		OPT_STRING(0, "cpu", &filters->cpus, "cpu", "keep these CPUs' samples: 0,2-5"),
+		OPT_STRING(0, "time", &filters->time, "str",
+			   "keep a part of the run: START,STOP in seconds, 10%/2 or 0%-10%"),
+		OPT_CALLBACK(
+			0, "skid-correction", &request->skid_choice, NULL,
+			"type the instruction before the sampled one (default: for imprecise events on x86)",
+			turn_skid_on, .unset = turn_skid_off),
+	};
+
+	request->search.buildid_dir = context->buildid_dir;
+	option_parser__add(parser, options, ARRAY_SIZE(options));
+}
+
 void profile_command__add_options(struct profile_command *command,
 				  const struct perf_context *context, struct option_parser *parser)
 {
 	struct profile_request *request = &command->request;
-	struct profile_filters *filters = &request->filters;
 	const struct cli_option options[] = {
 		OPT_STRINGS('i', "input", &command->inputs, "file",
-			    "input file name; give several to merge them"),
-		OPT_BOOL('f', "force", &request->force, "read a file that belongs to another user"),
-		OPT_COUNT('v', "verbose", &command->verbose, "be more verbose"),
-		OPT_BOOL('q', "quiet", &command->quiet, "do not show any warnings or messages"),
+			    "the recording (default: perf.data); give several to merge them"),
+		OPT_COUNT('v', "verbose", &command->verbose,
+			  "add addresses, whole paths and rare causes"),
+		OPT_BOOL('q', "quiet", &command->quiet, "leave out headers, notes and warnings"),
 		OPT_UINT('j', "jobs", &request->nr_threads, "n",
 			 "threads that find data types (default: one for each CPU)"),
-		OPT_STRING('k', "vmlinux", &request->search.vmlinux, "file", "vmlinux pathname"),
-		OPT_STRING(0, "symfs", &request->search.symfs, "directory",
-			   "look for files with symbols relative to this directory"),
-		OPT_STRING(0, "comms", &filters->comms, "comm[,comm...]",
-			   "only consider symbols in these comms"),
-		OPT_STRING('d', "dsos", &filters->dsos, "dso[,dso...]",
-			   "only consider symbols in these dsos"),
-		OPT_STRING(0, "symbols", &filters->symbols, "symbol[,symbol...]",
-			   "only consider these symbols"),
-		OPT_STRING(0, "pid", &filters->pids, "pid[,pid...]",
-			   "only consider symbols in these pids"),
-		OPT_STRING(0, "tid", &filters->tids, "tid[,tid...]",
-			   "only consider symbols in these tids"),
-		OPT_STRING('C', "cpu", &filters->cpus, "cpu", "list of cpus to profile"),
-		OPT_STRING(0, "time", &filters->time, "str",
-			   "time span of interest (start,stop or 10%/2 or 0%-10%)"),
-		OPT_SKID_CORRECTION(&request->skid_choice),
 		OPT_CALLBACK(0, "itrace", request, "opts",
 			     "samples to make from a branch trace; i1i counts every access",
 			     set_itrace, .unset = clear_itrace, .value_is_optional = true),
 		OPT_STRING(0, "explain", &command->explain, "symbol[+offset]|address",
 			   "say how each data type there was found, or why it was not"),
 	};
-	struct error ignored;
 
-	set_itrace(request, NULL, &ignored); /* the defaults */
-	request->search.buildid_dir = context->buildid_dir;
+	set_itrace(request, NULL, &(struct error){ 0 }); /* the defaults */
 	command->explain_all = context->debug_type_profile;
+	profile_request__add_options(request, context, parser);
 	option_parser__add(parser, options, ARRAY_SIZE(options));
 }
 
@@ -239,22 +263,4 @@ void profile_command__warn_of_sources(const struct profile_command *command,
 		message__warning("%s%s " SOURCE_FILE_NEWER
 				 "; restore it, or build and record again.",
 				 first->path, count > 1 ? ", among others," : "");
-}
-
-void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,
-				      FILE *out)
-{
-	bool is_corrected = false, is_time = false;
-
-	for (u32 i = first_event; i < first_event + nr_events; i++) {
-		const struct profile_event *event = &profile->events.items[i];
-
-		is_corrected |= event->nr_skid_corrected != 0;
-		is_time |= event->nr_skid_corrected && event->is_clock;
-	}
-	if (is_corrected)
-		fputs("# Skid correction is on: types are those of the instruction before each sample (--no-skid-correction)\n",
-		      out);
-	if (is_time)
-		fputs("# These figures are time, not cache misses\n", out);
 }

@@ -16,9 +16,7 @@
 #ifndef CMD_PROFILE_H
 #define CMD_PROFILE_H
 
-#include <stdio.h>
-
-#include "builtin.h"
+#include "cmd/context.h"
 #include "util/profile/profile.h"
 #include "util/view/source-files.h"
 
@@ -32,14 +30,20 @@ struct profile_command {
 };
 
 /*
- * Add -i, -f, -v, -q, -j, -k, -C (--cpu), -d (--dsos), --comms, --symbols, --pid, --tid, --time,
- * --symfs, --skid-correction, --itrace and --explain. To give one another letter, add it again.
+ * Add the options that say where files are and which samples count: -f, -k, --symfs, --comms,
+ * --dsos, --symbols, --pid, --tid, --cpu, --time and --skid-correction. The filters' letters differ
+ * from command to command, so they come from the parser's `letters`.
  */
+void profile_request__add_options(struct profile_request *request,
+				  const struct perf_context *context, struct option_parser *parser);
+
+/* Add those, and -i, -v, -q, -j, --itrace and --explain. `command` must start zeroed. */
 void profile_command__add_options(struct profile_command *command,
 				  const struct perf_context *context, struct option_parser *parser);
+/* Frees the list of inputs. A collected profile is the caller's to destroy. */
 void profile_command__deinit(struct profile_command *command);
 
-/* Those of -i, or else the default one. */
+/* The paths of -i, or else the default one. Never empty. */
 const struct string_list *profile_command__inputs(struct profile_command *command);
 
 /* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */
@@ -52,10 +56,6 @@ bool profile_command__explain(const struct profile_command *command, struct prof
 /* On stderr: why samples stayed unknown, and what to do. Nothing if types were not asked for. */
 void profile_command__print_notes(const struct profile_command *command,
 				  const struct profile *profile);
-
-/* The header's "# ..." line on the skid correction, if it moved any sample of these events. */
-void profile_command__print_skid_line(const struct profile *profile, u32 first_event, u32 nr_events,
-				      FILE *out);
 
 /* Warn if source that was shown has changed since it was compiled. */
 void profile_command__warn_of_sources(const struct profile_command *command,

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/report.h"
 
+#include "cmd/output-file.h"
 #include "lib/cli/progress.h"
 #include "ui/json/report.h"
-#include "cmd/output-file.h"
 #include "ui/pprof/pprof.h"
 #include "ui/stdio/recording-summary.h"
 #include "ui/tui/tui.h"
@@ -37,7 +37,7 @@ static int print_summary(const struct report_command *command, struct terminal *
 
 	if (!recording)
 		return -1;
-	/* The pager would take the terminal that the progress goes to. */
+	/* Count before the pager starts, since it takes the terminal that shows the progress. */
 	if (!command->header_only)
 		result = count_records(command, recording, error);
 	terminal__start_pager(terminal);
@@ -300,10 +300,9 @@ static int choose_interface(struct report_command *command, const struct perf_co
 		"stdio", "stdio-color", "field-separator", "column-widths", "explain", "json",
 		"pprof", "stats",	"header",	   "header-only",   NULL,
 	};
-	const char *code_flag = code_options__given_shared(parser);
+	const char *code_flag = code_options__given(parser);
 	int status =
-		code_options__check(&command->code) ?:
-			tui__choose(context, parser, "tui.report", text_flags, &command->code.tui);
+		code_options__settle(&command->code, context, parser, "tui.report", text_flags);
 
 	command->code.skip_empty = command->skip_empty;
 	if (!status && code_flag && !command->code.tui)
@@ -318,6 +317,7 @@ int report_command__run(struct report_command *command, struct perf_context *con
 {
 	unsigned int max_stack = command->profile.request.max_stack;
 
+	command->profile.request.keep_mangled = !command->demangle;
 	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
 		return EXIT_USAGE;
 	if (option_parser__given(parser, "max-stack") &&

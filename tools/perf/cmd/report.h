@@ -5,7 +5,7 @@
 #ifndef CMD_REPORT_H
 #define CMD_REPORT_H
 
-#include "ui/code-options.h"
+#include "cmd/code-flags.h"
 #include "cmd/profile.h"
 #include "ui/stdio/report.h"
 
@@ -33,22 +33,28 @@ struct report_command {
 	struct code_options code; /* for the TUI */
 	const char *call_graph;	  /* the argument of -g; "" for none */
 	const char *pprof;
-	bool group, skip_empty, inverted;
+	bool group, skip_empty, inverted, demangle;
 	bool stdio, json, stats, header_only;
 };
 
 /* Set the defaults and add the options; the caller may add more before it parses. */
 void report_command__init(struct report_command *command, struct perf_context *context,
 			  struct option_parser *parser);
+/* Frees what parsing allocated. */
 void report_command__deinit(struct report_command *command);
 
-/* After parsing. Gives the exit status. */
+/* After parsing: check the options, collect and show. Returns the exit status. */
 int report_command__run(struct report_command *command, struct perf_context *context,
 			const struct option_parser *parser);
 
-/* For --percentage: sets a bool that is true for "relative". */
-option_setter option__set_percentage;
-/* For -t. */
-option_setter option__set_separator;
+/* The setters of the two options below, which diff has too. */
+option_setter option__set_percentage, option__set_separator;
+
+#define OPT_PERCENTAGE(is_relative)                                                                \
+	OPT_CALLBACK(0, "percentage", is_relative, "relative|absolute",                            \
+		     "100% is what passed the filters, or all (default)", option__set_percentage)
+#define OPT_SEPARATOR(letter, text)                                                                \
+	OPT_CALLBACK(letter, "field-separator", text, "separator",                                 \
+		     "join columns with this; in a name it becomes '.'", option__set_separator)
 
 #endif

@@ -18,6 +18,7 @@ struct code_format {
 	int address_width, label_width, jumps_width, mnemonic_width, raw_width;
 };
 
+/* Works out the column widths. `view` and `options` must outlive the result, which owns nothing. */
 struct code_format code_format__make(const struct code_view *view,
 				     const struct code_options *options);
 
@@ -51,6 +52,7 @@ const char *code_arrow__text(enum code_arrow arrow);
 /* With a label or a name for its target: "je    60". */
 void code_format__add_compact(const struct code_format *format, const struct code_insn *insn,
 			      struct textbuf *text);
+/* A line of source without its indent, after its number if those are shown. */
 void code_format__add_source(const struct code_format *format, const struct code_source *source,
 			     struct textbuf *text);
 

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How annotated code is shown: the flags and settings, which the TUI's keys change too. */
+/* How annotated code is shown: cmd/code-flags.h sets this, and the TUI's keys change it. */
 #ifndef UI_CODE_OPTIONS_H
 #define UI_CODE_OPTIONS_H
 
-#include "lib/cli/options.h"
 #include "util/view/code-view.h"
 
 /* Which instructions have their offset beside them. */
@@ -19,7 +18,7 @@ struct code_options {
 	bool group, skip_empty;
 	double percent_limit;
 
-	bool tui; /* --tui; after tui__choose(), whether the TUI is used */
+	bool tui; /* --tui; after code_options__settle(), whether the TUI is used */
 	bool stdio2;
 	bool show_source, show_lines, full_paths, show_raw, show_types;
 	bool intel_syntax;
@@ -33,24 +32,6 @@ struct code_options {
 	enum offset_level offset_level;
 };
 
-/* The defaults, as `config` changes them. */
-void code_options__init(struct code_options *options, const struct config *config);
-
-/*
- * Add --tui, -M, --asm-raw, --source, --prefix, --prefix-strip and --percent-type, which report has
- * too.
- */
-void code_options__add_shared(struct code_options *options, struct option_parser *parser);
-/* Add those, and --stdio2, -l, -P, --code-with-type and --skip-missing. */
-void code_options__add(struct code_options *options, struct option_parser *parser);
-
-/* After parsing. Gives 0, or an exit status after saying which flags do not go together. */
-int code_options__check(const struct code_options *options);
-
-/* The first flag given that only changes annotated code, or NULL. */
-const char *code_options__given_shared(const struct option_parser *parser);
-const char *code_options__given(const struct option_parser *parser);
-
 /* How many events, from `first`, are shown side by side: its group, or with --group all. */
 u32 code_options__run_length(const struct code_options *options, const struct profile *profile,
 			     u32 first);
@@ -58,7 +39,7 @@ u32 code_options__run_length(const struct code_options *options, const struct pr
 /* "Percent", "Samples" or "Period". */
 const char *code_options__count_title(const struct code_options *options);
 
-/* Free it with source_files__deinit() of its `files`. */
+/* A reader with these options. Free it with source_files__deinit() of its `files`. */
 struct code_reader code_options__reader(const struct code_options *options);
 
 #endif

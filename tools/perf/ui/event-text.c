@@ -49,3 +49,21 @@ void events__add_summary(const struct profile_event *const *events, size_t count
 		textbuf__printf(text, "%" PRIu64 " Hz, ", events[0]->frequency);
 	textbuf__printf(text, "Event count (approx.): %" PRIu64, total.period);
 }
+
+void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
+			     FILE *out)
+{
+	bool is_corrected = false, is_time = false;
+
+	for (u32 i = first_event; i < first_event + nr_events; i++) {
+		const struct profile_event *event = &profile->events.items[i];
+
+		is_corrected |= event->nr_skid_corrected != 0;
+		is_time |= event->nr_skid_corrected && event->is_clock;
+	}
+	if (is_corrected)
+		fputs("# Skid correction is on: types are those of the instruction before each sample (--no-skid-correction)\n",
+		      out);
+	if (is_time)
+		fputs("# These figures are time, not cache misses\n", out);
+}

@@ -3,6 +3,8 @@
 #ifndef UI_EVENT_TEXT_H
 #define UI_EVENT_TEXT_H
 
+#include <stdio.h>
+
 #include "util/profile/profile.h"
 
 /* "cycles", "anon group { cycles, instructions }", or for events of no group "cycles, faults". */
@@ -16,5 +18,9 @@ void events__add_title(const struct profile_event *const *events, size_t count, 
 /* "Samples: 1K of event 'cycles', 4000 Hz, Event count (approx.): 264500000" */
 void events__add_summary(const struct profile_event *const *events, size_t count,
 			 struct textbuf *text);
+
+/* Print "# ..." lines on the skid correction, if it moved any sample of these events. */
+void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
+			     FILE *out);
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cmd/script-fields.h"
 #include "ui/script/line.h"
 #include "ui/stdio/recording-summary.h"
 

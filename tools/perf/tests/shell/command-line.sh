@@ -11,10 +11,10 @@ refuses() {
 	expect_match "$message" err
 }
 
-refuses "unknown option .bogus'" test --bogus
-refuses "unknown switch .Z'" test -Z
-refuses "requires a value" test -j
-refuses "takes no value" test --sequential=1
+refuses "no option --bogus" test --bogus
+refuses "no option -Z" test -Z
+refuses "needs a value" test -j
+refuses "cannot be given a value" test --sequential=1
 refuses "not a number" test -j -1
 refuses "not a number" test -j 99999999999999999999
 refuses "no --no- form" test --no-jobs

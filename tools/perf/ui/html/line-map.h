@@ -5,10 +5,11 @@
 
 #include "util/advice/advice.h"
 
-/* As it is; or, with `advice`, as that would have it. */
+/* Append the map of the type as it is; or, unless `advice` is NULL, as that would have it. */
 void html__add_line_map(struct textbuf *html, const struct type_view *view,
 			const struct viewed_type *viewed, const struct type_advice *advice);
 
+/* A paragraph that says what the colours of a map mean. */
 void html__add_legend(struct textbuf *html);
 
 #endif

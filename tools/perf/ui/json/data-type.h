@@ -7,7 +7,7 @@
 #include "util/advice/advice.h"
 #include "util/view/type-stats.h"
 
-/* `advice` and `stats` may be NULL. */
+/* Print the whole document. `advice` and `stats` may be NULL. */
 void type_view__print_json(struct type_view *view, const struct advice *advice,
 			   const struct type_stats *stats, FILE *out);
 

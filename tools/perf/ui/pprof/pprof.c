@@ -314,7 +314,7 @@ void pprof__encode(struct profile *profile, struct textbuf *bytes)
 {
 	struct encoder encoder = { .profile = profile };
 
-	string_id(&encoder, ""); /* it must be the first */
+	string_id(&encoder, ""); /* the format requires string 0 to be empty */
 	protobuf__add_number(&encoder.message, PPROF_COMMENT, string_id(&encoder, FORMAT_COMMENT));
 	add_times(&encoder);
 	add_sample_types(&encoder);

@@ -14,7 +14,7 @@
 /* What the profile must have. */
 #define PPROF_DETAILS (PROFILE_TYPES | PROFILE_COMM | PROFILE_CALL_CHAIN)
 
-/* `bytes` must be empty. */
+/* Fill `bytes`, which must be empty, with the whole file. The caller frees it. */
 void pprof__encode(struct profile *profile, struct textbuf *bytes);
 
 #endif

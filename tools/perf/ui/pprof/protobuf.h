@@ -8,7 +8,9 @@
 /* A bare number, as the items of a packed field are. */
 void protobuf__add_varint(struct textbuf *message, u64 value);
 
+/* Append a field of an integer or boolean type. */
 void protobuf__add_number(struct textbuf *message, unsigned int field, u64 value);
+/* Append a field of a string or bytes type. */
 void protobuf__add_bytes(struct textbuf *message, unsigned int field, const char *bytes,
 			 size_t size);
 /* Add a nested message or a packed field, and free it. */

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "lib/textbuf.h"
-
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
 #define ADDRESS_FIELDS (FIELD(IP) | FIELD(ADDR) | FIELD(CALLINDENT) | BRANCH_FIELDS)
 #define TRACE_ONLY_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN))
@@ -14,12 +12,7 @@
 	(FIELD(ADDR) | FIELD(DATA_SRC) | FIELD(WEIGHT) | FIELD(INS_LAT) | FIELD(RETIRE_LAT) |      \
 	 FIELD(PHYS_ADDR) | FIELD(DATA_PAGE_SIZE) | FIELD(CODE_PAGE_SIZE))
 
-static const struct field_rule {
-	const char *name;
-	u64 sample_type;	 /* an event must record one of these, if any */
-	const char *record_with; /* the option of `perf record` that gives it */
-	u64 qualifies;		 /* it is printed as a part of one of these fields, if any */
-} rules[NR_SCRIPT_FIELDS] = {
+const struct field_rule field_rules[NR_SCRIPT_FIELDS] = {
 	[FIELD_COMM] = { .name = "comm" },
 	[FIELD_PID] = { "pid", PERF_SAMPLE_TID, NULL, 0 },
 	[FIELD_TID] = { "tid", PERF_SAMPLE_TID, NULL, 0 },
@@ -59,77 +52,7 @@ static const struct field_rule {
 	[FIELD_TYPEOFF] = { "typeoff", PERF_SAMPLE_IP, NULL, 0 },
 };
 
-static const char *const kind_names[KIND_OTHER] = { "hw", "sw", "trace", "raw", "break", "synth" };
-
-static int refuse_field(const char *name, struct error *error)
-{
-	struct textbuf known __cleanup(textbuf__deinit) = { 0 };
-
-	for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
-		textbuf__printf(&known, "%s%s", i ? ", " : "", rules[i].name);
-	return error__set(error, "there is no field '%s' here; the fields are %s", name,
-			  textbuf__text(&known));
-}
-
-static int parse_list(const char *list, struct field_edit *edit, struct error *error)
-{
-	char *copy __autofree = xstrdup(list), *rest = copy, *word;
-	bool has_signs = false;
-
-	edit->replaces_defaults = !*list;
-	while ((word = strtok_r(rest, ", ", &rest))) {
-		bool is_signed = *word == '+' || *word == '-';
-		size_t field = 0;
-
-		while (field < ARRAY_SIZE(rules) &&
-		       strcmp(rules[field].name, word + is_signed) != 0)
-			field++;
-		if (field == ARRAY_SIZE(rules))
-			return refuse_field(word + is_signed, error);
-		*(*word == '-' ? &edit->removed : &edit->added) |= BIT(field);
-		has_signs |= is_signed;
-		edit->replaces_defaults |= !is_signed;
-	}
-	if (has_signs && edit->replaces_defaults)
-		return error__set(error, "give either a list of fields, or each with + or -");
-	return 0;
-}
-
-static void apply_edit(struct field_edit *so_far, const struct field_edit *edit)
-{
-	if (edit->replaces_defaults) {
-		*so_far = *edit;
-		return;
-	}
-	so_far->added = (so_far->added | edit->added) & ~edit->removed;
-	so_far->removed = (so_far->removed & ~edit->added) | edit->removed;
-}
-
-int field_choice__parse(void *target, const char *text, struct error *error)
-{
-	const char *colon = strchr(text, ':');
-	struct field_choice *choice = target;
-	struct field_edit edit = { 0 };
-
-	if (!*text)
-		return error__set(error, "name at least one field");
-	if (parse_list(colon ? colon + 1 : text, &edit, error))
-		return -1;
-	for (size_t kind = 0; kind < NR_EVENT_KINDS; kind++) {
-		if (!colon) {
-			apply_edit(&choice->kinds[kind], &edit);
-		} else if (kind < ARRAY_SIZE(kind_names) &&
-			   strlen(kind_names[kind]) == (size_t)(colon - text) &&
-			   !strncmp(kind_names[kind], text, colon - text)) {
-			apply_edit(&choice->kinds[kind], &edit);
-			return 0;
-		}
-	}
-	return colon ? error__set(error, "before a colon goes hw, sw, trace, raw, break or synth") :
-		       0;
-}
-
-static enum event_kind kind_of(const struct event *event)
+enum event_kind event__kind(const struct event *event)
 {
 	switch (event->attr.type) {
 	case PERF_TYPE_HARDWARE:
@@ -159,12 +82,12 @@ static u64 default_fields(enum event_kind kind, bool shows_call_chain)
 	return ORIGIN_FIELDS | FIELD(PERIOD) | CODE_FIELDS | (kind == KIND_RAW ? MEMORY_FIELDS : 0);
 }
 
-static u64 recorded_fields(const struct event *event)
+u64 event__script_fields(const struct event *event)
 {
 	u64 fields = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
-		if (!rules[i].sample_type || event__has(event, rules[i].sample_type))
+	for (size_t i = 0; i < ARRAY_SIZE(field_rules); i++) {
+		if (!field_rules[i].sample_type || event__has(event, field_rules[i].sample_type))
 			fields |= BIT(i);
 	}
 	return event->is_synthesized ? fields : fields & ~TRACE_ONLY_FIELDS;
@@ -173,7 +96,7 @@ static u64 recorded_fields(const struct event *event)
 u64 field_choice__for_event(const struct field_choice *choice, const struct event *event,
 			    bool shows_call_chain)
 {
-	enum event_kind kind = kind_of(event);
+	enum event_kind kind = event__kind(event);
 	const struct field_edit *edit = &choice->kinds[kind];
 	u64 fields = edit->replaces_defaults ? 0 : default_fields(kind, shows_call_chain);
 
@@ -182,45 +105,6 @@ u64 field_choice__for_event(const struct field_choice *choice, const struct even
 	    !(edit->added & FIELD(CALLINDENT)))
 		fields |= FIELD(ADDR);
 	/* --itrace=L gives branch stacks to samples that were recorded with none. */
-	return (fields | edit->added) & ~edit->removed & (recorded_fields(event) | BRANCH_FIELDS);
-}
-
-static int check_qualifiers(const struct field_edit *edit, struct error *error)
-{
-	for_each_bit(field, edit->replaces_defaults ? edit->added : 0) {
-		u64 hosts = rules[field].qualifies;
-
-		if (hosts && !(edit->added & hosts))
-			return error__set(
-				error, "-F %s describes another field; add %s to the list",
-				rules[field].name,
-				hosts & FIELD(IP) ? "ip" : rules[__builtin_ctzll(hosts)].name);
-	}
-	return 0;
-}
-
-int field_choice__check(const struct field_choice *choice, const struct recording *recording,
-			struct error *error)
-{
-	u64 wanted = 0, recorded = 0;
-
-	for (size_t i = 0; i < recording__nr_events(recording); i++) {
-		const struct event *event = recording__event(recording, i);
-		const struct field_edit *edit = &choice->kinds[kind_of(event)];
-
-		if (check_qualifiers(edit, error))
-			return -1;
-		wanted |= edit->added;
-		/* What a hardware trace gives is not known until it is decoded. */
-		recorded |= event->is_auxiliary && event->attr.type != PERF_TYPE_SOFTWARE ?
-				    UINT64_MAX :
-				    recorded_fields(event);
-	}
-	for_each_bit(field, wanted & ~recorded)
-		return error__set(error,
-				  "%s: its samples have no '%s' field; leave that out of -F%s%s",
-				  recording__path(recording), rules[field].name,
-				  rules[field].record_with ? ", or record with " : "",
-				  rules[field].record_with ?: "");
-	return 0;
+	return (fields | edit->added) & ~edit->removed &
+	       (event__script_fields(event) | BRANCH_FIELDS);
 }

@@ -67,14 +67,21 @@ struct field_choice {
 	} kinds[NR_EVENT_KINDS];
 };
 
-/* Apply one -F: "[KIND:]FIELD,..." or "[KIND:]+FIELD,-FIELD,...". Takes a `struct field_choice`. */
-int field_choice__parse(void *target, const char *text, struct error *error);
+struct field_rule {
+	const char *name;
+	u64 sample_type;	 /* an event must record one of these, if any */
+	const char *record_with; /* the option of `perf record` that gives it */
+	u64 qualifies;		 /* it is printed as a part of one of these fields, if any */
+};
 
-/* Fails if a field was asked for that no event has, or that is nothing without another. */
-int field_choice__check(const struct field_choice *choice, const struct recording *recording,
-			struct error *error);
+extern const struct field_rule field_rules[NR_SCRIPT_FIELDS];
 
-/* Those that the event does not record are left out. */
+/* Which "-F KIND:..." applies to an event. */
+enum event_kind event__kind(const struct event *event);
+/* The fields that an event's samples have data for. */
+u64 event__script_fields(const struct event *event);
+
+/* The fields to print for an event. Those that it does not record are left out. */
 u64 field_choice__for_event(const struct field_choice *choice, const struct event *event,
 			    bool shows_call_chain);
 

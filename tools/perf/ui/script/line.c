@@ -10,7 +10,6 @@
 
 #define NSEC_PER_SEC 1000000000ULL
 #define NSEC_PER_USEC 1000
-#define ADDRESS_WIDTH 16
 
 void script_line__deinit(struct script_line *line)
 {
@@ -56,55 +55,6 @@ u64 script_line__begin(struct script_line *line, const struct sample *sample)
 	line->sample = sample;
 	line->fields = line->event_fields.items[slot + has_call_chain(line)];
 	return line->fields;
-}
-
-/* As "%16x". Traces print millions of these, and printf() would take most of the time. */
-void script_line__add_hex(struct script_line *line, u64 value)
-{
-	char digits[ADDRESS_WIDTH];
-	size_t at = sizeof(digits);
-
-	memset(digits, ' ', sizeof(digits));
-	do
-		digits[--at] = "0123456789abcdef"[value % 16];
-	while (value /= 16);
-	textbuf__add_bytes(&line->text, digits, sizeof(digits));
-}
-
-void script_line__add_symbol_name(struct script_line *line, const struct location *location,
-				  bool with_offset)
-{
-	textbuf__add(&line->text, location__symbol_name(location) ?: "[unknown]");
-	if (with_offset && location->symbol)
-		textbuf__printf(&line->text, "+0x%" PRIx64,
-				location->address - location->symbol->address);
-}
-
-void script_line__add_symbol(struct script_line *line, const struct location *location)
-{
-	if (line->fields & FIELD(SYM)) {
-		textbuf__add(&line->text, " ");
-		script_line__add_symbol_name(line, location, line->fields & FIELD(SYMOFF));
-	}
-}
-
-void script_line__add_dso_name(struct script_line *line, const struct dso *dso)
-{
-	size_t start = line->text.len;
-
-	textbuf__add(&line->text, dso ? dso->long_name : "[unknown]");
-	script_line__pad(line, start, line->style->dso_width);
-}
-
-void script_line__add_dso(struct script_line *line, struct place place)
-{
-	if (!(line->fields & (FIELD(DSO) | FIELD(DSOFF))))
-		return;
-	textbuf__add(&line->text, " (");
-	script_line__add_dso_name(line, place.dso);
-	if (line->fields & FIELD(DSOFF) && place.dso)
-		textbuf__printf(&line->text, "+0x%" PRIx64, place.offset);
-	textbuf__add(&line->text, ")");
 }
 
 static void add_printable(struct script_line *line, const char *text)
@@ -330,4 +280,18 @@ void script_line__format(struct script_line *line, const char *type)
 	script_line__add_instruction(line);
 	add_type(line, has_more_lines ? NULL : type);
 	textbuf__add(&line->text, "\n");
+}
+
+int script_line__print(const struct script_line *line, FILE *out)
+{
+	return fwrite_unlocked(line->text.items, line->text.len, 1, out) ? 0 : -1;
+}
+
+void trace_error__print(const struct trace_error *error, FILE *out)
+{
+	fprintf(out, " instruction trace error type 1 time %llu", error->time / NSEC_PER_SEC);
+	if (error->time)
+		fprintf(out, ".%09llu", error->time % NSEC_PER_SEC);
+	fprintf(out, " cpu %d pid %d tid %d ip %#" PRIx64 " code %u: %s\n", error->cpu, error->pid,
+		error->tid, error->ip, error->code, error->message);
 }

@@ -40,15 +40,6 @@ static const char *branch_name(u32 flags)
 	}
 }
 
-void script_line__pad(struct script_line *line, size_t start, size_t width)
-{
-	static const char spaces[] = "                                ";
-
-	while (line->text.len - start < width)
-		textbuf__add_bytes(&line->text, spaces,
-				   MIN(width - (line->text.len - start), sizeof(spaces) - 1));
-}
-
 static void add_flags(struct script_line *line)
 {
 	static const char in_transaction[] = "(x)";

@@ -6,7 +6,7 @@
 #include "ui/stdio/table-line.h"
 #include "util/view/report/rows.h"
 
-/* That of the table's first event. */
+/* Print the row's graph for the table's first event, in the style and to the file of `line`. */
 void call_graph__print(const struct report_view *view, const struct report_table *table,
 		       const struct report_row *row, const struct call_graph_options *options,
 		       struct table_line *line);

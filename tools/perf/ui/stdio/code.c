@@ -81,7 +81,10 @@ static void print_hot_lines(struct printer *printer)
 		fprintf(printer->out, " Nothing higher than %.1f%%\n", CODE_WARM_PERCENT);
 }
 
-/* A late sample stands beside the next instruction, whose field must not take the blame. */
+/*
+ * A timer sample lands on the instruction after the slow one, and the left column shows it there.
+ * Beside a type, give the corrected figure too, or the wrong field would look hot.
+ */
 static void add_charges(struct printer *printer, const struct code_insn *insn)
 {
 	struct code_format unpadded = printer->format;
@@ -222,4 +225,14 @@ void code_view__print(struct code_view *view, const struct code_options *options
 	else
 		print_stdio(&printer);
 	textbuf__deinit(&printer.line);
+}
+
+void code__print_explanation(const struct profile_place *code, u64 samples, const char *text,
+			     FILE *out)
+{
+	if (code->symbol)
+		fprintf(out, "%s+%#" PRIx64 " at ", code->symbol_name,
+			code->address - code->symbol->address);
+	fprintf(out, "%#" PRIx64 " in %s, %" PRIu64 " sample%s:\n%s\n", code->address,
+		code->dso_name, samples, samples == 1 ? "" : "s", text);
 }

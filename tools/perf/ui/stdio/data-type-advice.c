@@ -88,3 +88,25 @@ void type_printer__print_advice(const struct type_printer *printer,
 		print_proposal(viewed->type, advice, printer->out);
 	fputc('\n', printer->out);
 }
+
+void type_printer__print_findings(const struct type_printer *printer, bool with_layouts,
+				  const struct advice *advice)
+{
+	size_t nr_passed_over = 0;
+
+	vec__for_each(viewed, &printer->view->types) {
+		if (viewed->is_shown && with_layouts)
+			type_printer__print_layout(printer, viewed);
+		if (!viewed->is_shown || !advice)
+			continue;
+		if (advice__for_type(advice, viewed))
+			type_printer__print_advice(printer, viewed,
+						   advice__for_type(advice, viewed));
+		else
+			nr_passed_over++;
+	}
+	if (nr_passed_over)
+		fprintf(printer->out,
+			"Not weighed: %zu type%s with under %g%% of the profile. Name one with --data-type=TYPE.\n",
+			nr_passed_over, nr_passed_over == 1 ? "" : "s", ADVICE_SMALLEST_SHARE);
+}

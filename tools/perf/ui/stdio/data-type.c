@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ui/event-text.h"
 #include "util/view/type-layout.h"
 
 #define RULE "============================================================================"
@@ -154,10 +155,20 @@ static void print_member(const struct type_printer *printer, const struct viewed
 	fputs("};\n", out);
 }
 
-void type_printer__print_tree(const struct type_printer *printer, const struct viewed_type *viewed)
+void type_printer__print_trees(const struct type_printer *printer, bool names_events)
 {
-	type_printer__print_title(printer, "Annotate type:", viewed, false);
-	type_printer__print_heading(printer);
-	print_member(printer, viewed, 0);
-	fputc('\n', printer->out);
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
+
+	if (names_events) {
+		events__add_name(printer->view->events.items, printer->view->events.len, &name);
+		fprintf(printer->out, "# Event '%s'\n", textbuf__text(&name));
+	}
+	vec__for_each(viewed, &printer->view->types) {
+		if (!viewed->is_shown)
+			continue;
+		type_printer__print_title(printer, "Annotate type:", viewed, false);
+		type_printer__print_heading(printer);
+		print_member(printer, viewed, 0);
+		fputc('\n', printer->out);
+	}
 }

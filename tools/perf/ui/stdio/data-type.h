@@ -19,13 +19,21 @@ struct type_printer {
 	bool show_memory;		/* loads, stores and atomics, and what memory events add */
 };
 
-void type_printer__print_tree(const struct type_printer *printer, const struct viewed_type *viewed);
+/* Upstream's member tree of each shown type; if asked, under a line that names the events. */
+void type_printer__print_trees(const struct type_printer *printer, bool names_events);
+/* For each shown type, its layout if asked, and its advice unless `advice` is NULL. */
+void type_printer__print_findings(const struct type_printer *printer, bool with_layouts,
+				  const struct advice *advice);
+/* One type's members with cache lines and holes, and the code behind each hot field. */
 void type_printer__print_layout(const struct type_printer *printer,
 				const struct viewed_type *viewed);
+/* One type's advice, which must not be NULL. */
 void type_printer__print_advice(const struct type_printer *printer,
 				const struct viewed_type *viewed, const struct type_advice *advice);
 
+/* --type-stat: how many accesses got a type, and by what evidence or why not. */
 void type_stats__print_outcomes(const struct type_stats *stats, FILE *out);
+/* --insn-stat: the same count for each mnemonic. */
 void type_stats__print_instructions(const struct type_stats *stats, FILE *out);
 
 /* The parts that those have in common. */
@@ -33,7 +41,9 @@ void type_stats__print_instructions(const struct type_stats *stats, FILE *out);
 /* "WHAT 'struct node' in /bin/x (12 samples):", the events if there are several, and a rule. */
 void type_printer__print_title(const struct type_printer *printer, const char *what,
 			       const struct viewed_type *viewed, bool with_share);
+/* The line of column titles. */
 void type_printer__print_heading(const struct type_printer *printer);
+/* A member's columns of figures, with no newline. */
 void type_printer__print_counts(const struct type_printer *printer,
 				const struct viewed_type *viewed, const struct tally *tally);
 /* Spaces, from the start of a line to the field column and on to a depth in the tree. */

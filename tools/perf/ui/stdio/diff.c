@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cmd/profile.h"
+#include "ui/event-text.h"
 
 enum figure {
 	FIGURE_BASELINE,
@@ -242,7 +242,7 @@ static void print_header(struct diff_printer *printer)
 			fprintf(out, " -> %" PRIu64 " (%+.2f%%)", total_of(printer, slot),
 				percent_of(total_of(printer, slot), total_of(printer, 0)) - 100);
 		fputc('\n', out);
-		profile_command__print_skid_line(profile, table->events[0], 1, out);
+		events__print_skid_note(profile, table->events[0], 1, out);
 	}
 	fputs("#\n", out);
 	if (profile->inputs.len > 2 || printer->diff->options.verbose) {

@@ -11,6 +11,7 @@ struct diff_style {
 	bool show_periods, show_formula;
 };
 
+/* Print a table for each event that the recordings share. */
 void diff_view__print(const struct diff_view *diff, const struct diff_style *style, FILE *out);
 
 #endif

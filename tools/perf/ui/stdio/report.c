@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "ui/event-text.h"
-#include "cmd/profile.h"
 #include "ui/stdio/call-graph.h"
 #include "ui/stdio/recording-summary.h"
 #include "ui/stdio/report-fields.h"
@@ -31,7 +30,7 @@ struct table_printer {
 	u32 nr_columns;
 };
 
-/* The one name that a filter leaves for this key, or NULL. */
+/* If a filter gives one name for this key, as --comms=lua does, that name; else NULL. */
 static const char *sole_name(const struct profile_filters *filters, const char *key)
 {
 	const char *names = !strcmp(key, "dso")	   ? filters->dsos :
@@ -42,6 +41,7 @@ static const char *sole_name(const struct profile_filters *filters, const char *
 	return names__are_one(names) ? names : NULL;
 }
 
+/* A key that a filter pins to one name loses its column, unless no key would be left. */
 static bool may_leave_out_keys(const struct table_printer *printer)
 {
 	const struct report_format *format = printer->view->format;
@@ -82,7 +82,7 @@ static void plan_columns(struct table_printer *printer)
 	for (const struct text_column *column = (printer)->columns;                                \
 	     (column) < (printer)->columns + (printer)->nr_columns; (column)++)
 
-/* Never in the middle of a UTF-8 character. */
+/* A copy of at most `width` bytes, which never ends in the middle of a UTF-8 character. */
 static char *cut_name(const char *name, size_t width)
 {
 	size_t length = strnlen(name, width);
@@ -308,9 +308,8 @@ static void print_totals(const struct table_printer *printer)
 		style->is_weighed ? "Total weight " : "Event count (approx.)", total.period);
 	if (style->is_weighed && style->sort_order)
 		fprintf(out, "# Sort order   : %s\n", style->sort_order);
-	profile_command__print_skid_line(printer->view->profile, table->events[0],
-					 table->events[table->nr_events - 1] - table->events[0] + 1,
-					 out);
+	events__print_skid_note(printer->view->profile, table->events[0],
+				table->events[table->nr_events - 1] - table->events[0] + 1, out);
 	fputs("#\n", out);
 }
 

@@ -17,6 +17,7 @@ struct report_style {
 	bool shows_recording_header;
 };
 
+/* Print the header, each table with its call graphs, and the closing tip. */
 void report_view__print(const struct report_view *view, const struct report_style *style,
 			FILE *out);
 

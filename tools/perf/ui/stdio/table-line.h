@@ -26,17 +26,20 @@ struct table_line {
 	bool has_cells;
 };
 
+/* Frees the text. */
 void table_line__deinit(struct table_line *line);
 
 /* Begin a line of the header, in which the "# " stands for the gap before the first cell. */
 void table_line__begin_comment(struct table_line *line);
 /* Add what goes before a cell. */
 void table_line__next_cell(struct table_line *line);
+/* Append `filler` so many times. */
 void table_line__repeat(struct table_line *line, char filler, size_t count);
 /* A cell of dots. */
 void table_line__underline(struct table_line *line, size_t width);
 /* Text from the recording, padded to `width`. A separator in it becomes ".". */
 void table_line__add_name(struct table_line *line, const char *name, size_t width);
+/* Write the line with a newline, and start an empty one. */
 void table_line__print(struct table_line *line);
 
 /* The width of each of the format's keys in this table. */

@@ -140,7 +140,7 @@ static bool row_matches(struct browser *browser, size_t row)
 	return strstr(textbuf__text(&line.text), browser->search);
 }
 
-/* It wraps round, and tries the row that has the cursor last. */
+/* The search wraps round, so the row that has the cursor is tried last. */
 static void find_next(struct browser *browser, bool backwards)
 {
 	if (!*browser->search) {

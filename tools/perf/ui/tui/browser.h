@@ -57,6 +57,7 @@ int browser__read_key(struct browser *browser);
 /* Put the cursor on a row, and that in the middle unless it was well in sight. */
 void browser__go_to(struct browser *browser, size_t row);
 
+/* Show a message, as printf() formats it, on the last line until the next key. */
 #define browser__notice(browser, ...) error__format(&(browser)->notice, __VA_ARGS__)
 
 /* Read a line of text. False if the user gave up. */

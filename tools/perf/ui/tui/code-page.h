@@ -39,6 +39,7 @@ static inline const struct code_insn *code_page__selected(const struct code_page
 const struct code_insn *code_page__jump_target(const struct code_page *page,
 					       const struct code_insn *insn);
 
+/* Whether the instruction touches the field that the user came from. */
 bool code_page__is_marked(const struct code_page *page, const struct code_insn *insn);
 
 #endif

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * What the keys do on a function's code, and `perf annotate`'s way from one function to the next.
- */
+/* What the keys do on a function's code. */
 #include <ctype.h>
 #include <string.h>
 
@@ -114,7 +112,7 @@ static void show_field(struct code_page *page, const struct typed_access *access
 	else if (!field.viewed)
 		browser__notice(&page->browser, "%s has no samples", access->type->name);
 	else
-		browse_fields(page->tui, field, false);
+		page->tui->open_fields(page->tui, field, false);
 }
 
 static void follow(struct code_page *page)
@@ -295,35 +293,7 @@ void browse_code(struct tui *tui, struct browser *opener, struct code_destinatio
 		handle_key(&page, key);
 }
 
-/* The first function from `index` on, by `step`, that is wanted and whose code can be read. */
-static size_t find_readable(const struct tui *tui, const char *symbol, size_t index, int step)
-{
-	for (; index < tui->code.functions.len; index += step) {
-		const struct sampled_function *function = &tui->code.functions.items[index];
-		struct error error;
-
-		if ((!symbol || !strcmp(symbol, function->place->symbol_name)) &&
-		    code_profile__overhead(&tui->code, function) >= tui->options.percent_limit &&
-		    !code_view__check(function->place->object, function->place->symbol, &error))
-			return index;
-	}
-	return SIZE_MAX;
-}
-
-/* Past either end of the functions are the other events'. False if there is nothing to show. */
-static bool move_on(struct tui *tui, const char *symbol, size_t *index, int step)
-{
-	*index = find_readable(tui, symbol, *index + step, step);
-	for (size_t tries = 0; *index == SIZE_MAX && tries < tui->profile->events.len; tries++) {
-		tui__switch_events(tui, step < 0);
-		*index = find_readable(tui, symbol, step < 0 ? tui->code.functions.len - 1 : 0,
-				       step);
-	}
-	return *index != SIZE_MAX;
-}
-
-/* Gives `<`, `>` or BROWSER_CLOSED. */
-static int browse_function(struct tui *tui, size_t index, bool has_others)
+int browse_function(struct tui *tui, size_t index, bool has_others)
 {
 	const struct profile_place *place = tui->code.functions.items[index].place;
 	struct code_destination destination = { .object = place->object, .symbol = place->symbol };
@@ -343,21 +313,4 @@ static int browse_function(struct tui *tui, size_t index, bool has_others)
 	       key != '>')
 		handle_key(&page, key);
 	return key;
-}
-
-int tui__annotate_code(const struct tui_request *request, const char *symbol)
-{
-	struct tui tui __cleanup(tui__deinit);
-	size_t index = SIZE_MAX;
-	int key;
-
-	tui__init(&tui, request, NULL);
-	if (!move_on(&tui, symbol, &index, 1))
-		return TUI_NOTHING_TO_SHOW;
-	if (tui__start(&tui, request))
-		return EXIT_FAILURE;
-	while ((key = browse_function(&tui, index, !symbol && tui.code.functions.len > 1)) !=
-	       BROWSER_CLOSED)
-		move_on(&tui, symbol, &index, key == '<' ? -1 : 1);
-	return EXIT_SUCCESS;
 }

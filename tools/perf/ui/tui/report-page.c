@@ -62,7 +62,10 @@ static double frame_percent(const struct report_page *page, const struct call_no
 	return percent_of(frame->total.period, whole);
 }
 
-/* They come first, as they are the heaviest. A path that has begun is shown to its end. */
+/*
+ * How many children of a frame are listed; they are sorted, heaviest first. A child that has all of
+ * its parent's weight is listed even below the threshold, so that no path stops halfway.
+ */
 static u32 nr_shown_children(const struct report_page *page, const struct call_node *frame)
 {
 	u32 count = frame->nr_children &&

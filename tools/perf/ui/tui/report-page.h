@@ -44,20 +44,24 @@ extern const struct browser_kind report_page_kind;
 
 /* Call it first, and after any change to the options, the zoom or the table. */
 void report_page__build(struct report_page *page);
+/* Frees what report_page__build() made. */
 void report_page__deinit(struct report_page *page);
 
+/* The table on show. */
 static inline const struct report_table *report_page__table(const struct report_page *page)
 {
 	return &page->view.tables.items[page->table_index];
 }
 
-/* There must be one. */
+/* The line that has the cursor. The page must have lines. */
 static inline struct report_line report_page__selected(const struct report_page *page)
 {
 	return page->lines.items[page->browser.cursor];
 }
 
+/* Fold or unfold the selected line; if asked, unfold all under it too. */
 void report_page__toggle(struct report_page *page, bool with_descendants);
+/* Fold every row and frame, or unfold them. */
 void report_page__fold_all(struct report_page *page, bool unfolds);
 
 #endif

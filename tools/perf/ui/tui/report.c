@@ -243,7 +243,7 @@ int tui__report(const struct tui_request *request, const struct report_format *f
 	};
 	int key;
 
-	tui__init(&tui, request, NULL);
+	tui__init(&tui, request, NULL, browse_fields);
 	if (tui__start(&tui, request))
 		return EXIT_FAILURE;
 	page.browser.screen = tui.screen;

@@ -31,6 +31,7 @@ struct styled_line {
 	}) changes;
 };
 
+/* Frees the text and its styles. */
 void styled_line__deinit(struct styled_line *line);
 /* Gives the text to append to; what is appended has this style. */
 struct textbuf *styled_line__in(struct styled_line *line, enum line_style style);
@@ -60,9 +61,12 @@ struct screen;
 /* Whether $TERM names a terminal that can move its cursor. */
 bool screen__is_capable(void);
 
+/* Take over the terminal. NULL if there is none to use. */
 struct screen *screen__create(bool in_color, struct error *error);
+/* Give the terminal back as it was. */
 void screen__destroy(struct screen *screen);
 
+/* In lines, as of the last resize. */
 int screen__height(const struct screen *screen);
 
 /* Replace a row with a line, less its first `skip` columns. True if its end did not fit. */

@@ -8,24 +8,6 @@
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 13
 
-int tui__choose(const struct perf_context *context, const struct option_parser *parser,
-		const char *config_key, const char *const *text_flags, bool *use_tui)
-{
-	const char *text_flag = option_parser__first_given(parser, text_flags);
-	bool is_asked_for = *use_tui;
-
-	if (is_asked_for && text_flag)
-		return message__usage("--%s cannot be used with --tui", text_flag);
-	if (!option_parser__given(parser, "tui"))
-		*use_tui = !text_flag && !context->debug_type_profile &&
-			   config__bool(&context->config, config_key, true);
-	*use_tui = *use_tui && context->terminal.is_interactive && screen__is_capable();
-	if (is_asked_for && !*use_tui)
-		message__warning(
-			"--tui needs a terminal that can move its cursor; printing text instead.");
-	return 0;
-}
-
 static void drop_models(struct tui *tui)
 {
 	code_profile__deinit(&tui->code);
@@ -100,13 +82,15 @@ bool tui__switch_events(struct tui *tui, bool backwards)
 	return switches;
 }
 
-void tui__init(struct tui *tui, const struct tui_request *request, const char *type_pattern)
+void tui__init(struct tui *tui, const struct tui_request *request, const char *type_pattern,
+	       field_browser *open_fields)
 {
 	*tui = (struct tui){
 		.profile = request->profile,
 		.options = *request->code,
 		.reader = code_options__reader(request->code),
 		.type_pattern = type_pattern,
+		.open_fields = open_fields,
 	};
 	tui->options.show_types |= request->profile->details & PROFILE_TYPES;
 	tui__switch_events(tui, false);

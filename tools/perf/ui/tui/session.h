@@ -2,7 +2,7 @@
 /*
  * What the TUI's screens share, and how they open each other:
  *
- *	report -> types -> fields -> accesses -> code -> a callee's code, or an access's fields
+ *	report -> types -> fields -> accesses -> code -> a callee's code
  */
 #ifndef UI_TUI_SESSION_H
 #define UI_TUI_SESSION_H
@@ -10,12 +10,27 @@
 #include "ui/tui/browser.h"
 #include "ui/tui/tui.h"
 
+/* A member of a type whose accesses are of interest. */
+struct field_focus {
+	const struct viewed_type *viewed;
+	u32 member;
+};
+
+struct tui;
+
+/*
+ * Show a type's members, starting on the focused one, or on the hottest if that is member 0.
+ * Returns the key that closed the screen: BROWSER_CLOSED or, with `has_neighbours`, `<` or `>`.
+ */
+typedef int field_browser(struct tui *tui, struct field_focus focus, bool has_neighbours);
+
 struct tui {
 	struct screen *screen;
 	struct profile *profile;
 	struct code_options options;
 	struct code_reader reader;
 	const char *type_pattern;
+	field_browser *open_fields; /* the one step back: from code to the field that it touches */
 
 	/* The events on show, and their models. Only an outermost screen may change them. */
 	u32 first_event, nr_events;
@@ -25,41 +40,41 @@ struct tui {
 };
 
 /* It shows the first events that have samples. The terminal is taken by tui__start(). */
-void tui__init(struct tui *tui, const struct tui_request *request, const char *type_pattern);
+void tui__init(struct tui *tui, const struct tui_request *request, const char *type_pattern,
+	       field_browser *open_fields);
+/* Gives the terminal back, and frees the views. */
 void tui__deinit(struct tui *tui);
-/* Gives 0, or an exit status after saying why not. */
+/* Take the terminal. Returns 0, or an exit status after saying why not. */
 int tui__start(struct tui *tui, const struct tui_request *request);
 
+/* Make the views again for this run of the profile's events. Pointers into the old ones die. */
 void tui__show_events(struct tui *tui, u32 first, u32 count);
 /* Go round to the next or the previous events that have samples. False if there are no others. */
 bool tui__switch_events(struct tui *tui, bool backwards);
 
-/* Whether types are of the instruction before the sampled one, and the title line that says so. */
+/* Whether types are those of the instruction before the sampled one. */
 bool tui__corrects_skid(const struct tui *tui);
+/* Append the title line that says so. */
 void tui__add_skid_note(const struct tui *tui, struct styled_line *line);
 
 /* The `t` key: percent, period, samples. */
 void tui__cycle_counts(struct tui *tui);
 
-/* A member of a type whose accesses are of interest. */
-struct field_focus {
-	const struct viewed_type *viewed;
-	u32 member;
-};
-
 /* Where a type is in `types`, and so a member of it. `viewed` is NULL if it has no samples. */
 struct field_focus tui__find_field(const struct tui *tui, const struct typed_access *access);
 
-/* One event's figure for a tally, of which `percent` is the share; and the title of all of them. */
+/* Append one event's figure for a tally, of which `percent` is the share. */
 void tui__add_tally(const struct tui *tui, const struct tally *tally, size_t event, double percent,
 		    struct styled_line *line);
+/* Append one title for the figures of all events. */
 void tui__add_tally_title(const struct tui *tui, struct styled_line *line);
 
 /* Show why an instruction's access has its type, or why it has none. */
 void tui__explain(struct tui *tui, const struct type_query *query);
 
-/* Starts on that member, or on the hottest if it is member 0. Gives `<`, `>` or BROWSER_CLOSED. */
-int browse_fields(struct tui *tui, struct field_focus focus, bool has_neighbours);
+/* The screens. Each returns when the user goes back. */
+
+field_browser browse_fields;
 
 /* The instructions that touch a member; straight to its code if there is only one. */
 void browse_accesses(struct tui *tui, struct browser *opener, struct field_focus focus);
@@ -71,9 +86,13 @@ struct code_destination {
 	struct field_focus focus; /* optional: its accesses are marked */
 };
 
-/* If the code cannot be shown, `opener` gets a notice that says why. */
+/* A function's code. If it cannot be shown, `opener` gets a notice that says why. */
 void browse_code(struct tui *tui, struct browser *opener, struct code_destination destination);
+/* Likewise, with the cursor on one access. */
 void browse_site(struct tui *tui, struct browser *opener, const struct access_site *site,
 		 struct field_focus focus);
+
+/* Function `index` of `tui->code`, as the outermost screen. Returns `<`, `>` or BROWSER_CLOSED. */
+int browse_function(struct tui *tui, size_t index, bool has_others);
 
 #endif

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The interactive views, as commands see them. Each takes over the terminal until the user leaves,
- * and gives the exit status.
+ * and returns the exit status. What the user looks at next is not known beforehand, so the TUI
+ * takes a whole profile, and asks util/view/ for each view when a key calls for it.
  */
 #ifndef UI_TUI_TUI_H
 #define UI_TUI_TUI_H
 
-#include "builtin.h"
+#include "lib/cli/message.h"
+#include "lib/cli/terminal.h"
 #include "ui/code-options.h"
 #include "util/view/report/rows.h"
 #include "util/view/type-view.h"
@@ -23,21 +25,13 @@ struct tui_request {
 /* What the profile needs for zooming into a thread, and for advice. */
 #define TUI_DETAILS (PROFILE_THREAD | PROFILE_COMM)
 
-/*
- * Settle `*use_tui`, which comes as --tui left it. By default the TUI is used on a capable
- * terminal, unless `config_key` is off or one of `text_flags` (which end in NULL) was given. Gives
- * 0, or an exit status after saying that one of those does not go with --tui.
- */
-int tui__choose(const struct perf_context *context, const struct option_parser *parser,
-		const char *config_key, const char *const *text_flags, bool *use_tui);
-
 /* `perf annotate`: each function, or each that is named `symbol`, the hottest first. */
 int tui__annotate_code(const struct tui_request *request, const char *symbol);
 
 /* `perf annotate --data-type`. `pattern` is as in `struct type_view_options`. */
 int tui__annotate_types(const struct tui_request *request, const char *pattern);
 
-/* `perf report` */
+/* `perf report`. The profile must have the format's details and TUI_DETAILS. */
 int tui__report(const struct tui_request *request, const struct report_format *format,
 		const struct report_view_options *options,
 		const struct call_graph_options *call_graph);

@@ -143,14 +143,14 @@ int tui__annotate_types(const struct tui_request *request, const char *pattern)
 	struct type_list list = { .tui = &tui };
 	int key;
 
-	tui__init(&tui, request, pattern);
+	tui__init(&tui, request, pattern, browse_fields);
 	if (tui__start(&tui, request))
 		return EXIT_FAILURE;
 	list.browser = (struct browser){
 		.screen = tui.screen, .kind = &type_list_kind, .owner = &list, .is_outermost = true
 	};
 	list_types(&list);
-	/* The user has chosen already. */
+	/* --data-type=NAME matched one type, so a list of one is a needless step. */
 	if (pattern && list.rows.len == 1)
 		open_fields(&list);
 	while ((key = browser__read_key(&list.browser)) != BROWSER_CLOSED)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The fields type and typeoff, and the closing note on samples with no type or no symbol. */
-#ifndef UI_SCRIPT_TYPES_H
-#define UI_SCRIPT_TYPES_H
+#ifndef CMD_SCRIPT_TYPES_H
+#define CMD_SCRIPT_TYPES_H
 
 #include "lib/hash.h"
 #include "util/profile/query.h"
@@ -16,11 +16,16 @@ struct script_types {
 	struct u64map unknown_index; /* from a cause's text to its place in `unknowns`, plus one */
 };
 
+/* Frees the engine, and the text last returned. */
 void script_types__deinit(struct script_types *types);
 
-/* The text of those of `fields` that are ours, until the next call; NULL if none is. */
+/*
+ * Count a sample. Returns the text of type and typeoff, valid until the next call; or NULL if
+ * `fields` has neither.
+ */
 const char *script_types__text(struct script_types *types, const struct sample *sample, u64 fields);
 
+/* On stderr: how many samples had no type or no symbol, and why. Nothing if all had. */
 void script_types__print_note(struct script_types *types);
 
 #endif

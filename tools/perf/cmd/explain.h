@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The engine's reasoning, instruction by instruction: --explain and --debug type-profile. */
-#ifndef UI_STDIO_EXPLAIN_H
-#define UI_STDIO_EXPLAIN_H
+#ifndef CMD_EXPLAIN_H
+#define CMD_EXPLAIN_H
 
 #include <stdio.h>
 
 #include "util/profile/profile.h"
 
+/* Explain every sampled instruction. The profile must have PROFILE_TYPES. */
 void explain__print_all(struct profile *profile, FILE *out);
 
 /*

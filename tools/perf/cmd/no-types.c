@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "ui/no-types.h"
+#include "cmd/no-types.h"
 
 #include "lib/cli/message.h"
 #include "lib/printable.h"

@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "ui/stdio/explain.h"
+#include "cmd/explain.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
+
+#include "ui/stdio/code.h"
 
 struct target {
 	const char *symbol; /* NULL: `number` is an address */
 	u64 number;	    /* else an offset in it */
 	bool has_number;
 };
-
-typedef VEC(const struct profile_entry *) entry_list;
 
 static bool parse_hex(const char *text, u64 *number)
 {
@@ -53,35 +52,26 @@ static bool target__matches(const struct target *target, const struct profile_pl
 static void print_query(struct profile *profile, const struct profile_place *code,
 			const struct type_query *query, u64 samples, FILE *out)
 {
-	struct textbuf text = { 0 };
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 
-	if (code->symbol)
-		fprintf(out, "%s+%#" PRIx64 " at ", code->symbol_name,
-			code->address - code->symbol->address);
-	fprintf(out, "%#" PRIx64 " in %s, %" PRIu64 " sample%s:\n", code->address, code->dso_name,
-		samples, samples == 1 ? "" : "s");
 	type_engine__explain(profile->engine, query, &text);
-	fprintf(out, "%s\n", textbuf__text(&text));
-	textbuf__deinit(&text);
+	code__print_explanation(code, samples, textbuf__text(&text), out);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
 	const struct profile_entry *a = *(const struct profile_entry *const *)left;
 	const struct profile_entry *b = *(const struct profile_entry *const *)right;
-	int order = strcmp(a->code->dso_path, b->code->dso_path);
 
-	if (order)
-		return order;
-	if (a->code->address != b->code->address)
-		return COMPARE(a->code->address, b->code->address);
-	return COMPARE(a->access, b->access);
+	return strcmp(a->code->dso_path, b->code->dso_path)	   ?:
+		       COMPARE(a->code->address, b->code->address) ?:
+								     COMPARE(a->access, b->access);
 }
 
-/* With no target, all. */
+/* Explain the sampled instructions that match, or with no target all. False if there are none. */
 static bool print_sampled(struct profile *profile, const struct target *target, FILE *out)
 {
-	entry_list entries = { 0 };
+	VEC(const struct profile_entry *) entries = { 0 };
 	u64 samples = 0;
 	size_t len;
 

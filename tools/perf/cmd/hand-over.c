@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "builtin.h"
+#include "cmd/context.h"
 #include "lib/hash.h"
 
 /*

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "ui/script/types.h"
+#include "cmd/script-types.h"
 
 #include <inttypes.h>
 
