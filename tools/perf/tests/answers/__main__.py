@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Compile source lines that carry their answers, and check what the engine says of each.
 
-Documentation/testing-the-engine.md has the syntax of a case.
+Documentation/internals/testing.md has the syntax of a case.
 """
 import argparse
 import os

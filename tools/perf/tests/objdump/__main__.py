@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Compare a decoder with GNU objdump: length, control flow, memory operands, registers written.
 
-Each distinct instruction is compared once. Documentation/decoders.md explains the exceptions.
+Each distinct instruction is compared once.
+Documentation/internals/instruction-sets.md explains the exceptions.
 """
 import argparse
 import os

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Each command's man page has all of its options, and each link in the manual leads to a file
+# Each command's man page has all of its options, and each link to the manual leads to a page or heading
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 
@@ -22,11 +22,5 @@ for command in $("$PERF" --list-cmds); do
 	esac
 done >>problems
 
-for page in "$ROOT"/README.md "$ROOT"/Documentation/*.md; do
-	while read -r link; do
-		[ -e "${page%/*}/$link" ] || echo "${page##*/} links to $link, which is missing"
-	done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
-	[[ $page == */README.md ]] || grep -q "Documentation/${page##*/}" "$ROOT/README.md" ||
-		echo "the README's table lacks ${page##*/}"
-done >>problems
+"$TESTS/manual-links.py" "$ROOT" >>problems
 expect_no_match . problems

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the --json output of every command shares. Documentation/json.md is the schema. */
+/* What the --json output of every command shares. See Documentation/reference/exports.md. */
 #ifndef UI_JSON_DOCUMENT_H
 #define UI_JSON_DOCUMENT_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* `perf report --json` and `perf diff --json`. Documentation/json.md is the schema. */
+/* `perf report --json` and `perf diff --json`. See Documentation/reference/exports.md. */
 #ifndef UI_JSON_REPORT_H
 #define UI_JSON_REPORT_H
 

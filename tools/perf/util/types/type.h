@@ -13,7 +13,7 @@
 
 #define POINTER_SIZE 8
 
-/* Limits, far above what real programs have. Documentation/failures.md lists them. */
+/* Limits, far above what real programs have. Documentation/reference/limits.md lists them. */
 #define TYPE_MAX_DEPTH 64
 #define TYPE_MAX_MEMBERS 65536
 #define TYPE_MAX_SIZE ((s64)1 << 48)
