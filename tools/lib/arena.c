@@ -44,6 +44,7 @@ void *arena__alloc(struct arena *arena, size_t size)
 	if (size > arena->left) {
 		size_t chunk_size = MIN(SMALLEST_CHUNK + arena->total, LARGEST_CHUNK);
 
+		/* A large request gets a chunk of its own, so the current one stays in use. */
 		if (size > chunk_size / 2)
 			return memset(add_chunk(arena, size), 0, size);
 		arena->next = add_chunk(arena, chunk_size);

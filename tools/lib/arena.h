@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Many small allocations that are freed together. A zeroed `struct arena` is an empty one. */
+/*
+ * Many small allocations that are freed together. A zeroed `struct arena` is an empty one.
+ *
+ * The arena owns all that these functions return, and none of it moves before arena__deinit().
+ * They never return NULL. Use an arena from one thread at a time.
+ */
 #ifndef LIB_ARENA_H
 #define LIB_ARENA_H
 
@@ -7,21 +12,28 @@
 
 struct arena {
 	struct arena_chunk *chunks;
-	char *next;
+	char *next; /* the unused part of the current chunk, `left` bytes long */
 	size_t left;
-	size_t total;
+	size_t total; /* bytes in all chunks */
 };
 
+/* Free everything that was allocated from the arena, and leave it empty and usable. */
 void arena__deinit(struct arena *arena);
 
-/* Zeroed memory, aligned for any integer or pointer. */
+/* `size` zeroed bytes, aligned for a 64-bit integer or a pointer. */
 __attribute__((returns_nonnull)) void *arena__alloc(struct arena *arena, size_t size);
+/* A copy of the `size` bytes at `data`, which may be NULL if `size` is 0. */
 void *arena__copy(struct arena *arena, const void *data, size_t size);
+/* A copy of `text`, which must not be NULL. */
 char *arena__strdup(struct arena *arena, const char *text);
+/* The string that printf() would print. */
 __printf(2, 3) char *arena__printf(struct arena *arena, const char *format, ...);
 
+/* `count` zeroed items of `type`. The caller makes sure that their size does not overflow. */
 #define arena__array(arena, type, count) ((type *)arena__alloc(arena, sizeof(type) * (count)))
+/* One zeroed `type`. */
 #define arena__new(arena, type) arena__array(arena, type, 1)
+/* A copy of the items of a VEC, as a plain array. The vector is unchanged. */
 #define arena__copy_vec(arena, vec)                                                                \
 	arena__copy(arena, (vec)->items, (vec)->len * sizeof(*(vec)->items))
 

@@ -23,7 +23,7 @@ typedef int64_t s64;
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define BIT(n) (1ULL << (n))
 
-/* These evaluate an argument twice. */
+/* These evaluate an argument twice. COMPARE() gives -1, 0 or 1, as a qsort() callback must. */
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -12,6 +12,10 @@ struct error {
 	char message[1024];
 };
 
+/*
+ * Replace the message, cutting it to fit. The old message may be one of the arguments, so a caller
+ * can add context to it.
+ */
 __printf(2, 3) void error__format(struct error *error, const char *format, ...);
 
 /* Set the message and give -1: `return error__set(error, "%s: ...", path);` */

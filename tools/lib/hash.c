@@ -34,7 +34,7 @@ void u64map__deinit(struct u64map *map)
 
 void u64map__clear(struct u64map *map)
 {
-	/* Refilling a table that was once huge must not cost its whole size each time. */
+	/* A table that was once huge and is now nearly empty is cheaper to free than to zero. */
 	if (map->capacity > 8 * MAX(map->len, FIRST_CAPACITY))
 		u64map__deinit(map);
 	else if (map->len)

@@ -5,12 +5,13 @@
 
 #include "lib/base.h"
 
-/* How many CPUs this process may run on. */
+/* How many CPUs this process may run on; 1 if the kernel does not say. */
 unsigned int parallel__nr_cpus(void);
 
 /*
- * Call `run(context, worker, job)` for every job below `nr_jobs`, starting them in order. Each
- * `worker`, below `nr_workers`, is one thread; worker 0 is the caller.
+ * Call `run(context, worker, job)` once for every job below `nr_jobs`, and return when all have
+ * finished. Jobs start in order, on up to `nr_workers` threads. `worker` is the number of the
+ * thread, so `run` can use it to index state that needs no lock. Worker 0 is the caller.
  */
 void parallel__run(unsigned int nr_workers, size_t nr_jobs,
 		   void (*run)(void *context, unsigned int worker, size_t job), void *context);

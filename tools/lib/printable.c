@@ -33,7 +33,7 @@ const char *printable(struct arena *arena, const char *text)
 	char *copy, *end;
 	size_t length;
 
-	/* A kernel has 100,000 names, all of them ASCII. */
+	/* Nearly all names are ASCII, and a kernel has 100,000, so skip that part quickly. */
 	while (*next >= ' ' && *next <= '~')
 		next++;
 	while ((length = character_length(next)))

@@ -8,6 +8,8 @@
  *	vec__for_each(each, &rows)
  *		print(each);
  *	vec__deinit(&rows);
+ *
+ * The macros evaluate `vec` more than once.
  */
 #ifndef LIB_VEC_H
 #define LIB_VEC_H
@@ -20,9 +22,13 @@
 		size_t len, capacity;                                                              \
 	}
 
+/* For vec__reserve(): reallocate `items` to hold at least `needed`, and update `*capacity`. */
 void *vec__grow(void *items, size_t *capacity, size_t needed, size_t item_size);
 
-/* How many of the items, sorted by the u64 at `key_offset` in each, have a key <= `key`. */
+/*
+ * Binary search: how many of `len` items have a key <= `key`. Each item has its key, a u64, at
+ * `key_offset`, and the items must be in ascending order of it.
+ */
 size_t sorted__count_up_to(const void *items, size_t len, size_t item_size, size_t key_offset,
 			   u64 key);
 
@@ -36,13 +42,14 @@ size_t sorted__count_up_to(const void *items, size_t len, size_t item_size, size
 
 #define vec__item_size(vec) sizeof(typeof(*(vec)->items))
 
+/* Make room for `needed` items in all. The items may move; `len` does not change. */
 #define vec__reserve(vec, needed)                                                                  \
 	((needed) > (vec)->capacity || !(vec)->items ?                                             \
 		 (void)((vec)->items = vec__grow((vec)->items, &(vec)->capacity, needed,           \
 						 vec__item_size(vec))) :                           \
 		 (void)0)
 
-/* Append an item, and give a pointer to it that holds until the next push. */
+/* Append an item, and give a pointer to it that is valid until the vector next grows. */
 #define vec__push(vec, ...)                                                                        \
 	({                                                                                         \
 		typeof(*(vec)->items) pushed_item = (__VA_ARGS__);                                 \
@@ -51,10 +58,14 @@ size_t sorted__count_up_to(const void *items, size_t len, size_t item_size, size
 		&(vec)->items[(vec)->len++];                                                       \
 	})
 
+/* A pointer to the last item. The vector must not be empty. */
 #define vec__last(vec) (&(vec)->items[(vec)->len - 1])
+/* Remove the last item, and give its value. The vector must not be empty. */
 #define vec__pop(vec) ((vec)->items[--(vec)->len])
+/* Sort with qsort(), which may put equal items in any order. */
 #define vec__sort(vec, compare)                                                                    \
 	((vec)->len ? qsort((vec)->items, (vec)->len, vec__item_size(vec), compare) : (void)0)
+/* Free the array, but not what its items point to, and leave the vector empty and usable. */
 #define vec__deinit(vec) (free((vec)->items), (vec)->items = NULL, (vec)->len = (vec)->capacity = 0)
 
 /* Declares `item`, a pointer to each item in turn. The body may not push to the vector. */

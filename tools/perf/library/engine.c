@@ -25,7 +25,10 @@ struct perf_dt_engine {
 	struct hash_index answered_index;
 };
 
-/* A caller's struct starts with its size, which may be less or more than in this version. */
+/*
+ * The caller may have been built against another version of the header, so its struct, which starts
+ * with its own size, may be shorter or longer than ours. Members that it lacks become zero.
+ */
 static void copy_input(void *copy, size_t size, const void *given)
 {
 	memset(copy, 0, size);
@@ -172,7 +175,10 @@ static const struct perf_dt_access *publish_access(struct perf_dt_engine *engine
 	return access;
 }
 
-/* Drops a caller or a data address that cannot matter, so that few queries need remembering. */
+/*
+ * Samples of one instruction differ in their callers and data addresses, which seldom change the
+ * answer. Drop those that cannot, so that such samples share one remembered query.
+ */
 static struct type_query inner_query(const struct perf_dt_query *query)
 {
 	struct perf_dt_query given;

@@ -15,9 +15,11 @@
  * Addresses are link-time addresses, as in the symbol table and DWARF.
  *
  * Every handle and string belongs to its engine, and lives until that is destroyed. Use an engine
- * from one thread at a time. Strings are UTF-8 with no control characters. A bad file is never an
- * error of a call: its answers are "(unknown)", with the reason. Running out of memory ends the
- * process.
+ * from one thread at a time. A pointer argument may be NULL only where its comment says so. Strings
+ * are UTF-8 with no control characters.
+ *
+ * A missing or damaged file does not make a call fail. Its answers have the type "(unknown)", and
+ * say why. Running out of memory ends the process.
  *
  * Later versions only add: functions, enumerators, and members at the end of the three structs
  * that callers fill in. Set `size` in those to their sizeof, and leave the rest zero if unknown.
@@ -49,8 +51,9 @@ struct perf_dt_options {
 	const char *vmlinux;	 /* the kernel with its debug info */
 };
 
-/* `options` may be NULL. Its strings are copied. */
+/* A new engine, which the caller must destroy. `options` may be NULL. Its strings are copied. */
 struct perf_dt_engine *perf_dt_engine__create(const struct perf_dt_options *options);
+/* Free the engine, with all its objects, answers and types. `engine` may be NULL. */
 void perf_dt_engine__destroy(struct perf_dt_engine *engine);
 
 /* Objects */
@@ -71,20 +74,25 @@ struct perf_dt_file {
 	const char *machine;	    /* `uname -m` where it ran */
 };
 
-/* Finds the file and, when first needed, its debug info. Never NULL. */
+/*
+ * Find and open a file. Its debug info is found when first needed. What `file` points to is copied.
+ * Never NULL: see perf_dt_object__problem(). Each call makes a new object, so open a file only
+ * once.
+ */
 struct perf_dt_object *perf_dt_engine__open(struct perf_dt_engine *engine,
 					    const struct perf_dt_file *file);
 
-/* NULL if the object can give types; otherwise the cause and the remedy, naming the file. */
+/* NULL if the object can give types; otherwise a message with the file, cause and remedy. */
 const char *perf_dt_object__problem(struct perf_dt_object *object);
 
 /*
- * The address of `run_time`, in a mapping that a PERF_RECORD_MMAP places at `start` with
- * `file_offset`. It undoes the relocation of programs, libraries, modules and the kernel.
+ * Turn the address `run_time`, as a sample has it, into the link-time `*address` that queries take.
+ * `start` and `file_offset` are those of the PERF_RECORD_MMAP that maps the object. This works for
+ * programs, libraries, modules and the kernel. False if there is no such address in the object.
  */
 bool perf_dt_object__address_in_mapping(const struct perf_dt_object *object, uint64_t start,
 					uint64_t file_offset, uint64_t run_time, uint64_t *address);
-/* The address of a symbol, by its mangled name. */
+/* Set `*address` to that of the symbol with this mangled name. False if there is none. */
 bool perf_dt_object__address_of_symbol(const struct perf_dt_object *object, const char *name,
 				       uint64_t *address);
 
@@ -92,13 +100,14 @@ bool perf_dt_object__address_of_symbol(const struct perf_dt_object *object, cons
 
 enum perf_dt_skid {
 	PERF_DT_SKID_NONE,  /* the instruction at the address made the access */
-	PERF_DT_SKID_TIMER, /* the one executed before it did, as with a timer sample */
-	PERF_DT_SKID_TRAP,  /* likewise, for a hardware breakpoint */
+	PERF_DT_SKID_TIMER, /* the instruction that ran before it did: a timer sample */
+	PERF_DT_SKID_TRAP,  /* the one before it did, and a hardware breakpoint trapped */
 };
 
 /*
- * How late this event's samples land in this object, unless they have PERF_RECORD_MISC_EXACT_IP.
- * `pmu` is the name of the event's PMU, or NULL.
+ * The `skid` to put in queries for this event's samples in this object. For a sample flagged
+ * PERF_RECORD_MISC_EXACT_IP, use PERF_DT_SKID_NONE instead. `pmu` is the name of the event's PMU,
+ * and may be NULL.
  */
 enum perf_dt_skid perf_dt_object__skid(const struct perf_dt_object *object,
 				       const struct perf_event_attr *attr, const char *pmu);
@@ -108,70 +117,90 @@ struct perf_dt_query {
 	struct perf_dt_object *object; /* NULL: the address is in no file */
 	uint64_t address;
 	enum perf_dt_skid skid;
-	/* Optional: the return address, which types memcpy() and its kin. */
+	/*
+	 * Optional: the return address of the sampled function. It gives a type to a sample inside
+	 * memcpy() and similar functions, and to a late sample on a function's first instruction.
+	 */
 	struct perf_dt_object *caller_object;
 	uint64_t caller_address;
-	/* Optional: the sampled data address, which types a global variable. */
+	/* Optional: the sampled data address. It is used if it lies in a global variable. */
 	struct perf_dt_object *data_object;
 	uint64_t data_address;
 };
 
-/* Never NULL. Each function is analysed once, and a repeated query costs one hash lookup. */
+/*
+ * The type and field that a sample touched. Never NULL. The first query about a function analyses
+ * all of it, and a repeated query costs one hash lookup.
+ */
 const struct perf_dt_access *perf_dt_engine__resolve(struct perf_dt_engine *engine,
 						     const struct perf_dt_query *query);
 
-/* The evidence for that answer or the reason for failing, as lines for a person. free() it. */
+/*
+ * Lines of text for a person, with the evidence for the answer to `query`, or the reason that there
+ * is none. Unlike other strings, this one belongs to the caller, who must free() it.
+ */
 char *perf_dt_engine__explain(struct perf_dt_engine *engine, const struct perf_dt_query *query);
 
-/* Of the function that holds `address`, access number `index` by address; NULL past the last. */
+/*
+ * List the memory accesses of the function that holds `address`, in order of address: call this
+ * with `index` 0, 1 and so on, until it returns NULL.
+ */
 const struct perf_dt_access *perf_dt_engine__function_access(struct perf_dt_engine *engine,
 							     struct perf_dt_object *object,
 							     uint64_t address, size_t index);
 
 /* Answers */
 
-/* Never NULL. It may be a pseudo type: "(unknown)", "(stack operation)", "(no memory access)". */
+/* The type that was touched. Never NULL, but it may be a pseudo type, such as "(unknown)". */
 const struct perf_dt_type *perf_dt_access__type(const struct perf_dt_access *access);
 /* The path to the field, such as "items[].weight"; NULL if the type has no members. */
 const char *perf_dt_access__field(const struct perf_dt_access *access);
 /* Type, offset and field, as the typeoff column of `perf report` has them. */
 const char *perf_dt_access__text(const struct perf_dt_access *access);
-/* The index of the member to count a sample on. */
+/* The member to count a sample on, as an index for perf_dt_type__member(). */
 size_t perf_dt_access__member(const struct perf_dt_access *access);
-/* Within the type; under a variable array index, within element 0. */
+/* The offset in the type, in bytes. In an array with a variable index, it is element 0's. */
 uint64_t perf_dt_access__offset(const struct perf_dt_access *access);
+/* How many bytes the instruction touches. */
 uint64_t perf_dt_access__size(const struct perf_dt_access *access);
-/* Of the instruction that made the access, which under skid is not the one asked about. */
+/* The address of the instruction that made the access. With skid, it is not the one queried. */
 uint64_t perf_dt_access__address(const struct perf_dt_access *access);
+/* Whether the instruction reads the memory. */
 bool perf_dt_access__reads(const struct perf_dt_access *access);
+/* Whether the instruction writes the memory. It may also read it. */
 bool perf_dt_access__writes(const struct perf_dt_access *access);
-/* NULL unless the type is "(unknown)": then a stable name such as "no_debug_info"... */
+/* If the type is "(unknown)", a stable name for the reason, such as "no_debug_info"; else NULL. */
 const char *perf_dt_access__failure(const struct perf_dt_access *access);
-/* ...and its cause and remedy, for a person. */
+/* If the type is "(unknown)", the cause and the remedy, for a person; else NULL. */
 const char *perf_dt_access__remedy(const struct perf_dt_access *access);
 
 /* Types */
 
+/* The name as reports show it, such as "struct order". */
 const char *perf_dt_type__name(const struct perf_dt_type *type);
+/* Whether it is no data type, but a label in parentheses: "(unknown)", "(stack operation)"... */
 bool perf_dt_type__is_pseudo(const struct perf_dt_type *type);
-/* Whether a glob matches its name, its tag or a typedef of it. */
+/* Whether the glob `pattern` matches the type's name, its tag or a typedef of it. */
 bool perf_dt_type__matches(const struct perf_dt_type *type, const char *pattern);
 
-/* The library owns these, and may add members at the end. */
+/* One member of a type. The library owns these, and later versions may make them longer. */
 struct perf_dt_member {
 	const char *name; /* "" if anonymous */
 	const char *type_name;
 	uint64_t offset; /* from the start of the whole type */
 	uint64_t size;
-	size_t parent;	       /* an index; 0 for member 0 too */
-	unsigned int depth;    /* 0 for member 0 */
-	unsigned int bit_size; /* 0 unless it is a bit field */
-	unsigned int bit_offset;
+	size_t parent;		 /* the index of the member that holds it; 0 for member 0 */
+	unsigned int depth;	 /* 0 for member 0 */
+	unsigned int bit_size;	 /* 0 unless it is a bit field */
+	unsigned int bit_offset; /* of a bit field: bits from `offset`, in memory order */
 };
 
-/* Members form a tree, listed parents first. Member 0 is the type itself, and always exists. */
+/*
+ * How many members the type has, at all depths. They form a tree, in which each member comes before
+ * those that it holds. Member 0 is the type itself, so there is always at least one.
+ */
 size_t perf_dt_type__nr_members(const struct perf_dt_type *type);
-/* NULL past the last. */
+/* Member number `index`, or NULL past the last. */
 const struct perf_dt_member *perf_dt_type__member(const struct perf_dt_type *type, size_t index);
 
 #ifdef __cplusplus

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What to change in a type's layout, or why to leave it alone. Documentation/guide/advice.md has
- *the rules. The steps, each in its own file:
+ * the rules. The steps, each in its own file:
  *
  *	groups        which members the hot code uses together
  *	contention    which threads use which of them; sharing draws the conclusions
