@@ -58,7 +58,7 @@ static void add_inputs(struct string_list *inputs, int argc, char **argv)
 int cmd_diff(struct perf_context *context, int argc, char **argv)
 {
 	struct option_parser parser = {
-		.usage = "perf diff [<options>] [old_file] [new_file...]",
+		.usage = "perf diff [<options>] [<before>] [<after>...]",
 		.lacking = "-D,--dump-raw-trace -m,--modules --cycles-hist --kallsyms --stream",
 		.letters = "C=comms d=dsos S=symbols",
 		.config = &context->config,

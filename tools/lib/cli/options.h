@@ -11,8 +11,8 @@
  *		.max_arguments = 1,
  *	};
  *	const struct cli_option options[] = {
- *		OPT_BOOL('n', "show-nr-samples", &view.show_samples, "show the number of samples"),
- *		OPT_STRING('i', "input", &input, "file", "input file name"),
+ *		OPT_BOOL('n', "show-nr-samples", &view.show_samples, "count samples"),
+ *		OPT_STRING('i', "input", &input, "file", "the recording"),
  *	};
  *
  *	option_parser__add(&parser, options, ARRAY_SIZE(options));

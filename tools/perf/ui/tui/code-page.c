@@ -205,7 +205,7 @@ const struct browser_kind code_page_kind = {
 	.help = "Enter Right    Follow a jump or a call, or show the field that is touched\n"
 		"Backspace      Go back to the jump that was followed\n"
 		"H              Go to the hottest instruction\n"
-		"Tab Shift-Tab  Cycle through the hottest instructions\n"
+		"Tab Shift-Tab  Go to the next cooler, the next hotter one\n"
 		"m              Go to the next access to the chosen field, marked *\n"
 		"< >            Show the previous, the next function (perf annotate)\n"
 		"x              Explain how an access's type was found, or why it was not\n"
