@@ -40,4 +40,26 @@
 
 /* Profiles, views and advice: util/profile/, util/view/, util/advice/ */
 
+/* Keys and figures in one report. Each is listed once, and there are fewer than this in all. */
+#define REPORT_MAX_COLUMNS 64
+/* Bytes of code in a function that is disassembled. A larger one is refused, with this reason. */
+#define CODE_VIEW_MAX_SIZE (16 << 20)
+/* Bytes of a source file. A larger one is reported as too large, and its code shown without it. */
+#define SOURCE_FILE_MAX_SIZE (256 << 20)
+/* Direct members of a type that gets advice. Past it, the advice says that there are too many. */
+#define MAX_ADVISED_PIECES 1024
+/* Affinity groups of one type, so that a set of them fits in a u64. The colder are left out. */
+#define MAX_AFFINITY_GROUPS 64
+/* Groups among which those are chosen. Instructions that are colder still start no group. */
+#define MAX_GROUP_CANDIDATES ((size_t)16 * MAX_AFFINITY_GROUPS)
+/* Distinct byte ranges in one affinity group. Further ones are not counted. */
+#define MAX_TOUCHES 128
+/* The hottest members that a reordering moves one by one, and its moves. It keeps the best so far.
+ */
+#define MAX_MOVED_PIECES 24
+#define MAX_REORDER_MOVES 12
+/* Threads on one type or cache line, so that a set of them fits in a u64. Later ones are left out.
+ */
+#define MAX_CONTENDERS 64
+
 #endif

@@ -5,186 +5,79 @@
 #include <string.h>
 
 #include "util/advice/declaration.h"
+#include "util/advice/kinds/kinds.h"
 #include "util/advice/obstacles.h"
-#include "util/advice/search.h"
-#include "util/view/type-layout.h"
 #include "util/type-names.h"
 
-/* What a change must leave, at most, to be worth making. */
-#define LINES_AFTER_REORDER 0.85
-#define SIZE_AFTER_PACKING 0.8
-#define LINES_AFTER_SPLIT 0.5
-#define FEWEST_LINES_SAVED 0.4
-/* The percent of a type's weight that must be on array elements for a split to pay. */
-#define ARRAY_SHARE_FOR_SPLIT 75.0
 #define MAX_GROUPS_SHOWN 5
 #define SMALLEST_GROUP_SHOWN 0.02
 
-/* All that is known of one type while it is weighed. */
-struct study {
+/* The first that proposes something is the advice. */
+static const struct advice_kind *const kinds[] = { &advice_separate, &advice_reorder, &advice_split,
+						   &advice_close_holes };
+
+/* All that is known of one type while advice on it is worked out. */
+struct advisor {
 	struct advice *advice;
 	struct type_advice *result;
-	const struct viewed_type *viewed;
 	const struct affinity_groups *groups;
 	u32 nr_header_members;
 	bool has_threads;
-	struct pieces pieces;
-	struct line_cost cost;
-	struct search search;
-	struct arrangement today, proposed, cold_half;
+	struct proposal proposal;
 };
 
-static void add_pair(struct study *study, struct piece_pairs *pairs, u32 first, u32 second)
-{
-	struct piece_pair pair = { study->pieces.of_member[first],
-				   study->pieces.of_member[second] };
-
-	if (pair.a == pair.b || pair.a == NO_PIECE || pair.b == NO_PIECE)
-		return;
-	vec__for_each(known, pairs) {
-		if (known->a == pair.a && known->b == pair.b)
-			return;
-	}
-	vec__push(pairs, pair);
-}
-
 /* Pairs that are on different lines today, and whose threads need them to stay so. */
-static void find_pairs_apart(struct study *study)
+static void find_pairs_apart(struct advisor *advisor)
 {
 	struct contention contention __cleanup(contention__deinit);
-	const u32 *piece_of = study->pieces.of_member;
+	struct proposal *proposal = &advisor->proposal;
+	const u32 *piece_of = proposal->pieces.of_member;
 
-	contention__init_from_groups(&contention, study->advice->view, study->viewed,
-				     study->groups);
+	contention__init_from_groups(&contention, advisor->advice->view, proposal->viewed,
+				     advisor->groups);
 	vec__for_each(thread, &contention.threads)
-		study->has_threads |= thread->rivals != 0;
+		advisor->has_threads |= thread->rivals != 0;
 	vec__for_each(a, &contention.fields) {
 		vec__for_each(b, &contention.fields) {
 			if (a->member && b->member &&
 			    contention__must_stay_apart(&contention, a, b) &&
-			    !arrangement__share_line(&study->today, piece_of[a->member],
+			    !arrangement__share_line(&proposal->today, piece_of[a->member],
 						     piece_of[b->member]))
-				add_pair(study, &study->search.apart, a->member, b->member);
+				proposal__keep_apart(proposal, a->member, b->member);
 		}
 	}
 }
 
-static bool try_separating(struct study *study)
-{
-	const u32 *piece_of = study->pieces.of_member;
-	bool can_part = false;
-
-	vec__for_each(sharing, &study->result->sharings) {
-		u32 a = (*sharing)->sides[0].member, b = (*sharing)->sides[1].member;
-
-		if (!(*sharing)->is_one_instance || !a || !b || piece_of[a] == piece_of[b])
-			continue;
-		add_pair(study, &study->search.apart, a, b);
-		can_part = true;
-	}
-	if (!can_part)
-		return false;
-	search__separate(&study->search, &study->proposed);
-	study->result->kind = "separate";
-	study->result->summary =
-		"Give the fields that different threads use cache lines of their own.";
-	return true;
-}
-
-static double lines_of(const struct study *study, const struct arrangement *arrangement)
-{
-	return line_cost__measure(&study->cost, arrangement).likely;
-}
-
-static bool try_reordering(struct study *study)
-{
-	double before = lines_of(study, &study->today), after;
-
-	search__fewest_lines(&study->search, &study->proposed);
-	after = lines_of(study, &study->proposed);
-	if (after > LINES_AFTER_REORDER * before || before - after < FEWEST_LINES_SAVED)
-		return false;
-	study->result->kind = "reorder";
-	study->result->summary =
-		"Reorder the members, so that those used together share a cache line.";
-	return true;
-}
-
-static double percent_in_arrays(const struct viewed_type *viewed)
-{
-	struct tally sum = { 0 };
-
-	vec__for_each(site, &viewed->sites)
-		sum.weight += site->access->in_array ? site->tally.weight : 0;
-	return viewed_type__share(viewed, &sum);
-}
-
-/* Neighbours in an array share lines, so an element never costs more than its size. */
-static double lines_per_element(const struct study *study, const struct arrangement *arrangement)
-{
-	double touched = touches__count_lines(&study->cost.footprint, arrangement);
-
-	return MIN(touched, (double)arrangement->size / study->pieces.line_size);
-}
-
-static bool try_splitting(struct study *study)
-{
-	arrangement__assign(&study->proposed, &study->today);
-	if (percent_in_arrays(study->viewed) < ARRAY_SHARE_FOR_SPLIT ||
-	    !search__split(&study->search, &study->proposed, &study->cold_half) ||
-	    (double)study->proposed.size / study->pieces.line_size >
-		    LINES_AFTER_SPLIT * lines_per_element(study, &study->today))
-		return false;
-	study->result->kind = "split";
-	study->result->summary =
-		"Split it into a hot and a cold struct, in two arrays with the same index.";
-	return true;
-}
-
-static bool try_packing(struct study *study)
-{
-	arrangement__assign(&study->proposed, &study->today);
-	search__smallest(&study->search, &study->proposed);
-	if ((double)study->proposed.size > SIZE_AFTER_PACKING * (double)study->today.size)
-		return false;
-	study->result->kind = "reorder";
-	study->result->summary =
-		"Reorder the members to close the holes, so that more instances fit in the cache.";
-	return true;
-}
-
-static bool has_false_sharing(const struct type_advice *result)
-{
-	vec__for_each(sharing, &result->sharings) {
-		if ((*sharing)->kind == SHARING_FALSE)
-			return true;
-	}
-	return false;
-}
-
 /* Gives NULL if there is advice, and otherwise why there is none. */
-static const char *decide(struct study *study)
+static const char *decide(struct advisor *advisor)
 {
-	struct arena *arena = &study->advice->arena;
-	const char *reason =
-		obstacles__why_fixed(&study->pieces, study->result->declared_in, arena);
+	struct proposal *proposal = &advisor->proposal;
+	struct type_advice *result = advisor->result;
+	struct arena *arena = &advisor->advice->arena;
+	const char *reason = obstacles__why_fixed(&proposal->pieces, result->declared_in, arena);
+	bool is_shared = result->sharings.len;
 
+	if (!reason && !is_shared)
+		reason = obstacles__why_pointless(advisor->advice->view, proposal->viewed,
+						  advisor->groups, arena);
 	if (reason)
 		return reason;
-	find_pairs_apart(study);
-	if (try_separating(study))
+	find_pairs_apart(advisor);
+	for (size_t index = 0; index < ARRAY_SIZE(kinds); index++) {
+		arrangement__assign(&proposal->proposed, &proposal->today);
+		proposal->cold_half.len = 0;
+		if (kinds[index]->ends_sharing != is_shared || !kinds[index]->propose(proposal))
+			continue;
+		result->kind = kinds[index]->name;
+		result->summary = kinds[index]->summary;
 		return NULL;
-	if (study->result->sharings.len)
+	}
+	if (is_shared)
 		return "the cost is in the sharing, which no order of its members changes";
-	reason = obstacles__why_pointless(study->advice->view, study->viewed, study->groups, arena);
-	if (reason)
-		return reason;
-	if (try_reordering(study) || try_splitting(study) || try_packing(study))
-		return NULL;
 	return arena__printf(
 		arena,
 		"the hot code touches %.2f cache lines of an instance, and no order was found that safely saves much",
-		lines_of(study, &study->today));
+		proposal__lines_per_group(proposal, &proposal->today));
 }
 
 static bool look_alike(const struct advised_group *a, const struct advised_group *b)
@@ -211,176 +104,174 @@ static void add_group(struct type_advice *result, struct advised_group group)
 	vec__push(&result->groups, group);
 }
 
-static void list_groups(struct study *study)
+static void list_groups(struct advisor *advisor)
 {
-	const struct data_type *type = study->viewed->type;
-	bool has_advice = study->result->kind;
+	const struct proposal *proposal = &advisor->proposal;
+	const struct data_type *type = proposal->viewed->type;
+	const struct arrangement *after =
+		advisor->result->kind ? &proposal->proposed : &proposal->today;
 
-	for (size_t index = 0; index < MIN(study->groups->len, MAX_GROUPS_SHOWN); index++) {
-		const struct affinity_group *group = &study->groups->items[index];
-		const struct group_touches *touches = &study->cost.groups.items[index];
+	for (size_t index = 0; index < MIN(advisor->groups->len, MAX_GROUPS_SHOWN); index++) {
+		const struct affinity_group *group = &advisor->groups->items[index];
+		const struct group_touches *touches = &proposal->cost.groups.items[index];
 		struct advised_group shown = {
 			.function = group->sites.items[0]->place->symbol_name ?: "[unknown]",
-			.share = viewed_type__share(study->viewed,
+			.share = viewed_type__share(proposal->viewed,
 						    &(struct tally){ .weight = group->weight }),
-			.lines_before = touches__count_lines(&touches->likely, &study->today),
+			.lines_before = touches__count_lines(&touches->likely, &proposal->today),
+			.lines_after = touches__count_lines(&touches->likely, after),
 		};
 
 		if (touches->share < SMALLEST_GROUP_SHOWN || !touches->likely.len)
 			continue;
-		shown.lines_after =
-			has_advice ? touches__count_lines(&touches->likely, &study->proposed) :
-				     shown.lines_before;
 		for (u32 member = 1; member < type->nr_members; member++) {
 			if (affinity_group__uses(group, member, MEM_READ | MEM_WRITE))
 				vec__push(&shown.fields,
-					  data_type__path(type, member, &study->advice->arena));
+					  data_type__path(type, member, &advisor->advice->arena));
 		}
-		add_group(study->result, shown);
+		add_group(advisor->result, shown);
 	}
 }
 
-static void list_members(struct study *study, const struct arrangement *arrangement)
+static void list_members(struct type_advice *result, const struct arrangement *half, bool is_cold)
 {
-	for (size_t at = 0; at < arrangement->len; at++) {
-		u32 piece = arrangement->order[at];
+	for (size_t at = 0; at < half->len; at++) {
+		const struct piece *piece = &half->pieces->items[half->order[at]];
 
-		vec__push(&study->result->members,
-			  (struct advised_member){ study->pieces.items[piece].first,
-						   study->pieces.items[piece].end,
-						   arrangement->placed[piece].offset,
-						   arrangement == &study->cold_half });
+		vec__push(&result->members,
+			  (struct advised_member){ piece->first, piece->end,
+						   half->placed[half->order[at]].offset, is_cold });
 	}
 }
 
-static void write_proposal(struct study *study)
+static void write_proposal(struct type_advice *result, const struct proposal *proposal,
+			   struct arena *arena)
 {
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
-	struct type_advice *result = study->result;
-	bool is_split = !strcmp(result->kind, "split");
-	double (*measure)(const struct study *, const struct arrangement *) =
-		is_split ? lines_per_element : lines_of;
+	bool is_split = proposal->cold_half.len;
+	double (*measure)(const struct proposal *, const struct arrangement *) =
+		is_split ? proposal__lines_per_element : proposal__lines_per_group;
 
-	result->lines_before = measure(study, &study->today);
-	result->lines_after = measure(study, &study->proposed);
-	result->size_after = study->proposed.size;
+	result->lines_before = measure(proposal, &proposal->today);
+	result->lines_after = measure(proposal, &proposal->proposed);
+	result->size_after = proposal->proposed.size;
 	result->effect =
-		arena__printf(&study->advice->arena,
+		arena__printf(arena,
 			      "Cache lines touched %s: %.2f before, %.2f after. Size: %" PRIu64
 			      " bytes before, %" PRIu64 " after.",
 			      is_split ? "per element" : "per visit", result->lines_before,
-			      result->lines_after, study->today.size, result->size_after);
-	list_members(study, &study->proposed);
-	if (is_split)
-		list_members(study, &study->cold_half);
+			      result->lines_after, proposal->today.size, result->size_after);
+	list_members(result, &proposal->proposed, false);
+	list_members(result, &proposal->cold_half, true);
 
-	if (!data_type__can_be_declared(study->viewed->type))
+	if (!data_type__can_be_declared(proposal->viewed->type))
 		return;
-	arrangement__declare(&study->proposed, "", study->cost.is_hot, &text);
+	arrangement__declare(&proposal->proposed, "", proposal->cost.is_hot, &text);
 	if (is_split) {
 		textbuf__add(&text, "\n");
-		arrangement__declare(&study->cold_half, "_cold", study->cost.is_hot, &text);
+		arrangement__declare(&proposal->cold_half, "_cold", proposal->cost.is_hot, &text);
 	}
-	result->declaration = arena__strdup(&study->advice->arena, textbuf__text(&text));
+	result->declaration = arena__strdup(arena, textbuf__text(&text));
 }
 
-static void caution_if(struct study *study, bool applies, const char *text)
+/*
+ * The hot members fill at most half a line. Lines that miss at once cost little more than one, so a
+ * smaller struct may gain more than the new order does.
+ */
+static const char *mention_split(const struct proposal *proposal, struct arena *arena)
 {
-	if (applies)
-		vec__push(&study->result->cautions, text);
+	u64 used = 0, size = proposal->today.size;
+
+	for (size_t piece = 0; piece < proposal->pieces.len; piece++)
+		used += proposal->cost.is_used[piece] ? proposal->pieces.items[piece].size : 0;
+	if (proposal->cold_half.len || 2 * used > MIN(size, proposal->pieces.line_size))
+		return NULL;
+	return arena__printf(
+		arena,
+		"The hot code uses %" PRIu64 " of %" PRIu64
+		" bytes. Moving the rest to another struct takes more edits, and may gain more.",
+		used, size);
 }
 
-/* Lines that miss at once cost little more than one, so the footprint may matter more. */
-static void mention_split(struct study *study)
+static void add_cautions(struct advisor *advisor)
 {
-	u64 used = 0, size = study->today.size;
+	const struct viewed_type *viewed = advisor->proposal.viewed;
+	const char *split = mention_split(&advisor->proposal, &advisor->advice->arena);
+	struct access_counts counts =
+		type_view__sum(advisor->advice->view, &viewed->members[0].tally);
+	bool separates = advisor->result->sharings.len;
+	const struct {
+		bool applies;
+		const char *text;
+	} cautions[] = {
+		{ split && !separates, split },
+		{ true,
+		  "The layout may be fixed by an ABI, a file format or hardware. Casts and initialisers without field names depend on it too." },
+		{ viewed->type->language == LANGUAGE_CXX,
+		  "Only data members are shown. Constructors initialise them in the order declared." },
+		{ viewed->type->language == LANGUAGE_RUST,
+		  "Rust keeps the declared order only under #[repr(C)]." },
+		{ advisor->nr_header_members,
+		  "Its leading members stay first: they look like a header that other types share." },
+		{ separates,
+		  "The type is now aligned to a cache line, which malloc() does not honour: use aligned_alloc()." },
+		{ !separates && advisor->has_threads,
+		  "Several threads use this type. Look for false sharing after the change." },
+		{ !separates && !counts.all.with_level,
+		  "These samples do not show cache misses. If all instances fit in the cache, expect no gain." },
+	};
 
-	for (size_t piece = 0; piece < study->pieces.len; piece++)
-		used += study->cost.is_used[piece] ? study->pieces.items[piece].size : 0;
-	if (!strcmp(study->result->kind, "reorder") &&
-	    (double)used <= LINES_AFTER_SPLIT * MIN(size, study->pieces.line_size))
-		vec__push(
-			&study->result->cautions,
-			arena__printf(
-				&study->advice->arena,
-				"The hot code uses %" PRIu64 " of %" PRIu64
-				" bytes. Moving the rest to another struct takes more edits, and may gain more.",
-				used, size));
+	for (size_t index = 0; index < ARRAY_SIZE(cautions); index++) {
+		if (cautions[index].applies)
+			vec__push(&advisor->result->cautions, cautions[index].text);
+	}
 }
 
-static void add_cautions(struct study *study)
-{
-	const struct type_view *view = study->advice->view;
-	const struct data_type *type = study->viewed->type;
-	bool separates = !strcmp(study->result->kind, "separate");
-	bool has_levels = type_view__sum(view, &study->viewed->members[0].tally).all.with_level;
-
-	caution_if(
-		study, true,
-		"The layout may be fixed by an ABI, a file format or hardware. Casts and initialisers without field names depend on it too.");
-	caution_if(
-		study, type->language == LANGUAGE_CXX,
-		"Only data members are shown. Constructors initialise them in the order declared.");
-	caution_if(study, type->language == LANGUAGE_RUST,
-		   "Rust keeps the declared order only under #[repr(C)].");
-	caution_if(
-		study, study->nr_header_members,
-		"Its leading members stay first: they look like a header that other types share.");
-	caution_if(
-		study, separates,
-		"The type is now aligned to a cache line, which malloc() does not honour: use aligned_alloc().");
-	caution_if(study, !separates && study->has_threads,
-		   "Several threads use this type. Look for false sharing after the change.");
-	caution_if(
-		study, !separates && !has_levels,
-		"These samples do not show cache misses. If all instances fit in the cache, expect no gain.");
-}
-
-static void weigh(struct advice *advice, size_t index, const struct affinity_groups *groups)
+static void advise(struct advice *advice, size_t index, const struct affinity_groups *groups)
 {
 	const struct viewed_type *viewed = &advice->view->types.items[index];
-	struct study study = { advice, &advice->types[index], viewed, groups,
-			       .has_threads = false };
-	const char *reason;
+	struct type_advice *result = &advice->types[index];
+	struct advisor advisor = {
+		advice, result, groups, obstacles__count_header(advice->view, viewed->type),
+		.proposal = { .viewed = viewed, .sharings = &advice->sharings }
+	};
+	struct proposal *proposal = &advisor.proposal;
+	const char *reason, *verdict = "No change worth making";
 
 	vec__for_each(sharing, &advice->sharings) {
-		if (sharing->sides[0].viewed == viewed || sharing->sides[1].viewed == viewed)
-			vec__push(&study.result->sharings, sharing);
+		if (sharing->sides[0].viewed != viewed && sharing->sides[1].viewed != viewed)
+			continue;
+		vec__push(&result->sharings, sharing);
+		if (sharing->kind == SHARING_FALSE)
+			verdict = "No new declaration"; /* the finding has a remedy of its own */
 	}
-	study.nr_header_members = obstacles__count_header(advice->view, viewed->type);
-	pieces__init(&study.pieces, viewed->type, advice->view->profile->line_size,
-		     study.nr_header_members);
-	line_cost__init(&study.cost, &study.pieces, groups);
-	arrangement__init(&study.today, &study.pieces);
-	arrangement__init(&study.proposed, &study.pieces);
-	arrangement__init(&study.cold_half, &study.pieces);
-	study.search = (struct search){ .today = &study.today, .cost = &study.cost };
+	pieces__init(&proposal->pieces, viewed->type, advice->view->profile->line_size,
+		     advisor.nr_header_members);
+	line_cost__init(&proposal->cost, &proposal->pieces, groups);
+	arrangement__init(&proposal->today, &proposal->pieces);
+	arrangement__init(&proposal->proposed, &proposal->pieces);
+	arrangement__init(&proposal->cold_half, &proposal->pieces);
 
-	study.result->declared_in = type_engine__find_declaration(
-		advice->view->profile->engine, viewed->type, &study.result->declared_line);
-	reason = decide(&study);
+	result->declared_in = type_engine__find_declaration(advice->view->profile->engine,
+							    viewed->type, &result->declared_line);
+	reason = decide(&advisor);
 	if (reason) {
-		study.result->summary =
-			arena__printf(&advice->arena, "%s: %s.",
-				      has_false_sharing(study.result) ? "No new declaration" :
-									"No change worth making",
-				      reason);
+		result->summary = arena__printf(&advice->arena, "%s: %s.", verdict, reason);
 	} else {
-		write_proposal(&study);
-		mention_split(&study);
-		add_cautions(&study);
+		write_proposal(result, proposal, &advice->arena);
+		add_cautions(&advisor);
 	}
-	list_groups(&study);
+	list_groups(&advisor);
 
-	vec__deinit(&study.search.apart);
-	arrangement__deinit(&study.cold_half);
-	arrangement__deinit(&study.proposed);
-	arrangement__deinit(&study.today);
-	line_cost__deinit(&study.cost);
-	pieces__deinit(&study.pieces);
+	vec__deinit(&proposal->apart);
+	arrangement__deinit(&proposal->cold_half);
+	arrangement__deinit(&proposal->proposed);
+	arrangement__deinit(&proposal->today);
+	line_cost__deinit(&proposal->cost);
+	pieces__deinit(&proposal->pieces);
 }
 
-static bool is_weighed(const struct type_view *view, const struct viewed_type *viewed)
+static bool gets_advice(const struct type_view *view, const struct viewed_type *viewed)
 {
 	return viewed->is_shown &&
 	       (view->options.pattern || type_view__share(view, viewed) >= ADVICE_SMALLEST_SHARE ||
@@ -399,7 +290,7 @@ struct advice *advice__create(struct type_view *view)
 		const struct viewed_type *viewed = &view->types.items[index];
 
 		/* The other side of a line that moves between cores may be of any type. */
-		if (is_weighed(view, viewed) ||
+		if (gets_advice(view, viewed) ||
 		    (!viewed->type->is_pseudo &&
 		     viewed->sites.items[0].entries.items[0]->data_address))
 			affinity_groups__init(&groups[index], view->profile->engine, viewed);
@@ -408,8 +299,8 @@ struct advice *advice__create(struct type_view *view)
 	vec__for_each(sharing, &advice->sharings)
 		sharing__put_in_words(sharing, view->profile->line_size, &advice->arena);
 	for (size_t index = 0; index < view->types.len; index++) {
-		if (is_weighed(view, &view->types.items[index]))
-			weigh(advice, index, &groups[index]);
+		if (gets_advice(view, &view->types.items[index]))
+			advise(advice, index, &groups[index]);
 		affinity_groups__deinit(&groups[index]);
 	}
 	return advice;

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What to change in a type's layout, or why to leave it alone. Documentation/guide/advice.md has
- * the rules. The steps, each in its own file:
+ * What to change in a type's layout, or why to leave it alone. The steps, each in its own file:
  *
- *	groups        which members the hot code uses together
+ *	affinity      which members the hot code uses together
  *	contention    which threads use which of them; sharing draws the conclusions
  *	obstacles     reasons not to touch the type at all
- *	arrangement   offsets for any order of the members; line-cost scores one; search tries many
- *	declaration   the winner as source code
+ *	arrangement   offsets for any order of the members; line-cost scores one
+ *	kinds/        each kind of advice, as a way to fill in a proposal; add new kinds there
+ *	declaration   the proposal as source code
  */
 #ifndef UTIL_ADVICE_ADVICE_H
 #define UTIL_ADVICE_ADVICE_H
@@ -21,7 +21,7 @@ struct advised_member {
 	bool is_cold_half;
 };
 
-/* Members that one function uses together. */
+/* An affinity group, as it is shown. */
 struct advised_group {
 	const char *function;
 	VEC(const char *) fields;
@@ -39,7 +39,7 @@ struct type_advice {
 	VEC(const char *) cautions;
 
 	/* The rest is set only with a `kind`. */
-	double lines_before, lines_after; /* by a group; for a split, by an element of the array */
+	double lines_before, lines_after; /* per affinity group; for a split, per array element */
 	u64 size_after;			  /* for a split, of the hot half */
 	const char *effect;		  /* those figures as a sentence */
 	VEC(struct advised_member) members;
@@ -48,23 +48,23 @@ struct type_advice {
 
 struct advice {
 	const struct type_view *view;
-	struct type_advice
-		*types; /* as in the view; a zeroed one for a type that was not weighed */
+	struct type_advice *types; /* as in the view; zeroed for a type that gets none */
 	struct sharings sharings;
 	struct arena arena;
 };
 
-/* A type with less of the profile than this, in percent, is weighed only if asked for by name. */
+/* A type with less of the profile than this, in percent, gets advice only if asked for by name. */
 #define ADVICE_SMALLEST_SHARE 1.0
 
 /* A reader is shown this many of a type's findings on sharing. */
 #define ADVICE_SHARINGS_SHOWN 5
 
-/* The view's profile needs SHARING_DETAILS. */
+/* Advice on the view's shown types. Its profile needs SHARING_DETAILS. The view must outlive it. */
 struct advice *advice__create(struct type_view *view);
+/* Free it and all of its text. NULL is allowed. */
 void advice__destroy(struct advice *advice);
 
-/* NULL if the type was not weighed. */
+/* `viewed` is a type of the view. NULL if that is not shown, or has too small a share. */
 const struct type_advice *advice__for_type(const struct advice *advice,
 					   const struct viewed_type *viewed);
 

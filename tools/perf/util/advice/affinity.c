@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/advice/affinity.h"
 
-/* Error paths leave a loop, so all of a loop with this few accesses is taken to run. */
+/*
+ * In a loop with at most this many accesses, all are taken to run, sampled or not: a rare path,
+ * such as an error's, as a rule leaves the loop.
+ */
 #define TIGHT_LOOP_ACCESSES 16
 /* A basic block or loop with less of a group's weight than this may be a rare path. */
 #define LIKELY_SHARE 0.01
-/* Colder sites than these start no group. */
-#define MAX_CANDIDATES ((size_t)16 * MAX_AFFINITY_GROUPS)
 
 static bool belongs_to(const struct affinity_group *group, const struct access_site *site)
 {
@@ -22,7 +23,7 @@ static void add_site(struct affinity_groups *groups, const struct access_site *s
 
 	while (index < groups->len && !belongs_to(&groups->items[index], site))
 		index++;
-	if (index == MAX_CANDIDATES)
+	if (index == MAX_GROUP_CANDIDATES)
 		return;
 	if (index == groups->len)
 		vec__push(groups, (struct affinity_group){ 0 });

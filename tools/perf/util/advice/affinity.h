@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Which members are used together. Samples cannot tell: when two loads miss at once, the first
- * takes nearly all of them. The code can. A group is all that one function does to one
- * instance of a type, sampled or not.
+ * takes nearly all of them. The code can. An affinity group is all that one function does to one
+ * instance of a type, sampled or not. This loop is two groups, {key, next} through `p` and {key}
+ * through `wanted`, even if every sample is on `p->key`:
+ *
+ *	for (; p && p->key != wanted->key; p = p->next)
  */
 #ifndef UTIL_ADVICE_AFFINITY_H
 #define UTIL_ADVICE_AFFINITY_H
 
 #include "util/view/type-view.h"
-
-/* Only the hottest are kept, so that a set of groups fits in a u64. */
-#define MAX_AFFINITY_GROUPS 64
 
 struct group_access {
 	const struct typed_access *access;
@@ -29,8 +29,11 @@ struct affinity_groups {
 	size_t len, capacity;
 };
 
+/* Find a type's hottest groups. They point into `viewed` and the engine, which must outlive them.
+ */
 void affinity_groups__init(struct affinity_groups *groups, struct type_engine *engine,
 			   const struct viewed_type *viewed);
+/* Free them. A zeroed `groups` is allowed. */
 void affinity_groups__deinit(struct affinity_groups *groups);
 
 /* Whether a likely access with one of these flags starts or ends on the member. */

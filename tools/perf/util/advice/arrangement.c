@@ -261,13 +261,48 @@ void arrangement__place(struct arrangement *arrangement)
 	arrangement->tail_padding = 0;
 
 	/*
-	 * In an array of such a type every element starts a line. A few bytes less would end that.
+	 * Today's size is whole cache lines, so in an array every element starts a line. A few
+	 * bytes less would end that, so pad.
 	 */
 	if (is_whole && !pieces->ends_open && pieces->type->size % pieces->line_size == 0 &&
 	    arrangement->size % pieces->line_size) {
 		arrangement->size = ROUND_UP(end, pieces->line_size);
 		arrangement->tail_padding = arrangement->size - end;
 	}
+}
+
+void arrangement__fill_holes(struct arrangement *arrangement)
+{
+	const struct piece *pieces = arrangement->pieces->items;
+	const u32 *order = arrangement->order;
+
+	arrangement__place(arrangement);
+	for (size_t at = 1; at < arrangement->len; at++) {
+		u64 start = arrangement->placed[order[at - 1]].end;
+		u64 end = arrangement->placed[order[at]].offset;
+
+		for (size_t later = at + 1; start < end && later < arrangement->len; later++) {
+			const struct piece *piece = &pieces[order[later]];
+
+			if (piece->section == pieces[order[at]].section &&
+			    ROUND_UP(start, piece->alignment) + piece->size <= end) {
+				arrangement__move(arrangement, later, at);
+				arrangement__place(arrangement);
+				break;
+			}
+		}
+	}
+}
+
+void arrangement__pack(struct arrangement *arrangement)
+{
+	const struct pieces *pieces = arrangement->pieces;
+	u64 *ranks __autofree = xcalloc(pieces->len, sizeof(*ranks));
+
+	for (size_t index = 0; index < pieces->len; index++)
+		ranks[index] = UINT32_MAX - pieces->items[index].alignment;
+	arrangement__sort(arrangement, ranks);
+	arrangement__fill_holes(arrangement);
 }
 
 bool arrangement__share_line(const struct arrangement *arrangement, u32 a, u32 b)

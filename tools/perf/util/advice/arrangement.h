@@ -2,8 +2,9 @@
 /*
  * Laying out a struct's members in any order, as a C compiler would.
  *
- * What moves is a piece: a direct member, or a run of bit fields. A `struct pieces` is a struct
- * taken apart, and a `struct arrangement` is one way to put some or all of it together again.
+ * What moves is called a piece: a direct member, or a run of bit fields. A `struct pieces` is a
+ * struct taken apart, and a `struct arrangement` is one way to put some or all of it together
+ * again.
  */
 #ifndef UTIL_ADVICE_ARRANGEMENT_H
 #define UTIL_ADVICE_ARRANGEMENT_H
@@ -30,8 +31,9 @@ struct pieces {
 	bool ends_open; /* the last piece is, or ends in, an array that runs past the end */
 };
 
-/* The first `nr_fixed` direct members stay where they are. */
+/* Take `type` apart. Its first `nr_fixed` direct members stay where they are. */
 void pieces__init(struct pieces *pieces, const struct data_type *type, u32 line_size, u32 nr_fixed);
+/* Free what pieces__init() allocated. */
 void pieces__deinit(struct pieces *pieces);
 
 /*
@@ -54,18 +56,25 @@ struct arrangement {
 	u64 tail_padding; /* declared, to keep the size a whole number of cache lines */
 };
 
-/* All of the pieces, where they are today. */
+/* All of the pieces, where they are today. `pieces` must outlive it. */
 void arrangement__init(struct arrangement *arrangement, const struct pieces *pieces);
+/* Free what arrangement__init() allocated. */
 void arrangement__deinit(struct arrangement *arrangement);
+/* Copy order and offsets. Both must be arrangements of the same pieces. */
 void arrangement__assign(struct arrangement *to, const struct arrangement *from);
 
-/* These change the order only. */
+/* Move the piece at one position of the order to another. Offsets are then out of date. */
 void arrangement__move(struct arrangement *arrangement, size_t from, size_t to);
-/* By section, then by each piece's rank, then as they were. */
+/* Order by section, then by `ranks[piece]`, then as they were. Offsets are then out of date. */
 void arrangement__sort(struct arrangement *arrangement, const u64 *ranks);
 
 /* Work out offsets and size from the order. */
 void arrangement__place(struct arrangement *arrangement);
+
+/* Pull later pieces forward into the holes that alignment leaves, and work out the offsets. */
+void arrangement__fill_holes(struct arrangement *arrangement);
+/* Put the strictest alignment first, which leaves the fewest holes, and work out the offsets. */
+void arrangement__pack(struct arrangement *arrangement);
 
 /* Whether two pieces have a cache line in common, in an instance that starts on one. */
 bool arrangement__share_line(const struct arrangement *arrangement, u32 a, u32 b);

@@ -9,15 +9,15 @@
 #define SMALLEST_SHARE 0.02
 
 /* One thread's samples in one group. */
-struct stint {
+struct thread_share {
 	u32 group;
 	u64 samples;
 	double weight;
 	VEC(const struct profile_entry *) entries;
 };
 
-struct stints {
-	struct stint *items;
+struct thread_shares {
+	struct thread_share *items;
 	size_t len, capacity;
 };
 
@@ -112,7 +112,7 @@ void contention__deinit(struct contention *contention)
 	vec__deinit(&contention->fields);
 }
 
-static void add_stints(struct stints *stints, const struct type_view *view,
+static void add_shares(struct thread_shares *shares, const struct type_view *view,
 		       const struct affinity_group *group, u32 group_index)
 {
 	struct u64map by_thread __cleanup(u64map__deinit) = { 0 };
@@ -120,24 +120,24 @@ static void add_stints(struct stints *stints, const struct type_view *view,
 	vec__for_each(site, &group->sites) {
 		vec__for_each(entry, &(*site)->entries) {
 			u64 number = u64map__get(&by_thread, thread_key(*entry));
-			struct stint *stint;
+			struct thread_share *share;
 
 			if (!number) {
-				vec__push(stints, (struct stint){ .group = group_index });
-				number = stints->len;
+				vec__push(shares, (struct thread_share){ .group = group_index });
+				number = shares->len;
 				u64map__set(&by_thread, thread_key(*entry), number);
 			}
-			stint = &stints->items[number - 1];
-			stint->samples += (*entry)->counts.samples;
-			stint->weight += type_view__weigh(view, *entry);
-			vec__push(&stint->entries, *entry);
+			share = &shares->items[number - 1];
+			share->samples += (*entry)->counts.samples;
+			share->weight += type_view__weigh(view, *entry);
+			vec__push(&share->entries, *entry);
 		}
 	}
 }
 
-static int compare_stints(const void *left, const void *right)
+static int compare_shares(const void *left, const void *right)
 {
-	const struct stint *a = left, *b = right;
+	const struct thread_share *a = left, *b = right;
 
 	return COMPARE(b->weight, a->weight) ?: COMPARE(a->entries.items[0], b->entries.items[0]);
 }
@@ -146,12 +146,12 @@ static int compare_stints(const void *left, const void *right)
  * A store is seldom sampled, so a thread is taken to make the accesses around its samples: those in
  * their blocks, and those in their loops unless only other threads were seen there.
  */
-static bool makes_access(const struct stint *stint, const struct affinity_group *group,
+static bool makes_access(const struct thread_share *share, const struct affinity_group *group,
 			 const struct typed_access *access)
 {
 	bool is_in_loop = false;
 
-	vec__for_each(entry, &stint->entries) {
+	vec__for_each(entry, &share->entries) {
 		if ((*entry)->access->block == access->block)
 			return true;
 		is_in_loop |= (*entry)->access->loop == access->loop;
@@ -162,7 +162,7 @@ static bool makes_access(const struct stint *stint, const struct affinity_group 
 }
 
 static void add_uses(struct contention *contention, const struct type_view *view,
-		     const struct viewed_type *viewed, const struct stint *stint,
+		     const struct viewed_type *viewed, const struct thread_share *share,
 		     const struct affinity_group *group)
 {
 	vec__for_each(each, &group->accesses) {
@@ -172,14 +172,14 @@ static void add_uses(struct contention *contention, const struct type_view *view
 			.access = access,
 			.position =
 				data_member__bytes(&access->type->members[access->member]).start,
-			.group = stint->group,
+			.group = share->group,
 			.writes = access->mem_flags & MEM_WRITE,
 		};
 
 		if (!each->is_likely || access->storage == STORAGE_THREAD ||
-		    access->storage == STORAGE_STACK || !makes_access(stint, group, access))
+		    access->storage == STORAGE_STACK || !makes_access(share, group, access))
 			continue;
-		vec__for_each(entry, &stint->entries) {
+		vec__for_each(entry, &share->entries) {
 			use.entry = *entry;
 			use.weight = type_view__weigh(view, use.entry);
 			use.is_sampled = access->address == use.entry->access->address;
@@ -192,20 +192,20 @@ void contention__init_from_groups(struct contention *contention, const struct ty
 				  const struct viewed_type *viewed,
 				  const struct affinity_groups *groups)
 {
-	struct stints stints = { 0 };
+	struct thread_shares shares = { 0 };
 
 	*contention = (struct contention){ 0 };
 	for (u32 index = 0; index < groups->len; index++)
-		add_stints(&stints, view, &groups->items[index], index);
-	vec__sort(&stints, compare_stints);
+		add_shares(&shares, view, &groups->items[index], index);
+	vec__sort(&shares, compare_shares);
 
-	vec__for_each(stint, &stints) {
-		if (stint->samples >= FEWEST_SAMPLES &&
-		    stint->weight >= SMALLEST_SHARE * stints.items[0].weight)
-			add_uses(contention, view, viewed, stint, &groups->items[stint->group]);
-		vec__deinit(&stint->entries);
+	vec__for_each(share, &shares) {
+		if (share->samples >= FEWEST_SAMPLES &&
+		    share->weight >= SMALLEST_SHARE * shares.items[0].weight)
+			add_uses(contention, view, viewed, share, &groups->items[share->group]);
+		vec__deinit(&share->entries);
 	}
-	vec__deinit(&stints);
+	vec__deinit(&shares);
 	contention__finish(contention);
 }
 

@@ -9,9 +9,6 @@
 
 #include "util/advice/affinity.h"
 
-/* So that a set of threads fits in a u64. Those that come later are left out. */
-#define MAX_CONTENDERS 64
-
 struct contender {
 	const struct profile_entry *entry; /* any of its own: for its ids and name */
 	u64 first_time, last_time;
@@ -47,12 +44,17 @@ struct field_use {
 	double weight;
 };
 
+/* Count a use. Start from a zeroed `contention`. */
 void contention__add(struct contention *contention, const struct field_use *use);
-/* After the last use. A HITM proves that threads overlapped, whatever their samples' times. */
+/*
+ * After the last use, work out which threads ran at the same time. A HITM proves that they did,
+ * whatever their samples' times.
+ */
 void contention__finish(struct contention *contention);
+/* Free its lists. */
 void contention__deinit(struct contention *contention);
 
-/* From the code that each thread ran, for samples with no data address. */
+/* A finished contention for one type, from the code that each thread ran: it needs no addresses. */
 void contention__init_from_groups(struct contention *contention, const struct type_view *view,
 				  const struct viewed_type *viewed,
 				  const struct affinity_groups *groups);

@@ -19,11 +19,11 @@ bool data_type__can_be_declared(const struct data_type *type)
 
 		if (!member->declaration && !data_member__is_implicit(member))
 			return false;
+		/* A body with no members listed is behind a pointer, and cannot be written out. */
 		if (!data_member__has_body(member))
 			index = member->end;
 		else if (member->end == ++index && member->size)
-			return false; /* a pointer to a type with no name, whose members are not
-					 listed */
+			return false;
 	}
 	return true;
 }

@@ -8,7 +8,8 @@
 /* Whether the debug info spells every member. */
 bool data_type__can_be_declared(const struct data_type *type);
 
-/* Append it. `suffix` goes after the type's name; `is_hot` has an item for each piece. */
+/* Append the declaration. `suffix` goes after the type's name; `is_hot` has an item for each piece.
+ */
 void arrangement__declare(const struct arrangement *arrangement, const char *suffix,
 			  const bool *is_hot, struct textbuf *text);
 

@@ -8,8 +8,6 @@
 #define MALLOC_ALIGNMENT 16
 /* Starts closer together than this change a mean too little to be worth trying. */
 #define SMALLEST_STEP 4
-/* More touches than this are left out of a group. */
-#define MAX_TOUCHES 128
 
 static void touches__add(struct touches *touches, struct touch touch)
 {
@@ -66,7 +64,7 @@ static void add_group(struct line_cost *cost, const struct pieces *pieces,
 	if (touches->share < HOT_GROUP_SHARE)
 		return;
 	vec__for_each(touch, &touches->likely) {
-		touches__add(&cost->footprint, *touch);
+		touches__add(&cost->all_hot, *touch);
 		cost->is_hot[touch->piece] = true;
 	}
 	vec__for_each(touch, &touches->all)
@@ -93,12 +91,15 @@ void line_cost__deinit(struct line_cost *cost)
 		vec__deinit(&group->all);
 	}
 	vec__deinit(&cost->groups);
-	vec__deinit(&cost->footprint);
+	vec__deinit(&cost->all_hot);
 	free(cost->is_hot);
 	free(cost->is_used);
 }
 
-/* The ranges are sorted by start. */
+/*
+ * The lines under the ranges, which are sorted, if the instance starts `start` bytes into a line.
+ * With lines of 64, bytes 0-7 and 56-63 are one line at a start of 0, and two at a start of 8.
+ */
 static u64 count_from(const struct byte_range *ranges, size_t count, u64 start, u32 line_size)
 {
 	unsigned int shift = __builtin_ctz(line_size);
@@ -116,6 +117,7 @@ static u64 count_from(const struct byte_range *ranges, size_t count, u64 start, 
 	return lines;
 }
 
+/* The mean over the starts that an array gives, which are at most `largest_step` apart. */
 static double count_lines(const struct touches *touches, const struct arrangement *arrangement,
 			  u64 largest_step)
 {
@@ -161,6 +163,6 @@ struct lines_touched line_cost__measure(const struct line_cost *cost,
 		hot_share += group->share;
 	}
 	lines.likely /= hot_share > 0 ? hot_share : 1;
-	lines.footprint = touches__count_lines(&cost->footprint, arrangement);
+	lines.all_hot = touches__count_lines(&cost->all_hot, arrangement);
 	return lines;
 }

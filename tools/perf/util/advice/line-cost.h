@@ -31,23 +31,27 @@ struct group_touches {
 
 struct line_cost {
 	VEC(struct group_touches) groups; /* as in `struct affinity_groups` */
-	struct touches footprint;	  /* the likely touches of every group that matters */
-	bool *is_hot;			  /* by piece: it is in the footprint */
+	struct touches all_hot;		  /* the likely touches of every group that matters */
+	bool *is_hot;			  /* by piece: it is in `all_hot` */
 	bool *is_used;			  /* by piece: one of those groups may touch it */
 };
 
+/* Turn each group's accesses into bytes of pieces, so that any arrangement can be measured. */
 void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
 		     const struct affinity_groups *groups);
+/* Free what line_cost__init() allocated. */
 void line_cost__deinit(struct line_cost *cost);
 
+/* The cache lines under the touches, as a mean over the starts described above. */
 double touches__count_lines(const struct touches *touches, const struct arrangement *arrangement);
 
 struct lines_touched {
-	double likely;	  /* by a group; the figure that is shown */
-	double possible;  /* by a group that also takes its rare paths, in memory from malloc() */
-	double footprint; /* by all of the hot code together */
+	double likely;	 /* by a group; the figure that is shown */
+	double possible; /* by a group that also takes its rare paths, in memory from malloc() */
+	double all_hot;	 /* by all of the hot code together */
 };
 
+/* The arrangement must be of the same pieces, with its offsets worked out. */
 struct lines_touched line_cost__measure(const struct line_cost *cost,
 					const struct arrangement *arrangement);
 

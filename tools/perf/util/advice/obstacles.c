@@ -7,12 +7,12 @@
 #include "util/view/type-layout.h"
 
 #define FEWEST_SAMPLES 20
+/* An instruction with this many times the mean samples of its function is taken to miss. */
 #define STALL_FACTOR 5
-/* In percent. */
+/* Fewer lines gain nothing if under this percent of the samples go beyond L2... */
 #define FEWEST_MISSES 5.0
+/* ... or if over this percent are on instances that stay in the cache. */
 #define MOST_RESIDENT 50.0
-/* Every move is tried on every piece, so time grows with the square of this. */
-#define MAX_PIECES 1024
 
 static bool is_system_header(const char *path)
 {
@@ -32,7 +32,7 @@ const char *obstacles__why_fixed(const struct pieces *pieces, const char *declar
 		return "it is an array";
 	if (pieces->len < 2)
 		return "it has no members to reorder";
-	if (type->is_truncated || pieces->len > MAX_PIECES)
+	if (type->is_truncated || pieces->len > MAX_ADVISED_PIECES)
 		return "it has too many members to weigh";
 	if (declared_in && is_system_header(declared_in))
 		return arena__printf(arena, "its layout is fixed by an ABI (%s)", declared_in);

@@ -6,11 +6,11 @@
 #include "util/advice/arrangement.h"
 #include "util/advice/affinity.h"
 
-/* Why its members cannot be moved. */
+/* Why its members cannot be moved. `declared_in` may be NULL. The text may be in `arena`. */
 const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
 				 struct arena *arena);
 
-/* Why touching fewer cache lines would gain nothing. */
+/* Why touching fewer cache lines would gain nothing. The text may be in `arena`. */
 const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
 				     const struct affinity_groups *groups, struct arena *arena);
 

@@ -45,12 +45,16 @@ struct sharings {
 	size_t len, capacity;
 };
 
-/* `groups` has an item for each type of the view; a type with none there is left out. */
+/*
+ * Find the sharing in a view, with no text yet. `groups` has an item for each type of the view; a
+ * type with none there is left out.
+ */
 void sharings__init(struct sharings *sharings, const struct type_view *view,
 		    const struct affinity_groups *groups);
+/* Free the findings. */
 void sharings__deinit(struct sharings *sharings);
 
-/* Set its summary and remedy. */
+/* Set its summary and remedy, as text in `arena`. */
 void sharing__put_in_words(struct sharing *sharing, u32 line_size, struct arena *arena);
 
 #endif

@@ -249,7 +249,11 @@ static void advance_path(struct graph_builder *builder, struct path *path)
 	add_weight(&node->self, counts);
 }
 
-/* Grow the tree a level at a time, so that a branch is dropped once it is known to be light. */
+/*
+ * Grow the tree a level at a time, so that a branch is dropped once it is known to be light. With
+ * the chains main>a>x (90%), main>a>y (9.9%) and main>b>z (0.1%), the second round gives `b` its
+ * whole weight, which is under the threshold, so `z` and all below it are never made.
+ */
 static void follow_paths(struct graph_builder *builder, u64 least_period)
 {
 	vec__for_each(path, &builder->paths)

@@ -44,11 +44,11 @@ struct call_graph_options {
 #define CALL_GRAPH_DEFAULTS                                                                        \
 	((struct call_graph_options){ .style = CALL_GRAPH_GRAPH, .threshold = 0.5 })
 
-/* Change what a -g argument names: "fractal,5,caller". */
+/* Change what a -g argument names, as in "fractal,5,caller". -1 and `error` for an unknown word. */
 int call_graph_options__parse(struct call_graph_options *options, const char *text,
 			      struct error *error);
 
-/* One entry's part in a row. */
+/* One entry's part in a row of a report. A row's items are a list. */
 struct row_item {
 	const struct profile_entry *entry;
 	/* NULL if the row holds the sampled code; else the frame of the caller that it holds. */
@@ -83,10 +83,14 @@ struct call_graph {
 	struct arena arena;
 };
 
-/* For one event of the row's table. A node lighter than `least_period` gets no children. */
+/*
+ * The tree of those of a row's `items` that are in `slot`. A node lighter than `least_period` gets
+ * no children. The profile must have PROFILE_CALL_CHAIN, and outlive the graph.
+ */
 void call_graph__init(struct call_graph *graph, struct profile *profile,
 		      const struct row_item *items, u32 slot,
 		      const struct call_graph_options *options, u64 least_period);
+/* Free all of its nodes. */
 void call_graph__deinit(struct call_graph *graph);
 
 #endif

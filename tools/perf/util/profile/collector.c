@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "util/profile/places.h"
-#include "util/profile/tally.h"
+#include "util/profile/sample-cache.h"
 #include "util/recording/data-source.h"
 #include "util/recording/recording.h"
 #include "util/trace/trace.h"
@@ -21,8 +21,8 @@ struct collector {
 	struct hash_index entry_index;
 	/* By instruction and global variable: whether it was weighed, and its one data address. */
 	struct u64map weighed, stand_ins;
-	struct tally *tallies; /* NR_TALLIES */
-	VEC(u32) event_ids;    /* the profile's index for each event of the recording */
+	struct cache_slot *cache; /* NR_CACHE_SLOTS */
+	VEC(u32) event_ids;	  /* the profile's index for each event of the recording */
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
 	u64 last_data_source;
 	struct sample_counts last_source_counts;
@@ -331,24 +331,24 @@ static void count_in_entry(struct collector *collector, const struct sample *sam
 	entry->last_time = MAX(entry->last_time, sample->time);
 }
 
-static void count_in_tally(struct collector *collector, const struct sample *sample)
+static void count_in_cache(struct collector *collector, const struct sample *sample)
 {
-	struct tally_key key = sample__tally_key(sample, collector->request->details);
-	struct tally *tally = tallies__find(collector->tallies, &key);
+	struct cache_key key = sample__cache_key(sample, collector->request->details);
+	struct cache_slot *slot = sample_cache__find(collector->cache, &key);
 
-	if (!tally__is_for(tally, &key) || tally->samples == UINT32_MAX) {
+	if (!cache_slot__is_for(slot, &key) || slot->samples == UINT32_MAX) {
 		const struct profile_entry *entry = entry_of(collector, sample);
 
 		if (!entry)
 			return;
-		tally__flush(tally, collector->profile);
-		*tally = (struct tally){
+		cache_slot__flush(slot, collector->profile);
+		*slot = (struct cache_slot){
 			.key = key,
 			.entry = entry - collector->profile->entries.items,
 			.first_time = sample->time,
 		};
 	}
-	tally__count(tally, sample);
+	cache_slot__count(slot, sample);
 }
 
 static int collect_sample(void *context, const struct sample *sample)
@@ -362,7 +362,7 @@ static int collect_sample(void *context, const struct sample *sample)
 	    !sample_filter__accepts_thread(&collector->filter, sample->thread))
 		count_sample(collector, sample, &event_of(collector, sample)->unfiltered);
 	else if (sample__is_plain(sample, request->details) && !request->weigh_by_latency)
-		count_in_tally(collector, sample);
+		count_in_cache(collector, sample);
 	else
 		count_in_entry(collector, sample);
 	return 0;
@@ -407,16 +407,16 @@ int profile__read_recording(struct profile *profile, const struct profile_reques
 		.skip_aux = request->skip_aux,
 		.unwind = request->details & (PROFILE_CALL_CHAIN | PROFILE_TYPES),
 	};
-	char *tally_memory __autofree = xcalloc(NR_TALLIES + 1, sizeof(struct tally));
+	char *cache_memory __autofree = xcalloc(NR_CACHE_SLOTS + 1, sizeof(struct cache_slot));
 	int result;
 
 	if (sample_filter__init(&collector.filter, typed, collector.recording, error))
 		return -1;
-	collector.tallies = (void *)(tally_memory +
-				     -(uintptr_t)tally_memory % sizeof(struct tally)); /* aligned */
+	collector.cache = (void *)(cache_memory + -(uintptr_t)cache_memory %
+							  sizeof(struct cache_slot)); /* aligned */
 	result = trace__read_recording(collector.recording, &options, &request->itrace, error);
-	for (size_t i = 0; i < NR_TALLIES; i++)
-		tally__flush(&collector.tallies[i], profile);
+	for (size_t i = 0; i < NR_CACHE_SLOTS; i++)
+		cache_slot__flush(&collector.cache[i], profile);
 	match_new_events(&collector);
 	add_losses(&collector);
 

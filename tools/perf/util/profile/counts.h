@@ -17,6 +17,7 @@ struct sample_counts {
 	u64 hitm; /* the line was modified in another core's cache */
 };
 
+/* Add `more` to `sum`. */
 static inline void sample_counts__add(struct sample_counts *sum, const struct sample_counts *more)
 {
 	sum->samples += more->samples;
@@ -30,6 +31,7 @@ static inline void sample_counts__add(struct sample_counts *sum, const struct sa
 	sum->hitm += more->hitm;
 }
 
+/* 0 if `whole` is 0. */
 static inline double percent_of(u64 part, u64 whole)
 {
 	return whole ? 100.0 * (double)part / (double)whole : 0;

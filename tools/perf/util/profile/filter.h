@@ -21,7 +21,7 @@ struct profile_filters {
 	bool loads_only, stores_only; /* by the data source of a memory sample */
 };
 
-/* Add each that was given, as " --pid '12'". */
+/* Append each filter that was given, as " --pid '12'". */
 void profile_filters__describe(const struct profile_filters *typed, struct textbuf *text);
 /* Whether a list of names, which may be NULL, is a single one. */
 bool names__are_one(const char *names);
@@ -41,15 +41,20 @@ struct sample_filter {
 	struct arena arena;
 };
 
-/* Fails on a malformed list, or on one that the recording has nothing to compare with. */
+/*
+ * Parse `typed`. -1 and `error`, with nothing to free, for a malformed list or one that the
+ * recording has nothing to compare with.
+ */
 int sample_filter__init(struct sample_filter *filter, const struct profile_filters *typed,
 			const struct recording *recording, struct error *error);
+/* Free its lists. */
 void sample_filter__deinit(struct sample_filter *filter);
 
-/* By CPU, time and operation. Samples that fail here do not count towards 100%. */
+/* Whether it passes by CPU, time and operation. If not, it does not count towards 100%. */
 bool sample_filter__covers(const struct sample_filter *filter, const struct sample *sample);
+/* Whether it passes by pid, tid and comm. */
 bool sample_filter__accepts_thread(const struct sample_filter *filter, const struct thread *thread);
-/* `symbol` may be NULL. */
+/* Whether it passes by its file's name or path, and by its symbol, which may be NULL. */
 bool sample_filter__accepts_code(const struct sample_filter *filter, const char *dso_name,
 				 const char *dso_path, const char *symbol);
 

@@ -32,10 +32,13 @@ struct place_table {
 	VEC(struct chain_step) stack; /* scratch */
 };
 
+/* Free the table. Its places and frames are the profile's, and stay. */
 void place_table__deinit(struct place_table *table);
 
+/* The one record of an address of code, located on first sight. Never NULL. */
 struct known_place *place_table__code(struct place_table *table, struct place place,
 				      enum cpumode cpumode, u64 runtime_address);
+/* Likewise for an address of data, whose symbol is a variable. */
 const struct profile_place *place_table__data(struct place_table *table, struct place place,
 					      enum cpumode cpumode, u64 runtime_address);
 /* The innermost frame of the sample's call chain, or NULL if it has none. */

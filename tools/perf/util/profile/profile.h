@@ -13,6 +13,7 @@
 #define UTIL_PROFILE_PROFILE_H
 
 #include "util/dwarf/lines.h"
+#include "util/limits.h"
 #include "util/profile/counts.h"
 #include "util/profile/filter.h"
 #include "util/profile/query.h"
@@ -140,6 +141,7 @@ struct profile {
 	struct arena arena;
 };
 
+/* Free it, with its recordings and its engine. NULL is allowed. */
 void profile__destroy(struct profile *profile);
 
 /* The question that gives an entry's `access`. */

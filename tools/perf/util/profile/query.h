@@ -11,17 +11,17 @@
 struct place;
 struct sample;
 
-/* `object` holds the sampled address, or is NULL. */
+/* How late the sample is. `object` holds the sampled address, or is NULL. */
 enum sample_skid sample__skid(const struct sample *sample, const struct object *object,
 			      enum skid_choice choice);
 
-/* The first return address in the sample's call chain, if it has one. */
+/* Give the first return address in the call chain. False if there is none to trust. */
 bool sample__caller(const struct sample *sample, struct place *caller, u64 *return_address);
 
 /* The address of the data that was touched, or 0 if the sample does not tell. */
 u64 sample__data_address(const struct sample *sample);
 
-/* Where that address is, if it is in a mapped file and so may be in a global variable. */
+/* Give where that address is. False unless it is in a mapped file, as global variables are. */
 bool sample__static_data(const struct sample *sample, struct place *data);
 
 /* All of the above. It locates addresses each time, so it is for streams, not for aggregating. */

@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The keys of `report -s`: what tells rows apart, in which order they stand, and their text. */
+/*
+ * The keys of `report -s`: what tells rows apart, in which order they stand, and their text.
+ *
+ * To add one, write its `value` function in sort-key.c and add a row to the table `keys` there. If
+ * it reads something of a sample that entries do not keep yet, add an enum profile_detail for that.
+ */
 #ifndef UTIL_PROFILE_SORT_KEY_H
 #define UTIL_PROFILE_SORT_KEY_H
 
@@ -35,9 +40,11 @@ enum sort_key_flag {
 struct sort_key {
 	const char *name;
 	const char *header;
-	unsigned int details; /* enum profile_detail */
-	unsigned int flags;
+	unsigned int details; /* enum profile_detail: what `value` reads */
+	unsigned int flags;   /* enum sort_key_flag */
+	/* Samples with equal values are one row. */
 	struct key_value (*value)(const struct key_source *source);
+	/* Append the row's cell. `source` is one of the row's entries. */
 	void (*format)(const struct key_source *source, const struct key_value *value,
 		       const struct key_style *style, struct textbuf *text);
 	unsigned int min_width;
@@ -50,6 +57,7 @@ const struct sort_key *sort_key__find(const char *name);
 /* For listing them; NULL past the last. */
 const struct sort_key *sort_key__at(size_t index);
 
+/* Negative if `a` stands before `b` in this key's order, positive if after, 0 if they are equal. */
 int sort_key__compare(const struct sort_key *key, const struct key_value *a,
 		      const struct key_value *b);
 

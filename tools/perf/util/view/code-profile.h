@@ -32,12 +32,16 @@ struct code_profile {
 	struct arena arena;
 };
 
-/* With `skip_empty`, events that have no samples are left out. */
+/*
+ * Group the entries of a run of events by function. With `skip_empty`, events that have no samples
+ * are left out. The profile must outlive it.
+ */
 void code_profile__init(struct code_profile *code, struct profile *profile, u32 first_event,
 			u32 nr_events, bool skip_empty);
+/* Free it. Its code views must be destroyed first. */
 void code_profile__deinit(struct code_profile *code);
 
-/* NULL if the function has no samples. */
+/* A function's samples, or NULL if it has none. */
 const struct sampled_function *code_profile__find(const struct code_profile *code,
 						  const struct symbol *symbol);
 

@@ -9,8 +9,6 @@
 #include "util/view/code-profile.h"
 #include "arch/insn-text.h"
 
-#define CODE_VIEW_MAX_SIZE (16 << 20) /* bytes of code in one function */
-
 enum code_arrow {
 	ARROW_NONE,
 	ARROW_DOWN, /* within the function; also any jump whose target is not known */
@@ -66,13 +64,17 @@ enum code_view_part {
 	CODE_VIEW_TYPES = 1 << 2,
 };
 
-/* Fails if the function's code cannot be read or decoded. */
+/* 0 if the function's code can be read and decoded; else -1 and `error`. */
 int code_view__check(struct object *object, const struct symbol *symbol, struct error *error);
 
-/* The function need not have samples. It fails only where that check does. */
+/*
+ * Disassemble a function, which need not have samples. `parts` is a set of enum code_view_part.
+ * NULL and `error` where code_view__check() fails. `code` and `reader` must outlive the view.
+ */
 struct code_view *code_view__create(const struct code_profile *code, struct code_reader *reader,
 				    struct object *object, const struct symbol *symbol,
 				    unsigned int parts, struct error *error);
+/* Free it and its text. NULL is allowed. */
 void code_view__destroy(struct code_view *view);
 
 /* The instruction that holds an address, or NULL if that is outside the function. */
@@ -83,10 +85,10 @@ struct percent_type {
 	bool by_hits;	/* by samples, not by period */
 };
 
-/* `counts` may be NULL. */
+/* The share of an instruction's or a line's `counts` in one event; 0 if `counts` is NULL. */
 double code_view__percent(const struct code_view *view, const struct sample_counts *counts,
 			  size_t event, struct percent_type type);
-/* The largest over the events. */
+/* The largest of those shares over the events. */
 double code_view__heat(const struct code_view *view, const struct sample_counts *counts,
 		       struct percent_type type);
 
@@ -101,6 +103,7 @@ struct code_hot_lines {
 	size_t len;
 };
 
+/* Sum the samples by source line. The view needs CODE_VIEW_LOCATIONS. */
 struct code_hot_lines code_view__hot_lines(struct code_view *view);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "lib/printable.h"
 #include "lib/textbuf.h"
+#include "util/limits.h"
 #include "util/object/elf-file.h"
 #include "util/object/object.h"
 

@@ -5,7 +5,6 @@
 
 #include "lib/strpool.h"
 
-#define SOURCE_FILE_MAX_SIZE (256 << 20)
 #define SOURCE_FILE_NEWER "is newer than its binary, so the lines shown may be the wrong ones"
 
 struct object;
@@ -29,6 +28,7 @@ struct source_files {
 	struct arena arena;
 };
 
+/* Free every file that was opened. */
 void source_files__deinit(struct source_files *files);
 
 /* `path` is as the object's debug info has it. Never NULL: an unreadable file has no lines. */

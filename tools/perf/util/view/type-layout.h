@@ -11,11 +11,13 @@ struct byte_range {
 	u64 start, end;
 };
 
+/* Where it starts, in bits from the start of the whole type. */
 static inline u64 data_member__first_bit(const struct data_member *member)
 {
 	return member->offset * CHAR_BIT + member->bit_offset;
 }
 
+/* Its size in bits; of a bit field, its width. */
 static inline u64 data_member__nr_bits(const struct data_member *member)
 {
 	return member->bit_size ?: member->size * CHAR_BIT;
@@ -63,19 +65,21 @@ struct type_layout {
 	u64 padding_bits;	/* after them */
 };
 
+/* Lay out one of the view's types. The counts of its folds live as long as the view. */
 void type_layout__init(struct type_layout *layout, struct type_view *view,
 		       const struct viewed_type *viewed);
+/* Free its rows and holes. */
 void type_layout__deinit(struct type_layout *layout);
 
-/* "256 bytes in 4 cache lines of 64; 11 bytes in 2 holes; 4 bytes of padding" */
+/* Append "256 bytes in 4 cache lines of 64; 11 bytes in 2 holes; 4 bytes of padding". */
 void type_layout__describe(const struct type_layout *layout, struct textbuf *text);
 
-/* "1 hole", "2 holes" */
+/* Append "1 hole" or "2 holes". */
 void count__describe(u64 count, const char *noun, struct textbuf *text);
-/* "3 bytes", "5 bits", "2 bytes and 1 bit" */
+/* Append "3 bytes", "5 bits" or "2 bytes and 1 bit". */
 void bits__describe(u64 nr_bits, struct textbuf *text);
 
-/* "char[16] name", "unsigned int dirty:1" */
+/* Append "char[16] name" or "unsigned int dirty:1". */
 void data_type__describe_member(const struct data_type *type, u32 index, struct textbuf *text);
 
 #endif

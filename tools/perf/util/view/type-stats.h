@@ -6,7 +6,7 @@
 #include "lib/strpool.h"
 #include "util/view/type-view.h"
 
-/* One way that the search for a type can end. */
+/* One kind of evidence for a type, or one reason for having none. */
 struct outcome {
 	const char *name, *description;
 	u64 instructions, samples;
@@ -25,7 +25,9 @@ struct type_stats {
 	struct strpool names;
 };
 
+/* Count how each of the view's sampled instructions got its type, or why it did not. */
 void type_stats__init(struct type_stats *stats, const struct type_view *view);
+/* Free its lists. A zeroed `stats` is allowed. */
 void type_stats__deinit(struct type_stats *stats);
 
 #endif

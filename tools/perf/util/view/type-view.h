@@ -77,24 +77,28 @@ struct type_view {
 	struct arena arena;
 };
 
-/* The profile must have PROFILE_TYPES, and outlive the view. */
+/* Sort the entries into types. The profile must have PROFILE_TYPES, and outlive the view. */
 struct type_view *type_view__create(struct profile *profile,
 				    const struct type_view_options *options);
+/* Free it, with its tallies and hot spots. NULL is allowed. */
 void type_view__destroy(struct type_view *view);
 
 /* An empty tally that lives as long as the view. */
 struct tally type_view__new_tally(struct type_view *view);
+/* Add `more` to `sum`. Both must be this view's. */
 void type_view__add_tally(const struct type_view *view, struct tally *sum,
 			  const struct tally *more);
 
-/* By period, in one of the view's events. */
+/* A tally's percent of one of the view's events, by period. */
 double type_view__percent_of_profile(const struct type_view *view, const struct tally *tally,
 				     size_t event);
+/* A tally's percent of its type in one of the view's events, by period. */
 double viewed_type__percent(const struct viewed_type *viewed, const struct tally *tally,
 			    size_t event);
 
-/* By weight, so over all of the view's events. */
+/* A type's percent of the profile, by weight, so over all of the view's events. */
 double type_view__share(const struct type_view *view, const struct viewed_type *viewed);
+/* A tally's percent of its type, by weight. Only `tally->weight` is read. */
 double viewed_type__share(const struct viewed_type *viewed, const struct tally *tally);
 
 /* The sum over the view's events. Its period means nothing unless there is only one. */
@@ -119,11 +123,13 @@ bool viewed_type__is_hot_field(const struct viewed_type *viewed, u32 member);
 /* Whether any of its samples has a latency or a data source. */
 bool type_view__has_memory_events(const struct type_view *view);
 
+/* In cycles, over the samples that have one; 0 if none has. */
 static inline double sample_counts__mean_latency(const struct sample_counts *counts)
 {
 	return counts->with_latency ? (double)counts->latency / (double)counts->with_latency : 0;
 }
 
+/* Whether no sampled access touches it. */
 static inline bool viewed_member__is_cold(const struct viewed_member *member)
 {
 	return member->tally.weight == 0 && member->also.weight == 0;

@@ -18,8 +18,12 @@ struct unknowns {
 	u64 all_samples; /* with a type or without */
 };
 
-/* Without PROFILE_TYPES, these are the samples that have no symbol for want of their file. */
+/*
+ * Group the samples that have no type by cause. Without PROFILE_TYPES, take those that have no
+ * symbol for want of their file. The profile must outlive it.
+ */
 void unknowns__init(struct unknowns *unknowns, const struct profile *profile);
+/* Free its list. */
 void unknowns__deinit(struct unknowns *unknowns);
 
 #endif

@@ -26,7 +26,7 @@ struct diff_options {
 	bool relative, verbose; /* as in a report */
 };
 
-/* From the argument of -c: "ratio", "wdiff:1,2". */
+/* Set the method from the argument of -c: "ratio", "wdiff:1,2". -1 and `error` if it is none. */
 int diff_options__parse_method(struct diff_options *options, const char *text, struct error *error);
 
 struct diff_view {
@@ -35,9 +35,13 @@ struct diff_view {
 	struct diff_options options;
 };
 
-/* The profile must keep its inputs' events apart. It has no tables if they share no event. */
+/*
+ * Match the inputs' rows. The profile must keep its inputs' events apart, and with `format` outlive
+ * the view. There are no tables if the inputs share no event.
+ */
 void diff_view__init(struct diff_view *diff, struct profile *profile,
 		     const struct report_format *format, const struct diff_options *options);
+/* Free its rows. */
 void diff_view__deinit(struct diff_view *diff);
 
 /* From the baseline to input `slot`, by the chosen method. False if it is not defined. */

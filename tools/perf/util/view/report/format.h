@@ -6,8 +6,6 @@
 #include "util/profile/sort-key.h"
 #include "util/recording/data-source.h"
 
-#define REPORT_MAX_COLUMNS 64
-
 /* The figures that a row can show. */
 enum report_field {
 	FIELD_OVERHEAD,
@@ -53,10 +51,11 @@ struct report_format {
 	bool has_children; /* a sample also counts for the rows of its callers */
 };
 
+/* Parse the lists. -1 and `error` for an unknown name, or if there is no key. It owns nothing. */
 int report_format__init(struct report_format *format, const struct report_format_options *options,
 			struct error *error);
 
-/* Its index in `keys`, or -1. */
+/* The index in `keys` of the key with exactly this name, or -1. */
 int report_format__find_key(const struct report_format *format, const char *name);
 
 #endif

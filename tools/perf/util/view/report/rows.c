@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "util/view/report/tables.h"
-
 /* The state of filling one table. */
 struct table_builder {
 	struct report_view *view;
@@ -189,7 +187,8 @@ void report_view__format_cells(struct report_view *view, struct report_row *row)
 	}
 }
 
-/* The usual order, by overhead and then by the first key, read without visiting the rows. */
+/* The usual order, by overhead and then by the first key, with those two copied out of the rows for
+ * speed. */
 struct sorted_row {
 	u64 period;
 	struct key_value value;
@@ -283,8 +282,15 @@ void report_view__init(struct report_view *view, struct profile *profile,
 		       const struct report_format *format,
 		       const struct report_view_options *options)
 {
+	struct table_plan plan = { profile, options->grouping, options->keep_empty_events,
+				   .arena = &view->arena };
+
 	*view = (struct report_view){ .profile = profile, .format = format, .options = *options };
-	report_view__plan_tables(view);
+	table_plan__make(&plan);
+	vec__for_each(each, &plan.tables)
+		vec__push(&view->tables, (struct report_table){ .events = each->events,
+								.nr_events = each->nr_events });
+	vec__deinit(&plan.tables);
 	vec__for_each(table, &view->tables)
 		fill_table(view, table);
 }

@@ -11,6 +11,7 @@
 
 #include "util/profile/call-graph.h"
 #include "util/view/report/format.h"
+#include "util/view/report/tables.h"
 
 struct row_counts {
 	struct sample_counts self;
@@ -38,15 +39,6 @@ struct report_table {
 	struct report_row root;
 };
 
-enum event_grouping {
-	GROUPING_RECORDED, /* a table for each group */
-	GROUPING_NONE,
-	GROUPING_FORCED, /* likewise; but one table of all events, if there is no group */
-	GROUPING_ALL,	 /* one table of all events, empty ones too */
-	/* For diff: a table for each event, with a slot for each input. Rows match by name. */
-	GROUPING_BY_INPUT,
-};
-
 struct report_view_options {
 	enum event_grouping grouping;
 	bool keep_empty_events;
@@ -69,10 +61,13 @@ struct report_view {
 	struct textbuf scratch;
 };
 
-/* The profile must have the format's details. Both must outlive the view. */
+/*
+ * Make and sort the rows. The profile must have the format's details. Both must outlive the view.
+ */
 void report_view__init(struct report_view *view, struct profile *profile,
 		       const struct report_format *format,
 		       const struct report_view_options *options);
+/* Free its tables and rows. */
 void report_view__deinit(struct report_view *view);
 
 /* Write a row's cells again, after giving it another source. */

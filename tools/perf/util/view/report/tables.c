@@ -3,31 +3,22 @@
 
 #include <string.h>
 
-static struct report_table new_table(struct report_view *view)
+static bool is_shown(const struct table_plan *plan, const struct profile_event *event)
 {
-	return (struct report_table){
-		.events = arena__array(&view->arena, u32, view->profile->events.len),
-	};
+	return event->unfiltered.samples || plan->grouping == GROUPING_ALL ||
+	       plan->keep_empty_events;
 }
 
-static bool is_shown(const struct report_view *view, const struct profile_event *event)
+static void add_table(struct table_plan *plan, u32 first_event, u32 nr_events)
 {
-	return event->unfiltered.samples || view->options.grouping == GROUPING_ALL ||
-	       view->options.keep_empty_events;
-}
-
-static void add_table(struct report_view *view, u32 first_event, u32 nr_events)
-{
-	struct report_table table = {
-		.events = arena__array(&view->arena, u32, nr_events),
-	};
+	struct table_events table = { arena__array(plan->arena, u32, nr_events), 0 };
 
 	for (u32 id = first_event; id < first_event + nr_events; id++) {
-		if (is_shown(view, &view->profile->events.items[id]))
+		if (is_shown(plan, &plan->profile->events.items[id]))
 			table.events[table.nr_events++] = id;
 	}
 	if (table.nr_events)
-		vec__push(&view->tables, table);
+		vec__push(&plan->tables, table);
 }
 
 static bool has_groups(const struct profile *profile)
@@ -75,13 +66,14 @@ static u32 find_counterpart(const struct profile *profile, const struct profile_
 }
 
 /* Only events that every input has can be compared. */
-static void add_tables_by_input(struct report_view *view)
+static void add_tables_by_input(struct table_plan *plan)
 {
-	const struct profile *profile = view->profile;
+	const struct profile *profile = plan->profile;
 	bool *is_taken __autofree = xcalloc(profile->events.len, sizeof(*is_taken));
 
 	for (u32 id = 0; id < profile->events.len && !profile->events.items[id].input; id++) {
-		struct report_table table = new_table(view);
+		struct table_events table = { arena__array(plan->arena, u32, profile->inputs.len),
+					      0 };
 		bool has_samples = false;
 
 		while (table.nr_events < profile->inputs.len) {
@@ -95,25 +87,25 @@ static void add_tables_by_input(struct report_view *view)
 			table.events[table.nr_events++] = match;
 		}
 		if (has_samples && table.nr_events == profile->inputs.len)
-			vec__push(&view->tables, table);
+			vec__push(&plan->tables, table);
 	}
 }
 
-void report_view__plan_tables(struct report_view *view)
+void table_plan__make(struct table_plan *plan)
 {
-	const struct profile *profile = view->profile;
-	enum event_grouping grouping = view->options.grouping;
+	const struct profile *profile = plan->profile;
+	enum event_grouping grouping = plan->grouping;
 
 	if (grouping == GROUPING_BY_INPUT) {
-		add_tables_by_input(view);
+		add_tables_by_input(plan);
 	} else if (grouping == GROUPING_ALL ||
 		   (grouping == GROUPING_FORCED && !has_groups(profile))) {
-		add_table(view, 0, profile->events.len);
+		add_table(plan, 0, profile->events.len);
 	} else {
 		for (u32 id = 0, count; id < profile->events.len; id += count) {
 			count = grouping == GROUPING_NONE ? 1 :
 							    profile->events.items[id].nr_members;
-			add_table(view, id, count);
+			add_table(plan, id, count);
 		}
 	}
 }
