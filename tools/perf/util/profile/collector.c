@@ -3,12 +3,15 @@
 
 #include <string.h>
 
+#include "lib/printable.h"
 #include "util/profile/places.h"
 #include "util/profile/sample-cache.h"
 #include "util/recording/data-source.h"
 #include "util/recording/recording.h"
 #include "util/trace/trace.h"
 
+#define DEFAULT_LINE_SIZE 64
+/* After this many samples in globals, an instruction's function is analysed early. */
 #define MANY_DATA_HINTS 256
 
 struct collector {
@@ -387,8 +390,9 @@ static void add_losses(struct collector *collector)
 			recording__event(collector->recording, i)->nr_lost_samples;
 }
 
-int profile__read_recording(struct profile *profile, const struct profile_request *request,
-			    struct error *error)
+/* Add the events and entries of the last of `profile->recordings`. */
+static int read_recording(struct profile *profile, const struct profile_request *request,
+			  struct error *error)
 {
 	const struct profile_filters *typed = &request->filters;
 	struct collector collector = {
@@ -427,4 +431,60 @@ int profile__read_recording(struct profile *profile, const struct profile_reques
 	place_table__deinit(&collector.places);
 	sample_filter__deinit(&collector.filter);
 	return result;
+}
+
+static unsigned int line_size_of(const struct recording_facts *facts)
+{
+	const struct arch *arch = arch__for_uname(facts->arch);
+
+	return facts->cache_line_size ?: (arch ? arch->cache_line_size : 0) ?: DEFAULT_LINE_SIZE;
+}
+
+static int add_input(struct profile *profile, const struct profile_request *request,
+		     const char *path, struct error *error)
+{
+	struct recording_options options = { .search = request->search, .force = request->force };
+	struct recording *recording = recording__open(path, &options, error);
+
+	if (!recording)
+		return -1;
+	vec__push(&profile->recordings, recording);
+	vec__push(&profile->inputs, printable(&profile->arena, path));
+	if (!profile->line_size)
+		profile->line_size = line_size_of(recording__facts(recording));
+	return read_recording(profile, request, error);
+}
+
+/* The engine outlives the request, whose callback it may call only while collecting. */
+struct engine_progress {
+	const struct profile_request *request;
+};
+
+static void report_engine_progress(void *context, size_t done, size_t total)
+{
+	const struct profile_request *request = ((struct engine_progress *)context)->request;
+
+	if (request && request->progress)
+		request->progress(request->progress_context, "Finding data types", done, total);
+}
+
+struct profile *profile__collect(const struct profile_request *request, struct error *error)
+{
+	struct profile *profile = xcalloc(1, sizeof(*profile));
+	struct engine_progress *progress = arena__new(&profile->arena, struct engine_progress);
+
+	profile->details = request->details;
+	profile->line_size = request->line_size;
+	profile->engine = type_engine__create(&(struct type_engine_options){
+		request->nr_threads, report_engine_progress, progress });
+	for (size_t i = 0; i < request->nr_inputs; i++) {
+		if (add_input(profile, request, request->inputs[i], error)) {
+			profile__destroy(profile);
+			return NULL;
+		}
+	}
+	progress->request = request;
+	profile__finish(profile);
+	progress->request = NULL;
+	return profile;
 }

@@ -1,35 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/profile.h"
 
-#include <string.h>
-
-#include "lib/printable.h"
-#include "util/profile/collector.h"
 #include "util/recording/recording.h"
-
-#define DEFAULT_LINE_SIZE 64
-
-static unsigned int line_size_of(const struct recording_facts *facts)
-{
-	const struct arch *arch = arch__for_uname(facts->arch);
-
-	return facts->cache_line_size ?: (arch ? arch->cache_line_size : 0) ?: DEFAULT_LINE_SIZE;
-}
-
-static int add_input(struct profile *profile, const struct profile_request *request,
-		     const char *path, struct error *error)
-{
-	struct recording_options options = { .search = request->search, .force = request->force };
-	struct recording *recording = recording__open(path, &options, error);
-
-	if (!recording)
-		return -1;
-	vec__push(&profile->recordings, recording);
-	vec__push(&profile->inputs, printable(&profile->arena, path));
-	if (!profile->line_size)
-		profile->line_size = line_size_of(recording__facts(recording));
-	return profile__read_recording(profile, request, error);
-}
 
 static void sum_entries(struct profile *profile)
 {
@@ -146,43 +118,13 @@ static void find_types(struct profile *profile)
 	vec__deinit(&questions.queries);
 }
 
-/* The engine outlives the request, whose callback it may call only while collecting. */
-struct engine_progress {
-	const struct profile_request *request;
-};
-
-static void report_progress(void *context, size_t done, size_t total)
+void profile__finish(struct profile *profile)
 {
-	const struct profile_request *request = ((struct engine_progress *)context)->request;
-
-	if (request && request->progress)
-		request->progress(request->progress_context, "Finding data types", done, total);
-}
-
-struct profile *profile__collect(const struct profile_request *request, struct error *error)
-{
-	struct profile *profile = xcalloc(1, sizeof(*profile));
-	struct engine_progress *progress = arena__new(&profile->arena, struct engine_progress);
-
-	profile->details = request->details;
-	profile->line_size = request->line_size;
-	profile->engine = type_engine__create(
-		&(struct type_engine_options){ request->nr_threads, report_progress, progress });
-	for (size_t i = 0; i < request->nr_inputs; i++) {
-		if (add_input(profile, request, request->inputs[i], error)) {
-			profile__destroy(profile);
-			return NULL;
-		}
-	}
 	sum_entries(profile);
-	if (request->details & PROFILE_THREAD)
+	if (profile->details & PROFILE_THREAD)
 		find_last_entries(profile);
-	if (request->details & PROFILE_TYPES) {
-		progress->request = request;
+	if (profile->details & PROFILE_TYPES)
 		find_types(profile);
-		progress->request = NULL;
-	}
-	return profile;
 }
 
 void profile__destroy(struct profile *profile)

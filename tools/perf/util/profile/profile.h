@@ -141,6 +141,8 @@ struct profile {
 	struct arena arena;
 };
 
+/* For the collector, after the last sample: sum the events' totals, and find the entries' types. */
+void profile__finish(struct profile *profile);
 /* Free it, with its recordings and its engine. NULL is allowed. */
 void profile__destroy(struct profile *profile);
 
