@@ -149,10 +149,9 @@ struct debuginfo_ops {
  */
 struct debug_program *debug_program__open(struct object *object, unsigned int nr_workers,
 					  struct error *error);
-/* Takes NULL too. */
-void debug_program__close(struct debug_program *program);
 
-/* Each has the contract of its entry in the table. `self` is evaluated twice. */
+/* Each has the contract of its entry in the table. `self` is evaluated more than once. */
+#define debug_program__close(self) ((self) ? (self)->ops->close(self) : (void)0)
 #define debug_program__reader(self, ...) (self)->ops->reader(self, __VA_ARGS__)
 #define debug_program__unit_of(self, ...) (self)->ops->unit_of(self, __VA_ARGS__)
 #define debug_reader__enter(self, ...) (self)->ops->enter(self, __VA_ARGS__)
@@ -167,8 +166,21 @@ void debug_program__close(struct debug_program *program);
 #define debug_reader__embeddings(self, ...) (self)->ops->embeddings(self, __VA_ARGS__)
 
 /* Empty a function, zeroed at first, for the next debug_reader__enter(). It keeps its memory. */
-void debug_function__reset(struct debug_function *function);
+static inline void debug_function__reset(struct debug_function *function)
+{
+	function->ranges.len = function->locations.len = function->calls.len = 0;
+	function->inlined_calls.len = 0;
+	function->prototype = NULL;
+	function->language = LANGUAGE_C;
+}
+
 /* Free that memory. */
-void debug_function__deinit(struct debug_function *function);
+static inline void debug_function__deinit(struct debug_function *function)
+{
+	vec__deinit(&function->ranges);
+	vec__deinit(&function->locations);
+	vec__deinit(&function->calls);
+	vec__deinit(&function->inlined_calls);
+}
 
 #endif

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf-aux.h"
 
-/* Damaged references can form a loop. */
-#define MAX_ORIGINS 8
-#define MAX_ALIASES 64
+#include "util/limits.h"
 
 #define NOT_INHERITED                                                                              \
-	(BIT(ATTR_DECLARATION) | BIT(ATTR_LOCATION) | BIT(ATTR_LOW_PC) | BIT(ATTR_RANGES) |        \
-	 BIT(ATTR_FRAME_BASE))
+	(BIT(ATTR_DECLARATION) | BIT(ATTR_LOCATION) | BIT(ATTR_LOW_PC) | BIT(ATTR_FRAME_BASE))
 
 /* Each is stored plus one, so that 0 is an attribute of no interest. */
 static const u8 attribute_by_code[] = {
@@ -32,7 +29,6 @@ static const u8 attribute_by_code[] = {
 	[DW_AT_location] = ATTR_LOCATION + 1,
 	[DW_AT_frame_base] = ATTR_FRAME_BASE + 1,
 	[DW_AT_low_pc] = ATTR_LOW_PC + 1,
-	[DW_AT_ranges] = ATTR_RANGES + 1,
 	[DW_AT_call_return_pc] = ATTR_RETURN_PC + 1,
 	[DW_AT_noreturn] = ATTR_NORETURN + 1,
 	[DW_AT_calling_convention] = ATTR_CALLING_CONVENTION + 1,
@@ -66,7 +62,7 @@ void die__read_inherited(Dwarf_Die *die, struct attributes *attributes)
 	Dwarf_Die origin;
 
 	die__read(die, attributes);
-	for (int i = 0; i < MAX_ORIGINS && attributes__die(last, ATTR_ORIGIN, &origin); i++) {
+	for (int i = 0; i < MAX_DIE_ORIGINS && attributes__die(last, ATTR_ORIGIN, &origin); i++) {
 		u32 gained;
 
 		die__read(&origin, &inherited);
@@ -102,7 +98,7 @@ u64 attributes__number(struct attributes *attributes, enum attribute which, u64 
 	return number;
 }
 
-bool attributes__address(struct attributes *attributes, enum attribute which, u64 *address)
+static bool attributes__address(struct attributes *attributes, enum attribute which, u64 *address)
 {
 	return attributes__have(attributes, which) &&
 	       !dwarf_formaddr(&attributes->values[which], address);
@@ -139,7 +135,7 @@ bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *to)
 
 void die__go_to_origin(Dwarf_Die *die)
 {
-	for (int i = 0; i < MAX_ORIGINS; i++) {
+	for (int i = 0; i < MAX_DIE_ORIGINS; i++) {
 		if (!die__follow(die, DW_AT_abstract_origin, die) &&
 		    !die__follow(die, DW_AT_specification, die))
 			return;
@@ -148,12 +144,11 @@ void die__go_to_origin(Dwarf_Die *die)
 
 bool die__go_to_bare_type(Dwarf_Die *die)
 {
-	for (int i = 0; i < MAX_ALIASES; i++) {
+	for (int i = 0; i < TYPE_MAX_DEPTH; i++) {
 		int tag = dwarf_tag(die);
 
 		if (tag != DW_TAG_typedef && !dwarf_tag__qualifier(tag)) {
-			if (dwarf_hasattr(die, DW_AT_signature))
-				die__follow(die, DW_AT_signature, die);
+			die__follow(die, DW_AT_signature, die);
 			return true;
 		}
 		if (!die__follow(die, DW_AT_type, die))
@@ -180,16 +175,12 @@ bool dwarf_tag__is_aggregate(int tag)
 
 const char *dwarf_tag__qualifier(int tag)
 {
-	switch (tag) {
-	case DW_TAG_const_type:
-		return "const";
-	case DW_TAG_volatile_type:
-		return "volatile";
-	case DW_TAG_restrict_type:
-		return "__restrict";
-	case DW_TAG_atomic_type:
-		return "_Atomic";
-	default:
-		return NULL;
-	}
+	static const char *const keywords[] = {
+		[DW_TAG_const_type] = "const",
+		[DW_TAG_volatile_type] = "volatile",
+		[DW_TAG_restrict_type] = "__restrict",
+		[DW_TAG_atomic_type] = "_Atomic",
+	};
+
+	return (size_t)tag < ARRAY_SIZE(keywords) ? keywords[tag] : NULL;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Small queries on DWARF entries. Only util/dwarf/ includes this. */
+/* Small queries on debugging information entries (DIEs). Only util/dwarf/ includes this. */
 #ifndef UTIL_DWARF_AUX_H
 #define UTIL_DWARF_AUX_H
 
@@ -29,7 +29,6 @@ enum attribute {
 	ATTR_LOCATION,
 	ATTR_FRAME_BASE,
 	ATTR_LOW_PC,
-	ATTR_RANGES,
 	ATTR_RETURN_PC,
 	ATTR_NORETURN,
 	ATTR_CALLING_CONVENTION,
@@ -44,44 +43,61 @@ struct attributes {
 	Dwarf_Attribute values[NR_ATTRIBUTES];
 };
 
+/* The entry's own attributes. A damaged entry has none. */
 void die__read(Dwarf_Die *die, struct attributes *attributes);
 /*
- * Also take what the entry inherits from its origins, which is all but where its code or data is.
+ * Also those that it inherits: an inlined copy from its abstract origin, a definition from its
+ * declaration. It inherits all but where its code or data is.
  */
 void die__read_inherited(Dwarf_Die *die, struct attributes *attributes);
 
+/* Whether the attribute is there. */
 static inline bool attributes__have(const struct attributes *attributes, enum attribute which)
 {
 	return attributes->present & BIT(which);
 }
 
+/* Each decodes one attribute. One that is absent or damaged gives NULL, false or `otherwise`. */
 const char *attributes__string(struct attributes *attributes, enum attribute which);
 bool attributes__flag(struct attributes *attributes, enum attribute which);
 u64 attributes__number(struct attributes *attributes, enum attribute which, u64 otherwise);
-bool attributes__address(struct attributes *attributes, enum attribute which, u64 *address);
 bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_Die *die);
 
-/* Of a call site, in DWARF 5's form or in GNU's. */
+/* The address after a call site, in DWARF 5's form or in GNU's; false if it has none. */
 bool attributes__return_address(struct attributes *attributes, u64 *address);
-/* The name in the symbol table. */
+/* The name that the symbol table would have, or NULL. */
 const char *attributes__symbol_name(struct attributes *attributes);
 
-/* Follow one reference, without inheritance. `to` may be `die`. */
+/* Follow the entry's own reference of this kind; false if it has none. `to` may be `die`. */
 bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *to);
 /* Step to the entry at the end of the chain of abstract origins and specifications. */
 void die__go_to_origin(Dwarf_Die *die);
 /* Step through typedefs and qualifiers, and from a stub to its type unit. False for void. */
 bool die__go_to_bare_type(Dwarf_Die *die);
 
+/* Whether a function or scope has addresses, unlike a declaration or an abstract instance. */
+static inline bool die__has_code(Dwarf_Die *die)
+{
+	return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
+}
+
 /* False for a variable that has no location, or one in registers or the frame. */
 bool die__may_be_static(Dwarf_Die *die);
 
+/* Whether it is a struct, class or union. */
 bool dwarf_tag__is_aggregate(int tag);
 /* "const", "volatile" and so on, or NULL. */
 const char *dwarf_tag__qualifier(int tag);
 
+/* Sets `child`, a Dwarf_Die of the caller's, to each child of `parent` in turn. */
 #define for_each_child(child, parent)                                                              \
 	for (bool child##_exists = dwarf_child(parent, &(child)) == 0; child##_exists;             \
 	     child##_exists = dwarf_siblingof(&(child), &(child)) == 0)
+
+/* Sets `low` and `high`, two addresses of the caller's, to each range of an entry's code. */
+#define for_each_range(low, high, die)                                                             \
+	for (Dwarf_Addr range_base, range_next = 0;                                                \
+	     (ptrdiff_t)(range_next = dwarf_ranges(die, range_next, &range_base, &(low),           \
+						   &(high))) > 0;)
 
 #endif

@@ -11,6 +11,59 @@
 
 /* Debug info and types: util/dwarf/, util/types/ */
 
+/*
+ * Nesting of types, and links in a chain of typedefs. A type that is deeper reads as void, and
+ * deeper members are left out of a type's tree, which is marked as truncated.
+ */
+#define TYPE_MAX_DEPTH 64
+/* Members of a type, nested ones included. The rest are left out, and it is marked as truncated. */
+#define TYPE_MAX_MEMBERS 65536
+/* Bytes in a type. A larger one has size 0, and a member at a larger offset is left out. */
+#define TYPE_MAX_SIZE ((s64)1 << 48)
+/* Dimensions of an array. Those after it are dropped. */
+#define MAX_ARRAY_DIMENSIONS 16
+/*
+ * Typedefs by which users can name a type. Later ones do not match: templates add hundreds, such as
+ * `value_type`, after the ones that users know.
+ */
+#define MAX_TYPEDEF_NAMES 16
+/*
+ * Characters in the parameters of a function type. A longer one has no declaration, so advice
+ * prints none for a struct that has it.
+ */
+#define MAX_DECLARATION_LENGTH 4096
+/* Members in the path to a field. An access to a deeper one finds no field. */
+#define FIELD_MAX_DEPTH 24
+/* Fields that overlap at one offset. A further one is kept only if it fits better than all. */
+#define FIELD_MAX_CANDIDATES 24
+/*
+ * Types entered while looking for the fields at an offset, which unions of unions make exponential.
+ * The fields found so far stand.
+ */
+#define MAX_FIELD_STEPS 2048
+/* The same, while looking for a type or an array inside another. It counts as not found. */
+#define MAX_CONTAINS_STEPS 4096
+/* Links from an entry to its abstract origin or declaration. Further ones are not followed. */
+#define MAX_DIE_ORIGINS 8
+/* Nesting of namespaces, classes and blocks in a unit. Deeper entries are not indexed. */
+#define MAX_UNIT_SCOPE_DEPTH 128
+/* Nesting of blocks and inlined calls in a function. Deeper variables are not read. */
+#define MAX_FUNCTION_SCOPE_DEPTH 256
+/*
+ * Locations of variables, and ranges of inlined calls, in one function. The rest are not read.
+ * Entries can share a list, so a small file could otherwise fill all memory.
+ */
+#define MAX_FUNCTION_LOCATIONS (4u << 20)
+/* Operands on the stack of a location expression. One that needs more gives no location. */
+#define MAX_LOCATION_OPERANDS 4
+/* Units that one unit imports. The declarations in further ones are not seen. */
+#define MAX_VISIBLE_UNITS 4096
+/*
+ * Bytes of types that a thread keeps when it moves on to another unit. It frees them all, and reads
+ * again those that it needs.
+ */
+#define MAX_CACHED_TYPE_BYTES (1u << 20)
+
 /* The flow of values: util/flow/ */
 
 /* The inference of types: util/infer/ */

@@ -23,26 +23,17 @@ static const char *name_or_alias(const struct data_type *type, u32 index)
 	return index < type->nr_aliases ? type->aliases[index] : type->name;
 }
 
-static bool is_any_name(const struct data_type *type, const char *pattern)
-{
-	for (u32 index = 0; index <= type->nr_aliases; index++) {
-		if (!strcmp(pattern, name_or_alias(type, index)))
-			return true;
-	}
-	return false;
-}
-
 bool data_type__matches(const struct data_type *type, const char *pattern)
 {
 	for (u32 index = 0; index <= type->nr_aliases; index++) {
 		const char *name = name_or_alias(type, index);
 
-		if (!fnmatch(pattern, name, 0) ||
+		/* As a glob, "char[]" would not match itself. */
+		if (!strcmp(pattern, name) || !fnmatch(pattern, name, 0) ||
 		    !fnmatch(pattern, type_name__without_scope(name), 0))
 			return true;
 	}
-	/* As a glob, "char[]" would not match itself. */
-	return is_any_name(type, pattern);
+	return false;
 }
 
 /* Levenshtein's, ignoring case, with one row of the table. */

@@ -16,10 +16,10 @@ size_t data_type__distance(const struct data_type *type, const char *pattern);
 /* "Node" of "a::Node" or "main.Node"; "vector<a::T>" of "std::vector<a::T>". */
 const char *type_name__without_scope(const char *name);
 
-/* Its own, or if it has none its type's. */
+/* The member's name. A base has its type's, and an anonymous one "(struct)" or "(union)". */
 const char *data_member__name(const struct data_member *member);
 
-/* The path to a member: "u.pair.cdr", "items[].w"; "" for member 0. */
+/* The path to a member: "u.pair.cdr", "items[].w"; "" for member 0. It lives in `arena`. */
 const char *data_type__path(const struct data_type *type, u32 member, struct arena *arena);
 
 /* Append the text of the `typeoff` column: "struct node +0x10 (next)". */

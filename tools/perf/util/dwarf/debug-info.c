@@ -6,13 +6,12 @@
 
 #include "lib/hash.h"
 #include "lib/printable.h"
+#include "util/dwarf-aux.h"
 #include "util/dwarf/split-unit.h"
 #include "util/object/dwarf-image.h"
 
 struct handle {
 	Dwarf *dwarf, *dwz;
-	Elf *binary; /* these two are opened on first use */
-	Dwarf_CFI *eh_frame;
 };
 
 struct unit_range {
@@ -24,34 +23,28 @@ struct unit_index {
 	VEC(struct unit_range) ranges; /* by start, and disjoint once sorted */
 };
 
-/*
- * .debug_aranges finds a unit without reading any, but clang writes none, and a program may mix
- * compilers. So the first address that it lacks has us read the top DIE of every other unit.
- */
-struct unlisted_units {
-	pthread_mutex_t lock;
-	bool is_indexed;
-	struct unit_index index;
-};
-
 struct debug_info {
 	struct object *object;
 	struct dwarf_images images;
 	Elf *elf, *dwz_elf;
 	unsigned int nr_workers;
 	struct handle *handles; /* one for each worker, and a last for `unlisted` */
-	struct unit_index listed;
-	struct unlisted_units *unlisted;
+				/*
+				 * .debug_aranges lists the units' code without reading any unit. But clang writes none, and
+				 * a program may mix compilers. So the first address that is not `listed` has us read the
+				 * top DIE of every other unit, under `lock`.
+				 */
+	struct unit_index listed, unlisted;
+	pthread_mutex_t lock;
+	bool has_unlisted;
 };
 
-/* The message has names from files in it. */
+/* The text may have names from the files in it, so it is made printable. */
 static int fail(const struct debug_info *info, struct error *error, const char *text)
 {
-	struct arena arena = { 0 };
+	struct arena arena __cleanup(arena__deinit) = { 0 };
 
-	error__format(error, "%s: %s", object__path(info->object), printable(&arena, text));
-	arena__deinit(&arena);
-	return -1;
+	return error__set(error, "%s: %s", object__path(info->object), printable(&arena, text));
 }
 
 static int fail_in_libdw(const struct debug_info *info, struct error *error)
@@ -66,8 +59,7 @@ static int fail_in_libdw(const struct debug_info *info, struct error *error)
 static void add_range(const struct debug_info *info, struct unit_index *index,
 		      struct unit_range range)
 {
-	/*
-	 * Linkers leave the ranges of discarded code in place, starting at 0 or another tombstone.
+	/* A linker that drops a function leaves its range in, starting at 0 or another tombstone.
 	 */
 	if (range.start < range.end && object__region(info->object, range.start) == REGION_CODE)
 		vec__push(&index->ranges, range);
@@ -127,43 +119,37 @@ static void index_unlisted_units(const struct debug_info *info, struct unit_inde
 	for (; !dwarf_nextcu(dwarf, start, &next, &header_size, NULL, NULL, NULL) && next > start;
 	     start = next) {
 		struct unit_range range = { .unit = start + header_size };
-		ptrdiff_t position = 0;
-		Dwarf_Addr base;
 		Dwarf_Die die;
 
 		if (u64map__get(&listed, range.unit) || !dwarf_offdie(dwarf, range.unit, &die))
 			continue;
-		while ((position = dwarf_ranges(&die, position, &base, &range.start, &range.end)) >
-		       0)
+		for_each_range(range.start, range.end, &die)
 			add_range(info, index, range);
 	}
 	u64map__deinit(&listed);
 	sort_index(index);
 }
 
-static bool find_in_index(const struct unit_index *index, u64 address, Dwarf_Off *unit)
+static Dwarf_Off find_in_index(const struct unit_index *index, u64 address)
 {
 	const struct unit_range *range =
 		sorted__floor(index->ranges.items, index->ranges.len, start, address);
 
-	if (!range || address >= range->end)
-		return false;
-	*unit = range->unit;
-	return true;
+	return range && address < range->end ? range->unit : 0;
 }
 
-bool debug_info__find_unit(const struct debug_info *info, u64 address, Dwarf_Off *unit)
+Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address)
 {
-	struct unlisted_units *unlisted = info->unlisted;
+	Dwarf_Off unit = find_in_index(&info->listed, address);
 
-	if (find_in_index(&info->listed, address, unit))
-		return true;
-	pthread_mutex_lock(&unlisted->lock);
-	if (!unlisted->is_indexed)
-		index_unlisted_units(info, &unlisted->index);
-	unlisted->is_indexed = true;
-	pthread_mutex_unlock(&unlisted->lock);
-	return find_in_index(&unlisted->index, address, unit);
+	if (unit)
+		return unit;
+	pthread_mutex_lock(&info->lock);
+	if (!info->has_unlisted)
+		index_unlisted_units(info, &info->unlisted);
+	info->has_unlisted = true;
+	pthread_mutex_unlock(&info->lock);
+	return find_in_index(&info->unlisted, address);
 }
 
 static Elf *open_image(const struct elf_file *image)
@@ -190,7 +176,7 @@ static int open_handles(struct debug_info *info)
 }
 
 /*
- * libdw looks for .dwo files beside the file that it reads, if it is given that file's descriptor.
+ * libdw looks for .dwo files beside the file that it reads only if it has that file's descriptor.
  */
 static int open_dwarf(struct debug_info *info)
 {
@@ -228,8 +214,7 @@ struct debug_info *debug_info__open(struct object *object, unsigned int nr_worke
 	info->images = object__dwarf_images(object);
 	info->nr_workers = nr_workers;
 	info->handles = xcalloc(nr_workers + 1, sizeof(*info->handles));
-	info->unlisted = xcalloc(1, sizeof(*info->unlisted));
-	pthread_mutex_init(&info->unlisted->lock, NULL);
+	pthread_mutex_init(&info->lock, NULL);
 	if (open_dwarf(info)) {
 		fail_in_libdw(info, error);
 		debug_info__close(info);
@@ -246,15 +231,12 @@ void debug_info__close(struct debug_info *info)
 	for (unsigned int i = 0; i <= info->nr_workers; i++) {
 		dwarf_end(info->handles[i].dwarf);
 		dwarf_end(info->handles[i].dwz);
-		dwarf_cfi_end(info->handles[i].eh_frame);
-		elf_end(info->handles[i].binary);
 	}
 	elf_end(info->dwz_elf);
 	elf_end(info->elf);
 	vec__deinit(&info->listed.ranges);
-	vec__deinit(&info->unlisted->index.ranges);
-	pthread_mutex_destroy(&info->unlisted->lock);
-	free(info->unlisted);
+	vec__deinit(&info->unlisted.ranges);
+	pthread_mutex_destroy(&info->lock);
 	free(info->handles);
 	free(info);
 }
@@ -262,18 +244,6 @@ void debug_info__close(struct debug_info *info)
 Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker)
 {
 	return info->handles[worker].dwarf;
-}
-
-Dwarf_CFI *debug_info__eh_frame(struct debug_info *info, unsigned int worker)
-{
-	struct handle *handle = &info->handles[worker];
-
-	/* libdw would place a module's by the section headers in the file, which are all at 0. */
-	if (!handle->binary && info->images.binary->header.e_type != ET_REL) {
-		handle->binary = open_image(info->images.binary);
-		handle->eh_frame = dwarf_getcfi_elf(handle->binary);
-	}
-	return handle->eh_frame;
 }
 
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * An object's DWARF, opened for several threads. Only util/dwarf/ and util/dwarf-aux.c include
- * this.
+ * An object's DWARF, opened for several threads. Only util/dwarf/ includes this.
  *
  * libdw handles are not thread-safe, so each worker has its own, with its own dwz file, over the
  * same ELF image.
@@ -15,17 +14,20 @@
 
 struct debug_info;
 
-/* NULL if object__problem() names one, or libdw refuses the file. Call before threads start. */
+/*
+ * Call it before the workers start. The object must outlive the result. NULL, with the cause and
+ * remedy, if object__problem() names a problem or libdw refuses the file.
+ */
 struct debug_info *debug_info__open(struct object *object, unsigned int nr_workers,
 				    struct error *error);
+/* Frees every handle, and so every entry read through one. Takes NULL too. */
 void debug_info__close(struct debug_info *info);
 
+/* The handle that this worker, and no other thread, reads through. */
 Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker);
-/* The binary's .eh_frame, or NULL. For .debug_frame, use dwarf_getcfi() on the handle. */
-Dwarf_CFI *debug_info__eh_frame(struct debug_info *info, unsigned int worker);
 
-/* The offset of the DIE of the unit (or its skeleton) whose code holds `address`. Any thread. */
-bool debug_info__find_unit(const struct debug_info *info, u64 address, Dwarf_Off *unit);
+/* The offset of the DIE of the unit (or its skeleton) that holds this code, or 0. Any thread. */
+Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address);
 
 /*
  * The DIE at that offset, and the DIE that has the unit's children: the split unit's if there is

@@ -1,33 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The variables and call sites of one function, from all its scopes, inlined ones too. */
-#include "util/dwarf/internal.h"
-
-#define MAX_SCOPE_DEPTH 256
+#include "util/dwarf/function.h"
 
 struct function_reader {
-	struct unit *unit;
+	struct dwarf_reader *reader;
+	const struct unit_tables *tables;
 	struct debug_function *function;
 	const struct location *frame_base; /* or NULL */
 };
 
-/* A variable with one location is there all through its scope. */
+/*
+ * A variable with one expression, and no list, is in that place all through its scope. Give the
+ * locations from `first` on the scope's first range, and copy them for each further range.
+ */
 static void spread_over_scope(struct debug_function *function, size_t first, Dwarf_Die *scope)
 {
-	size_t end = function->locations.len;
-	Dwarf_Addr base, low, high;
-	bool is_first_range = true;
-	ptrdiff_t next = 0;
+	size_t end = function->locations.len, nr_ranges = 0;
+	struct address_range code;
 
-	while (function->locations.len < FUNCTION_MAX_LOCATIONS &&
-	       (next = dwarf_ranges(scope, next, &base, &low, &high)) > 0) {
-		for (size_t i = first; i < end; i++) {
+	for_each_range(code.low, code.high, scope) {
+		for (size_t i = first; i < end && function->locations.len < MAX_FUNCTION_LOCATIONS;
+		     i++) {
 			struct location *location = &function->locations.items[i];
 
-			if (!is_first_range)
+			if (nr_ranges)
 				location = vec__push(&function->locations, *location);
-			location->code = (struct address_range){ low, high };
+			location->code = code;
 		}
-		is_first_range = false;
+		nr_ranges++;
 	}
 }
 
@@ -43,10 +42,10 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 		return;
 	die__read_inherited(die, &attributes);
 	variable.name = attributes__string(&attributes, ATTR_NAME);
-	variable.type = dwarf_reader__type_of(self->unit->reader, &attributes);
+	variable.type = dwarf_reader__type_of(self->reader, &attributes);
 	if (variable.type->bare->kind == TYPE_VOID || !attributes__have(&attributes, ATTR_LOCATION))
 		return;
-	unit__read_locations(self->unit, &attributes.values[ATTR_LOCATION], self->frame_base,
+	location__read_local(self->tables, &attributes.values[ATTR_LOCATION], self->frame_base,
 			     variable, function);
 	if (function->locations.len > first && !function->locations.items[first].is_listed)
 		spread_over_scope(function, first, scope);
@@ -62,8 +61,8 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	if (attributes__return_address(&attributes, &call.return_address) &&
 	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
 	    dwarf_tag(&callee) == DW_TAG_subprogram) {
-		call.callee = dwarf_reader__type(self->unit->reader, &callee);
-		/* Under LTO, clang refers to entries that say nothing. */
+		call.callee = dwarf_reader__type(self->reader, &callee);
+		/* Under LTO, clang may name as the callee an entry with no name or type. */
 		if (call.callee->name)
 			vec__push(&self->function->calls, call);
 	}
@@ -74,20 +73,20 @@ static void read_inlined_call(struct function_reader *self, Dwarf_Die *die)
 	struct debug_function *function = self->function;
 	struct inlined_call call = { .instance = function->inlined_calls.len };
 	struct type *pointee;
-	ptrdiff_t next = 0;
 	Dwarf_Die callee;
-	Dwarf_Addr base;
 
 	if (!die__follow(die, DW_AT_abstract_origin, &callee))
 		return;
-	call.prototype = dwarf_reader__type(self->unit->reader, &callee);
+	call.prototype = dwarf_reader__type(self->reader, &callee);
 	pointee = call.prototype->kind == TYPE_FUNCTION ? type__pointee(call.prototype->target) :
 							  NULL;
 	if (!pointee || !type__is_aggregate(pointee))
 		return;
-	while (function->inlined_calls.len < FUNCTION_MAX_LOCATIONS &&
-	       (next = dwarf_ranges(die, next, &base, &call.code.low, &call.code.high)) > 0)
+	for_each_range(call.code.low, call.code.high, die) {
+		if (function->inlined_calls.len >= MAX_FUNCTION_LOCATIONS)
+			break;
 		vec__push(&function->inlined_calls, call);
+	}
 	if (function->inlined_calls.len == call.instance)
 		vec__push(&function->inlined_calls, call);
 }
@@ -98,7 +97,7 @@ static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Di
 {
 	Dwarf_Die child;
 
-	if (depth > MAX_SCOPE_DEPTH)
+	if (depth > MAX_FUNCTION_SCOPE_DEPTH)
 		return;
 	for_each_child(child, parent) {
 		switch (dwarf_tag(&child)) {
@@ -117,12 +116,7 @@ static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Di
 		case DW_TAG_try_block:
 		case DW_TAG_catch_block:
 		case DW_TAG_GNU_formal_parameter_pack:
-			read_scope(self, &child,
-				   dwarf_hasattr(&child, DW_AT_low_pc) ||
-						   dwarf_hasattr(&child, DW_AT_ranges) ?
-					   &child :
-					   scope,
-				   depth + 1);
+			read_scope(self, &child, die__has_code(&child) ? &child : scope, depth + 1);
 			break;
 		default:
 			break;
@@ -135,17 +129,17 @@ static int compare_first_u64(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
-void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_function *function)
+void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, Dwarf_Die *die,
+				 struct debug_function *function)
 {
-	struct function_reader self = { unit, function, NULL };
+	struct function_reader self = { reader, unit__tables(unit), function, NULL };
 	struct attributes attributes;
 	struct location frame_base;
-	Dwarf_Addr base, low, high;
-	ptrdiff_t next = 0;
+	struct address_range code;
 
-	while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0) {
-		if (low < high)
-			vec__push(&function->ranges, (struct address_range){ low, high });
+	for_each_range(code.low, code.high, die) {
+		if (code.low < code.high)
+			vec__push(&function->ranges, code);
 	}
 	/* Compilers list the part with the entry first, before any cold part. */
 	function->entry = function->ranges.len ? function->ranges.items[0].low : 0;
@@ -153,9 +147,10 @@ void unit__read_function(struct unit *unit, Dwarf_Die *die, struct debug_functio
 
 	die__read(die, &attributes);
 	if (attributes__have(&attributes, ATTR_FRAME_BASE) &&
-	    unit__read_frame_base(unit, &attributes.values[ATTR_FRAME_BASE], &frame_base))
+	    location__read_frame_base(self.tables, &attributes.values[ATTR_FRAME_BASE],
+				      &frame_base))
 		self.frame_base = &frame_base;
-	function->prototype = dwarf_reader__type(unit->reader, die);
+	function->prototype = dwarf_reader__type(reader, die);
 	function->language = function->prototype->language;
 	read_scope(&self, die, die, 0);
 	vec__sort(&function->calls, compare_first_u64);

@@ -54,14 +54,13 @@ bool source_lines__find(struct source_lines *lines, struct object *object, u64 a
 {
 	struct debug_info *info = debug_info_of(lines, object);
 	const char *path;
-	Dwarf_Off offset;
+	Dwarf_Off offset = info ? debug_info__find_unit(info, address) : 0;
 	Dwarf_Line *row;
 	Dwarf_Die unit;
 	int number;
 
 	/* A split unit keeps its line table with the skeleton, so no .dwo file is needed. */
-	if (!info || !debug_info__find_unit(info, address, &offset) ||
-	    !dwarf_offdie(debug_info__handle(info, 0), offset, &unit))
+	if (!offset || !dwarf_offdie(debug_info__handle(info, 0), offset, &unit))
 		return false;
 	row = dwarf_getsrc_die(&unit, address);
 	path = dwarf_linesrc(row, NULL, NULL);

@@ -23,6 +23,7 @@ struct source_lines {
 	struct strpool strings;
 };
 
+/* Close the DWARF of every object, and free the strings. */
 void source_lines__deinit(struct source_lines *lines);
 
 /* In inlined code, the line is the inlined function's. False if the address has none. */

@@ -5,32 +5,34 @@
  * These are parsed here, not by dwarf_getlocations(): that drops the rest of a list at an opcode
  * that it does not know, and keeps every expression in a tree for as long as the file is open.
  */
-#include "util/dwarf/internal.h"
+#include "util/dwarf/location.h"
 
 #include <elfutils/version.h>
 #include <gelf.h>
 
-#define EXPRESSION_STACK_SIZE 4
+#include "util/limits.h"
+
 #define LISTS_HEADER_SIZE(offset_size) ((offset_size) == 4 ? 12 : 20)
 
 struct operand {
-	struct location place; /* only where it is */
-	bool is_constant;      /* then it is `place.offset` */
+	struct location place; /* only the members that say where it is */
+	bool is_constant;      /* its value is then `place.offset` */
 };
 
 struct expression {
-	struct unit *unit;
+	const struct unit_tables *tables;
 	const struct location *frame_base;
 	struct cursor bytes;
-	struct operand stack[EXPRESSION_STACK_SIZE];
+	struct operand stack[MAX_LOCATION_OPERANDS];
 	unsigned int depth;
 	bool is_value, is_thread_local;
 };
 
-static struct cursor section_named(struct unit *unit, Dwarf_Die *die, const char *name)
+static struct cursor section_named(const struct unit_tables *tables, Dwarf_Die *die,
+				   const char *name)
 {
 	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(die->cu));
-	bool big_endian = unit->reader->arch->big_endian;
+	bool big_endian = tables->arch->big_endian;
 	Elf_Scn *section = NULL;
 	size_t names;
 
@@ -48,21 +50,24 @@ static struct cursor section_named(struct unit *unit, Dwarf_Die *die, const char
 	return cursor__over(NULL, 0, big_endian);
 }
 
-static u64 read_offset(struct unit *unit, Dwarf_Attribute *attribute)
+/*
+ * The value of an attribute that points into a section. Not dwarf_formudata(), which refuses an
+ * offset into a section that a .dwo file does not have.
+ */
+static u64 read_offset(const struct unit_tables *tables, Dwarf_Attribute *attribute)
 {
 	struct cursor value =
-		cursor__over(attribute->valp, unit->offset_size, unit->reader->arch->big_endian);
+		cursor__over(attribute->valp, tables->offset_size, tables->arch->big_endian);
 
-	return cursor__uint(&value, attribute->form == DW_FORM_data4 ? 4 : unit->offset_size);
+	return cursor__uint(&value, attribute->form == DW_FORM_data4 ? 4 : tables->offset_size);
 }
 
-static u64 skeleton_offset(struct unit *unit, unsigned int name)
+static u64 skeleton_offset(const struct unit_tables *tables, Dwarf_Die *skeleton, unsigned int name)
 {
 	Dwarf_Attribute attribute;
 
-	return dwarf_attr(&unit->skeleton, name, &attribute) &&
-			       attribute.form == DW_FORM_sec_offset ?
-		       read_offset(unit, &attribute) :
+	return dwarf_attr(skeleton, name, &attribute) && attribute.form == DW_FORM_sec_offset ?
+		       read_offset(tables, &attribute) :
 		       0;
 }
 
@@ -72,7 +77,8 @@ static struct cursor rest_from(struct cursor section, u64 offset)
 	return cursor__slice(&section, cursor__left(&section));
 }
 
-void unit__find_sections(struct unit *unit)
+void unit_tables__init(struct unit_tables *tables, const struct object *object, Dwarf_Die *skeleton,
+		       Dwarf_Die *die)
 {
 	static const char *const list_sections[2][2] = {
 		{ ".debug_loc", ".debug_loc.dwo" },
@@ -80,28 +86,29 @@ void unit__find_sections(struct unit *unit)
 	};
 	Dwarf_Off in_package = 0;
 
-	unit->offset_size = 4;
-	dwarf_cu_info(unit->die.cu, &unit->version, NULL, NULL, NULL, NULL, NULL,
-		      &unit->offset_size);
-	unit->is_split = unit->die.cu != unit->skeleton.cu;
+	*tables = (struct unit_tables){ object, object__traits(object)->arch, .offset_size = 4 };
+	dwarf_cu_info(die->cu, &tables->version, NULL, NULL, NULL, NULL, NULL,
+		      &tables->offset_size);
+	tables->is_split = die->cu != skeleton->cu;
 #if _ELFUTILS_PREREQ(0, 191)
-	dwarf_cu_dwp_section_info(unit->die.cu, DW_SECT_LOCLISTS, &in_package, NULL);
+	dwarf_cu_dwp_section_info(die->cu, DW_SECT_LOCLISTS, &in_package, NULL);
 #endif
-	unit->lists = rest_from(
-		section_named(unit, &unit->die, list_sections[unit->version >= 5][unit->is_split]),
+	tables->lists = rest_from(
+		section_named(tables, die, list_sections[tables->version >= 5][tables->is_split]),
 		in_package);
-	unit->addresses = rest_from(
-		section_named(unit, &unit->skeleton, ".debug_addr"),
-		skeleton_offset(unit, unit->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base));
-	unit->lists_base = unit->is_split ? LISTS_HEADER_SIZE(unit->offset_size) :
-					    skeleton_offset(unit, DW_AT_loclists_base);
-	if (dwarf_lowpc(&unit->skeleton, &unit->base_address))
-		unit->base_address = 0;
+	tables->addresses = rest_from(
+		section_named(tables, skeleton, ".debug_addr"),
+		skeleton_offset(tables, skeleton,
+				tables->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base));
+	tables->lists_base = tables->is_split ?
+				     LISTS_HEADER_SIZE(tables->offset_size) :
+				     skeleton_offset(tables, skeleton, DW_AT_loclists_base);
+	dwarf_lowpc(skeleton, &tables->base_address);
 }
 
-static u64 read_indexed_address(struct unit *unit, struct cursor *bytes)
+static u64 read_indexed_address(const struct unit_tables *tables, struct cursor *bytes)
 {
-	struct cursor addresses = unit->addresses;
+	struct cursor addresses = tables->addresses;
 
 	cursor__seek(&addresses, cursor__uleb128(bytes) * POINTER_SIZE);
 	return cursor__u64(&addresses);
@@ -109,7 +116,7 @@ static u64 read_indexed_address(struct unit *unit, struct cursor *bytes)
 
 static bool push(struct expression *expression, struct operand operand)
 {
-	if (expression->depth == EXPRESSION_STACK_SIZE)
+	if (expression->depth == MAX_LOCATION_OPERANDS)
 		return false;
 	expression->stack[expression->depth++] = operand;
 	return true;
@@ -123,7 +130,7 @@ static bool push_constant(struct expression *expression, u64 value)
 static bool push_register(struct expression *expression, enum location_base base, u64 number,
 			  s64 offset)
 {
-	u8 reg = expression->unit->reader->arch->dwarf_register(number);
+	u8 reg = expression->tables->arch->dwarf_register(number);
 
 	return push(expression,
 		    (struct operand){ .place = { .base = base, .reg = reg, .offset = offset } });
@@ -177,13 +184,6 @@ static bool push_entry_value(struct expression *expression)
 	       push_register(expression, BASE_ENTRY_REGISTER, opcode - DW_OP_reg0, 0);
 }
 
-/* A piece with no place of its own: the pieces after it may still have one. */
-static bool skip_operand(struct expression *expression, u64 size)
-{
-	expression->depth = 0;
-	return cursor__take(&expression->bytes, size) != NULL;
-}
-
 /* Run one operation. False if it computes anything but a register or address plus a constant. */
 static bool step(struct expression *expression, u8 opcode)
 {
@@ -227,7 +227,7 @@ static bool step(struct expression *expression, u8 opcode)
 	case DW_OP_constx:
 	case DW_OP_GNU_addr_index:
 	case DW_OP_GNU_const_index:
-		return push_constant(expression, read_indexed_address(expression->unit, bytes));
+		return push_constant(expression, read_indexed_address(expression->tables, bytes));
 	case DW_OP_plus_uconst:
 		return add_to_top(expression, cursor__uleb128(bytes));
 	case DW_OP_plus:
@@ -245,13 +245,16 @@ static bool step(struct expression *expression, u8 opcode)
 	case DW_OP_GNU_uninit:
 		return true;
 	case DW_OP_implicit_value:
-		return skip_operand(expression, cursor__uleb128(bytes));
+		/* A piece that is nowhere; those after it may still have a place. */
+		expression->depth = 0;
+		return cursor__take(bytes, cursor__uleb128(bytes));
 	case DW_OP_implicit_pointer:
 	case DW_OP_GNU_implicit_pointer:
 		/* Its target is a variable with a location of its own. */
-		number = skip_operand(expression, expression->unit->offset_size);
+		expression->depth = 0;
+		cursor__take(bytes, expression->tables->offset_size);
 		cursor__sleb128(bytes);
-		return number;
+		return true;
 	default:
 		return false;
 	}
@@ -276,24 +279,22 @@ static bool run_piece(struct expression *expression, u64 *piece_size)
 	return !expression->bytes.overrun;
 }
 
-static void start_expression(struct expression *expression, struct unit *unit,
-			     const struct location *frame_base, struct cursor bytes)
-{
-	/* Not an initializer: there are millions, and the stack needs no clearing. */
-	expression->unit = unit;
-	expression->frame_base = frame_base;
-	expression->bytes = bytes;
-	expression->is_thread_local = false;
-}
-
-static void add_pieces(struct unit *unit, struct cursor bytes, const struct location *frame_base,
-		       struct location location, struct debug_function *function)
+/*
+ * Append a location for each piece of an expression that has a place. A struct of two words that is
+ * kept in two registers is `reg3; piece 8; reg6; piece 8`, and gives two locations.
+ */
+static void add_pieces(const struct unit_tables *tables, struct cursor bytes,
+		       const struct location *frame_base, struct location location,
+		       struct debug_function *function)
 {
 	enum type_kind kind = location.type->bare->kind;
 	struct expression expression;
 	u64 piece_size;
 
-	start_expression(&expression, unit, frame_base, bytes);
+	/* An initializer would also clear the stack, for each of millions of expressions. */
+	expression.tables = tables;
+	expression.frame_base = frame_base;
+	expression.bytes = bytes;
 	while (cursor__left(&expression.bytes) && run_piece(&expression, &piece_size)) {
 		const struct operand *result = &expression.stack[0];
 		/* An integer matters only where it is in memory. */
@@ -316,136 +317,119 @@ static void add_pieces(struct unit *unit, struct cursor bytes, const struct loca
 }
 
 struct list_reader {
-	struct unit *unit;
+	const struct unit_tables *tables;
 	struct cursor bytes;
 	u64 base;
 };
 
-enum list_entry {
-	LIST_END,
-	LIST_RANGE,
-	LIST_BASE
-};
-
-static enum list_entry read_dwarf4_entry(struct list_reader *list, struct address_range *range)
+/* Each of these two reads up to the next entry's expression, and is false at the end of the list.
+ */
+static bool read_dwarf4_range(struct list_reader *list, struct address_range *range)
 {
-	u64 low = cursor__u64(&list->bytes), high = cursor__u64(&list->bytes);
+	u64 low, high;
 
-	if (low == UINT64_MAX) {
-		list->base = high;
-		return LIST_BASE;
-	}
+	while ((low = cursor__u64(&list->bytes)) == UINT64_MAX)
+		list->base = cursor__u64(&list->bytes);
+	high = cursor__u64(&list->bytes);
 	*range = (struct address_range){ list->base + low, list->base + high };
-	return low || high ? LIST_RANGE : LIST_END;
+	return low || high;
 }
 
-/* Split DWARF 4 has the first four kinds, but for the width of a length. */
-static enum list_entry read_dwarf5_entry(struct list_reader *list, struct address_range *range)
+/* The kinds of entry whose names have an "x" give an index in place of an address. */
+static u64 read_list_address(struct list_reader *list, u8 kind)
+{
+	return kind <= DW_LLE_startx_length ? read_indexed_address(list->tables, &list->bytes) :
+					      cursor__u64(&list->bytes);
+}
+
+/* Split DWARF 4 has the first four kinds of entry too, but with a length of 4 bytes. */
+static bool read_dwarf5_range(struct list_reader *list, struct address_range *range)
 {
 	struct cursor *bytes = &list->bytes;
+	u8 kind;
 
-	switch (cursor__u8(bytes)) {
-	case DW_LLE_base_addressx:
-		list->base = read_indexed_address(list->unit, bytes);
-		return LIST_BASE;
-	case DW_LLE_base_address:
-		list->base = cursor__u64(bytes);
-		return LIST_BASE;
-	case DW_LLE_startx_endx:
-		range->low = read_indexed_address(list->unit, bytes);
-		range->high = read_indexed_address(list->unit, bytes);
-		return LIST_RANGE;
-	case DW_LLE_startx_length:
-		range->low = read_indexed_address(list->unit, bytes);
-		range->high = range->low + (list->unit->version >= 5 ? cursor__uleb128(bytes) :
-								       cursor__u32(bytes));
-		return LIST_RANGE;
-	case DW_LLE_offset_pair:
+	while ((kind = cursor__u8(bytes)) == DW_LLE_base_addressx || kind == DW_LLE_base_address)
+		list->base = read_list_address(list, kind);
+	if (kind == DW_LLE_offset_pair) {
 		range->low = list->base + cursor__uleb128(bytes);
 		range->high = list->base + cursor__uleb128(bytes);
-		return LIST_RANGE;
-	case DW_LLE_start_end:
-		range->low = cursor__u64(bytes);
-		range->high = cursor__u64(bytes);
-		return LIST_RANGE;
-	case DW_LLE_start_length:
-		range->low = cursor__u64(bytes);
-		range->high = range->low + cursor__uleb128(bytes);
-		return LIST_RANGE;
-	default:
-		return LIST_END;
+	} else if (kind == DW_LLE_startx_endx || kind == DW_LLE_start_end) {
+		range->low = read_list_address(list, kind);
+		range->high = read_list_address(list, kind);
+	} else if (kind == DW_LLE_startx_length || kind == DW_LLE_start_length) {
+		range->low = read_list_address(list, kind);
+		range->high = range->low + (list->tables->version >= 5 ? cursor__uleb128(bytes) :
+									 cursor__u32(bytes));
+	} else {
+		return false;
 	}
+	return true;
 }
 
-static bool open_list(struct unit *unit, Dwarf_Attribute *attribute, struct list_reader *list)
+static bool open_list(const struct unit_tables *tables, Dwarf_Attribute *attribute,
+		      struct list_reader *list)
 {
 	Dwarf_Word index;
 
-	*list = (struct list_reader){ unit, unit->lists, unit->base_address };
+	*list = (struct list_reader){ tables, tables->lists, tables->base_address };
 	if (attribute->form == DW_FORM_sec_offset || attribute->form == DW_FORM_data4) {
-		cursor__seek(&list->bytes, read_offset(unit, attribute));
+		cursor__seek(&list->bytes, read_offset(tables, attribute));
 		return true;
 	}
 	if (attribute->form != DW_FORM_loclistx || dwarf_formudata(attribute, &index))
 		return false;
-	cursor__seek(&list->bytes, unit->lists_base + index * unit->offset_size);
+	cursor__seek(&list->bytes, tables->lists_base + index * tables->offset_size);
 	cursor__seek(&list->bytes,
-		     unit->lists_base + cursor__uint(&list->bytes, unit->offset_size));
+		     tables->lists_base + cursor__uint(&list->bytes, tables->offset_size));
 	return true;
 }
 
-static bool single_expression(struct unit *unit, Dwarf_Attribute *attribute, struct cursor *bytes)
+/* The bytes of the attribute's expression. False if it has a list in place of one. */
+static bool single_expression(const struct unit_tables *tables, Dwarf_Attribute *attribute,
+			      struct cursor *bytes)
 {
 	Dwarf_Block block;
 
-	unit__with(unit, UNIT_SECTIONS);
 	if (attribute->form == DW_FORM_sec_offset || attribute->form == DW_FORM_loclistx ||
 	    dwarf_formblock(attribute, &block))
 		return false;
-	*bytes = cursor__over(block.data, block.length, unit->reader->arch->big_endian);
+	*bytes = cursor__over(block.data, block.length, tables->arch->big_endian);
 	return true;
 }
 
-void unit__read_locations(struct unit *unit, Dwarf_Attribute *attribute,
+void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *attribute,
 			  const struct location *frame_base, struct location variable,
 			  struct debug_function *function)
 {
 	struct list_reader list;
 	struct cursor bytes;
 
-	if (single_expression(unit, attribute, &bytes)) {
-		add_pieces(unit, bytes, frame_base, variable, function);
+	if (single_expression(tables, attribute, &bytes)) {
+		add_pieces(tables, bytes, frame_base, variable, function);
 		return;
 	}
-	if (!open_list(unit, attribute, &list))
+	if (!open_list(tables, attribute, &list))
 		return;
 	variable.is_listed = true;
-	while (!list.bytes.overrun && function->locations.len < FUNCTION_MAX_LOCATIONS) {
-		enum list_entry entry = unit->version >= 5 || unit->is_split ?
-						read_dwarf5_entry(&list, &variable.code) :
-						read_dwarf4_entry(&list, &variable.code);
-
-		if (entry == LIST_END)
-			break;
-		if (entry == LIST_BASE)
-			continue;
-		bytes = cursor__slice(&list.bytes, unit->version >= 5 ?
+	while (function->locations.len < MAX_FUNCTION_LOCATIONS &&
+	       (tables->version >= 5 || tables->is_split ?
+			read_dwarf5_range(&list, &variable.code) :
+			read_dwarf4_range(&list, &variable.code))) {
+		bytes = cursor__slice(&list.bytes, tables->version >= 5 ?
 							   cursor__uleb128(&list.bytes) :
 							   cursor__u16(&list.bytes));
-		add_pieces(unit, bytes, frame_base, variable, function);
+		add_pieces(tables, bytes, frame_base, variable, function);
 	}
 }
 
-bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct location *base)
+bool location__read_frame_base(const struct unit_tables *tables, Dwarf_Attribute *attribute,
+			       struct location *base)
 {
-	struct expression expression;
-	struct cursor bytes;
+	struct expression expression = { .tables = tables };
 	u64 piece_size;
 
-	if (!single_expression(unit, attribute, &bytes))
-		return false;
-	start_expression(&expression, unit, NULL, bytes);
-	if (!run_piece(&expression, &piece_size) || expression.depth != 1 ||
+	if (!single_expression(tables, attribute, &expression.bytes) ||
+	    !run_piece(&expression, &piece_size) || expression.depth != 1 ||
 	    expression.stack[0].is_constant)
 		return false;
 	*base = expression.stack[0].place;
@@ -453,44 +437,39 @@ bool unit__read_frame_base(struct unit *unit, Dwarf_Attribute *attribute, struct
 }
 
 /* With -gsplit-dwarf, GCC gives a thread-local's address in the image in place of its offset. */
-static u64 thread_local_offset(struct unit *unit, const Dwarf_Die *die, u64 given)
+static u64 thread_local_offset(const struct unit_tables *tables, const Dwarf_Die *die, u64 given)
 {
-	const struct object *object = unit->reader->object;
-	const struct symbol *symbol =
-		object__find_thread_local(object, given - object__traits(object)->tls_address);
+	u64 offset = given - object__traits(tables->object)->tls_address;
+	const struct symbol *symbol = object__find_thread_local(tables->object, offset);
 	Dwarf_Die variable = *die;
 	const char *name = dwarf_diename(&variable);
 
-	/* The name may be mangled, or numbered. */
-	if (symbol && name && symbol->address == given - object__traits(object)->tls_address &&
-	    strstr(symbol->name, name))
-		return symbol->address;
-	return given;
+	/* The symbol may have the name mangled, or with a number after it. */
+	return symbol && name && symbol->address == offset && strstr(symbol->name, name) ? offset :
+											   given;
 }
 
-/* clang splits a static struct into pieces, each with a symbol of its own. */
-void unit__index_static_variable(struct unit *unit, Dwarf_Attribute *attribute,
-				 const Dwarf_Die *die)
+/* clang may split a static struct into pieces, each with a symbol and an address of its own. */
+void location__read_static(const struct unit_tables *tables, Dwarf_Attribute *attribute,
+			   const Dwarf_Die *die, struct address_index *globals,
+			   struct address_index *thread_locals)
 {
-	struct expression expression;
+	struct expression expression = { .tables = tables };
 	u64 piece_offset = 0, piece_size;
-	struct cursor bytes;
 
-	if (!single_expression(unit, attribute, &bytes))
+	if (!single_expression(tables, attribute, &expression.bytes))
 		return;
-	start_expression(&expression, unit, NULL, bytes);
 	for (; cursor__left(&expression.bytes) && run_piece(&expression, &piece_size);
 	     piece_offset += piece_size) {
-		struct address_index *index =
-			expression.is_thread_local ? &unit->thread_locals : &unit->globals;
+		struct address_index *index = expression.is_thread_local ? thread_locals : globals;
 		u64 address;
 
 		if (expression.depth != 1 || !expression.stack[0].is_constant ||
 		    expression.is_value)
 			continue;
 		address = expression.stack[0].place.offset;
-		if (expression.is_thread_local && unit->is_split)
-			address = thread_local_offset(unit, die, address);
+		if (expression.is_thread_local && tables->is_split)
+			address = thread_local_offset(tables, die, address);
 		vec__push(index, (struct addressed_die){
 					 address, piece_size ? address + piece_size : UINT64_MAX,
 					 *die, piece_offset });

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The members of a struct, the variants of a Rust enum, and the parameters of a function. */
-#include "util/dwarf/internal.h"
+#include "util/dwarf/type-reader.h"
 
 struct member_list {
 	struct dwarf_type *owner;
 	VEC(struct member) members;
-	struct type *stored; /* what stands in for all of them, in raw storage */
+	struct type *stored; /* in raw storage, the type of the value that is kept there */
 };
 
 /* False for a virtual base, whose place is computed at run time. */
@@ -33,7 +33,7 @@ static bool read_bit_field(struct attributes *attributes, bool big_endian, struc
 	if (attributes__have(attributes, ATTR_DATA_BIT_OFFSET)) {
 		bit += attributes__number(attributes, ATTR_DATA_BIT_OFFSET, 0);
 	} else {
-		/* Before DWARF 4, from the most significant bit of a unit of the given size. */
+		/* Before DWARF 4, bits count from the top of a storage unit of the given size. */
 		u64 from_top = attributes__number(attributes, ATTR_BIT_OFFSET, 0);
 		u64 unit_bits = attributes__number(attributes, ATTR_BYTE_SIZE, unit) * 8;
 
@@ -59,6 +59,7 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 	if (attributes__flag(&attributes, ATTR_DECLARATION) || !read_offset(&attributes, &offset))
 		return;
 	member.offset = offset;
+	member.position = list->members.len;
 	member.name = attributes__string(&attributes, ATTR_NAME) ?: default_name;
 	member.type = type__complete(dwarf_reader__type_of(reader, &attributes));
 	member.alignment = attributes__number(&attributes, ATTR_ALIGNMENT, 0);
@@ -66,7 +67,8 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 	if (member.type->bare->kind == TYPE_VOID || list->members.len == TYPE_MAX_MEMBERS)
 		return;
 	if (!attributes__have(&attributes, ATTR_BIT_SIZE) ||
-	    read_bit_field(&attributes, reader->arch->big_endian, &member))
+	    read_bit_field(&attributes, object__traits(reader->cache.object)->arch->big_endian,
+			   &member))
 		vec__push(&list->members, member);
 }
 
@@ -90,31 +92,25 @@ static struct type *child_type(struct dwarf_reader *reader, Dwarf_Die *child)
 	return dwarf_reader__type_of(reader, &attributes);
 }
 
-static bool is_named(const struct type *type, const char *prefix)
+static bool is_named(const struct type *type, enum data_language language, const char *prefix)
 {
-	return type->name && strncmp(type->name, prefix, strlen(prefix)) == 0;
+	return type->language == language && type->name &&
+	       strncmp(type->name, prefix, strlen(prefix)) == 0;
 }
 
-/* Rust's Vec keeps a pointer to bytes, and its element type only as a template argument. */
-static bool is_untyped_buffer(const struct type *type)
-{
-	return type->language == LANGUAGE_RUST && is_named(type, "RawVec<");
-}
-
-/* The nodes of libstdc++'s lists, maps and sets keep their value in an array of bytes. */
-static bool is_raw_storage(const struct type *type)
-{
-	return type->language == LANGUAGE_CXX &&
-	       (is_named(type, "__aligned_membuf<") || is_named(type, "__aligned_buffer<"));
-}
-
+/*
+ * Two standard containers have their element's type only as a template argument. Rust's Vec keeps a
+ * pointer to bytes. The nodes of libstdc++'s lists, maps and sets keep their value in an array of
+ * bytes.
+ */
 static void take_template_argument(struct member_list *list, Dwarf_Die *parameter)
 {
 	struct type *owner = &list->owner->type, *argument;
 
-	if (is_untyped_buffer(owner) && !owner->buffer_element) {
+	if (is_named(owner, LANGUAGE_RUST, "RawVec<") && !owner->buffer_element) {
 		owner->buffer_element = child_type(list->owner->reader, parameter);
-	} else if (is_raw_storage(owner)) {
+	} else if (is_named(owner, LANGUAGE_CXX, "__aligned_membuf<") ||
+		   is_named(owner, LANGUAGE_CXX, "__aligned_buffer<")) {
 		argument = type__complete(child_type(list->owner->reader, parameter));
 		list->stored = type__size(argument) == owner->size ? argument : NULL;
 	}
@@ -172,20 +168,10 @@ static int compare_offsets(const void *left, const void *right)
 		       COMPARE(a->position, b->position);
 }
 
-static void sort_members(struct member_list *list)
-{
-	bool is_sorted = true;
-
-	for (size_t i = 0; i < list->members.len; i++) {
-		list->members.items[i].position = i;
-		is_sorted &= !i || compare_offsets(&list->members.items[i - 1],
-						   &list->members.items[i]) < 0;
-	}
-	if (!is_sorted)
-		vec__sort(&list->members, compare_offsets);
-}
-
-/* clang describes a class only where it is constructed, which for std::string is in no program. */
+/*
+ * clang defines a class only in a unit that constructs it, so a member's class may be defined
+ * nowhere in the program: std::string is one. Give such a member the room up to the next one.
+ */
 static void size_opaque_members(struct member_list *list)
 {
 	vec__for_each(member, &list->members) {
@@ -196,7 +182,7 @@ static void size_opaque_members(struct member_list *list)
 
 		if (!member->type->bare->is_declaration || room <= 0)
 			continue;
-		opaque = arena__copy(&list->owner->reader->arena, member->type->bare,
+		opaque = arena__copy(&list->owner->reader->cache.arena, member->type->bare,
 				     sizeof(*opaque));
 		opaque->type.bare = member->type = &opaque->type;
 		opaque->type.size = room;
@@ -206,6 +192,7 @@ static void size_opaque_members(struct member_list *list)
 	}
 }
 
+/* Work out what follows from the members: whether it is open-ended, and whether it has a vtable. */
 static void note_traits(struct dwarf_type *self)
 {
 	struct type *type = &self->type;
@@ -218,8 +205,10 @@ static void note_traits(struct dwarf_type *self)
 
 		if (is_last && type__is_open_ended(member->type))
 			type->is_open_ended = true;
-		if (has_vtable && !type->vtable)
-			type->vtable = dwarf_reader__vtable_of(self->reader, type);
+		if (has_vtable && !type->vtable) {
+			type->vtable = dwarf_reader__new_type(self->reader, NULL, TYPE_VTABLE);
+			type->vtable->target = type;
+		}
 	}
 }
 
@@ -232,11 +221,11 @@ void dwarf_type__load_members(struct type *type)
 		read_parameters(&list);
 	} else if (type__is_aggregate(type)) {
 		read_aggregate(&list);
-		sort_members(&list);
+		vec__sort(&list.members, compare_offsets);
 		size_opaque_members(&list);
 	}
 	type->nr_members = list.members.len;
-	type->members = arena__copy(&reader->arena, list.members.items,
+	type->members = arena__copy(&reader->cache.arena, list.members.items,
 				    list.members.len * sizeof(struct member));
 	vec__deinit(&list.members);
 	if (type__is_aggregate(type) && reader->member_depth < TYPE_MAX_DEPTH) {
@@ -246,7 +235,11 @@ void dwarf_type__load_members(struct type *type)
 	}
 }
 
-/* A method has `constu SLOT`; a virtual base has `dup; deref; constu N; minus; deref; plus`. */
+/*
+ * Whether a child of a class is what the vtable has at this offset. A method's place is the
+ * expression `constu SLOT`. A virtual base's is `dup; deref; constu N; minus; deref; plus`, which
+ * reads its offset from N bytes before the vtable pointer's target.
+ */
 static bool is_at_vtable_offset(Dwarf_Die *child, s64 vtable_offset)
 {
 	unsigned int name =

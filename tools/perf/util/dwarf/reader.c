@@ -1,100 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/dwarf/internal.h"
+/*
+ * util/debuginfo.h, implemented on DWARF.
+ *
+ * The files of this folder, each of which uses only those before it: split-unit and debug-info open
+ * the DWARF, location reads expressions, unit indexes one unit, catalog searches all units,
+ * type-reader, members and type-source make types, and function describes a function.
+ */
+#include "util/dwarf/function.h"
 
-/* A reader forgets its types past this size, when it moves on to another unit. */
-#define MAX_CACHED_BYTES (1u << 20)
-#define MAX_VISIBLE_UNITS 4096
+struct dwarf_program {
+	struct debug_program base;
+	struct debug_info *info;
+	struct catalog catalog;
+	unsigned int nr_readers;
+	struct dwarf_reader readers[];
+};
 
-static void forget(struct dwarf_reader *reader)
-{
-	vec__for_each(unit, &reader->units)
-		unit__deinit(*unit);
-	reader->units.len = reader->visible.len = 0;
-	reader->void_type = NULL;
-	u64map__clear(&reader->units_by_cu);
-	u64map__clear(&reader->types);
-	arena__deinit(&reader->arena);
-}
+#define dwarf_of(base) ((struct dwarf_reader *)(base))
 
 static void close_program(struct debug_program *base)
 {
 	struct dwarf_program *program = (struct dwarf_program *)base;
 
 	for (unsigned int i = 0; i < program->nr_readers; i++) {
-		struct dwarf_reader *reader = &program->readers[i];
-
-		forget(reader);
-		vec__deinit(&reader->units);
-		vec__deinit(&reader->visible);
-		u64map__deinit(&reader->units_by_cu);
-		u64map__deinit(&reader->types);
-		u64map__deinit(&reader->files_with_holders);
-		die_multimap__deinit(&reader->holders_in_type_units);
+		unit_cache__deinit(&program->readers[i].cache);
+		u64map__deinit(&program->readers[i].types);
 	}
 	catalog__deinit(&program->catalog);
 	debug_info__close(program->info);
-	free(program->readers);
 	free(program);
 }
 
 static struct debug_reader *reader_of(struct debug_program *base, unsigned int worker)
 {
-	struct dwarf_program *program = (struct dwarf_program *)base;
-
-	return &program->readers[worker].base;
+	return &((struct dwarf_program *)base)->readers[worker].base;
 }
 
 static u64 unit_of(const struct debug_program *base, u64 address)
 {
-	const struct dwarf_program *program = (const struct dwarf_program *)base;
-	Dwarf_Off unit;
-
-	return debug_info__find_unit(program->info, address, &unit) ? unit : 0;
+	return debug_info__find_unit(((const struct dwarf_program *)base)->info, address);
 }
 
-static struct unit *add_unit(struct dwarf_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *full)
+/* Add a unit, and those that it imports, to the ones whose declarations the function sees. */
+static void make_visible(struct unit_cache *cache, struct unit *unit)
 {
-	struct unit *unit = arena__new(&reader->arena, struct unit);
-
-	unit__init(unit, reader, skeleton, full);
-	u64map__set_pointer(&reader->units_by_cu, (uintptr_t)full->cu, unit);
-	vec__push(&reader->units, unit);
-	return unit;
-}
-
-struct unit *dwarf_reader__unit_of(struct dwarf_reader *reader, Dwarf_Die *die)
-{
-	struct unit *unit = u64map__get_pointer(&reader->units_by_cu, (uintptr_t)die->cu);
-	Dwarf_Die top = *die;
-
-	if (unit)
-		return unit;
-	dwarf_diecu(die, &top, NULL, NULL);
-	return add_unit(reader, &top, &top);
-}
-
-struct unit *dwarf_reader__open_unit(struct dwarf_reader *reader, Dwarf_Off offset,
-				     struct error *error)
-{
-	Dwarf_Die skeleton, full;
-
-	if (debug_info__open_unit(reader->program->info, reader->worker, offset, &skeleton, &full,
-				  error))
-		return NULL;
-	return u64map__get_pointer(&reader->units_by_cu, (uintptr_t)full.cu) ?:
-		       add_unit(reader, &skeleton, &full);
-}
-
-static void make_visible(struct dwarf_reader *reader, struct unit *unit)
-{
-	if (unit->visible_since == reader->generation || reader->visible.len == MAX_VISIBLE_UNITS)
+	if (unit->visible_in == cache->generation || cache->visible.len == MAX_VISIBLE_UNITS)
 		return;
-	unit->visible_since = reader->generation;
-	vec__push(&reader->visible, unit);
-	for (size_t i = 0; i < unit__with(unit, UNIT_ENTRIES)->imports.len; i++)
-		make_visible(reader, dwarf_reader__unit_of(reader, &unit->imports.items[i]));
+	unit->visible_in = cache->generation;
+	vec__push(&cache->visible, unit);
+	vec__for_each(import, &unit__with(unit, UNIT_ENTRIES)->imports)
+		make_visible(cache, unit_cache__unit_of(cache, import));
 }
 
+/* Nested functions take a walk of the whole unit to find, so they are tried last. */
 static struct addressed_die *find_function(struct unit *unit, u64 address)
 {
 	return address_index__find(&unit__with(unit, UNIT_FUNCTIONS)->functions, address) ?:
@@ -103,9 +61,10 @@ static struct addressed_die *find_function(struct unit *unit, u64 address)
 			       address);
 }
 
-static bool sees_types(struct dwarf_reader *reader, const struct debug_function *function)
+/* False for code built with -g1, which has functions and lines but no types. */
+static bool sees_types(struct unit_cache *cache, const struct debug_function *function)
 {
-	vec__for_each(unit, &reader->visible) {
+	vec__for_each(unit, &cache->visible) {
 		if ((*unit)->has_types)
 			return true;
 	}
@@ -114,31 +73,36 @@ static bool sees_types(struct dwarf_reader *reader, const struct debug_function 
 
 static enum failure enter(struct debug_reader *base, u64 address, struct debug_function *function)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
-	Dwarf_Off offset = unit_of(&reader->program->base, address);
+	struct dwarf_reader *reader = dwarf_of(base);
+	struct unit_cache *cache = &reader->cache;
+	Dwarf_Off offset = debug_info__find_unit(cache->info, address);
 	struct addressed_die *found;
 	struct unit *unit;
 	Dwarf_Die die;
 
-	if (offset != reader->entered_unit && reader->arena.total > MAX_CACHED_BYTES)
-		forget(reader);
-	reader->entered_unit = offset;
-	reader->visible.len = 0;
-	reader->generation++;
+	if (offset != reader->current_unit && cache->arena.total > MAX_CACHED_TYPE_BYTES) {
+		unit_cache__clear(cache);
+		u64map__clear(&reader->types);
+		reader->void_type = NULL;
+	}
+	reader->current_unit = offset;
+	cache->visible.len = 0;
+	cache->generation++;
 	if (!offset)
 		return FAILURE_NO_UNIT;
-	unit = dwarf_reader__open_unit(reader, offset, &function->error);
+	unit = unit_cache__open(cache, offset, &function->error);
 	if (!unit)
 		return FAILURE_BAD_DEBUG_INFO;
-	make_visible(reader, unit);
+	make_visible(cache, unit);
 	found = find_function(unit, address);
 	if (!found)
 		return FAILURE_NO_UNIT;
 	die = found->die;
-	unit__read_function(unit, &die, function);
+	dwarf_reader__read_function(reader, unit, &die, function);
+	/* Under LTO, the function's declaration and types are in the unit of its source file. */
 	die__go_to_origin(&die);
-	make_visible(reader, dwarf_reader__unit_of(reader, &die));
-	if (sees_types(reader, function))
+	make_visible(cache, unit_cache__unit_of(cache, &die));
+	if (sees_types(cache, function))
 		return FAILURE_NONE;
 	return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
 								     FAILURE_NO_TYPES;
@@ -146,17 +110,15 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 
 static bool is_in_unit(const struct debug_reader *base, u64 address)
 {
-	const struct dwarf_reader *reader = (const struct dwarf_reader *)base;
-
-	return unit_of(&reader->program->base, address) == reader->entered_unit;
+	return debug_info__find_unit(dwarf_of(base)->cache.info, address) ==
+	       dwarf_of(base)->current_unit;
 }
 
 static size_t callers(struct debug_reader *base, struct type *prototype, u64 *return_addresses,
 		      size_t limit)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
 	struct die_multimap *sites =
-		&unit__with(reader->visible.items[0], UNIT_CALL_SITES)->call_sites_by_callee;
+		unit__map(dwarf_of(base)->cache.visible.items[0], MAP_CALL_SITES);
 	Dwarf_Die callee = ((struct dwarf_type *)prototype)->die;
 	struct attributes attributes;
 	size_t count = 0;
@@ -175,39 +137,40 @@ static size_t callers(struct debug_reader *base, struct type *prototype, u64 *re
 
 static struct type *prototype_at(struct debug_reader *base, u64 address)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
-	Dwarf_Off offset = unit_of(&reader->program->base, address);
+	struct unit_cache *cache = &dwarf_of(base)->cache;
+	Dwarf_Off offset = debug_info__find_unit(cache->info, address);
 	struct error ignored;
-	struct unit *unit = offset ? dwarf_reader__open_unit(reader, offset, &ignored) : NULL;
+	struct unit *unit = offset ? unit_cache__open(cache, offset, &ignored) : NULL;
 	struct addressed_die *found = unit ? find_function(unit, address) : NULL;
 
-	return found ? dwarf_reader__type(reader, &found->die) : NULL;
+	return found ? dwarf_reader__type(dwarf_of(base), &found->die) : NULL;
 }
 
-static struct type *prototype_named(struct debug_reader *base, const char *name)
+static struct type *find_visible(struct dwarf_reader *reader, enum unit_map map, const char *name)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
-
-	vec__for_each(unit, &reader->visible) {
-		for_each_linked_die(link, &unit__with(*unit, UNIT_PROTOTYPES)->prototypes_by_name,
-				    hash__add_string(0, name))
+	vec__for_each(unit, &reader->cache.visible) {
+		for_each_linked_die(link, unit__map(*unit, map), hash__add_string(0, name))
 			return dwarf_reader__type(reader, &link->die);
 	}
 	return NULL;
 }
 
-static bool follow_definition(struct dwarf_reader *reader, const struct definition *definition,
-			      Dwarf_Die *die)
+static struct type *prototype_named(struct debug_reader *base, const char *name)
 {
-	struct error ignored;
-	struct unit *unit;
-
-	if (definition->unit == IN_TYPES_SECTION)
-		return dwarf_offdie_types(dwarf_reader__handle(reader), definition->die, die);
-	unit = dwarf_reader__open_unit(reader, definition->unit, &ignored);
-	return unit && dwarf_offdie(dwarf_cu_getdwarf(unit->die.cu), definition->die, die);
+	return find_visible(dwarf_of(base), MAP_PROTOTYPES, name);
 }
 
+static struct type *visible_struct(struct debug_reader *base, const char *name)
+{
+	return find_visible(dwarf_of(base), MAP_STRUCTS, name);
+}
+
+static struct type *struct_named(struct debug_reader *base, const char *name)
+{
+	return visible_struct(base, name) ?: dwarf_reader__definition(dwarf_of(base), name, false);
+}
+
+/* Describe the variable `die`, which is at `start`. False if it ends before `address`. */
 static bool describe_global(struct dwarf_reader *reader, Dwarf_Die *die, u64 start, u64 address,
 			    struct global_variable *global)
 {
@@ -222,32 +185,30 @@ static bool describe_global(struct dwarf_reader *reader, Dwarf_Die *die, u64 sta
 		return true;
 	/* Only the symbol knows how long an initialised flexible array is. */
 	symbol = type__is_open_ended(global->type) ?
-			 object__find_variable(reader->object, address) :
+			 object__find_variable(reader->cache.object, address) :
 			 NULL;
 	return symbol && symbol->address == start;
 }
 
-static bool find_defined_global(struct unit *unit, unsigned int parts, u64 address,
+static bool find_defined_global(struct dwarf_reader *reader, unsigned int parts, u64 address,
 				bool is_thread_local, struct global_variable *global)
 {
-	struct addressed_die *found;
+	struct unit *unit = unit__with(reader->cache.visible.items[0], parts);
+	struct addressed_die *found = address_index__find(
+		is_thread_local ? &unit->thread_locals : &unit->globals, address);
 
-	unit__with(unit, parts);
-	found = address_index__find(is_thread_local ? &unit->thread_locals : &unit->globals,
-				    address);
-	return found && describe_global(unit->reader, &found->die, found->low - found->piece_offset,
+	return found && describe_global(reader, &found->die, found->low - found->piece_offset,
 					address, global);
 }
 
 static struct type *global_named(struct debug_reader *base, const char *name)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
 	struct global_variable global;
 
-	vec__for_each(unit, &reader->visible) {
-		for_each_linked_die(link, &unit__with(*unit, UNIT_VARIABLES)->variables_by_name,
+	vec__for_each(unit, &dwarf_of(base)->cache.visible) {
+		for_each_linked_die(link, unit__map(*unit, MAP_DECLARED_VARIABLES),
 				    hash__add_string(0, name)) {
-			describe_global(reader, &link->die, 0, 0, &global);
+			describe_global(dwarf_of(base), &link->die, 0, 0, &global);
 			if (global.type->bare->kind != TYPE_VOID)
 				return global.type;
 		}
@@ -258,123 +219,89 @@ static struct type *global_named(struct debug_reader *base, const char *name)
 static bool find_declared_global(struct dwarf_reader *reader, const struct symbol *symbol,
 				 u64 address, struct global_variable *global)
 {
-	struct unit *unit = reader->visible.items[0];
+	struct unit *unit = reader->cache.visible.items[0];
 
 	*global = (struct global_variable){ symbol->address, symbol->name,
 					    global_named(&reader->base, symbol->name) };
 	if (global->type)
 		return true;
-	unit__with(unit, UNIT_VARIABLES | UNIT_DECLARED_SYMBOLS);
-	for_each_linked_die(link, &unit->variables_by_symbol, (uintptr_t)symbol) {
+	for_each_linked_die(link, unit__map(unit, MAP_DECLARED_SYMBOLS), (uintptr_t)symbol) {
 		if (describe_global(reader, &link->die, symbol->address, address, global))
 			return true;
 	}
 	return false;
 }
 
-/* A search that fails reads every unit, so it is not made for a symbol that none can describe. */
-static bool may_be_described_elsewhere(const struct unit *unit, const struct symbol *symbol)
+/*
+ * Looking in the catalog for what it lacks reads every unit, so rule out the symbols that no other
+ * unit can describe. In C and C++ a dot marks one that the compiler made up, such as `CSWTCH.12`,
+ * or made local; only under LTO can those belong to another unit.
+ */
+static bool may_be_described_elsewhere(const struct unit_cache *cache, const struct symbol *symbol)
 {
 	bool is_plain_unit =
-		unit && unit->reader->visible.len == 1 && unit->language <= LANGUAGE_CXX;
+		cache->visible.len == 1 && cache->visible.items[0]->language <= LANGUAGE_CXX;
 
-	/* A dot marks what the compiler made up, or made local. */
 	return !symbol->is_label && !symbol->is_import &&
 	       !(is_plain_unit && strchr(symbol->name, '.'));
 }
 
-/* From the cheapest place to look to the dearest. */
+/* The places to look are tried from the cheapest to the most costly. */
 static bool global_at(struct debug_reader *base, u64 address, bool is_thread_local,
 		      struct global_variable *global)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+	struct dwarf_reader *reader = dwarf_of(base);
+	struct unit_cache *cache = &reader->cache;
 	const struct symbol *symbol = is_thread_local ?
-					      object__find_thread_local(reader->object, address) :
-					      object__find_variable(reader->object, address);
-	struct catalog *catalog = &reader->program->catalog;
-	struct unit *unit = reader->visible.len ? reader->visible.items[0] : NULL;
-	struct definition definition;
+					      object__find_thread_local(cache->object, address) :
+					      object__find_variable(cache->object, address);
 	Dwarf_Die die;
 
 	if (!symbol)
 		return false;
-	if (unit && (find_defined_global(unit, UNIT_VARIABLES, address, is_thread_local, global) ||
-		     find_declared_global(reader, symbol, address, global) ||
-		     find_defined_global(unit, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
-					 is_thread_local, global)))
+	if (cache->visible.len &&
+	    (find_defined_global(reader, UNIT_VARIABLES, address, is_thread_local, global) ||
+	     find_declared_global(reader, symbol, address, global) ||
+	     find_defined_global(reader, UNIT_LOCAL_ENTRIES | UNIT_VARIABLES, address,
+				 is_thread_local, global)))
 		return true;
-	return may_be_described_elsewhere(unit, symbol) &&
-	       catalog__find(reader, is_thread_local ? &catalog->thread_locals : &catalog->globals,
-			     symbol->address, false, &definition) &&
-	       follow_definition(reader, &definition, &die) &&
+	return may_be_described_elsewhere(cache, symbol) &&
+	       catalog__find(reader->catalog, cache,
+			     is_thread_local ? CATALOG_THREAD_LOCALS : CATALOG_GLOBALS,
+			     symbol->address, false, &die) &&
 	       describe_global(reader, &die, symbol->address, address, global);
 }
 
-struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name, bool is_unique)
-{
-	struct definition definition;
-	Dwarf_Die die;
-
-	if (!catalog__find(reader, &reader->program->catalog.structs, hash__add_string(0, name),
-			   !is_unique, &definition) ||
-	    (!is_unique && definition.is_ambiguous) ||
-	    !follow_definition(reader, &definition, &die))
-		return NULL;
-	return dwarf_reader__type(reader, &die);
-}
-
-static struct type *visible_struct(struct debug_reader *base, const char *name)
-{
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
-
-	vec__for_each(unit, &reader->visible) {
-		for_each_linked_die(link, &unit__with(*unit, UNIT_STRUCTS)->structs_by_name,
-				    hash__add_string(0, name))
-			return dwarf_reader__type(reader, &link->die);
-	}
-	return NULL;
-}
-
-static struct type *struct_named(struct debug_reader *base, const char *name)
-{
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
-
-	return visible_struct(base, name) ?: dwarf_reader__definition(reader, name, true);
-}
-
-static void add_embeddings(struct type *outer, struct type *inner, struct embeddings *found)
-{
-	for_each_member(member, outer) {
-		if (member->type->bare == inner)
-			vec__push(found, (struct embedding){ outer, member->offset });
-	}
-}
-
-static void add_indexed_embeddings(struct dwarf_reader *reader, struct die_multimap *holders,
-				   struct dwarf_type *inner, struct embeddings *found)
+static void add_embeddings(struct die_multimap *holders, struct dwarf_type *inner,
+			   struct embeddings *found)
 {
 	const void *previous = NULL;
 
 	for_each_linked_die(link, holders, (uintptr_t)inner->die.addr) {
-		if (link->die.addr != previous)
-			add_embeddings(dwarf_reader__type(reader, &link->die), &inner->type, found);
+		struct type *outer = dwarf_reader__type(inner->reader, &link->die);
+
+		/* A holder is listed once for each member of this type. */
+		if (link->die.addr == previous)
+			continue;
 		previous = link->die.addr;
+		for_each_member(member, outer) {
+			if (member->type->bare == &inner->type)
+				vec__push(found, (struct embedding){ outer, member->offset });
+		}
 	}
 }
 
 static void embeddings(struct debug_reader *base, struct type *inner, struct embeddings *found)
 {
-	struct dwarf_reader *reader = (struct dwarf_reader *)base;
+	struct unit_cache *cache = &dwarf_of(base)->cache;
 	struct dwarf_type *self = (struct dwarf_type *)inner->bare;
 
-	if (dwarf_tag(&dwarf_reader__unit_of(reader, &self->die)->die) == DW_TAG_type_unit) {
-		dwarf_reader__index_type_units(reader, dwarf_cu_getdwarf(self->die.cu));
-		add_indexed_embeddings(reader, &reader->holders_in_type_units, self, found);
-	}
-	vec__for_each(unit, &reader->visible)
-		add_indexed_embeddings(reader,
-				       &unit__with(*unit, UNIT_HOLDERS)->holders_by_member_type,
-				       self, found);
+	if (dwarf_tag(&unit_cache__unit_of(cache, &self->die)->die) == DW_TAG_type_unit)
+		add_embeddings(
+			unit_cache__holders_in_type_units(cache, dwarf_cu_getdwarf(self->die.cu)),
+			self, found);
+	vec__for_each(unit, &cache->visible)
+		add_embeddings(unit__map(*unit, MAP_HOLDERS), self, found);
 }
 
 static const struct debuginfo_ops dwarf_ops = {
@@ -393,7 +320,7 @@ static const struct debuginfo_ops dwarf_ops = {
 	.embeddings = embeddings,
 };
 
-struct debug_program *dwarf_program__open(struct object *object, unsigned int nr_workers,
+struct debug_program *debug_program__open(struct object *object, unsigned int nr_workers,
 					  struct error *error)
 {
 	struct debug_info *info = debug_info__open(object, nr_workers, error);
@@ -401,17 +328,13 @@ struct debug_program *dwarf_program__open(struct object *object, unsigned int nr
 
 	if (!info)
 		return NULL;
-	program = xcalloc(1, sizeof(*program));
-	program->base.ops = &dwarf_ops;
-	program->info = info;
-	program->nr_readers = nr_workers;
-	program->readers = xcalloc(nr_workers, sizeof(*program->readers));
+	program = xcalloc(1, sizeof(*program) + nr_workers * sizeof(program->readers[0]));
+	*program = (struct dwarf_program){ { &dwarf_ops }, info, .nr_readers = nr_workers };
+	pthread_mutex_init(&program->catalog.lock, NULL);
 	for (unsigned int i = 0; i < nr_workers; i++)
 		program->readers[i] = (struct dwarf_reader){ .base.ops = &dwarf_ops,
-							     .program = program,
-							     .object = object,
-							     .arch = object__traits(object)->arch,
-							     .worker = i };
-	catalog__init(&program->catalog);
+							     .cache = { info, object, .worker = i },
+							     .catalog = &program->catalog,
+							     .type_source = &dwarf_type_source };
 	return &program->base;
 }

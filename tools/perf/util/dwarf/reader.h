@@ -1,12 +1,3 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* util/debuginfo.h, implemented on DWARF. */
-#ifndef UTIL_DWARF_READER_H
-#define UTIL_DWARF_READER_H
-
+/* reader.c implements this header on DWARF. */
 #include "util/debuginfo.h"
-
-/* As debug_program__open(). */
-struct debug_program *dwarf_program__open(struct object *object, unsigned int nr_workers,
-					  struct error *error);
-
-#endif

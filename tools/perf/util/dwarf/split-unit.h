@@ -11,7 +11,10 @@
 struct dwarf_images;
 struct error;
 
-/* If a unit's DIE is a skeleton, replace it with the split unit's. */
+/*
+ * If a unit's DIE is a skeleton, replace it with the split unit's, which libdw owns. Fails, with
+ * the cause and remedy, if that cannot be read.
+ */
 int split_unit__follow(Dwarf_Die *die, const struct dwarf_images *images, struct error *error);
 
 #endif

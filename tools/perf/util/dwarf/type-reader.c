@@ -1,135 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* DWARF type entries to `struct type`. Members and names are left until they are asked for. */
-#include "util/dwarf/internal.h"
-
-#define MAX_DIMENSIONS 16
-/* Templates give a type hundreds of names such as `value_type`, after the ones that users know. */
-#define MAX_TYPEDEF_NAMES 16
+#include "util/dwarf/type-reader.h"
 
 static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth);
 
-static void load_typedef_names(struct dwarf_type *self, struct unit *unit, struct u64map *seen)
+struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
+				    enum type_kind kind)
 {
-	struct type *type = &self->type;
-
-	if (u64map__get(seen, (uintptr_t)unit))
-		return;
-	u64map__set(seen, (uintptr_t)unit, true);
-	for_each_linked_die(link, &unit__with(unit, UNIT_TYPEDEFS)->typedefs_by_target,
-			    (uintptr_t)self->die.addr) {
-		const char *name = dwarf_diename(&link->die);
-		size_t size = type->nr_typedef_names * sizeof(name);
-		const char **names;
-
-		if (!name || type->nr_typedef_names == MAX_TYPEDEF_NAMES)
-			continue;
-		names = arena__alloc(&self->reader->arena, size + sizeof(name));
-		if (size)
-			memcpy(names, type->typedef_names, size);
-		names[type->nr_typedef_names++] = unit__qualify(unit, &link->die, name);
-		type->typedef_names = names;
-	}
-}
-
-static void load_names(struct type *type)
-{
-	struct dwarf_type *self = (struct dwarf_type *)type;
-	struct u64map seen __cleanup(u64map__deinit) = { 0 };
-	struct unit *unit;
-
-	type->qualified_name = type->name;
-	if (!self->die.addr || (!type->keyword && type->kind != TYPE_TYPEDEF) ||
-	    type->kind == TYPE_POINTER)
-		return;
-	unit = dwarf_reader__unit_of(self->reader, &self->die);
-	if (type->name)
-		type->qualified_name = unit__qualify(unit, &self->die, type->name);
-	if (type->kind == TYPE_TYPEDEF || type->language > LANGUAGE_CXX)
-		return;
-	/* With type units or dwz, a typedef may stand in another unit than its target. */
-	load_typedef_names(self, unit, &seen);
-	if (dwarf_tag(&unit->die) != DW_TAG_compile_unit) {
-		vec__for_each(visible, &self->reader->visible)
-			load_typedef_names(self, *visible, &seen);
-	}
-	if (!type->name && type->nr_typedef_names)
-		type->qualified_name = type->typedef_names[0];
-}
-
-static struct type *find_definition(struct type *type)
-{
-	const char *name = type->name ? type__qualified_name(type) : NULL;
-
-	/* Only C allows one name for different structs. */
-	return name ? dwarf_reader__definition(((struct dwarf_type *)type)->reader, name,
-					       type->language != LANGUAGE_C) :
-		      NULL;
-}
-
-static void spell_enumerators(struct type *type, struct textbuf *text)
-{
-	const char *separator = "{ ";
-	Dwarf_Attribute attribute;
-	Dwarf_Word value;
-	Dwarf_Die child;
-
-	for_each_child(child, &((struct dwarf_type *)type)->die) {
-		if (!dwarf_diename(&child) ||
-		    dwarf_formudata(dwarf_attr(&child, DW_AT_const_value, &attribute), &value))
-			continue;
-		textbuf__printf(text, "%s%s = %lld", separator, dwarf_diename(&child),
-				(long long)value);
-		separator = ", ";
-	}
-	textbuf__add(text, " }");
-}
-
-/* Not dwarf_decl_file(), which misses file 0 of DWARF 5 and can abort in a split unit. */
-static const char *find_declaration(const struct type_locator *locator, unsigned int *line)
-{
-	Dwarf_Die die, unit;
-	Dwarf_Attribute attribute;
-	Dwarf_Files *files;
-	Dwarf_Word index;
-	int number;
-
-	memcpy(&die, locator->entry, sizeof(die));
-	if (!die.addr || dwarf_decl_line(&die, &number) ||
-	    dwarf_formudata(dwarf_attr(&die, DW_AT_decl_file, &attribute), &index) ||
-	    !dwarf_diecu(&die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
-		return NULL;
-	*line = number;
-	return dwarf_filesrc(files, index, NULL, NULL);
-}
-
-static void locate(struct type *type, struct type_locator *locator)
-{
-	_Static_assert(sizeof(Dwarf_Die) <= sizeof(locator->entry), "an entry must fit");
-	memcpy(locator->entry, &((struct dwarf_type *)type)->die, sizeof(Dwarf_Die));
-	locator->find = find_declaration;
-}
-
-static const struct type_source dwarf_source = {
-	.load_members = dwarf_type__load_members,
-	.load_names = load_names,
-	.find_definition = find_definition,
-	.find_virtual = dwarf_type__find_virtual,
-	.spell_enumerators = spell_enumerators,
-	.locate = locate,
-};
-
-static struct type *new_type(struct dwarf_reader *reader, Dwarf_Die *die, enum type_kind kind)
-{
-	struct dwarf_type *self = arena__new(&reader->arena, struct dwarf_type);
+	struct dwarf_type *self = arena__new(&reader->cache.arena, struct dwarf_type);
 
 	self->reader = reader;
-	self->type.source = &dwarf_source;
+	self->type.source = reader->type_source;
 	self->type.kind = kind;
 	self->type.bare = &self->type;
 	if (die) {
 		self->die = *die;
 		self->type.origin = dwarf_dieoffset(die);
-		self->type.language = dwarf_reader__unit_of(reader, die)->language;
+		self->type.language = unit_cache__unit_of(&reader->cache, die)->language;
 	}
 	return &self->type;
 }
@@ -137,7 +23,7 @@ static struct type *new_type(struct dwarf_reader *reader, Dwarf_Die *die, enum t
 static struct type *void_type(struct dwarf_reader *reader)
 {
 	if (!reader->void_type)
-		reader->void_type = new_type(reader, NULL, TYPE_VOID);
+		reader->void_type = dwarf_reader__new_type(reader, NULL, TYPE_VOID);
 	return reader->void_type;
 }
 
@@ -166,17 +52,17 @@ static u64 dimension_length(Dwarf_Die *subrange)
 /* `int a[2][3]` is one entry in DWARF, and an array of arrays here. */
 static struct type *convert_array(struct dwarf_reader *reader, Dwarf_Die *die, struct type *element)
 {
-	u64 lengths[MAX_DIMENSIONS] = { 0 };
+	u64 lengths[MAX_ARRAY_DIMENSIONS] = { 0 };
 	size_t dimensions = 0;
 	Dwarf_Die child;
 
 	for_each_child(child, die) {
-		if (dwarf_tag(&child) == DW_TAG_subrange_type && dimensions < MAX_DIMENSIONS)
+		if (dwarf_tag(&child) == DW_TAG_subrange_type && dimensions < MAX_ARRAY_DIMENSIONS)
 			lengths[dimensions++] = dimension_length(&child);
 	}
 	element = type__complete(element);
 	for (size_t i = MAX(dimensions, 1); i--;) {
-		struct type *array = new_type(reader, die, TYPE_ARRAY);
+		struct type *array = dwarf_reader__new_type(reader, die, TYPE_ARRAY);
 
 		array->target = element;
 		array->length = lengths[i];
@@ -190,46 +76,35 @@ static struct type *convert_array(struct dwarf_reader *reader, Dwarf_Die *die, s
 
 static enum type_kind kind_of(int tag, struct attributes *attributes, const char **keyword)
 {
-	u64 encoding;
+	static const struct {
+		enum type_kind kind;
+		const char *keyword;
+	} tags[] = {
+		[DW_TAG_base_type] = { TYPE_INTEGER, NULL },
+		[DW_TAG_enumeration_type] = { TYPE_INTEGER, "enum" },
+		[DW_TAG_ptr_to_member_type] = { TYPE_INTEGER, NULL },
+		[DW_TAG_pointer_type] = { TYPE_POINTER, "*" },
+		[DW_TAG_reference_type] = { TYPE_POINTER, "&" },
+		[DW_TAG_rvalue_reference_type] = { TYPE_POINTER, "&&" },
+		[DW_TAG_structure_type] = { TYPE_STRUCT, "struct" },
+		[DW_TAG_class_type] = { TYPE_STRUCT, "class" },
+		[DW_TAG_union_type] = { TYPE_UNION, "union" },
+		[DW_TAG_array_type] = { TYPE_ARRAY, NULL },
+		[DW_TAG_subprogram] = { TYPE_FUNCTION, NULL },
+		[DW_TAG_subroutine_type] = { TYPE_FUNCTION, NULL },
+		[DW_TAG_typedef] = { TYPE_TYPEDEF, NULL },
+	};
+	u64 encoding =
+		tag == DW_TAG_base_type ? attributes__number(attributes, ATTR_ENCODING, 0) : 0;
 
-	switch (tag) {
-	case DW_TAG_base_type:
-		encoding = attributes__number(attributes, ATTR_ENCODING, 0);
-		return encoding == DW_ATE_float || encoding == DW_ATE_complex_float ? TYPE_FLOAT :
-										      TYPE_INTEGER;
-	case DW_TAG_enumeration_type:
-		*keyword = "enum";
-		return TYPE_INTEGER;
-	case DW_TAG_ptr_to_member_type:
-		return TYPE_INTEGER;
-	case DW_TAG_pointer_type:
-		*keyword = "*";
-		return TYPE_POINTER;
-	case DW_TAG_reference_type:
-		*keyword = "&";
-		return TYPE_POINTER;
-	case DW_TAG_rvalue_reference_type:
-		*keyword = "&&";
-		return TYPE_POINTER;
-	case DW_TAG_structure_type:
-		*keyword = "struct";
-		return TYPE_STRUCT;
-	case DW_TAG_class_type:
-		*keyword = "class";
-		return TYPE_STRUCT;
-	case DW_TAG_union_type:
-		*keyword = "union";
-		return TYPE_UNION;
-	case DW_TAG_array_type:
-		return TYPE_ARRAY;
-	case DW_TAG_subprogram:
-	case DW_TAG_subroutine_type:
-		return TYPE_FUNCTION;
-	case DW_TAG_typedef:
-		return TYPE_TYPEDEF;
-	default:
-		return dwarf_tag__qualifier(tag) ? TYPE_QUALIFIER : TYPE_VOID;
-	}
+	if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float)
+		return TYPE_FLOAT;
+	if (dwarf_tag__qualifier(tag))
+		return TYPE_QUALIFIER;
+	if ((size_t)tag >= ARRAY_SIZE(tags))
+		return TYPE_VOID;
+	*keyword = tags[tag].keyword;
+	return tags[tag].kind;
 }
 
 /* Go lists results among the parameters. Only the first matters: it is in the result register. */
@@ -274,7 +149,7 @@ static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned
 	kind = kind_of(tag, &attributes, &keyword);
 	target = convert_target(reader, &attributes, depth);
 	type = kind == TYPE_ARRAY ? convert_array(reader, die, target) :
-				    new_type(reader, die, kind);
+				    dwarf_reader__new_type(reader, die, kind);
 	type->name = dwarf_tag__qualifier(tag) ?: attributes__string(&attributes, ATTR_NAME);
 	type->alignment = attributes__number(&attributes, ATTR_ALIGNMENT, 0);
 	if (kind == TYPE_ARRAY)
@@ -303,7 +178,10 @@ static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned
 	return type;
 }
 
-/* A type is cached only once its target is, so no chain of targets can be a loop. */
+/*
+ * Damaged entries may be each other's targets. A type is cached only once its target is, so such a
+ * loop ends in void at the depth limit, and no chain of targets in the graph is a loop.
+ */
 static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth)
 {
 	struct type *type = u64map__get_pointer(&reader->types, (uintptr_t)die->addr);
@@ -327,10 +205,13 @@ struct type *dwarf_reader__type_of(struct dwarf_reader *reader, struct attribute
 	return convert_target(reader, attributes, 0);
 }
 
-struct type *dwarf_reader__vtable_of(struct dwarf_reader *reader, struct type *class)
+struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name,
+				      bool must_agree)
 {
-	struct type *vtable = new_type(reader, NULL, TYPE_VTABLE);
+	Dwarf_Die die;
 
-	vtable->target = class;
-	return vtable;
+	if (!catalog__find(reader->catalog, &reader->cache, CATALOG_STRUCTS,
+			   hash__add_string(0, name), must_agree, &die))
+		return NULL;
+	return convert(reader, &die, 0);
 }

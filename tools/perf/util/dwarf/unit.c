@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Indexes of the entries of one unit, which DWARF offers only as a tree to be walked. */
-#include "util/dwarf/internal.h"
-
-#define MAX_SCOPE_DEPTH 128
+#include "util/dwarf/unit.h"
 
 static enum data_language language_of(Dwarf_Die *die)
 {
@@ -23,17 +20,15 @@ static enum data_language language_of(Dwarf_Die *die)
 	}
 }
 
-void unit__init(struct unit *unit, struct dwarf_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *die)
+void unit__init(struct unit *unit, struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *die)
 {
-	*unit = (struct unit){ .reader = reader, .die = *die, .skeleton = *skeleton };
-	/* A partial unit made by dwz has no language of its own. */
-	if (dwarf_tag(die) == DW_TAG_partial_unit && reader->visible.len)
-		unit->language = reader->visible.items[0]->language;
-	else
-		unit->language = language_of(die);
+	*unit = (struct unit){ cache, *die, *skeleton, .language = language_of(die) };
+	/* A partial unit made by dwz has no language of its own: it has its importer's. */
+	if (dwarf_tag(die) == DW_TAG_partial_unit && cache->visible.len)
+		unit->language = cache->visible.items[0]->language;
 }
 
-void die_multimap__deinit(struct die_multimap *map)
+static void die_multimap__deinit(struct die_multimap *map)
 {
 	u64map__deinit(&map->first);
 	vec__deinit(&map->links);
@@ -56,37 +51,72 @@ void unit__deinit(struct unit *unit)
 	vec__deinit(&unit->functions);
 	vec__deinit(&unit->globals);
 	vec__deinit(&unit->thread_locals);
-	die_multimap__deinit(&unit->variables_by_name);
-	die_multimap__deinit(&unit->variables_by_symbol);
-	die_multimap__deinit(&unit->structs_by_name);
-	die_multimap__deinit(&unit->call_sites_by_callee);
-	die_multimap__deinit(&unit->prototypes_by_name);
-	die_multimap__deinit(&unit->typedefs_by_target);
-	die_multimap__deinit(&unit->holders_by_member_type);
+	for (size_t i = 0; i < NR_UNIT_MAPS; i++)
+		die_multimap__deinit(&unit->maps[i]);
 }
 
-static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, unsigned int depth);
-
-static u64 collect_scope(struct unit *unit, Dwarf_Die *die, u32 parent, unsigned int depth)
+void unit_cache__clear(struct unit_cache *cache)
 {
-	u32 number = unit->scopes.len + 1;
-	u64 end;
-
-	vec__push(
-		&unit->scopes,
-		(struct scope){ .start = (uintptr_t)die->addr + 1, .die = *die, .parent = parent });
-	end = collect_children(unit, die, number, depth + 1);
-	unit->scopes.items[number - 1].end = end;
-	return end;
+	vec__for_each(unit, &cache->units)
+		unit__deinit(*unit);
+	vec__deinit(&cache->units);
+	vec__deinit(&cache->visible);
+	u64map__deinit(&cache->by_cu);
+	arena__deinit(&cache->arena);
 }
 
-/* Returns an address just past the start of the last entry seen. */
+void unit_cache__deinit(struct unit_cache *cache)
+{
+	unit_cache__clear(cache);
+	u64map__deinit(&cache->files_with_holders);
+	die_multimap__deinit(&cache->holders_in_type_units);
+}
+
+static struct unit *find_or_add(struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *full)
+{
+	struct unit *unit = u64map__get_pointer(&cache->by_cu, (uintptr_t)full->cu);
+	Dwarf_Die top = *full;
+
+	if (unit)
+		return unit;
+	dwarf_diecu(full, &top, NULL, NULL);
+	unit = arena__new(&cache->arena, struct unit);
+	unit__init(unit, cache, skeleton ?: &top, &top);
+	u64map__set_pointer(&cache->by_cu, (uintptr_t)full->cu, unit);
+	return *vec__push(&cache->units, unit);
+}
+
+struct unit *unit_cache__unit_of(struct unit_cache *cache, Dwarf_Die *die)
+{
+	return find_or_add(cache, NULL, die);
+}
+
+struct unit *unit_cache__open(struct unit_cache *cache, Dwarf_Off offset, struct error *error)
+{
+	Dwarf_Die skeleton, full;
+
+	if (debug_info__open_unit(cache->info, cache->worker, offset, &skeleton, &full, error))
+		return NULL;
+	return find_or_add(cache, &skeleton, &full);
+}
+
+const struct unit_tables *unit__tables(struct unit *unit)
+{
+	if (!unit->tables.object)
+		unit_tables__init(&unit->tables, unit->cache->object, &unit->skeleton, &unit->die);
+	return &unit->tables;
+}
+
+/*
+ * List the entries below `parent` by kind, going into namespaces and classes but not functions.
+ * Returns an address just past the start of the last entry seen.
+ */
 static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, unsigned int depth)
 {
 	u64 end = (uintptr_t)parent->addr + 1;
 	Dwarf_Die child, imported;
 
-	if (depth > MAX_SCOPE_DEPTH)
+	if (depth > MAX_UNIT_SCOPE_DEPTH)
 		return end;
 	for_each_child(child, parent) {
 		int tag = dwarf_tag(&child);
@@ -106,21 +136,28 @@ static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, uns
 			vec__push(&unit->imports, imported);
 
 		if (tag == DW_TAG_namespace ||
-		    (unit->language != LANGUAGE_C && dwarf_tag__is_aggregate(tag)))
-			end = collect_scope(unit, &child, scope, depth);
+		    (unit->language != LANGUAGE_C && dwarf_tag__is_aggregate(tag))) {
+			u32 number = unit->scopes.len + 1;
+
+			vec__push(&unit->scopes,
+				  (struct scope){ .start = end, .die = child, .parent = scope });
+			end = collect_children(unit, &child, number, depth + 1);
+			unit->scopes.items[number - 1].end = end;
+		}
 	}
 	return end;
 }
 
 /*
- * Static variables and nested functions; those of inlined calls are found in their origins. Types
- * stay out, so that indexes of types never change.
+ * List the static variables and nested functions inside a function. Inlined calls are skipped,
+ * since their origins have the same ones. Local types are not listed, so that a map of types is the
+ * same whether it was built before this or after.
  */
 static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int depth)
 {
 	Dwarf_Die child;
 
-	if (depth > MAX_SCOPE_DEPTH)
+	if (depth > MAX_UNIT_SCOPE_DEPTH)
 		return;
 	for_each_child(child, parent) {
 		int tag = dwarf_tag(&child);
@@ -163,15 +200,14 @@ static void index_functions(struct unit *unit)
 {
 	unit->functions.len = 0;
 	vec__for_each(die, &unit->subprograms) {
-		Dwarf_Addr base, low, high;
-		ptrdiff_t next = 0;
+		Dwarf_Addr low, high;
 
-		if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
+		if (!die__has_code(die))
 			continue;
-		while ((next = dwarf_ranges(die, next, &base, &low, &high)) > 0) {
+		for_each_range(low, high, die) {
 			/* The linker leaves discarded functions at address 0. */
 			if (low < high &&
-			    (low || object__region(unit->reader->object, low) == REGION_CODE))
+			    (low || object__region(unit->cache->object, low) == REGION_CODE))
 				vec__push(&unit->functions,
 					  (struct addressed_die){ low, high, *die, 0 });
 		}
@@ -179,54 +215,63 @@ static void index_functions(struct unit *unit)
 	vec__sort(&unit->functions, compare_addressed);
 }
 
-/* Sizes come from types, which are read only for the variables that are asked for. */
-static void index_variables(struct unit *unit)
+/*
+ * A variable with a location is indexed by address, and a declaration by name. The index has no
+ * sizes: those come from types, which are read only for the variables that are asked for.
+ */
+static void index_variables(struct unit *unit, struct die_multimap *map)
 {
 	unit->globals.len = unit->thread_locals.len = 0;
-	die_multimap__deinit(&unit->variables_by_name);
+	die_multimap__deinit(map);
 	vec__for_each(die, &unit->variables) {
 		struct attributes attributes;
 		const char *name;
 
 		die__read(die, &attributes);
 		if (attributes__have(&attributes, ATTR_LOCATION)) {
-			unit__index_static_variable(unit, &attributes.values[ATTR_LOCATION], die);
+			location__read_static(unit__tables(unit), &attributes.values[ATTR_LOCATION],
+					      die, &unit->globals, &unit->thread_locals);
 			continue;
 		}
 		name = attributes__symbol_name(&attributes);
 		if (name)
-			die_multimap__add(&unit->variables_by_name, hash__add_string(0, name), die);
+			die_multimap__add(map, hash__add_string(0, name), die);
 	}
 	vec__sort(&unit->globals, compare_addressed);
 	vec__sort(&unit->thread_locals, compare_addressed);
 }
 
-/* A unit may declare a variable by another of its names: `jiffies` is `jiffies_64`. */
-static void index_declared_symbols(struct unit *unit)
+/*
+ * One variable may have several symbols, and a unit may declare it by any: the kernel's `jiffies`
+ * is `jiffies_64`.
+ */
+static void index_declared_symbols(struct unit *unit, struct die_multimap *map)
 {
-	vec__for_each(link, &unit->variables_by_name.links) {
+	vec__for_each(link, &unit__map(unit, MAP_DECLARED_VARIABLES)->links) {
 		const struct symbol *symbol =
-			object__find_named(unit->reader->object, dwarf_diename(&link->die) ?: "");
+			object__find_named(unit->cache->object, dwarf_diename(&link->die) ?: "");
 
 		if (symbol)
-			die_multimap__add(&unit->variables_by_symbol, (uintptr_t)symbol,
-					  &link->die);
+			die_multimap__add(map, (uintptr_t)symbol, &link->die);
 	}
 }
 
-static void index_structs(struct unit *unit)
+static void index_structs(struct unit *unit, struct die_multimap *map)
 {
 	vec__for_each(die, &unit->aggregates) {
 		const char *name = dwarf_hasattr(die, DW_AT_byte_size) ? dwarf_diename(die) : NULL;
 
 		if (name)
-			die_multimap__add(&unit->structs_by_name,
-					  hash__add_string(0, unit__qualify(unit, die, name)), die);
+			die_multimap__add(map, hash__add_string(0, unit__qualify(unit, die, name)),
+					  die);
 	}
 }
 
-/* Not of local entries, which are there or not by what was asked before. */
-static void index_prototypes(struct unit *unit)
+/*
+ * Nested functions are left out. They are listed only once some question has needed them, and an
+ * answer must not depend on earlier questions.
+ */
+static void index_prototypes(struct unit *unit, struct die_multimap *map)
 {
 	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
 		Dwarf_Die *die = &unit->subprograms.items[i];
@@ -236,12 +281,11 @@ static void index_prototypes(struct unit *unit)
 		die__read(die, &attributes);
 		name = attributes__symbol_name(&attributes);
 		if (name)
-			die_multimap__add(&unit->prototypes_by_name, hash__add_string(0, name),
-					  die);
+			die_multimap__add(map, hash__add_string(0, name), die);
 	}
 }
 
-static void add_call_sites(struct unit *unit, Dwarf_Die *scope, unsigned int depth)
+static void add_call_sites(struct die_multimap *map, Dwarf_Die *scope, unsigned int depth)
 {
 	Dwarf_Die child, callee;
 
@@ -253,33 +297,31 @@ static void add_call_sites(struct unit *unit, Dwarf_Die *scope, unsigned int dep
 					tag == DW_TAG_call_site ? DW_AT_call_origin :
 								  DW_AT_abstract_origin,
 					&callee))
-				die_multimap__add(&unit->call_sites_by_callee,
-						  (uintptr_t)callee.addr, &child);
-		} else if (depth < MAX_SCOPE_DEPTH && dwarf_haschildren(&child) > 0) {
-			add_call_sites(unit, &child, depth + 1);
+				die_multimap__add(map, (uintptr_t)callee.addr, &child);
+		} else if (depth < MAX_UNIT_SCOPE_DEPTH && dwarf_haschildren(&child) > 0) {
+			add_call_sites(map, &child, depth + 1);
 		}
 	}
 }
 
-static void index_call_sites(struct unit *unit)
+static void index_call_sites(struct unit *unit, struct die_multimap *map)
 {
 	for (size_t i = 0; i < unit->nr_outer_subprograms; i++)
-		add_call_sites(unit, &unit->subprograms.items[i], 0);
+		add_call_sites(map, &unit->subprograms.items[i], 0);
 }
 
-static void index_typedefs(struct unit *unit)
+static void index_typedefs(struct unit *unit, struct die_multimap *map)
 {
 	/* Backwards, so that each list starts with the first typedef. */
 	for (size_t i = unit->typedefs.len; i--;) {
 		Dwarf_Die target = unit->typedefs.items[i];
 
 		if (die__go_to_bare_type(&target))
-			die_multimap__add(&unit->typedefs_by_target, (uintptr_t)target.addr,
-					  &unit->typedefs.items[i]);
+			die_multimap__add(map, (uintptr_t)target.addr, &unit->typedefs.items[i]);
 	}
 }
 
-static void add_holders(struct unit *unit, struct die_multimap *holders)
+static void index_holders(struct unit *unit, struct die_multimap *holders)
 {
 	vec__for_each(entry, &unit->aggregates) {
 		Dwarf_Die holder = *entry, child, type;
@@ -296,55 +338,62 @@ static void add_holders(struct unit *unit, struct die_multimap *holders)
 	}
 }
 
-static void index_holders(struct unit *unit)
-{
-	add_holders(unit, &unit->holders_by_member_type);
-}
-
-void dwarf_reader__index_type_units(struct dwarf_reader *reader, Dwarf *file)
+struct die_multimap *unit_cache__holders_in_type_units(struct unit_cache *cache, Dwarf *file)
 {
 	Dwarf_CU *cu = NULL;
 	struct unit unit;
 	Dwarf_Die top;
 	u8 kind;
 
-	if (u64map__get(&reader->files_with_holders, (uintptr_t)file))
-		return;
-	u64map__set(&reader->files_with_holders, (uintptr_t)file, true);
+	if (u64map__get(&cache->files_with_holders, (uintptr_t)file))
+		return &cache->holders_in_type_units;
+	u64map__set(&cache->files_with_holders, (uintptr_t)file, true);
 	while (dwarf_get_units(file, cu, &cu, NULL, &kind, &top, NULL) == 0) {
 		if (kind != DW_UT_type && kind != DW_UT_split_type)
 			continue;
-		unit__init(&unit, reader, &top, &top);
-		add_holders(unit__with(&unit, UNIT_ENTRIES), &reader->holders_in_type_units);
+		unit__init(&unit, cache, &top, &top);
+		index_holders(unit__with(&unit, UNIT_ENTRIES), &cache->holders_in_type_units);
 		unit__deinit(&unit);
 	}
+	return &cache->holders_in_type_units;
 }
 
-static void collect_entries(struct unit *unit)
+/* Mark these parts as built, and return those of them that were not. */
+static unsigned int start_building(struct unit *unit, unsigned int parts)
 {
-	collect_children(unit, &unit->die, 0, 0);
-	unit->nr_outer_subprograms = unit->subprograms.len;
+	parts &= ~unit->built;
+	unit->built |= parts;
+	return parts;
 }
 
 struct unit *unit__with(struct unit *unit, unsigned int parts)
 {
-	/* In the order of enum unit_part. */
-	static void (*const builders[])(struct unit *) = {
-		collect_entries, collect_local_entries, index_functions,
-		index_variables, index_prototypes,	index_typedefs,
-		index_holders,	 unit__find_sections,	index_declared_symbols,
-		index_structs,	 index_call_sites,
+	static void (*const index[NR_UNIT_MAPS])(struct unit *, struct die_multimap *) = {
+		[MAP_DECLARED_VARIABLES] = index_variables,
+		[MAP_DECLARED_SYMBOLS] = index_declared_symbols,
+		[MAP_PROTOTYPES] = index_prototypes,
+		[MAP_STRUCTS] = index_structs,
+		[MAP_TYPEDEFS] = index_typedefs,
+		[MAP_HOLDERS] = index_holders,
+		[MAP_CALL_SITES] = index_call_sites,
 	};
 
-	if (parts != UNIT_SECTIONS)
-		parts |= UNIT_ENTRIES;
-	for_each_bit(part, parts) {
-		if (!(unit->built & BIT(part))) {
-			unit->built |= BIT(part);
-			builders[part](unit);
-		}
+	if (start_building(unit, UNIT_ENTRIES)) {
+		collect_children(unit, &unit->die, 0, 0);
+		unit->nr_outer_subprograms = unit->subprograms.len;
 	}
+	if (start_building(unit, parts & UNIT_LOCAL_ENTRIES))
+		collect_local_entries(unit);
+	if (start_building(unit, parts & UNIT_FUNCTIONS))
+		index_functions(unit);
+	for_each_bit(which, start_building(unit, parts & (UNIT_ENTRIES - 1)))
+		index[which](unit, &unit->maps[which]);
 	return unit;
+}
+
+struct die_multimap *unit__map(struct unit *unit, enum unit_map which)
+{
+	return &unit__with(unit, BIT(which))->maps[which];
 }
 
 static const char *scope_name(struct unit *unit, struct scope *scope)
@@ -357,7 +406,7 @@ static const char *scope_name(struct unit *unit, struct scope *scope)
 		name = dwarf_diename(&die);
 		if (!name)
 			name = dwarf_tag(&die) == DW_TAG_namespace ? "{anonymous}" : "{unnamed}";
-		scope->qualified_name = name; /* ends a loop of specifications */
+		scope->qualified_name = name; /* damaged entries may be each other's scopes */
 		scope->qualified_name = unit__qualify(unit, &scope->die, name);
 	}
 	return scope->qualified_name;
@@ -375,13 +424,12 @@ const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name)
 	if (!die__follow(die, DW_AT_specification, &declaration))
 		declaration = *die;
 	else if (declaration.cu != die->cu)
-		unit = dwarf_reader__unit_of(unit->reader, &declaration);
+		unit = unit_cache__unit_of(unit->cache, &declaration);
 	place = (uintptr_t)declaration.addr;
 	unit__with(unit, UNIT_ENTRIES);
 	scope = sorted__floor(unit->scopes.items, unit->scopes.len, start, place);
 	while (scope && place >= scope->end)
 		scope = scope->parent ? &unit->scopes.items[scope->parent - 1] : NULL;
-	return scope ? arena__printf(&unit->reader->arena, "%s::%s", scope_name(unit, scope),
-				     name) :
+	return scope ? arena__printf(&unit->cache->arena, "%s::%s", scope_name(unit, scope), name) :
 		       name;
 }

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/types/field.h"
 
-/* Unions of unions can make a search exponential; no real type comes near this many steps. */
-#define MAX_SEARCH_STEPS 2048
-
-struct search {
+/*
+ * A descent from a type to the scalars that lie under an access. Take
+ *
+ *	struct table { long count; struct { int key, value; } slots[8]; };
+ *
+ * and 4 bytes at offset 12 + n * 8. Offset 12 is 4 bytes into `slots`. That array's elements are 8
+ * bytes long, so it explains the stride, and the descent goes on with no stride at offset 4 of an
+ * element: the field is `slots[].value`. A stride that reaches a scalar unexplained finds nothing.
+ */
+struct descent {
 	struct field field;		/* the path so far */
 	struct field_candidates *found; /* NULL if only the fit is wanted */
 	enum fit best_fit;
@@ -12,20 +18,20 @@ struct search {
 	unsigned int steps;
 };
 
-static void search_type(struct search *search, struct type *type, s64 within, s64 stride);
+static void enter_type(struct descent *descent, struct type *type, s64 within, s64 stride);
 
-static void add_candidate(struct search *search, struct type *type, s64 within, enum fit fit)
+static void add_candidate(struct descent *descent, struct type *type, s64 within, enum fit fit)
 {
-	struct field_candidates *found = search->found;
+	struct field_candidates *found = descent->found;
 
-	search->field.type = type;
-	search->field.within = within;
-	search->field.fit = fit;
+	descent->field.type = type;
+	descent->field.within = within;
+	descent->field.fit = fit;
 	if (found && found->len < FIELD_MAX_CANDIDATES)
-		found->items[found->len++] = search->field;
-	else if (found && fit > search->best_fit)
-		found->items[found->len - 1] = search->field;
-	search->best_fit = MAX(search->best_fit, fit);
+		found->items[found->len++] = descent->field;
+	else if (found && fit > descent->best_fit)
+		found->items[found->len - 1] = descent->field;
+	descent->best_fit = MAX(descent->best_fit, fit);
 }
 
 static enum fit scalar_fit(s64 scalar_size, s64 within, s64 access_size)
@@ -35,7 +41,7 @@ static enum fit scalar_fit(s64 scalar_size, s64 within, s64 access_size)
 	return access_size == scalar_size ? FIT_EXACT : FIT_SPAN;
 }
 
-static void search_array(struct search *search, struct type *array, s64 within, s64 stride)
+static void enter_array(struct descent *descent, struct type *array, s64 within, s64 stride)
 {
 	struct type *element = array->target;
 	s64 size = type__size(element), skipped;
@@ -43,89 +49,89 @@ static void search_array(struct search *search, struct type *array, s64 within, 
 	if (!size)
 		return;
 	skipped = stride ? within - within % size : 0;
-	search->field.offset -= skipped;
+	descent->field.offset -= skipped;
 	if (size == 1 && element->bare->kind == TYPE_INTEGER)
-		add_candidate(search, element, 0, FIT_BYTES);
+		add_candidate(descent, element, 0, FIT_BYTES);
 	else
-		search_type(search, element, within % size, stride % size ? stride : 0);
-	search->field.offset += skipped;
+		enter_type(descent, element, within % size, stride % size ? stride : 0);
+	descent->field.offset += skipped;
 }
 
-static void search_bit_field(struct search *search, const struct member *member, s64 within)
+static void enter_bit_field(struct descent *descent, const struct member *member, s64 within)
 {
-	s64 first_bit = within * 8, end_bit = (within + search->size) * 8;
+	s64 first_bit = within * 8, end_bit = (within + descent->size) * 8;
 
 	if (member->bit_offset < end_bit && member->bit_offset + member->bit_size > first_bit)
-		add_candidate(search, member->type, within, FIT_EXACT);
+		add_candidate(descent, member->type, within, FIT_EXACT);
 }
 
-/* A struct is searched like a union: bit fields, empty bases and reused tail padding overlap. */
-static void search_members(struct search *search, struct type *type, s64 offset, s64 stride)
+/* Every member is tried, as in a union: bit fields, empty bases and reused tail padding overlap. */
+static void enter_members(struct descent *descent, struct type *type, s64 offset, s64 stride)
 {
-	if (search->field.depth == FIELD_MAX_DEPTH)
+	if (descent->field.depth == FIELD_MAX_DEPTH)
 		return;
 	for_each_member(member, type) {
 		s64 within = offset - member->offset;
 		bool may_overrun = type->is_open_ended &&
 				   (type->kind == TYPE_UNION || member + 1 == member_end);
 
-		if (within <= -search->size || (within < 0 && !member->bit_size))
+		if (within <= -descent->size || (within < 0 && !member->bit_size))
 			break;
 		if (within >= type__size(member->type) && !member->bit_size &&
 		    !(may_overrun && type__is_open_ended(member->type)))
 			continue;
-		search->field.path[search->field.depth++] = member;
+		descent->field.path[descent->field.depth++] = member;
 		if (!member->bit_size)
-			search_type(search, member->type, within, stride);
+			enter_type(descent, member->type, within, stride);
 		else if (!stride)
-			search_bit_field(search, member, within);
-		search->field.depth--;
+			enter_bit_field(descent, member, within);
+		descent->field.depth--;
 	}
 }
 
-static void search_type(struct search *search, struct type *type, s64 within, s64 stride)
+static void enter_type(struct descent *descent, struct type *type, s64 within, s64 stride)
 {
 	struct type *bare = type->bare;
 
-	if (++search->steps > MAX_SEARCH_STEPS)
+	if (++descent->steps > MAX_FIELD_STEPS)
 		return;
 	if (bare->kind == TYPE_ARRAY)
-		search_array(search, bare, within, stride);
+		enter_array(descent, bare, within, stride);
 	else if (bare->is_opaque)
-		add_candidate(search, type, within, FIT_BYTES);
+		add_candidate(descent, type, within, FIT_BYTES);
 	else if (type__is_aggregate(bare))
-		search_members(search, bare, within, stride);
+		enter_members(descent, bare, within, stride);
 	else if (!stride && within < bare->size)
-		add_candidate(search, type, within, scalar_fit(bare->size, within, search->size));
+		add_candidate(descent, type, within, scalar_fit(bare->size, within, descent->size));
 }
 
-static enum fit run_search(struct type *type, struct placement placement,
-			   struct field_candidates *found)
+static enum fit descend(struct type *type, struct placement placement,
+			struct field_candidates *found)
 {
-	struct search search;
+	struct descent descent;
 
-	/* Not an initializer: clearing the path would cost more than most searches. */
-	search.field.depth = 0;
-	search.field.offset = placement.offset;
-	search.found = found;
-	search.best_fit = FIT_NONE;
-	search.size = placement.size;
-	search.steps = 0;
+	/* An initializer would clear the path, which costs more than most descents. */
+	descent.field.depth = 0;
+	descent.field.offset = placement.offset;
+	descent.found = found;
+	descent.best_fit = FIT_NONE;
+	descent.size = placement.size;
+	descent.steps = 0;
 	if (placement.offset >= 0)
-		search_type(&search, type, placement.offset, placement.stride);
-	return search.best_fit;
+		enter_type(&descent, type, placement.offset, placement.stride);
+	return descent.best_fit;
 }
 
 void type__find_fields(struct type *type, struct placement placement,
 		       struct field_candidates *found)
 {
 	found->len = 0;
-	found->best_fit = run_search(type, placement, found);
+	found->best_fit = descend(type, placement, found);
 }
 
 enum fit type__fit(struct type *type, struct placement placement)
 {
-	return run_search(type, placement, NULL);
+	return descend(type, placement, NULL);
 }
 
 struct type *field__pointee(const struct field *field, struct type *owner)

@@ -6,9 +6,6 @@
 #include "lib/textbuf.h"
 #include "util/types/type.h"
 
-#define FIELD_MAX_DEPTH 24
-#define FIELD_MAX_CANDIDATES 24
-
 /* How well an access matches a field; later is better. */
 enum fit {
 	FIT_NONE,    /* outside the type, in padding, or an index that no array explains */
@@ -42,16 +39,19 @@ struct field_candidates {
 	enum fit best_fit;
 };
 
+/* List the scalars of `type` that the access may touch, in the order of their members. */
 void type__find_fields(struct type *type, struct placement placement,
 		       struct field_candidates *found);
+/* The best fit among them, without the list. */
 enum fit type__fit(struct type *type, struct placement placement);
 
+/* The last member on the path; NULL if the type is itself a scalar or an array of them. */
 static inline const struct member *field__leaf(const struct field *field)
 {
 	return field->depth ? field->path[field->depth - 1] : NULL;
 }
 
-/* What the pointer in this field points to, or NULL. `owner` is the type that was searched. */
+/* What the pointer in this field points to, or NULL. `owner` is the type that the field is in. */
 struct type *field__pointee(const struct field *field, struct type *owner);
 
 /* What the word at `offset` in a pointer, struct or iterator points to, if that is certain. */

@@ -136,6 +136,7 @@ static u32 requested_alignment(const struct member *member)
 	}
 }
 
+/* Append a member and, after it, all the members inside it. `base` is its parent's offset. */
 static void flatten(struct flattening *flat, const struct member *member, u32 parent, u64 base,
 		    u16 depth)
 {
@@ -190,6 +191,7 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 	flat->members.items[index] = item;
 }
 
+/* Describe a type for the first time, or respell its members from a unit that comes earlier. */
 static void fill_in(struct type_registry *registry, struct registered_type *registered,
 		    struct type *type)
 {

@@ -5,6 +5,7 @@
 
 #include "util/types/field.h"
 
+/* What an access is given in place of a type, if it touches no variable of the program. */
 enum pseudo_type {
 	PSEUDO_UNKNOWN,
 	PSEUDO_STACK_OPERATION,
@@ -20,14 +21,18 @@ enum pseudo_type {
 
 struct type_registry;
 
+/* Never NULL. */
 struct type_registry *type_registry__create(void);
+/* Frees every type and string that the registry has given out. */
 void type_registry__destroy(struct type_registry *registry);
 
+/* The lasting form of a type, which the registry owns; never NULL. From any thread. */
 const struct data_type *type_registry__publish(struct type_registry *registry, struct type *type);
 
 /* A printable copy that lives as long as the registry. */
 const char *type_registry__intern(struct type_registry *registry, const char *text);
 
+/* A static object, the same for all registries. */
 const struct data_type *data_type__pseudo(enum pseudo_type pseudo);
 
 /*
@@ -37,7 +42,8 @@ u32 data_type__member_index(const struct data_type *published, struct type *type
 			    const struct field *field, unsigned int depth);
 
 /*
- * Only while no other thread is at work, since it reads through the handle of whichever published.
+ * The path and line of a type's declaration, or NULL. Call it only while no other thread is at
+ * work, since it reads through the debug info handle of the thread that published the type.
  */
 const char *type_registry__find_declaration(struct type_registry *registry,
 					    const struct data_type *published, unsigned int *line);

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/* Function types nest through their parameters, and damaged ones can do so for ever. */
-#define MAX_DECLARATION_LENGTH 4096
-
 static bool is_derived(const struct type *type)
 {
 	return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ||

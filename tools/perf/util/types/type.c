@@ -5,9 +5,6 @@
 
 #include "lib/hash.h"
 
-/* Unions of unions can make a search exponential; no real type comes near this many steps. */
-#define MAX_CONTAINS_STEPS 4096
-
 const char *type__qualified_name(struct type *type)
 {
 	if (!type->has_names) {
@@ -105,7 +102,10 @@ static bool look_alike(const struct type *a, const struct type *b)
 	return a->kind == b->kind && same_text(a->name, b->name);
 }
 
-/* Names are enough here, and comparing parameters in full could recurse for ever. */
+/*
+ * Parameters are compared by name only: a function may take a pointer to its own type, so a full
+ * comparison could recurse for ever.
+ */
 static bool have_like_signatures(struct type *a, struct type *b)
 {
 	if (type__members(a)->nr_members != type__members(b)->nr_members)
@@ -176,6 +176,7 @@ bool type__contains(struct type *outer, s64 offset, struct type *inner)
 	return offset >= 0 && contains(outer, offset, inner, &steps);
 }
 
+/* Count, up to 2, the arrays in `type` with elements of this size; `*offset` is the last one's. */
 static unsigned int count_arrays(struct type *type, s64 element_size, s64 start, s64 *offset,
 				 unsigned int *steps)
 {

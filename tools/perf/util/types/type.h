@@ -9,14 +9,10 @@
 #define UTIL_TYPES_TYPE_H
 
 #include "lib/textbuf.h"
+#include "util/limits.h"
 #include "util/types/data-type.h"
 
 #define POINTER_SIZE 8
-
-/* Limits, far above what real programs have. Documentation/reference/limits.md lists them. */
-#define TYPE_MAX_DEPTH 64
-#define TYPE_MAX_MEMBERS 65536
-#define TYPE_MAX_SIZE ((s64)1 << 48)
 
 enum type_kind {
 	TYPE_VOID,
@@ -50,24 +46,28 @@ struct type_locator {
 	u64 entry[4]; /* for `find` */
 };
 
+/* How a format of debug info fills in the parts of its types that are read only when asked for. */
 struct type_source {
+	/* Set a bare type's `members`, and the fields listed with it. Called once. */
 	void (*load_members)(struct type *type);
+	/* Set `qualified_name` and `typedef_names`. Called once. */
 	void (*load_names)(struct type *type);
 	/* The definition of a type that its own unit only declares, or NULL. */
 	struct type *(*find_definition)(struct type *type);
-	/* The method at this offset from a class's vtable pointer; below 0, the virtual base. */
+	/* The method at this offset in a class's vtable, or below 0 the virtual base; or NULL. */
 	struct type *(*find_virtual)(struct type *type, s64 vtable_offset);
 	/* Append an enum's "{ A = 0, B = 1 }". */
 	void (*spell_enumerators)(struct type *type, struct textbuf *text);
+	/* Note where the type is declared, without reading that yet. */
 	void (*locate)(struct type *type, struct type_locator *locator);
 };
 
 struct type {
 	const struct type_source *source;
 	const char *name; /* unqualified, or NULL; of a qualifier, its keyword */
-	const char
-		*keyword;  /* "struct", "class", "union", "enum"; of a pointer, "*", "&" or "&&" */
-	struct type *bare; /* itself, without typedefs and qualifiers */
+			  /* "struct", "class", "union" or "enum"; of a pointer, "*", "&" or "&&" */
+	const char *keyword;
+	struct type *bare;   /* itself, without typedefs and qualifiers */
 	struct type *target; /* pointee, element, result or aliased type; never NULL for those */
 	s64 size;
 	u64 length;    /* of an array; 0 if it has none */
@@ -76,22 +76,19 @@ struct type {
 	u8 kind;
 	u8 language;
 	bool is_declaration;
-	bool is_opaque; /* a member's class that no unit defines; its size is the room that it has
-			 */
+	bool is_opaque; /* a member's class that no unit defines; `size` is the room it has */
 	bool is_variadic;
 	bool never_returns;
-	bool has_custom_convention; /* the optimizer changed how this function takes its arguments
-				     */
+	bool has_custom_convention; /* the optimizer changed how it takes its arguments */
 
 	/* Set by type__members(). A function's members are its parameters. */
 	struct member *members;
 	u32 nr_members;
 	bool has_members;
 	bool has_virtual_bases;
-	bool is_open_ended;  /* it ends in a flexible array */
-	struct type *vtable; /* of a class that has a vtable pointer */
-	struct type
-		*buffer_element; /* a Rust container whose byte pointer really points to these */
+	bool is_open_ended;	     /* it ends in a flexible array */
+	struct type *vtable;	     /* of a class that has a vtable pointer */
+	struct type *buffer_element; /* of a Rust container: what its byte pointer points to */
 
 	/* Set by type__qualified_name(). */
 	const char *qualified_name;
@@ -105,11 +102,13 @@ struct type {
 	const struct data_type *published;
 };
 
+/* Whether it is a struct, class or union, under any typedefs and qualifiers. */
 static inline bool type__is_aggregate(const struct type *type)
 {
 	return type->bare->kind == TYPE_STRUCT || type->bare->kind == TYPE_UNION;
 }
 
+/* In bytes; 0 if it has none or the debug info gives none. */
 static inline s64 type__size(const struct type *type)
 {
 	return type->bare->size;
@@ -147,8 +146,9 @@ struct type *type__pointee(struct type *type);
 /* Whether an array, or the array that a struct ends in, may run past its declared size. */
 bool type__is_open_ended(struct type *type);
 
-/* A hash of the qualified name and the whole layout. */
+/* A hash of the qualified name and the whole layout; never 0. */
 u64 type__identity(struct type *type);
+/* Whether two types, perhaps of different units, are one. A declaration matches by name. */
 bool type__same(struct type *a, struct type *b);
 
 /* Whether an `inner` lies at `offset` in `outer`, at any depth, or is `outer` itself. */

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The variables and call sites of one function, from all its scopes, inlined ones too. */
+#ifndef UTIL_DWARF_FUNCTION_H
+#define UTIL_DWARF_FUNCTION_H
+
+#include "util/dwarf/type-reader.h"
+
+/* Describe the subprogram `die` of `unit`, in a `function` that has been reset. */
+void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, Dwarf_Die *die,
+				 struct debug_function *function);
+
+#endif

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The compilation units that one thread has opened, and indexes of their entries (DIEs). DWARF
+ * offers a unit only as a tree to be walked, so each index is built when it is first needed.
+ */
+#ifndef UTIL_DWARF_UNIT_H
+#define UTIL_DWARF_UNIT_H
+
+#include "lib/arena.h"
+#include "lib/hash.h"
+#include "util/dwarf/debug-info.h"
+#include "util/dwarf/location.h"
+
+/* Several entries for one key, the last one added first. Walk them with for_each_linked_die(). */
+struct die_multimap {
+	struct u64map first; /* key -> index in `links` + 1 */
+	VEC(struct linked_die {
+		Dwarf_Die die;
+		u32 next; /* index + 1, or 0 */
+	}) links;
+};
+
+/* A namespace or class, as the span in memory of the entries inside it. */
+struct scope {
+	u64 start, end;
+	Dwarf_Die die;
+	u32 parent; /* index + 1, or 0 */
+	const char *qualified_name;
+};
+
+/* A name's key is its hash. An entry's or a symbol's key is its address in memory. */
+enum unit_map {
+	MAP_DECLARED_VARIABLES, /* symbol name -> variable that has no location */
+	MAP_DECLARED_SYMBOLS,	/* struct symbol -> the same */
+	MAP_PROTOTYPES,		/* symbol name -> function */
+	MAP_STRUCTS,		/* qualified name -> struct, class or union that is defined here */
+	MAP_TYPEDEFS,		/* type -> typedef of it */
+	MAP_HOLDERS,		/* struct -> struct that has it as a member or base */
+	MAP_CALL_SITES,		/* function -> call to it */
+	NR_UNIT_MAPS,
+};
+
+/* What unit__with() can build. The bits below these stand for the maps. */
+enum unit_part {
+	UNIT_ENTRIES = 1 << NR_UNIT_MAPS,	/* the lists of entries, `scopes` and `has_types` */
+	UNIT_LOCAL_ENTRIES = UNIT_ENTRIES << 1, /* adds those declared inside functions */
+	UNIT_FUNCTIONS = UNIT_ENTRIES << 2,	/* `functions` */
+	UNIT_VARIABLES = BIT(MAP_DECLARED_VARIABLES), /* also `globals` and `thread_locals` */
+};
+
+struct unit {
+	struct unit_cache *cache;
+	Dwarf_Die die;
+	Dwarf_Die skeleton; /* the same, unless the unit is split */
+	enum data_language language;
+	unsigned int built; /* enum unit_part */
+	u64 visible_in;	    /* the cache's `generation` when it was last made visible */
+
+	VEC(Dwarf_Die) subprograms, variables, aggregates, typedefs, imports;
+	size_t nr_outer_subprograms; /* those that are in no function come first */
+	VEC(struct scope) scopes;
+	bool has_types; /* false under -g1 */
+
+	struct address_index functions, globals, thread_locals; /* sorted */
+	struct die_multimap maps[NR_UNIT_MAPS];
+	struct unit_tables tables; /* read it through unit__tables() */
+};
+
+/* One thread's units. To start one, set the first three members and zero the rest. */
+struct unit_cache {
+	struct debug_info *info;
+	struct object *object;
+	unsigned int worker;
+
+	struct arena arena; /* of the units, and of the names and types read from them */
+	struct u64map by_cu;
+	VEC(struct unit *) units;
+
+	/*
+	 * The units whose declarations the current function sees: its own first, then those that
+	 * LTO or dwz moved declarations to.
+	 */
+	VEC(struct unit *) visible;
+	u64 generation; /* raised whenever `visible` starts afresh */
+
+	/* A type unit belongs to no one unit, so this MAP_HOLDERS covers whole files. */
+	struct die_multimap holders_in_type_units;
+	struct u64map files_with_holders;
+};
+
+/* The link with this index + 1; NULL for 0. */
+static inline struct linked_die *die_multimap__link(struct die_multimap *map, u64 number)
+{
+	return number ? &map->links.items[number - 1] : NULL;
+}
+
+/* Declares `link`, for each entry with this key. `map` is evaluated at every step. */
+#define for_each_linked_die(link, map, key)                                                        \
+	for (struct linked_die *link = die_multimap__link(map, u64map__get(&(map)->first, key));   \
+	     link; (link) = die_multimap__link(map, (link)->next))
+
+/* The item that holds `address`, or NULL. */
+struct addressed_die *address_index__find(struct address_index *index, u64 address);
+
+/* Free every unit and all that is in the arena. The cache stays usable. */
+void unit_cache__clear(struct unit_cache *cache);
+/* The same, for good. */
+void unit_cache__deinit(struct unit_cache *cache);
+/* The unit at an offset from debug_info__find_unit(). NULL if it cannot be read, with why. */
+struct unit *unit_cache__open(struct unit_cache *cache, Dwarf_Off offset, struct error *error);
+/* The unit that an entry is in; never NULL. */
+struct unit *unit_cache__unit_of(struct unit_cache *cache, Dwarf_Die *die);
+/* MAP_HOLDERS of all the type units in `file`, and in the files that were asked about before. */
+struct die_multimap *unit_cache__holders_in_type_units(struct unit_cache *cache, Dwarf *file);
+
+/* Set up a unit that the cache does not keep, to be read once and freed with unit__deinit(). */
+void unit__init(struct unit *unit, struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *die);
+void unit__deinit(struct unit *unit);
+/* Build these parts, and UNIT_ENTRIES, if they are not built yet. Returns the unit. */
+struct unit *unit__with(struct unit *unit, unsigned int parts);
+/* One of the unit's maps, built if need be. */
+struct die_multimap *unit__map(struct unit *unit, enum unit_map which);
+/* The unit's tables, found if need be. */
+const struct unit_tables *unit__tables(struct unit *unit);
+/* `name` after those of the namespaces and classes that hold `die`; it lives in the arena. */
+const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name);
+
+#endif
