@@ -5,6 +5,7 @@
 #ifndef UTIL_ACCESS_H
 #define UTIL_ACCESS_H
 
+#include "util/failure.h"
 #include "util/types/data-type.h"
 
 enum sample_skid {
@@ -13,7 +14,7 @@ enum sample_skid {
 	SKID_TRAP,  /* the one executed before it did: a hardware breakpoint */
 };
 
-/* How the type was found, most direct first. */
+/* The evidence for an answer: where its type comes from, most direct first. */
 enum evidence {
 	EVIDENCE_NONE,
 	EVIDENCE_VARIABLE,
@@ -29,43 +30,12 @@ enum evidence {
 	NR_EVIDENCE_KINDS,
 };
 
-/* Why the type is "(unknown)". */
-enum failure {
-	FAILURE_NONE,
-	FAILURE_NO_OBJECT, /* anonymous memory, or no mapping at all */
-	FAILURE_OBJECT_MISSING,
-	FAILURE_OBJECT_CHANGED,
-	FAILURE_OBJECT_DAMAGED,
-	FAILURE_ARCHITECTURE,
-	FAILURE_NO_DEBUG_INFO,
-	FAILURE_BAD_DEBUG_INFO,
-	FAILURE_NO_UNIT,
-	FAILURE_NO_TYPES,
-	FAILURE_NO_FUNCTION,
-	FAILURE_FUNCTION_TOO_LARGE,
-	FAILURE_BAD_INSTRUCTION,
-	FAILURE_FUNCTION_ENTRY,
-	FAILURE_NO_VARIABLE,
-	FAILURE_UNTYPED_POINTER,
-	FAILURE_INCOMPLETE_TYPE,
-	FAILURE_BAD_OFFSET,
-	FAILURE_CONFLICT,
-	FAILURE_UNKNOWN_GLOBAL,
-	NR_FAILURES,
-};
-
-struct failure_text {
-	const char *name; /* stable, for statistics and JSON: "no_debug_info" */
-	const char *cause;
-	const char *remedy;
-};
-
 struct evidence_text {
 	const char *name;
 	const char *description;
 };
 
-const struct failure_text *failure__text(enum failure failure);
+/* Static text. The name is stable, for statistics and JSON. */
 const struct evidence_text *evidence__text(enum evidence evidence);
 
 /* Where the instance is, if the code shows it. */

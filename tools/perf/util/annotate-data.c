@@ -8,7 +8,7 @@
 #include "lib/arena.h"
 #include "lib/hash.h"
 #include "lib/parallel.h"
-#include "util/flow/batch.h"
+#include "util/infer/batch.h"
 
 struct known_object {
 	struct object *object;
@@ -29,7 +29,7 @@ struct type_engine {
 };
 
 /* What the batch's workers share. Each writes only its own queries' answers. */
-struct inquiry {
+struct request {
 	struct type_engine *engine;
 	const struct type_query *queries;
 	struct typed_access *answers;
@@ -46,23 +46,23 @@ struct type_engine *type_engine__create(const struct type_engine_options *option
 	batch->nr_workers = options->nr_threads ?: parallel__nr_cpus();
 	batch->progress = options->progress;
 	batch->progress_context = options->progress_context;
-	batch->flows = xcalloc(batch->nr_workers, sizeof(struct flow *));
+	batch->workers = xcalloc(batch->nr_workers, sizeof(struct inference *));
 	for (unsigned int i = 0; i < batch->nr_workers; i++)
-		batch->flows[i] = flow__create(engine->registry);
+		batch->workers[i] = infer__create(engine->registry);
 	return engine;
 }
 
 void type_engine__destroy(struct type_engine *engine)
 {
 	for (unsigned int i = 0; i < engine->batch.nr_workers; i++)
-		flow__destroy(engine->batch.flows[i]);
+		infer__destroy(engine->batch.workers[i]);
 	vec__for_each(known, &engine->objects) {
 		debug_program__close((*known)->program);
 		u64map__deinit(&(*known)->functions);
 		for (size_t skid = 0; skid < ARRAY_SIZE((*known)->answers); skid++)
 			u64map__deinit(&(*known)->answers[skid]);
 	}
-	free(engine->batch.flows);
+	free(engine->batch.workers);
 	vec__deinit(&engine->batch.tasks);
 	vec__deinit(&engine->objects);
 	u64map__deinit(&engine->by_object);
@@ -138,12 +138,12 @@ static void add_task(struct type_engine *engine, const struct known_object *know
 						       .query = query });
 }
 
-static void run_tasks(struct inquiry *inquiry,
-		      void (*answer)(void *, struct flow *, const struct task *))
+static void run_tasks(struct request *request,
+		      void (*answer)(void *, struct inference *, const struct task *))
 {
-	inquiry->engine->batch.answer = answer;
-	inquiry->engine->batch.context = inquiry;
-	batch__run(&inquiry->engine->batch);
+	request->engine->batch.answer = answer;
+	request->engine->batch.context = request;
+	batch__run(&request->engine->batch);
 }
 
 static bool is_at_entry(const struct symbol *function, u64 address)
@@ -163,26 +163,26 @@ static const struct symbol *sampled_function(const struct type_query *query)
 				    NULL;
 }
 
-static void answer_from_code(void *context, struct flow *flow, const struct task *task)
+static void answer_from_code(void *context, struct inference *infer, const struct task *task)
 {
-	struct inquiry *inquiry = context;
-	struct typed_access *answer = &inquiry->answers[task->query];
+	struct request *request = context;
+	struct typed_access *answer = &request->answers[task->query];
 	struct typed_access found;
 
-	flow__answer(flow, task->address, inquiry->queries[task->query].skid, &found);
+	infer__answer(infer, task->address, request->queries[task->query].skid, &found);
 	if (task->program)
 		*answer = found;
 	else if (found.failure)
 		answer->mem_flags = found.mem_flags;
 }
 
-static void ask_code(struct inquiry *inquiry)
+static void ask_code(struct request *request)
 {
-	for (size_t i = 0; i < inquiry->count; i++) {
-		const struct type_query *query = &inquiry->queries[i];
-		const struct known_object *known = know(inquiry->engine, query->code.object);
+	for (size_t i = 0; i < request->count; i++) {
+		const struct type_query *query = &request->queries[i];
+		const struct known_object *known = know(request->engine, query->code.object);
 
-		inquiry->answers[i] = object_failure(known, query->code.address);
+		request->answers[i] = object_failure(known, query->code.address);
 		/*
 		 * Even without debug info, the code shows whether a memcpy was reading or writing.
 		 */
@@ -191,9 +191,9 @@ static void ask_code(struct inquiry *inquiry)
 		     object__traits(known->object)->arch &&
 		     type_query__uses_caller(sampled_function(query), query->code.address,
 					     query->skid)))
-			add_task(inquiry->engine, known, query->code.address, i);
+			add_task(request->engine, known, query->code.address, i);
 	}
-	run_tasks(inquiry, answer_from_code);
+	run_tasks(request, answer_from_code);
 }
 
 static bool make_call_question(const struct type_query *query, const struct typed_access *answer,
@@ -213,54 +213,54 @@ static bool make_call_question(const struct type_query *query, const struct type
 	return kind && answer->mem_flags;
 }
 
-static void answer_from_caller(void *context, struct flow *flow, const struct task *task)
+static void answer_from_caller(void *context, struct inference *infer, const struct task *task)
 {
-	struct inquiry *inquiry = context;
-	struct typed_access *answer = &inquiry->answers[task->query];
-	u64 *skipped = &inquiry->skipped_callers[task->query];
+	struct request *request = context;
+	struct typed_access *answer = &request->answers[task->query];
+	u64 *skipped = &request->skipped_callers[task->query];
 	struct call_question question;
 
-	if (!make_call_question(&inquiry->queries[task->query], answer, &question))
+	if (!make_call_question(&request->queries[task->query], answer, &question))
 		return;
 	if (*skipped)
 		question.return_address = 0;
-	if (!flow__answer_call(flow, &question, answer) && question.argument != CALL_ITSELF &&
+	if (!infer__answer_call(infer, &question, answer) && question.argument != CALL_ITSELF &&
 	    !*skipped)
-		*skipped = flow__callee_before(flow, question.return_address);
+		*skipped = infer__callee_before(infer, question.return_address);
 }
 
-static void ask_callers(struct inquiry *inquiry)
+static void ask_callers(struct request *request)
 {
-	u64 *skipped __autofree = xcalloc(inquiry->count, sizeof(*skipped));
+	u64 *skipped __autofree = xcalloc(request->count, sizeof(*skipped));
 	struct call_question question;
 
-	inquiry->skipped_callers = skipped;
-	for (size_t i = 0; i < inquiry->count; i++) {
-		struct object_address caller = inquiry->queries[i].caller;
+	request->skipped_callers = skipped;
+	for (size_t i = 0; i < request->count; i++) {
+		struct object_address caller = request->queries[i].caller;
 
-		if (make_call_question(&inquiry->queries[i], &inquiry->answers[i], &question) &&
-		    know(inquiry->engine, caller.object)->program)
-			add_task(inquiry->engine, know(inquiry->engine, caller.object),
+		if (make_call_question(&request->queries[i], &request->answers[i], &question) &&
+		    know(request->engine, caller.object)->program)
+			add_task(request->engine, know(request->engine, caller.object),
 				 caller.address - 1, i);
 	}
-	run_tasks(inquiry, answer_from_caller);
+	run_tasks(request, answer_from_caller);
 	/* memcpy makes no frame, so a frame-pointer chain goes straight to its caller's caller. */
-	for (size_t i = 0; i < inquiry->count; i++) {
+	for (size_t i = 0; i < request->count; i++) {
 		if (skipped[i])
-			add_task(inquiry->engine,
-				 know(inquiry->engine, inquiry->queries[i].caller.object),
+			add_task(request->engine,
+				 know(request->engine, request->queries[i].caller.object),
 				 skipped[i], i);
 	}
-	run_tasks(inquiry, answer_from_caller);
-	inquiry->skipped_callers = NULL;
+	run_tasks(request, answer_from_caller);
+	request->skipped_callers = NULL;
 }
 
-static void answer_from_data(void *context, struct flow *flow, const struct task *task)
+static void answer_from_data(void *context, struct inference *infer, const struct task *task)
 {
-	struct inquiry *inquiry = context;
+	struct request *request = context;
 
-	flow__answer_global(flow, inquiry->queries[task->query].data.address,
-			    &inquiry->answers[task->query]);
+	infer__answer_global(infer, request->queries[task->query].data.address,
+			    &request->answers[task->query]);
 }
 
 /* A scalar such as `char` is what is left when code handles an object of any type. */
@@ -276,40 +276,40 @@ static bool data_address_may_help(const struct type_query *query, const struct t
 	return object__find_variable(query->data.object, query->data.address) != NULL;
 }
 
-static void ask_data(struct inquiry *inquiry)
+static void ask_data(struct request *request)
 {
-	for (size_t i = 0; i < inquiry->count; i++) {
-		const struct type_query *query = &inquiry->queries[i];
+	for (size_t i = 0; i < request->count; i++) {
+		const struct type_query *query = &request->queries[i];
 		const struct known_object *known =
-			data_address_may_help(query, &inquiry->answers[i]) ?
-				know(inquiry->engine, query->data.object) :
+			data_address_may_help(query, &request->answers[i]) ?
+				know(request->engine, query->data.object) :
 				NULL;
 
 		/* The sampled function's unit is the likeliest to describe the variable. */
 		if (known && known->program)
-			add_task(inquiry->engine, known,
+			add_task(request->engine, known,
 				 query->data.object == query->code.object ? query->code.address : 0,
 				 i);
 	}
-	run_tasks(inquiry, answer_from_data);
+	run_tasks(request, answer_from_data);
 }
 
 void type_engine__resolve(struct type_engine *engine, const struct type_query *queries,
 			  size_t nr_queries, struct typed_access *answers)
 {
-	struct inquiry inquiry = { engine, queries, answers, NULL, nr_queries };
+	struct request request = { engine, queries, answers, NULL, nr_queries };
 
-	ask_code(&inquiry);
-	ask_callers(&inquiry);
-	ask_data(&inquiry);
+	ask_code(&request);
+	ask_callers(&request);
+	ask_data(&request);
 }
 
-static struct flow *analyse_here(struct type_engine *engine, const struct known_object *known,
+static struct inference *analyse_here(struct type_engine *engine, const struct known_object *known,
 				 u64 address)
 {
-	flow__analyse(engine->batch.flows[0], known->object,
+	infer__analyse(engine->batch.workers[0], known->object,
 		      debug_program__reader(known->program, 0), address);
-	return engine->batch.flows[0];
+	return engine->batch.workers[0];
 }
 
 /*
@@ -318,15 +318,15 @@ static struct flow *analyse_here(struct type_engine *engine, const struct known_
 static void keep_answers(struct type_engine *engine, struct known_object *known, u64 address,
 			 enum sample_skid skid)
 {
-	struct flow *flow = analyse_here(engine, known, address);
+	struct inference *infer = analyse_here(engine, known, address);
 	u64 next = 0;
 
 	for (bool more = true; more; address = next++) {
 		struct typed_access *answer = arena__new(&engine->arena, struct typed_access);
 
-		flow__answer(flow, address, skid, answer);
+		infer__answer(infer, address, skid, answer);
 		u64map__set_pointer(&known->answers[skid], address, answer);
-		more = flow__next_insn(flow, &next);
+		more = infer__next_insn(infer, &next);
 	}
 }
 
@@ -334,7 +334,7 @@ void type_engine__resolve_one(struct type_engine *engine, const struct type_quer
 			      struct typed_access *answer)
 {
 	struct known_object *known = know(engine, query->code.object);
-	struct inquiry inquiry = { engine, query, answer, NULL, 1 };
+	struct request request = { engine, query, answer, NULL, 1 };
 	struct u64map *answers = &known->answers[query->skid];
 
 	if (known->program) {
@@ -343,12 +343,12 @@ void type_engine__resolve_one(struct type_engine *engine, const struct type_quer
 		*answer = *(const struct typed_access *)u64map__get_pointer(answers,
 									    query->code.address);
 	} else {
-		ask_code(&inquiry);
+		ask_code(&request);
 	}
 	if (query->caller.object)
-		ask_callers(&inquiry);
+		ask_callers(&request);
 	if (query->data.object)
-		ask_data(&inquiry);
+		ask_data(&request);
 }
 
 struct function_accesses type_engine__function(struct type_engine *engine,
@@ -361,13 +361,13 @@ struct function_accesses type_engine__function(struct type_engine *engine,
 	struct function_accesses *accesses = u64map__get_pointer(&known->functions, key);
 	VEC(struct typed_access) found = { 0 };
 	struct typed_access answer;
-	struct flow *flow;
+	struct inference *infer;
 
 	if (accesses || !known->program)
 		return accesses ? *accesses : (struct function_accesses){ 0 };
-	flow = analyse_here(engine, known, code.address);
-	for (u64 address = 0; flow__next_insn(flow, &address); address++) {
-		flow__answer(flow, address, SKID_NONE, &answer);
+	infer = analyse_here(engine, known, code.address);
+	for (u64 address = 0; infer__next_insn(infer, &address); address++) {
+		infer__answer(infer, address, SKID_NONE, &answer);
 		if (answer.mem_flags)
 			vec__push(&found, answer);
 	}
@@ -386,7 +386,7 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 	struct typed_access answer = object_failure(known, query->code.address), from_code;
 
 	if (known->program)
-		flow__explain(analyse_here(engine, known, query->code.address), query->code.address,
+		infer__explain(analyse_here(engine, known, query->code.address), query->code.address,
 			      query->skid, text);
 	else
 		typed_access__explain_failure(&answer, text);

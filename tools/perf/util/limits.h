@@ -66,7 +66,67 @@
 
 /* The flow of values: util/flow/ */
 
+/* About 1.6 MB of code, thirty times the kernel's largest function. Past it: function_too_large. */
+#define CODE_MAX_INSNS 400000
+/* Stack slots whose contents are followed. A load from a further one is a new value. */
+#define MAX_SLOTS 160
+/* Passes to a fixpoint. The last takes every register and slot to vary in every loop. */
+#define MAX_PASSES 12
+/* Multiplications and extensions that an index is followed through. A deeper one is opaque. */
+#define MAX_LAYERS 8
+/* A larger stride is taken for none. */
+#define MAX_MODULUS (1u << 30)
+/* Dominating tests for null that an edge remembers. Past them, a null keeps its type. */
+#define MAX_NULL_TESTS 8
+/* Copies that a variable is followed back through in unoptimized code. The walk stops there. */
+#define MAX_RELOADS 16
+/*
+ * Jump tables: switches within cases of switches, entries of one table, operations from an entry to
+ * its target, and edges in one function. Code that only the rest would reach is analysed as orphan
+ * blocks, which know the frame but no other register.
+ */
+#define MAX_JUMP_TABLE_ROUNDS 5
+#define MAX_TABLE_ENTRIES 4096
+#define MAX_EXPRESSION_DEPTH 8
+#define MAX_COMPUTED_JUMPS (1u << 20)
+/*
+ * Masks between a load and the store that updates a bit field, and accesses between the two. Past
+ * them, the answer names all the bit fields of the word.
+ */
+#define MAX_MASK_LAYERS 4
+#define MAX_UPDATE_DISTANCE 8
+
 /* The inference of types: util/infer/ */
+
+/* Claims weighed for one access. Past it, the least trusted is dropped. */
+#define MAX_CLAIMS 32
+/* Claims stated of one value, and derived for it. Later ones are dropped. */
+#define MAX_STATEMENTS 128
+#define MAX_DERIVED 8
+/* A variable's ranges, on each side of an access, that may dominate it. The rest are not tried. */
+#define MAX_SPANS_TRIED 8
+/* Accesses through a base that are searched for loads of one variable. Others do not get its type. */
+#define MAX_LOADS_OF_VARIABLE 256
+/* Temporaries in the frame that are known by pointers to them. Others are stack operations. */
+#define MAX_STACK_HINTS 1024
+/* Rounds of propagation; most functions need three. The claims then stay as they are. */
+#define MAX_ROUNDS 8
+/* Accesses through a loaded pointer that choose a union arm. The rest have no say. */
+#define MAX_ACCESSES_JUDGED 8
+/* Rounds of guessing, and accesses guessed at in each. The rest stay unknown. */
+#define MAX_GUESS_ROUNDS 3
+#define MAX_GUESS_SITES 2048
+/* Accesses that a guess is checked against. The rest cannot contradict it. */
+#define MAX_ACCESSES_CHECKED 64
+/* Accesses on each side that are searched for another load of a member. The rest are not seen. */
+#define MAX_NEARBY_ACCESSES 2048
+/* Structs that enclose a known one. With more, there is no guess. */
+#define MAX_ENCLOSING_TYPES 512
+/* Callers that are analysed to learn a clone's argument. If none tells, it stays unknown. */
+#define MAX_CALLERS_TRIED 3
+/* Union arms in a field's name, and loads in an explanation. The text is cut there. */
+#define MAX_CANDIDATES_NAMED 8
+#define MAX_CHAIN_LENGTH 8
 
 /* Recordings and branch traces: util/recording/, util/trace/ */
 

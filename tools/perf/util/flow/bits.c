@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which bits of a loaded word the code reads or changes, and so which bit field it means. */
-#include "util/flow/analysis.h"
-
-#define MAX_MASK_LAYERS 4
-/* How far apart the load and the store of one update of a bit field can be. */
-#define MAX_UPDATE_DISTANCE 8
+/* Which bits of a loaded word the code reads or changes. That tells one bit field from another. */
+#include "util/flow/flow.h"
 
 static u64 bytes_mask(u32 size)
 {
@@ -43,7 +39,7 @@ static void note_changed_bits(struct flow *flow, const struct value *operation)
 
 		operand = flow__value(flow, id);
 		if (operand->kind == VALUE_LOAD)
-			flow->known[id].changed_bits |= changed;
+			flow->usage[id].changed_bits |= changed;
 		if (operand->kind != VALUE_EXTENDED && operand->kind != VALUE_AND &&
 		    operand->kind != VALUE_OPAQUE)
 			return;
@@ -57,8 +53,8 @@ void flow__trace_bits(struct flow *flow)
 		const struct value *value = flow__value(flow, id);
 
 		if (!value->a.offset)
-			flow->known[value->a.value].used_bits |=
-				bits_of_operand(value, flow->known[id].used_bits ?: UINT64_MAX);
+			flow->usage[value->a.value].used_bits |=
+				bits_of_operand(value, flow->usage[id].used_bits ?: UINT64_MAX);
 		if (value->kind == VALUE_AND || value->kind == VALUE_OR)
 			note_changed_bits(flow, value);
 	}
@@ -83,35 +79,14 @@ static const struct access *find_partner(const struct flow *flow, const struct a
 	return NULL;
 }
 
-static u64 bits_of(const struct flow *flow, const struct field *field, u32 access_size)
+u64 flow__bits_used(const struct flow *flow, const struct access *access)
 {
-	const struct member *leaf = field__leaf(field);
-	s64 width = (s64)MIN(access_size, sizeof(u64)) * 8, low, high;
-
-	if (!leaf || !leaf->bit_size)
-		return 0;
-	low = leaf->bit_offset - field->within * 8;
-	high = MIN(low + leaf->bit_size, width);
-	low = MAX(low, 0);
-	if (low >= high)
-		return 0;
-	return (UINT64_MAX >> (64 - (high - low)))
-	       << (flow->code.arch->big_endian ? width - high : low);
-}
-
-int flow__judge_bits(const struct flow *flow, const struct access *access,
-		     const struct field *field)
-{
-	u64 bits = bits_of(flow, field, access->size), used;
-	const struct access *partner = bits ? find_partner(flow, access) : NULL;
+	const struct access *partner = find_partner(flow, access);
 	const struct access *load = access->flags & MEM_READ ? access : partner;
-	const struct knowledge *known;
+	u64 mask = bytes_mask(access->size);
 
-	if (!bits || !load || !load->loaded)
+	if (!load || !load->loaded)
 		return 0;
-	known = &flow->known[load->loaded];
-	used = (partner ? known->changed_bits : 0) & bytes_mask(access->size) ?: known->used_bits;
-	if (!(used & bytes_mask(access->size)))
-		return 0;
-	return bits & used ? 1 : -1;
+	return (partner ? flow->usage[load->loaded].changed_bits & mask : 0) ?: flow->usage[load->loaded].used_bits & mask;
 }
+

@@ -70,30 +70,30 @@ static void link_successors(struct cfg *cfg, struct arena *arena, const struct c
 	}
 }
 
-struct visit {
+struct dfs_frame {
 	u32 block, next_successor;
 };
 
 /* Append the blocks that only `root` reaches, in reverse post-order. */
-static void order_from(struct cfg *cfg, u32 root, struct visit *stack)
+static void order_from(struct cfg *cfg, u32 root, struct dfs_frame *stack)
 {
 	u32 start = cfg->order.len, depth = 0;
 
-	stack[depth++] = (struct visit){ root, 0 };
+	stack[depth++] = (struct dfs_frame){ root, 0 };
 	cfg->blocks[root].rank = 0;
 	while (depth) {
-		struct visit *visit = &stack[depth - 1];
-		struct block_list *successors = &cfg->blocks[visit->block].successors;
+		struct dfs_frame *top = &stack[depth - 1];
+		struct block_list *successors = &cfg->blocks[top->block].successors;
 		u32 next;
 
-		if (visit->next_successor == successors->len) {
+		if (top->next_successor == successors->len) {
 			cfg->order.items[cfg->order.len++] = stack[--depth].block;
 			continue;
 		}
-		next = successors->items[visit->next_successor++];
+		next = successors->items[top->next_successor++];
 		if (cfg->blocks[next].rank == NO_INDEX) {
 			cfg->blocks[next].rank = 0;
-			stack[depth++] = (struct visit){ next, 0 };
+			stack[depth++] = (struct dfs_frame){ next, 0 };
 		}
 	}
 	for (u32 low = start, high = cfg->order.len - 1; low < high; low++, high--) {
@@ -121,7 +121,7 @@ static bool is_padding(const struct code *code, const struct block *block)
 
 static void order_blocks(struct cfg *cfg, struct arena *arena, const struct code *code)
 {
-	struct visit *stack = arena__array(arena, struct visit, cfg->nr_blocks);
+	struct dfs_frame *stack = arena__array(arena, struct dfs_frame, cfg->nr_blocks);
 
 	cfg->order = (struct block_list){ arena__array(arena, u32, cfg->nr_blocks), 0 };
 	order_from(cfg, cfg->block_of[code->entry], stack);

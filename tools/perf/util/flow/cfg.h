@@ -44,19 +44,25 @@ struct cfg {
 #define for_each_edge(each, list)                                                                  \
 	for (const u32 *each = (list).items; (each) < (list).items + (list).len; (each)++)
 
-/* `computed_jumps` are the edges between instructions that jump tables give. */
+/*
+ * Split `code` into blocks, and find their edges, order and live registers. `computed_jumps` are the
+ * edges between instructions that jump tables give. All memory comes from `arena`.
+ */
 void cfg__build(struct cfg *cfg, struct arena *arena, const struct code *code,
 		const struct edges *computed_jumps);
 
-/* dominators.c: these two need only `order` and the edges. */
+/* After cfg__build(), set each block's dominator and its place in the dominator tree. */
 void cfg__find_dominators(struct cfg *cfg, struct arena *arena);
+/* After that, set each block's innermost natural loop. */
 void cfg__find_loops(struct cfg *cfg, struct arena *arena);
 
+/* The block that holds an instruction. */
 static inline struct block *cfg__block(const struct cfg *cfg, u32 insn)
 {
 	return &cfg->blocks[cfg->block_of[insn]];
 }
 
+/* Whether every path to `b` runs through `a`; a block dominates itself. */
 static inline bool block__dominates(const struct block *a, const struct block *b)
 {
 	return a->tree_start <= b->tree_start && b->tree_start < a->tree_end;
@@ -70,6 +76,7 @@ static inline bool cfg__dominates(const struct cfg *cfg, u32 a, u32 b)
 		       block__dominates(cfg__block(cfg, a), cfg__block(cfg, b));
 }
 
+/* Whether an instruction is in the loop that this block heads, at any depth. */
 bool cfg__is_in_loop(const struct cfg *cfg, u32 insn, u32 loop_head);
 
 #endif

@@ -58,6 +58,14 @@ u32 code__find(const struct code *code, u64 address)
 											  NO_INDEX;
 }
 
+const struct call *code__call_before(const struct code *code, u64 return_address)
+{
+	u32 index = code__count_below(code, return_address) - 1;
+	const struct insn *insn = index == NO_INDEX ? NULL : &code->insns.items[index];
+
+	return insn && insn->address + insn->length == return_address ? code__call(code, index) : NULL;
+}
+
 u32 code__add_dispatcher(struct code *code, u64 table)
 {
 	u64 address = code->places.items[code->entry].address;
@@ -137,49 +145,18 @@ static const struct symbol *find_callee(const struct code *code, const struct in
 	return symbol;
 }
 
-static struct type *find_prototype(const struct code *code, struct debug_reader *reader,
-				   const struct symbol *symbol, const char *name)
-{
-	char *plain __autofree = NULL;
-	struct type *prototype;
-
-	if (symbol && !symbol->is_import && !strchr(name, '@'))
-		return debug_reader__prototype_named(reader, name) ?:
-			       debug_reader__prototype_at(reader,
-							  symbol__described_address(symbol));
-	plain = xstrndup(name, strcspn(name, "@"));
-	prototype = debug_reader__prototype_named(reader, plain);
-	/* A library calls its own exported functions through the PLT too. */
-	symbol = prototype ? NULL : object__find_named(code->object, plain);
-	return symbol ? debug_reader__prototype_at(reader, symbol__described_address(symbol)) :
-			prototype;
-}
-
-static void add_call(struct code *code, struct debug_reader *reader,
-		     const struct debug_function *function, u32 index)
+static void add_call(struct code *code, u32 index)
 {
 	struct insn *insn = &code->insns.items[index];
-	u64 return_address = insn->address + insn->length;
-	const struct call_site *site = sorted__floor(function->calls.items, function->calls.len,
-						     return_address, return_address);
 	struct call call = { .insn = index };
-	const struct symbol *symbol = find_callee(code, insn, &call.name);
 
+	call.symbol = find_callee(code, insn, &call.name);
 	if (call.name && code->arch->linking->undo_thunk &&
 	    code->arch->linking->undo_thunk(call.name, insn))
 		call.name = NULL;
 	if (insn->class == INSN_RETURN)
 		return;
 	call.kind = call.name ? callee_kind_of(call.name) : CALLEE_ORDINARY;
-	if (site && site->return_address == return_address)
-		call.prototype = site->callee;
-	else if (call.name && call.kind == CALLEE_ORDINARY && function->prototype)
-		call.prototype = find_prototype(code, reader, symbol, call.name);
-	if (call.prototype && call.prototype->never_returns)
-		call.kind = CALLEE_NEVER_RETURNS;
-	/* Clones (.isra, .constprop, .part) drop and split their parameters. */
-	call.keeps_convention =
-		function->language <= LANGUAGE_CXX && !(call.name && strchr(call.name, '.'));
 	code->places.items[index].call = code->calls.len;
 	vec__push(&code->calls, call);
 }
@@ -205,16 +182,12 @@ static enum failure decode_range(struct code *code, struct address_range range)
 	return FAILURE_NONE;
 }
 
-enum failure code__read(struct code *code, struct object *object, struct debug_reader *reader,
-			const struct debug_function *function)
+enum failure code__read(struct code *code, const struct address_range *ranges, size_t nr_ranges, u64 entry)
 {
 	u64 end = 0;
 
-	code->object = object;
-	code->arch = object__traits(object)->arch;
-	code->abi = function->language == LANGUAGE_GO ? code->arch->go_abi : code->arch->abi;
-	code->insns.len = code->places.len = code->calls.len = 0;
-	vec__for_each(range, &function->ranges) {
+code->insns.len = code->places.len = code->calls.len = 0;
+	for (const struct address_range *range = ranges; range < ranges + nr_ranges; range++) {
 		enum failure failure = range->low < end ? FAILURE_NONE : decode_range(code, *range);
 
 		if (failure)
@@ -222,7 +195,7 @@ enum failure code__read(struct code *code, struct object *object, struct debug_r
 		end = MAX(end, range->high);
 	}
 	code->nr_decoded = code->insns.len;
-	code->entry = code__find(code, function->entry);
+	code->entry = code__find(code, entry);
 	if (code->entry == NO_INDEX)
 		return FAILURE_BAD_INSTRUCTION;
 
@@ -233,7 +206,7 @@ enum failure code__read(struct code *code, struct object *object, struct debug_r
 			code->places.items[i].target = code__find(code, insn->target);
 		if (insn->class == INSN_CALL ||
 		    (insn->class == INSN_JUMP && code->places.items[i].target == NO_INDEX))
-			add_call(code, reader, function, i);
+			add_call(code, i);
 	}
 	return FAILURE_NONE;
 }

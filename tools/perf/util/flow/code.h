@@ -3,12 +3,12 @@
 #ifndef UTIL_FLOW_CODE_H
 #define UTIL_FLOW_CODE_H
 
-#include "util/dwarf/reader.h"
+#include "lib/vec.h"
+#include "util/failure.h"
+#include "util/limits.h"
+#include "util/object/object.h"
 
 #define NO_INDEX UINT32_MAX
-
-/* About 1.6 MB of code: some thirty times the largest function of the kernel or of CPython. */
-#define CODE_MAX_INSNS 400000
 
 enum callee_kind {
 	CALLEE_ORDINARY,
@@ -19,11 +19,10 @@ enum callee_kind {
 
 /* A call, or a jump that leaves the function. */
 struct call {
-	const char *name;	/* of the callee's symbol, or NULL */
-	struct type *prototype; /* or NULL */
+	const char *name; /* of the callee's symbol, or NULL */
+	const struct symbol *symbol; /* NULL if the call is indirect, or goes to another object */
 	u32 insn;
 	u8 kind;
-	bool keeps_convention; /* the callee takes its arguments where its prototype says */
 };
 
 struct code {
@@ -42,9 +41,12 @@ struct code {
 	u32 nr_decoded; /* the instructions after these are dispatchers */
 };
 
-/* `reader` has entered `function`, whose ranges and entry are set even if it has no debug info. */
-enum failure code__read(struct code *code, struct object *object, struct debug_reader *reader,
-			const struct debug_function *function);
+/*
+ * Decode the function that has these sorted ranges, replacing what `code` held. It needs `object`,
+ * `arch` and `abi` to be set.
+ */
+enum failure code__read(struct code *code, const struct address_range *ranges, size_t nr_ranges, u64 entry);
+/* Free what code__read() allocated. */
 void code__deinit(struct code *code);
 
 /* The instruction that starts at `address`, or NO_INDEX. */
@@ -63,6 +65,7 @@ u32 code__find_dispatcher(const struct code *code, u64 table);
 /* Whether the next instruction can run straight after this one. */
 bool code__falls_through(const struct code *code, u32 index);
 
+/* The call or tail call that an instruction makes, or NULL. */
 static inline struct call *code__call(const struct code *code, u32 index)
 {
 	u32 call = code->places.items[index].call;
@@ -70,14 +73,8 @@ static inline struct call *code__call(const struct code *code, u32 index)
 	return call == NO_INDEX ? NULL : &code->calls.items[call];
 }
 
-/* How many bytes of nops a function may start with that its debug info leaves out. */
-#define MAX_PATCHABLE_BYTES 32
-
-/* An address in a function that its debug info is sure to cover. */
-static inline u64 symbol__described_address(const struct symbol *function)
-{
-	return function->address + MIN(MAX(function->size, 1) - 1, MAX_PATCHABLE_BYTES);
-}
+/* The call or tail call that ends at this address, or NULL. */
+const struct call *code__call_before(const struct code *code, u64 return_address);
 
 /* Whether `name` is `plain`, or its PLT stub. */
 bool symbol_name__is(const char *name, const char *plain);

@@ -1,16 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Blocks are executed in reverse post-order. Where forward edges bring different terms for a cell,
- * it gets a merge. Back edges are first assumed to change nothing; each cell for which that turns
- * out false is marked as varying, and the pass is made again. So a cell that a loop leaves alone
- * keeps its value, and the number of passes is about the depth of the loops.
+ * The fixpoint. Blocks are executed in reverse post-order. Where forward edges bring different
+ * terms for a cell, it gets a merge (a phi node of SSA form). Back edges are first assumed to
+ * change nothing; each cell for which that turns out false is marked as varying, and the pass is
+ * made again.
+ *
+ *	1:	add 8(%rdi),%rax	pass 1: %rdi = v1 here, but v3 on the back edge
+ *		mov (%rdi),%rdi		pass 2: %rdi = v4 here, a merge of v1 and the load
+ *		cmp %rsi,%rdi		both passes: %rsi = v2, so it needs no merge
+ *		jne 1b
+ *
+ * So a cell that a loop leaves alone keeps its value, and the number of passes is about the depth
+ * of the loops.
  */
 #include "util/flow/execution.h"
 
 #include <string.h>
-
-/* After this many passes every cell is taken to vary, so that no graph can take longer. */
-#define MAX_PASSES 12
 
 void execution__deinit(struct execution *execution)
 {
@@ -20,15 +25,6 @@ void execution__deinit(struct execution *execution)
 	vec__deinit(&execution->steps);
 	vec__deinit(&execution->writes);
 	vec__deinit(&execution->uses);
-}
-
-u32 execution__find_slot(const struct execution *execution, struct term address)
-{
-	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
-		if (term__equal(execution->slots[slot], address))
-			return FIRST_SLOT + slot;
-	}
-	return NO_INDEX;
 }
 
 static struct snapshot take_snapshot(struct execution *execution)
@@ -43,12 +39,12 @@ static struct snapshot take_snapshot(struct execution *execution)
 	return (struct snapshot){ terms, execution->nr_slots };
 }
 
-static void restore(struct execution *execution, struct snapshot snapshot)
+static void restore(const struct execution *execution, struct snapshot snapshot, struct term *cells)
 {
 	u32 nr_regs = execution->code->arch->nr_regs;
-	struct term *slots = execution->cells + FIRST_SLOT;
+	struct term *slots = cells + FIRST_SLOT;
 
-	memcpy(execution->cells, snapshot.terms, nr_regs * sizeof(*slots));
+	memcpy(cells, snapshot.terms, nr_regs * sizeof(*slots));
 	memcpy(slots, snapshot.terms + nr_regs, snapshot.nr_slots * sizeof(*slots));
 	memset(slots + snapshot.nr_slots, 0,
 	       (execution->nr_slots - snapshot.nr_slots) * sizeof(*slots));
@@ -72,8 +68,8 @@ static u32 next_cell(const struct execution *execution, u32 cell)
 	for (u32 cell = 0; (cell) < FIRST_SLOT + (execution)->nr_slots;                            \
 	     (cell) = next_cell(execution, cell))
 
-/* Whether a term says nothing that could contradict another path's. */
-static bool is_silent(const struct execution *execution, struct term term)
+/* A dead register, or one that an orphan block inherits, cannot contradict another path's term. */
+static bool is_undefined(const struct execution *execution, struct term term)
 {
 	return term.value == VALUE_NONE ||
 	       execution->values.items[term.value].kind == VALUE_INHERITED;
@@ -154,9 +150,9 @@ static void join_forward_edge(struct execution *execution, struct snapshot broug
 	for_each_cell(cell, execution) {
 		struct term term = term_in(execution, brought, cell);
 
-		if (term__equal(term, execution->cells[cell]) || is_silent(execution, term))
+		if (term__equal(term, execution->cells[cell]) || is_undefined(execution, term))
 			continue;
-		if (is_silent(execution, execution->cells[cell]))
+		if (is_undefined(execution, execution->cells[cell]))
 			execution->cells[cell] = term;
 		else
 			mark_cell(differing, cell);
@@ -175,7 +171,7 @@ static void enter_block(struct execution *execution, u32 index)
 	if (block->predecessors.len &&
 	    execution->cfg->blocks[block->predecessors.items[0]].rank < block->rank) {
 		leader = leading_predecessor(execution, block);
-		restore(execution, execution->blocks.items[leader].after);
+		restore(execution, execution->blocks.items[leader].after, execution->cells);
 	} else {
 		start_root(execution, block->rank ? VALUE_INHERITED : VALUE_ENTRY);
 		state->arrival = take_snapshot(execution);
@@ -209,8 +205,8 @@ static void enter_block(struct execution *execution, u32 index)
 	state->before = take_snapshot(execution);
 }
 
-/* The term that a register holds most of the time that it points into the frame. */
-static struct term usual_frame_term(const struct execution *execution, u8 reg, u32 nr_ranks)
+/* A prologue and an epilogue are short, so the answer is the term that most instructions see. */
+struct term execution__body_frame(const struct execution *execution, u8 reg, u32 nr_ranks)
 {
 	struct {
 		struct term term;
@@ -243,23 +239,14 @@ static struct term usual_frame_term(const struct execution *execution, u8 reg, u
 			}
 		}
 	}
-	return usual->term;
-}
-
-static void find_body_frame(struct execution *execution, u32 nr_ranks)
-{
-	execution->body_stack_pointer =
-		usual_frame_term(execution, execution->code->arch->stack_pointer, nr_ranks);
-	execution->body_frame_pointer =
-		usual_frame_term(execution, execution->code->arch->frame_pointer, nr_ranks);
-	if (execution->body_stack_pointer.value == VALUE_NONE)
-		execution->body_stack_pointer = term__of(VALUE_FRAME, 0);
+	return usual->weight || reg != execution->code->arch->stack_pointer ? usual->term : term__of(VALUE_FRAME, 0);
 }
 
 static void make_pass(struct execution *execution)
 {
 	const struct cfg *cfg = execution->cfg;
-	bool knows_frame = false;
+	const struct arch *arch = execution->code->arch;
+bool knows_frame = false;
 
 	arena__deinit(&execution->arena);
 	values__reset(&execution->values);
@@ -268,7 +255,8 @@ static void make_pass(struct execution *execution)
 		const struct block *block = &cfg->blocks[*index];
 
 		if (block->is_orphan && !knows_frame) {
-			find_body_frame(execution, block->rank);
+			execution->body_stack_pointer = execution__body_frame(execution, arch->stack_pointer, block->rank);
+execution->body_frame_pointer = execution__body_frame(execution, arch->frame_pointer, block->rank);
 			knows_frame = true;
 		}
 		enter_block(execution, *index);
@@ -290,11 +278,8 @@ static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bo
 	for_each_cell(cell, execution) {
 		struct term brought = term_in(execution, execution->blocks.items[from].after, cell);
 		struct term assumed = term_in(execution, state->before, cell);
-		/*
-		 * A cell that is empty on arrival is not read before the loop writes it, or not
-		 * usefully.
-		 */
-		bool differs = !term__equal(brought, assumed) && !is_silent(execution, brought) &&
+		/* A cell that is empty when the loop starts is written before it is read. */
+		bool differs = !term__equal(brought, assumed) && !is_undefined(execution, brought) &&
 			       assumed.value != VALUE_NONE;
 
 		if ((differs || (mark_all && cell != execution->code->arch->stack_pointer)) &&
@@ -324,7 +309,7 @@ static void add_input(struct execution *execution, struct value *merge, struct t
 {
 	struct values *values = &execution->values;
 
-	if (is_silent(execution, term) || term__equal(term, term__of(merge - values->items, 0)) ||
+	if (is_undefined(execution, term) || term__equal(term, term__of(merge - values->items, 0)) ||
 	    (merge->nr_inputs && term__equal(term, vec__last(&values->inputs)->term)))
 		return;
 	vec__push(&values->inputs, (struct merge_input){ term, insn });
@@ -376,17 +361,12 @@ void execution__run(struct execution *execution)
 		connect_merges(execution, *index);
 }
 
-void execution__find_body_frame(struct execution *execution)
+void execution__replay_block(const struct execution *execution, u32 block, struct term *cells)
 {
-	find_body_frame(execution, execution->cfg->order.len);
+	restore(execution, execution->blocks.items[block].before, cells);
 }
 
-void execution__replay_block(struct execution *execution, u32 block)
-{
-	restore(execution, execution->blocks.items[block].before);
-}
-
-u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_slot)
+u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells, bool *wrote_slot)
 {
 	const struct step *step = &execution->steps.items[insn];
 	u64 registers = 0;
@@ -395,7 +375,7 @@ u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_sl
 	for (u32 i = step->first_write; i < step->end_write; i++) {
 		const struct cell_write *write = &execution->writes.items[i];
 
-		execution->cells[write->cell] = write->term;
+		cells[write->cell] = write->term;
 		if (write->cell < NR_REGS)
 			registers |= BIT(write->cell);
 		else

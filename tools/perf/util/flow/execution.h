@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Symbolic execution of a function to a fixpoint: what term is in each register and stack slot
+ * Symbolic execution of a function to a fixpoint: which term is in each register and stack slot
  * before each instruction, and what each memory operand's address is.
  */
 #ifndef UTIL_FLOW_EXECUTION_H
@@ -9,15 +9,14 @@
 #include "util/flow/cfg.h"
 #include "util/flow/value.h"
 
-/* Registers and stack slots are both cells. Slots past the limit are not followed. */
-#define MAX_SLOTS 160
+/* A cell is a register or a stack slot. Slots are numbered after the registers. */
 #define FIRST_SLOT (REG_NONE + 1)
 #define MAX_CELLS (FIRST_SLOT + MAX_SLOTS)
 
 #define CANARY_SYMBOL "__stack_chk_guard"
 
-/* Addresses in an object whose loads mean more than their types say. */
-struct landmarks {
+/* Variables of the runtime or kernel whose contents are known without reading them. */
+struct special_addresses {
 	struct address_range canary;
 	struct address_range cpu_offset, cpu_offsets; /* this_cpu_off, __per_cpu_offset[] */
 	s64 cpu_offset_in_cpu_area;		      /* paca_struct.data_offset, or -1 */
@@ -71,7 +70,7 @@ struct block_state {
 struct execution {
 	const struct code *code;
 	const struct cfg *cfg;
-	const struct landmarks *landmarks;
+	const struct special_addresses *special;
 	/* With no optimizer, each load of a variable should take that variable's own type. */
 	bool separates_reloads;
 
@@ -85,23 +84,29 @@ struct execution {
 	bool slot_escapes[MAX_SLOTS], slot_holds_canary[MAX_SLOTS];
 	u32 nr_slots;
 	struct term cells[MAX_CELLS];
-	/* The stack and frame pointers between prologue and epilogue. */
+	/* What orphan blocks are taken to find in the stack and frame pointers. */
 	struct term body_stack_pointer, body_frame_pointer;
 };
 
+/* Execute `code` over `cfg`, replacing the results of any earlier run. */
 void execution__run(struct execution *execution);
+/* Free what runs have allocated. */
 void execution__deinit(struct execution *execution);
 
-/* After a run, set the two `body_` terms. */
-void execution__find_body_frame(struct execution *execution);
+/*
+ * The term that the stack or frame pointer `reg` has between prologue and epilogue, going by the
+ * first `nr_ranks` blocks of the graph's order. VALUE_NONE if `reg` is not used as a frame pointer.
+ */
+struct term execution__body_frame(const struct execution *execution, u8 reg, u32 nr_ranks);
 
 /* The cell of the slot at this address, or NO_INDEX. */
 u32 execution__find_slot(const struct execution *execution, struct term address);
 
-/* After a run, these make `cells` what they are before a block, and after an instruction. */
-void execution__replay_block(struct execution *execution, u32 block);
-/* Gives the registers written; `*wrote_slot` says if a slot was. */
-u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_slot);
+/* After a run, fill `cells` (MAX_CELLS of them) with what they hold when `block` starts. */
+void execution__replay_block(const struct execution *execution, u32 block, struct term *cells);
+/* Move `cells` past an instruction. Gives the registers written; `*wrote_slot` says if a slot was. */
+u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells,
+			   bool *wrote_slot);
 
 /* The uses that an instruction makes. */
 #define for_each_use(each, execution, index)                                                       \
@@ -110,17 +115,22 @@ u64 execution__replay_step(struct execution *execution, u32 insn, bool *wrote_sl
 	     (each) < (execution)->uses.items + (execution)->uses.len && (each)->insn == (index);  \
 	     (each)++)
 
-/* transfer.c: the effect of one instruction on `cells`. */
+/* Apply one instruction to `execution->cells`, and record its step, writes and uses. */
 void execution__execute(struct execution *execution, u32 index);
+/* Whether the address is that of the stack protector's master copy of the canary. */
 bool execution__is_canary(const struct execution *execution, struct term address);
 
-/* null-tests.c: after a pass, find them; then ask if a term must be zero along an edge. */
+/* After the last pass, note in each block's state which comparisons with zero guard it. */
 void execution__find_null_tests(struct execution *execution);
+/* Whether `term` must be zero when control goes from block `from` to block `to`. */
 bool execution__is_null_on_edge(const struct execution *execution, u32 from, u32 to,
 				struct term term);
 
-/* jump-table.c: append the targets of indirect jumps that have none yet. True if any were found. */
-bool execution__find_jump_tables(struct execution *execution, struct code *code,
+/*
+ * After a run, append to `computed_jumps` the targets of indirect jumps that have none yet, and to
+ * `code` their dispatchers. True if any were found; the graph must then be built and run again.
+ */
+bool execution__find_jump_tables(const struct execution *execution, struct code *code,
 				 struct edges *computed_jumps);
 
 #endif

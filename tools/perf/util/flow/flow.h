@@ -1,62 +1,89 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The analysis of one function at a time, on one thread: from its code and debug info to an answer
- * for each of its instructions. analysis.h explains how.
+ * The flow of values through one function, found with no regard to types: its code and graph, which
+ * value each register holds, the memory that each instruction touches, and what is done with each
+ * value. util/infer/ reads this and attaches types to the values.
+ *
+ * A zeroed `struct flow` is ready, and may be used for one function after another.
  */
 #ifndef UTIL_FLOW_FLOW_H
 #define UTIL_FLOW_FLOW_H
 
-#include "util/dwarf/reader.h"
-#include "util/types/registry.h"
+#include "util/flow/execution.h"
 
-struct flow;
+/* One memory operand, or half of a pair. */
+struct access {
+	struct term address;
+	struct term stored; /* if that is known */
+	u32 loaded;	    /* the value, or VALUE_NONE */
+	u32 insn;
+	u32 next;	 /* through the same value; index + 1 */
+	u32 size;
+	u8 flags;	 /* enum mem_flag */
+};
 
-struct flow *flow__create(struct type_registry *registry);
-void flow__destroy(struct flow *flow);
+/* What the code does with one value. */
+struct usage {
+	u64 used_bits;	  /* those that masks and shifts of it keep; 0 if there are none */
+	u64 changed_bits; /* of a load: those that an AND clears or an OR sets */
+	u32 accesses;	  /* the last one through it; index + 1 */
+	u32 merged_into;  /* some merge that it is an input of, or 0 */
+	bool is_number;	  /* arithmetic that no pointer takes is done on it */
+	bool is_called;
+};
+
+struct flow {
+	struct arena arena; /* emptied for each function */
+	struct code code;
+	struct edges computed_jumps;
+	struct cfg cfg;
+	struct special_addresses special;
+	struct execution execution;
+	VEC(struct access) accesses; /* in the order of their instructions */
+	u32 *first_access;	 /* for each instruction, index + 1 */
+	struct usage *usage; /* for each value */
+};
+
+/* Make `flow` ready for the functions of an object that has a decoder. */
+void flow__enter_object(struct flow *flow, struct object *object);
+/* After code__read() on `flow->code`, find all the rest. */
+void flow__solve(struct flow *flow);
+/* Free what it holds. */
+void flow__deinit(struct flow *flow);
+
+/* The last two steps of flow__solve(): list the accesses and fill in `usage`; then its bits. */
+void flow__index_accesses(struct flow *flow);
+void flow__trace_bits(struct flow *flow);
 
 /*
- * Analyse the function that holds `address`, with a reader if there is debug info. If that fails,
- * every answer says why.
+ * The bits of the word at `access` that the code reads or, if it writes the word back, changes.
+ * 0 if no mask or shift tells.
  */
-void flow__analyse(struct flow *flow, struct object *object, struct debug_reader *reader,
-		   u64 address);
-/* The code that the last analysis answers for; it holds the address that was asked for. */
-const struct address_range *flow__ranges(const struct flow *flow, size_t *count);
+u64 flow__bits_used(const struct flow *flow, const struct access *access);
 
-void flow__answer(struct flow *flow, u64 address, enum sample_skid skid,
-		  struct typed_access *answer);
-/* Move `*address` up to the start of an instruction. False past the last. */
-bool flow__next_insn(const struct flow *flow, u64 *address);
-void flow__explain(struct flow *flow, u64 address, enum sample_skid skid, struct textbuf *text);
-void typed_access__explain_answer(const struct typed_access *answer, struct textbuf *text);
-void typed_access__explain_failure(const struct typed_access *answer, struct textbuf *text);
+/* In unoptimized code, the term that a variable was given before it was loaded as this one. */
+struct term flow__before_reloads(const struct flow *flow, struct term term);
 
-/* Library functions that touch only what their arguments point to. */
-enum memory_function {
-	MEMORY_FUNCTION_NONE,
-	MEMORY_FUNCTION_COPY, /* writes the first argument, reads the second */
-	MEMORY_FUNCTION_SCAN, /* touches only the first */
-};
+/* The value with this number. */
+static inline const struct value *flow__value(const struct flow *flow, u32 id)
+{
+	return &flow->execution.values.items[id];
+}
 
-enum memory_function memory_function__kind(const char *symbol_name);
+/* What a register holds when the function is entered. */
+static inline struct term flow__entry_term(const struct flow *flow, u8 reg)
+{
+	return flow->execution.blocks.items[flow->cfg.order.items[0]].arrival.terms[reg];
+}
 
-#define CALL_ITSELF (-1)
+/* The access with this index + 1; NULL for 0. */
+static inline const struct access *flow__access(const struct flow *flow, u32 number)
+{
+	return number ? &flow->accesses.items[number - 1] : NULL;
+}
 
-/* A sample in `callee`, which this function called, and which returns to `return_address`. */
-struct call_question {
-	u64 return_address; /* 0: wherever this function calls it, if that is in one place */
-	const char *callee; /* its symbol's name */
-	int argument;	    /* the type that this argument points to; or CALL_ITSELF */
-};
-
-/* False if the instruction before the return address is no call that could be the one meant. */
-bool flow__answer_call(struct flow *flow, const struct call_question *question,
-		       struct typed_access *answer);
-
-/* The target of the direct call that returns to this address, or 0. */
-u64 flow__callee_before(const struct flow *flow, u64 return_address);
-
-/* The field of a global variable at this address. */
-bool flow__answer_global(struct flow *flow, u64 address, struct typed_access *answer);
+/* The accesses whose address is value `id` plus a constant, last first. */
+#define for_each_access(each, flow, id) \
+	for (const struct access *each = flow__access(flow, (flow)->usage[id].accesses); each; (each) = flow__access(flow, (each)->next))
 
 #endif

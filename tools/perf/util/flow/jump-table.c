@@ -7,10 +7,6 @@
 
 #include "lib/cursor.h"
 
-#define MAX_TABLE_ENTRIES 4096
-#define MAX_EXPRESSION_DEPTH 8
-#define MAX_COMPUTED_JUMPS (1u << 20)
-
 struct jump_table {
 	const struct execution *execution;
 	const struct value *load;
@@ -68,23 +64,26 @@ static bool evaluate(const struct jump_table *table, struct term term, unsigned 
 	return true;
 }
 
-/* From the operand, not the address's term: that also holds what was subtracted from the index. */
-static bool find_start(struct execution *execution, struct jump_table *table)
+/*
+ * Where the table starts. For `switch (c)` with cases from 'a', the load's address term also holds
+ * the -'a' that was added to the index, so the start is read from the operand's own registers.
+ */
+static bool find_start(const struct execution *execution, struct jump_table *table)
 {
 	u32 index = table->load->insn;
 	const struct mem_operand *operand = &execution->code->insns.items[index].mems[0];
-	struct term base = term__of(VALUE_ZERO, 0), other = base;
+	struct term base = term__of(VALUE_ZERO, 0), other = base, cells[MAX_CELLS];
 	bool wrote_slot;
 
 	if (term__is_constant(table->load->a))
 		return false;
-	execution__replay_block(execution, execution->cfg->block_of[index]);
+	execution__replay_block(execution, execution->cfg->block_of[index], cells);
 	for (u32 insn = cfg__block(execution->cfg, index)->first; insn < index; insn++)
-		execution__replay_step(execution, insn, &wrote_slot);
+		execution__replay_step(execution, insn, cells, &wrote_slot);
 	if (operand->base < NR_REGS)
-		base = execution->cells[operand->base];
+		base = cells[operand->base];
 	if (operand->index < NR_REGS && operand->scale == 1)
-		other = execution->cells[operand->index];
+		other = cells[operand->index];
 	if (term__is_constant(base))
 		table->start = (u64)base.offset + operand->displacement;
 	else if (other.value == VALUE_IMAGE)
@@ -168,7 +167,7 @@ static u32 add_table(struct jump_table *table, struct code *code, const struct u
 	return dispatcher;
 }
 
-static void follow_jump(struct execution *execution, struct code *code, const struct use *jump,
+static void follow_jump(const struct execution *execution, struct code *code, const struct use *jump,
 			struct edges *computed_jumps)
 {
 	struct jump_table table = { execution, find_load(&execution->values, jump->term.value, 0),
@@ -186,7 +185,7 @@ static void follow_jump(struct execution *execution, struct code *code, const st
 	code->places.items[table.load->insn].reads_jump_table = true;
 }
 
-bool execution__find_jump_tables(struct execution *execution, struct code *code,
+bool execution__find_jump_tables(const struct execution *execution, struct code *code,
 				 struct edges *computed_jumps)
 {
 	size_t known = computed_jumps->len;

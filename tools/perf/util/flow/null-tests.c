@@ -5,9 +5,6 @@
  */
 #include "util/flow/execution.h"
 
-/* How many dominating tests an edge remembers. */
-#define MAX_NULL_TESTS 8
-
 /* Flags are not tracked, so only these are trusted to leave them alone. */
 static bool only_moves(const struct insn *insn)
 {

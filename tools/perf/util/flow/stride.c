@@ -1,13 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What each value is a multiple of. `p + i` is an array access only if `i` moves in whole elements,
- * and after strength reduction only this shows it: `i = 8; ...; i += 48` is 8 plus a multiple
- * of 48. The residue stays a loop's first value, which tells which array it runs through.
+ * What each value is a multiple of: a congruence analysis. `p + i` is an array access only if `i`
+ * moves in whole elements, and after strength reduction nothing else shows that it does:
+ *
+ *		mov $8,%eax		the constant 8
+ *	1:	mov (%rdi,%rax),%rdx	v2 = merge(8, v2 + 48)
+ *		add $48,%rax
+ *		jmp 1b
+ *
+ * The first round knows only the input 8, so v2 is exactly 8. The second sees 8 and 56, whose
+ * difference is 48, so v2 is 8 plus a multiple of 48, and a third changes nothing. The residue
+ * stays the loop's first value, which tells which array or member the loop runs through.
  */
 #include "util/flow/value.h"
 
 #define NOT_YET_KNOWN UINT32_MAX
-#define MAX_MODULUS (1u << 30)
 
 struct congruence {
 	u64 modulus; /* 0: exactly the residue */
@@ -70,10 +77,7 @@ static struct congruence of_arithmetic(const struct values *values, const struct
 		return (struct congruence){ greatest_common_divisor(a.modulus, b.modulus),
 					    wrapping_sum(a.residue, b.residue) };
 	case VALUE_SCALED:
-		/*
-		 * Exact division is a multiplication by an inverse, which says nothing but its
-		 * shift.
-		 */
+		/* A huge factor is the inverse in an exact division: only its power of 2 counts. */
 		if (magnitude(value->number) > MAX_MODULUS)
 			return (struct congruence){ value->number & -(u64)value->number, 0 };
 		return (struct congruence){ a.modulus * magnitude(value->number),

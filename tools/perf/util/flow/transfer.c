@@ -69,6 +69,15 @@ static bool is_on_stack(const struct execution *execution, struct term address)
 	return execution->values.items[address.value].is_stack;
 }
 
+u32 execution__find_slot(const struct execution *execution, struct term address)
+{
+	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
+		if (term__equal(execution->slots[slot], address))
+			return FIRST_SLOT + slot;
+	}
+	return NO_INDEX;
+}
+
 static u32 slot_for(struct execution *execution, struct term address)
 {
 	u32 cell = execution__find_slot(execution, address);
@@ -127,22 +136,22 @@ bool execution__is_canary(const struct execution *execution, struct term address
 			return true;
 	}
 	return (term__is_constant(address) || address.value == VALUE_CPU_OFFSET) &&
-	       is_within(execution->landmarks->canary, address.offset);
+	       is_within(execution->special->canary, address.offset);
 }
 
 static bool holds_cpu_offset(const struct execution *execution, struct term address)
 {
-	const struct landmarks *landmarks = execution->landmarks;
+	const struct special_addresses *special = execution->special;
 	const struct value *base = &execution->values.items[address.value];
 
 	if (base->kind == VALUE_SUM)
 		base = &execution->values.items[base->a.value];
 	if (base->kind == VALUE_CPU_AREA)
-		return address.offset == landmarks->cpu_offset_in_cpu_area;
+		return address.offset == special->cpu_offset_in_cpu_area;
 	return (base->kind == VALUE_IMAGE || base->kind == VALUE_ZERO ||
 		base->kind == VALUE_CPU_OFFSET || value__is_integer(base)) &&
-	       (is_within(landmarks->cpu_offset, address.offset) ||
-		is_within(landmarks->cpu_offsets, address.offset));
+	       (is_within(special->cpu_offset, address.offset) ||
+		is_within(special->cpu_offsets, address.offset));
 }
 
 static bool read_got(struct execution *execution, struct term address, struct slot_value *slot)

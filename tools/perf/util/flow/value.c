@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/flow/value.h"
 
-/* Looking through more layers than compilers produce would only cost time. */
-#define MAX_LAYERS 8
-
 void values__reset(struct values *values)
 {
 	values->len = values->inputs.len = 0;
@@ -12,6 +9,7 @@ void values__reset(struct values *values)
 	for (enum value_kind kind = 0; kind < NR_FIXED_VALUES; kind++)
 		values__fresh(values, kind);
 	values->items[VALUE_FRAME].is_stack = true;
+vec__reserve(&values->inputs, 1);
 }
 
 void values__deinit(struct values *values)
@@ -28,6 +26,7 @@ struct term values__fresh(struct values *values, enum value_kind kind)
 	return term__of(values->len++, 0);
 }
 
+/* The value of this operation on these operands, made now if it is new (value numbering). */
 static struct term computed(struct values *values, enum value_kind kind, struct term a,
 			    struct term b, s64 number)
 {

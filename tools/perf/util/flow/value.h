@@ -92,6 +92,7 @@ static inline s64 wrapping_difference(u64 a, u64 b)
 	return (s64)(a - b);
 }
 
+/* Terms are made, moved by a constant and compared by value. */
 static inline struct term term__of(u32 value, s64 offset)
 {
 	return (struct term){ offset, value };
@@ -107,24 +108,37 @@ static inline bool term__equal(struct term a, struct term b)
 	return a.value == b.value && a.offset == b.offset;
 }
 
+/* A plain number, or a link-time address. */
 static inline bool term__is_constant(struct term term)
 {
 	return term.value == VALUE_ZERO || term.value == VALUE_IMAGE;
 }
 
+/* Drop all but the fixed values. A zeroed `struct values` needs this first. */
 void values__reset(struct values *values);
+/* Free the table. */
 void values__deinit(struct values *values);
 
-/* A value unlike any other. */
+/* A value unlike any other. This, like all below that make values, may move `items`. */
 struct term values__fresh(struct values *values, enum value_kind kind);
+/* The address of another object's symbol. `name` is kept, and compared by pointer. */
 struct term values__import(struct values *values, const char *name);
 
-/* These fold constants, and keep them out of the values that they make. */
+/*
+ * Arithmetic. Each folds constants into the term's offset, and gives one value for equal operands,
+ * so `(p + 8) + i` and `(p + i) + 8` are the same term.
+ */
 struct term values__add(struct values *values, struct term a, struct term b);
 struct term values__scale(struct values *values, struct term a, s64 factor);
 struct term values__multiply(struct values *values, struct term a, struct term b);
+/* `kind` is VALUE_AND, VALUE_OR or VALUE_SHIFTED. */
 struct term values__bitwise(struct values *values, enum value_kind kind, struct term a, u64 number);
+/* The low `size` bytes of `a`. */
 struct term values__extend(struct values *values, struct term a, u8 size, bool is_signed);
+
+/* The inputs of a merge; other values have none. */
+#define for_each_input(each, values, merge) \
+	for (const struct merge_input *each = (values)->inputs.items + (merge)->first_input, *each##_end = (each) + (merge)->nr_inputs; (each) < each##_end; (each)++)
 
 /* Whether the way that a value is computed shows that it is no pointer. */
 bool value__is_integer(const struct value *value);
@@ -132,8 +146,10 @@ bool value__is_integer(const struct value *value);
 /* Find what each value is a multiple of, which gives the strides of indexes. */
 void values__find_strides(struct values *values);
 
+/* Of n and 0 it is n. */
 u64 greatest_common_divisor(u64 a, u64 b);
 
+/* The absolute value, also of the most negative number. */
 static inline u64 magnitude(s64 number)
 {
 	return number < 0 ? -(u64)number : (u64)number;

@@ -1,38 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An answer's chain of evidence, or its reason for failing, in plain words. */
-#include "util/flow/analysis.h"
+#include "util/infer/answer.h"
 
 #include <inttypes.h>
 
 #include "util/types/spelling.h"
 
-#define MAX_CHAIN_LENGTH 8
-
-static void append_insn(struct flow *flow, u32 index, struct textbuf *text)
+static void append_insn(struct inference *infer, u32 index, struct textbuf *text)
 {
-	const struct insn *insn = &flow->code.insns.items[index];
+	const struct insn *insn = &infer->flow.code.insns.items[index];
 	struct insn_text_style style = { 0 };
 	size_t available;
 
 	textbuf__printf(text, "%#" PRIx64 " `", insn->address);
-	flow->code.arch->format(flow->code.arch,
-				object__bytes(flow->object, insn->address, &available), insn,
+	infer->flow.code.arch->format(infer->flow.code.arch,
+				object__bytes(infer->object, insn->address, &available), insn,
 				&style, text);
 	textbuf__add(text, "`");
 }
 
-static void append_type(struct flow *flow, struct type *type, struct textbuf *text)
+static void append_type(struct inference *infer, struct type *type, struct textbuf *text)
 {
-	textbuf__truncate(&flow->text, 0);
+	textbuf__truncate(&infer->text, 0);
 	if (type->kind == TYPE_VTABLE) {
-		textbuf__add(&flow->text, "the vtable of ");
+		textbuf__add(&infer->text, "the vtable of ");
 		type = type->target;
 	}
-	type__append_name(type, &flow->text);
-	textbuf__add(text, type_registry__intern(flow->registry, textbuf__text(&flow->text)));
+	type__append_name(type, &infer->text);
+	textbuf__add(text, type_registry__intern(infer->registry, textbuf__text(&infer->text)));
 }
 
-static void append_origin(struct flow *flow, const struct claim *claim, struct textbuf *text)
+static void append_origin(struct inference *infer, const struct claim *claim, struct textbuf *text)
 {
 	static const struct {
 		const char *before_name, *no_name;
@@ -73,25 +71,25 @@ static void append_origin(struct flow *flow, const struct claim *claim, struct t
 
 	if (claim->name && words[claim->origin].before_name)
 		textbuf__printf(text, "%s '%s'", words[claim->origin].before_name,
-				type_registry__intern(flow->registry, claim->name));
+				type_registry__intern(infer->registry, claim->name));
 	else
 		textbuf__add(text, words[claim->origin].no_name);
 	if (claim->is_spread)
 		textbuf__add(text, ", later on");
 	else if (words[claim->origin].has_place)
 		textbuf__printf(text, " at %#" PRIx64,
-				flow->code.places.items[claim->insn].address);
+				infer->flow.code.places.items[claim->insn].address);
 }
 
-static void append_claim(struct flow *flow, const struct claim *claim, struct textbuf *text)
+static void append_claim(struct inference *infer, const struct claim *claim, struct textbuf *text)
 {
-	append_type(flow, claim->type, text);
+	append_type(infer, claim->type, text);
 	textbuf__printf(text, " %c%#" PRIx64, claim->offset < 0 ? '-' : '+',
 			magnitude(claim->offset));
 	if (claim->stride)
 		textbuf__printf(text, " plus a multiple of %" PRId64, claim->stride);
 	textbuf__add(text, claim->in_array ? " in an array, because " : ", because ");
-	append_origin(flow, claim, text);
+	append_origin(infer, claim, text);
 	textbuf__add(text, claim->trust == TRUST_ELSEWHERE ? " (on another path)\n" : "\n");
 }
 
@@ -117,64 +115,63 @@ void typed_access__explain_failure(const struct typed_access *answer, struct tex
 }
 
 /* The load that an untyped pointer comes from, so that the chain can go on to the cause. */
-static u32 append_source(struct flow *flow, struct term address, struct textbuf *text)
+static u32 append_source(struct inference *infer, struct term address, struct textbuf *text)
 {
-	const struct value *value = flow__value(flow, address.value);
+	const struct value *value = infer__value(infer, address.value);
 
 	while (value->kind == VALUE_SUM)
-		value = flow__value(flow, value->a.value);
+		value = infer__value(infer, value->a.value);
 	if (value->kind == VALUE_ENTRY) {
 		textbuf__printf(text, "    the pointer arrives in %s\n",
-				flow->code.arch->register_names[value->number]);
+				infer->flow.code.arch->register_names[value->number]);
 	} else if (value->kind == VALUE_MERGE) {
 		textbuf__printf(text, "    the pointer is one of %u that meet at %#" PRIx64 "\n",
-				value->nr_inputs, flow->code.places.items[value->insn].address);
+				value->nr_inputs, infer->flow.code.places.items[value->insn].address);
 	} else if (value->kind >= VALUE_INHERITED) {
 		textbuf__add(text, "    the pointer comes from ");
-		append_insn(flow, value->insn, text);
+		append_insn(infer, value->insn, text);
 		textbuf__add(text, "\n");
 	}
 	return value->kind == VALUE_LOAD ? value->insn : NO_INDEX;
 }
 
 /* Explain one instruction, and give the one that the evidence goes on to. */
-static u32 explain_insn(struct flow *flow, u32 index, struct textbuf *text)
+static u32 explain_insn(struct inference *infer, u32 index, struct textbuf *text)
 {
 	struct choice choice = { .failure = FAILURE_NO_VARIABLE };
-	const struct access *access;
-	struct typed_access answer;
+	const struct access *access = infer__access(infer, index);
+struct typed_access answer;
 	struct claims claims;
 
-	flow__answer_insn(flow, index, &answer, &choice);
+	infer__answer_insn(infer, index, &answer, &choice);
 	textbuf__add(text, "  ");
-	append_insn(flow, index, text);
+	append_insn(infer, index, text);
 	textbuf__add(text, ": ");
 	typed_access__explain_answer(&answer, text);
 	if (!answer.type->is_pseudo) {
 		textbuf__add(text, "    the address is ");
-		append_claim(flow, &choice.claim, text);
+		append_claim(infer, &choice.claim, text);
 		return choice.claim.origin == ORIGIN_MEMBER ? choice.claim.insn : NO_INDEX;
 	}
 	if (!answer.failure)
 		return NO_INDEX;
 	typed_access__explain_failure(&answer, text);
-	if (!flow->first_access[index])
+	if (!access)
 		return NO_INDEX;
-	access = &flow->accesses.items[flow->first_access[index] - 1];
-	flow__gather(flow, access->address, index, &claims);
+	infer__gather(infer, access->address, index, &claims);
 	for (u32 i = 0; i < claims.len; i++) {
 		if (claims.items[i].type) {
 			textbuf__add(text, "    not taken: ");
-			append_claim(flow, &claims.items[i], text);
+			append_claim(infer, &claims.items[i], text);
 		}
 	}
-	return append_source(flow, access->address, text);
+	return append_source(infer, access->address, text);
 }
 
-void flow__explain(struct flow *flow, u64 address, enum sample_skid skid, struct textbuf *text)
+void infer__explain(struct inference *infer, u64 address, enum sample_skid skid, struct textbuf *text)
 {
 	struct typed_access answer;
-	u32 index = flow__blame(flow, address, skid, &answer), previous = NO_INDEX;
+	u32 index = infer__blame(infer, address, skid, &answer), previous = NO_INDEX;
 
 	if (index == NO_INDEX) {
 		textbuf__printf(text, "  %#" PRIx64 ": ", address);
@@ -187,13 +184,13 @@ void flow__explain(struct flow *flow, u64 address, enum sample_skid skid, struct
 				"    the sample is late, and a jump or a return ran just before it\n");
 		return;
 	}
-	if (flow->code.places.items[index].address != address)
+	if (infer->flow.code.places.items[index].address != address)
 		textbuf__add(
 			text,
 			"  the sample is late, so it goes to the instruction that ran before\n");
 	for (int length = 0; index != NO_INDEX && index != previous && length < MAX_CHAIN_LENGTH;
 	     length++) {
 		previous = index;
-		index = explain_insn(flow, index, text);
+		index = explain_insn(infer, index, text);
 	}
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Many questions about code, answered on several threads with one analysis for each function. */
-#ifndef UTIL_FLOW_BATCH_H
-#define UTIL_FLOW_BATCH_H
+#ifndef UTIL_INFER_BATCH_H
+#define UTIL_INFER_BATCH_H
 
-#include "util/flow/flow.h"
+#include "util/infer/infer.h"
 
 struct task {
 	struct object *object;
@@ -17,10 +17,10 @@ struct task {
 
 struct batch {
 	VEC(struct task) tasks;
-	struct flow **flows; /* one for each worker */
+	struct inference **workers; /* one for each worker */
 	unsigned int nr_workers;
-	/* Called once for each task, on any thread, with the task's function analysed in `flow`. */
-	void (*answer)(void *context, struct flow *flow, const struct task *task);
+	/* Called once for each task, on any thread, with the task's function analysed in `infer`. */
+	void (*answer)(void *context, struct inference *infer, const struct task *task);
 	void *context;
 	/* Optional; called on the caller's thread. */
 	void (*progress)(void *context, size_t done, size_t total);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From the claims to the answer for one instruction. */
-#include "util/flow/analysis.h"
+#include "util/infer/answer.h"
 
 #include <string.h>
 
-#define MAX_CANDIDATES_NAMED 8
+#include "util/infer/heuristics/heuristic.h"
+#include "util/infer/narrow.h"
 
 static const u8 evidence_of_origin[NR_ORIGINS] = {
 	[ORIGIN_VARIABLE] = EVIDENCE_VARIABLE,
@@ -34,13 +35,13 @@ static void answer_pseudo(struct typed_access *answer, enum pseudo_type pseudo)
 	answer->failure = FAILURE_NONE;
 }
 
-static void answer_failure(struct flow *flow, struct typed_access *answer, enum failure failure)
+static void answer_failure(struct inference *infer, struct typed_access *answer, enum failure failure)
 {
 	answer->type = data_type__pseudo(PSEUDO_UNKNOWN);
 	answer->failure = failure;
 	if (failure == FAILURE_BAD_DEBUG_INFO)
 		answer->detail =
-			type_registry__intern(flow->registry, flow->function.error.message);
+			type_registry__intern(infer->registry, infer->function.error.message);
 }
 
 static bool have_same_leaf(const struct field *a, const struct field *b)
@@ -51,7 +52,7 @@ static bool have_same_leaf(const struct field *a, const struct field *b)
 }
 
 /* Append the candidates' names, and give the member that holds them all. */
-static u32 name_fields(struct flow *flow, const struct data_type *published, struct type *type,
+static u32 name_fields(struct inference *infer, const struct data_type *published, struct type *type,
 		       const struct field_candidates *fields, u32 *last_member)
 {
 	const struct field *first = &fields->items[0];
@@ -72,16 +73,14 @@ static u32 name_fields(struct flow *flow, const struct data_type *published, str
 			shared++;
 		common = shared;
 		if (named++ < MAX_CANDIDATES_NAMED) {
-			textbuf__add(&flow->text, field > first ? "|" : "");
-			field__append_name(field, &flow->text);
+			textbuf__add(&infer->text, field > first ? "|" : "");
+			field__append_name(field, &infer->text);
 		} else if (named == MAX_CANDIDATES_NAMED + 1) {
-			textbuf__add(&flow->text, "|...");
+			textbuf__add(&infer->text, "|...");
 		}
 	}
 	*last_member = data_type__member_index(published, type, first, common);
-	/*
-	 * Bit fields that are read together have no parent of their own: the first takes the count.
-	 */
+	/* Bit fields that are read together have no common parent, so the first takes the count. */
 	if (named > 1 && !(published->members[*last_member].flags & DATA_MEMBER_UNION)) {
 		*last_member = data_type__member_index(published, type, first + fields->len - 1,
 						       first[fields->len - 1].depth);
@@ -91,13 +90,13 @@ static u32 name_fields(struct flow *flow, const struct data_type *published, str
 }
 
 /* Add the field where an access that spans several ends. `second` is the other half of a pair. */
-static void name_last_field(struct flow *flow, const struct choice *choice,
+static void name_last_field(struct inference *infer, const struct choice *choice,
 			    const struct access *second, struct typed_access *answer)
 {
 	struct choice end = *choice;
 	struct field_candidates fields = { .len = 0 };
 	s64 start = (s64)answer->offset, limit = start + answer->size;
-	size_t length = flow->text.len;
+	size_t length = infer->text.len;
 	u32 last;
 
 	if (!type__is_open_ended(end.claim.type))
@@ -111,7 +110,7 @@ static void name_last_field(struct flow *flow, const struct choice *choice,
 	if (!fields.len)
 		return;
 	if (second)
-		flow__narrow_fields(flow, second, end.claim.type, &fields);
+		infer__narrow_fields(infer, second, end.claim.type, &fields);
 	else
 		fields.items[0] =
 			fields.items[field__leaf(&fields.items[0]) &&
@@ -119,21 +118,21 @@ static void name_last_field(struct flow *flow, const struct choice *choice,
 					     fields.len - 1 :
 					     0];
 	fields.len = second ? fields.len : 1;
-	textbuf__add(&flow->text, second ? ", " : "..");
-	name_fields(flow, answer->type, end.claim.type, &fields, &last);
+	textbuf__add(&infer->text, second ? ", " : "..");
+	name_fields(infer, answer->type, end.claim.type, &fields, &last);
 	if (last > answer->last_member && last >= answer->type->members[answer->member].end)
 		answer->last_member = last;
 	else
-		textbuf__truncate(&flow->text, length);
+		textbuf__truncate(&infer->text, length);
 }
 
-void flow__answer_choice(struct flow *flow, const struct choice *choice,
+void infer__answer_choice(struct inference *infer, const struct choice *choice,
 			 const struct access *access, struct typed_access *answer)
 {
 	const struct claim *claim = &choice->claim;
 	struct field_candidates fields;
 
-	answer->type = type_registry__publish(flow->registry, claim->type);
+	answer->type = type_registry__publish(infer->registry, claim->type);
 	answer->failure = FAILURE_NONE;
 	answer->evidence =
 		claim->is_spread ? EVIDENCE_LATER_USE : evidence_of_origin[claim->origin];
@@ -146,23 +145,23 @@ void flow__answer_choice(struct flow *flow, const struct choice *choice,
 		return;
 	choice__find_fields(choice, &fields);
 	if (access)
-		flow__narrow_fields(flow, access, claim->type, &fields);
+		infer__narrow_fields(infer, access, claim->type, &fields);
 	if (!fields.len)
 		return;
 	/* A copy of a whole union is of no one arm. */
 	if (fields.items[0].fit == FIT_SPAN && answer->size > POINTER_SIZE)
 		fields.len = 1;
 	answer->offset = fields.items[0].offset;
-	textbuf__truncate(&flow->text, 0);
+	textbuf__truncate(&infer->text, 0);
 	answer->member =
-		name_fields(flow, answer->type, claim->type, &fields, &answer->last_member);
+		name_fields(infer, answer->type, claim->type, &fields, &answer->last_member);
 	if (access && access->flags & MEM_PAIR && access->size <= POINTER_SIZE)
-		name_last_field(flow, choice, access + 1, answer);
+		name_last_field(infer, choice, access + 1, answer);
 	else if (fields.items[0].within + answer->size > type__size(fields.items[0].type) &&
 		 !(field__leaf(&fields.items[0]) && field__leaf(&fields.items[0])->bit_size))
-		name_last_field(flow, choice, NULL, answer);
-	if (flow->text.len)
-		answer->field = type_registry__intern(flow->registry, flow->text.items);
+		name_last_field(infer, choice, NULL, answer);
+	if (infer->text.len)
+		answer->field = type_registry__intern(infer->registry, infer->text.items);
 }
 
 /* The kernel keeps the canary in the task, or on powerpc in the paca. */
@@ -175,40 +174,40 @@ static bool is_kernel_canary(const struct access *access, const struct typed_acc
 	return access->address.value == VALUE_CPU_AREA && strcmp(answer->field, "canary") == 0;
 }
 
-static bool is_canary(struct flow *flow, const struct access *access)
+static bool is_canary(struct inference *infer, const struct access *access)
 {
-	const struct execution *execution = &flow->execution;
+	const struct execution *execution = &infer->flow.execution;
 	u32 slot;
 
 	if (execution__is_canary(execution, access->address))
 		return true;
-	slot = flow__value(flow, access->address.value)->is_stack ?
+	slot = infer__value(infer, access->address.value)->is_stack ?
 		       execution__find_slot(execution, access->address) :
 		       NO_INDEX;
 	return slot != NO_INDEX && execution->slot_holds_canary[slot - FIRST_SLOT];
 }
 
 /* What an address with no variable is, going by where it points. */
-static enum pseudo_type pseudo_type_of_region(struct flow *flow, const struct access *access)
+static enum pseudo_type pseudo_type_of_region(struct inference *infer, const struct access *access)
 {
 	struct claims claims;
 
-	flow__gather(flow, access->address, access->insn, &claims);
+	infer__gather(infer, access->address, access->insn, &claims);
 	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
 		enum region region;
 
 		if (claim->type)
 			continue;
-		if (flow__value(flow, claim->region)->is_stack)
+		if (infer__value(infer, claim->region)->is_stack)
 			return claim->stride ? PSEUDO_UNKNOWN : PSEUDO_STACK_OPERATION;
 		region = claim->region == VALUE_IMAGE ?
-				 object__region(flow->object, claim->offset) :
+				 object__region(infer->object, claim->offset) :
 				 REGION_NONE;
 		if (region == REGION_GOT)
 			return PSEUDO_GOT;
 		if (region == REGION_READ_ONLY || region == REGION_CODE) {
 			const struct symbol *symbol =
-				object__find_variable(flow->object, claim->offset);
+				object__find_variable(infer->object, claim->offset);
 
 			if (!symbol)
 				return PSEUDO_LITERAL_POOL;
@@ -220,91 +219,89 @@ static enum pseudo_type pseudo_type_of_region(struct flow *flow, const struct ac
 }
 
 /* Accesses to one instance share a base value and the instance's place from it. */
-static void describe_instance(const struct flow *flow, const struct access *access,
+static void describe_instance(const struct inference *infer, const struct access *access,
 			      const struct choice *choice, struct typed_access *answer)
 {
-	const struct block *block = cfg__block(&flow->cfg, access->insn);
-	struct term start = flow__before_reloads(
-		flow, term__plus(access->address, -(u64)choice->placement.offset));
-	const struct value *base = flow__value(flow, start.value);
+	const struct block *block = cfg__block(&infer->flow.cfg, access->insn);
+	struct term start = flow__before_reloads(&infer->flow, term__plus(access->address, -(u64)choice->placement.offset));
+	const struct value *base = infer__value(infer, start.value);
 
 	/* An index into a member array does not make another instance. */
 	while (choice->placement.stride && base->kind == VALUE_SUM) {
 		start.value = base->a.value;
-		base = flow__value(flow, start.value);
+		base = infer__value(infer, start.value);
 	}
 	answer->pointer = (u32)hash__add(start.value, start.offset) ?: 1;
 	answer->is_invariant = block->loop != NO_INDEX &&
 			       (start.value < NR_FIXED_VALUES || base->kind == VALUE_ENTRY ||
-				!cfg__is_in_loop(&flow->cfg, base->insn, block->loop));
+				!cfg__is_in_loop(&infer->flow.cfg, base->insn, block->loop));
 }
 
-void flow__answer_insn(struct flow *flow, u32 index, struct typed_access *answer,
+void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer,
 		       struct choice *choice)
 {
-	const struct insn *insn = &flow->code.insns.items[index];
-	const struct block *block = cfg__block(&flow->cfg, index);
-	const struct access *access;
-	enum pseudo_type pseudo;
+	const struct insn *insn = &infer->flow.code.insns.items[index];
+	const struct block *block = cfg__block(&infer->flow.cfg, index);
+	const struct access *access = infer__access(infer, index);
+enum pseudo_type pseudo;
 
 	*answer = (struct typed_access){ .address = insn->address,
-					 .block = flow->cfg.block_of[index],
+					 .block = infer->flow.cfg.block_of[index],
 					 .loop = block->loop + 1 };
 	if (insn->class == INSN_INVALID)
-		return answer_failure(flow, answer, FAILURE_BAD_INSTRUCTION);
-	if (!flow->first_access[index])
+		return answer_failure(infer, answer, FAILURE_BAD_INSTRUCTION);
+	if (!access)
 		return answer_pseudo(answer, PSEUDO_NO_MEMORY);
-	access = &flow->accesses.items[flow->first_access[index] - 1];
 	answer->mem_flags = access->flags;
-	answer->size = insn->mems[0].size * MAX(flow->execution.steps.items[index].repeats, 1);
+	answer->size = insn->mems[0].size * MAX(infer->flow.execution.steps.items[index].repeats, 1);
 	if (access->flags & MEM_STACK)
 		return answer_pseudo(answer, PSEUDO_STACK_OPERATION);
-	if (is_canary(flow, access))
+	if (is_canary(infer, access))
 		return answer_pseudo(answer, PSEUDO_STACK_CANARY);
 
-	if (!flow__choose(flow, access->address, access->size, index, choice) &&
-	    !flow__choose_foreign_struct(flow, access, choice)) {
-		pseudo = flow->code.places.items[index].reads_jump_table ?
+	if (!infer__choose(infer, access->address, access->size, index, choice) &&
+	    !infer__choose_foreign_struct(infer, access, choice)) {
+		pseudo = infer->flow.code.places.items[index].reads_jump_table ?
 				 PSEUDO_JUMP_TABLE :
-				 pseudo_type_of_region(flow, access);
+				 pseudo_type_of_region(infer, access);
 		if (pseudo != PSEUDO_UNKNOWN && choice->failure != FAILURE_CONFLICT)
 			return answer_pseudo(answer, pseudo);
-		return answer_failure(flow, answer, flow->debug_failure ?: choice->failure);
+		return answer_failure(infer, answer, infer->debug_failure ?: choice->failure);
 	}
 	if (!claim__is_data(&choice->claim))
 		return answer_pseudo(answer, choice->claim.type->kind == TYPE_VTABLE ?
 						     PSEUDO_VTABLE :
 						     PSEUDO_DESCRIPTOR);
-	flow__answer_choice(flow, choice, access, answer);
-	describe_instance(flow, access, choice, answer);
+	infer__answer_choice(infer, choice, access, answer);
+	describe_instance(infer, access, choice, answer);
 	if (is_kernel_canary(access, answer))
 		answer_pseudo(answer, PSEUDO_STACK_CANARY);
 }
 
 /* The instruction that ran before `index`; at a join, the one that falls through to it. */
-static u32 find_previous(struct flow *flow, u32 index, struct typed_access *answer)
+static u32 find_previous(struct inference *infer, u32 index, struct typed_access *answer)
 {
-	const struct block *block = cfg__block(&flow->cfg, index);
-	const struct symbol *function = object__find_function(flow->object, flow->function.entry);
-	u64 from_entry = flow->code.places.items[index].address - flow->function.entry;
+	const struct block *block = cfg__block(&infer->flow.cfg, index);
+	const struct symbol *function = object__find_function(infer->object, infer->function.entry);
+	u64 from_entry = infer->flow.code.places.items[index].address - infer->function.entry;
 
 	if (!from_entry || (function && from_entry == function->local_entry)) {
-		answer_failure(flow, answer, FAILURE_FUNCTION_ENTRY);
+		answer_failure(infer, answer, FAILURE_FUNCTION_ENTRY);
 		return NO_INDEX;
 	}
-	if (index && code__falls_through(&flow->code, index - 1) &&
-	    cfg__block(&flow->cfg, index - 1)->rank != NO_INDEX) {
-		if (flow->code.insns.items[index - 1].class != INSN_CALL)
+	if (index && code__falls_through(&infer->flow.code, index - 1) &&
+	    cfg__block(&infer->flow.cfg, index - 1)->rank != NO_INDEX) {
+		if (infer->flow.code.insns.items[index - 1].class != INSN_CALL)
 			return index - 1;
 		/* It was the callee's return that ran last, not the call. */
-		answer_pseudo(answer, flow->code.arch->link_register == REG_NONE ?
+		answer_pseudo(answer, infer->flow.code.arch->link_register == REG_NONE ?
 					      PSEUDO_STACK_OPERATION :
 					      PSEUDO_NO_MEMORY);
 		return NO_INDEX;
 	}
 	while (block->predecessors.len == 1) {
-		block = &flow->cfg.blocks[block->predecessors.items[0]];
-		if (block->last < flow->code.nr_decoded)
+		block = &infer->flow.cfg.blocks[block->predecessors.items[0]];
+		if (block->last < infer->flow.code.nr_decoded)
 			return block->last;
 	}
 	answer_pseudo(answer, PSEUDO_NO_MEMORY);
@@ -312,41 +309,41 @@ static u32 find_previous(struct flow *flow, u32 index, struct typed_access *answ
 }
 
 /* At boot the kernel rewrites calls to thunks, and padding, as shorter instructions. */
-static bool is_in_patched_branch(const struct flow *flow, u64 address)
+static bool is_in_patched_branch(const struct inference *infer, u64 address)
 {
-	u32 before = code__count_below(&flow->code, address);
+	u32 before = code__count_below(&infer->flow.code, address);
 
-	return before && object__traits(flow->object)->kind != OBJECT_USER &&
-	       flow->code.insns.items[before - 1].class != INSN_PLAIN;
+	return before && object__traits(infer->object)->kind != OBJECT_USER &&
+	       infer->flow.code.insns.items[before - 1].class != INSN_PLAIN;
 }
 
-u32 flow__blame(struct flow *flow, u64 address, enum sample_skid skid, struct typed_access *answer)
+u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid, struct typed_access *answer)
 {
-	u32 index = flow->failure ? NO_INDEX : code__find(&flow->code, address);
+	u32 index = infer->failure ? NO_INDEX : code__find(&infer->flow.code, address);
 	const struct insn *insn;
 
 	*answer = (struct typed_access){ .address = address };
-	if (index == NO_INDEX && !flow->failure && is_in_patched_branch(flow, address)) {
+	if (index == NO_INDEX && !infer->failure && is_in_patched_branch(infer, address)) {
 		answer_pseudo(answer, PSEUDO_NO_MEMORY);
 		return NO_INDEX;
 	}
 	if (index == NO_INDEX) {
-		answer_failure(flow, answer, flow->failure ?: FAILURE_BAD_INSTRUCTION);
+		answer_failure(infer, answer, infer->failure ?: FAILURE_BAD_INSTRUCTION);
 		return NO_INDEX;
 	}
-	insn = &flow->code.insns.items[index];
+	insn = &infer->flow.code.insns.items[index];
 	/* A string instruction is interrupted between its repeats, with its own address. */
 	if (skid == SKID_NONE || (insn->nr_mems && insn->mems[0].flags & MEM_REPEAT))
 		return index;
-	return find_previous(flow, index, answer);
+	return find_previous(infer, index, answer);
 }
 
-void flow__answer(struct flow *flow, u64 address, enum sample_skid skid,
+void infer__answer(struct inference *infer, u64 address, enum sample_skid skid,
 		  struct typed_access *answer)
 {
-	u32 index = flow__blame(flow, address, skid, answer);
+	u32 index = infer__blame(infer, address, skid, answer);
 	struct choice choice;
 
 	if (index != NO_INDEX)
-		flow__answer_insn(flow, index, answer, &choice);
+		infer__answer_insn(infer, index, answer, &choice);
 }

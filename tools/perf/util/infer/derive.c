@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The claims about a value that follow from how it is computed. */
-#include "util/flow/analysis.h"
-
-#define MAX_DERIVED 8
+#include "util/infer/propagate.h"
 
 /* What a vtable or a function descriptor holds at the chosen place. */
 static struct type *function_at(const struct choice *choice)
@@ -29,13 +27,13 @@ static void add_loaded(struct type *pointee, const struct choice *from, u32 load
 }
 
 /* The claims about the pointer at `address`. Gives why that address has no type, if so. */
-static enum failure load_claims(struct flow *flow, struct term address, u32 at, u32 load,
+static enum failure load_claims(struct inference *infer, struct term address, u32 at, u32 load,
 				struct claims *claims)
 {
 	struct field_candidates fields;
 	struct choice choice;
 
-	if (!flow__choose(flow, address, POINTER_SIZE, at, &choice))
+	if (!infer__choose(infer, address, POINTER_SIZE, at, &choice))
 		return choice.failure;
 	if (!claim__is_data(&choice.claim)) {
 		add_loaded(function_at(&choice), &choice, load, claims);
@@ -58,21 +56,18 @@ static enum failure load_claims(struct flow *flow, struct term address, u32 at, 
 }
 
 /* `*(c ? &p->next : &q->first)` is of no one field, but what it loads has one type. */
-static void derive_load_of_either(struct flow *flow, const struct value *load,
+static void derive_load_of_either(struct inference *infer, const struct value *load,
 				  struct claims *derived)
 {
-	const struct value *merge = flow__value(flow, load->a.value);
+	const struct value *merge = infer__value(infer, load->a.value);
 	struct claims claims;
 
-	for (u32 i = 0; i < merge->nr_inputs; i++) {
-		const struct merge_input *input =
-			&flow->execution.values.inputs.items[merge->first_input + i];
-
+	for_each_input(input, &infer->flow.execution.values, merge) {
 		claims.len = 0;
-		load_claims(flow, term__plus(input->term, load->a.offset), input->insn, load->insn,
+		load_claims(infer, term__plus(input->term, load->a.offset), input->insn, load->insn,
 			    &claims);
 		if (claims.len != 1 ||
-		    (i && !type__same(claims.items[0].type, derived->items[0].type))) {
+		    (derived->len && !type__same(claims.items[0].type, derived->items[0].type))) {
 			derived->len = 0;
 			return;
 		}
@@ -80,34 +75,33 @@ static void derive_load_of_either(struct flow *flow, const struct value *load,
 	}
 }
 
-static void derive_load(struct flow *flow, u32 id, struct claims *derived)
+static void derive_load(struct inference *infer, u32 id, struct claims *derived)
 {
-	const struct value *load = flow__value(flow, id);
+	const struct value *load = infer__value(infer, id);
 
 	if (load->size != POINTER_SIZE)
 		return;
-	if (load_claims(flow, load->a, load->insn, load->insn, derived))
-		derive_load_of_either(flow, load, derived);
+	if (load_claims(infer, load->a, load->insn, load->insn, derived))
+		derive_load_of_either(infer, load, derived);
 	else
-		flow->known[id].is_untyped |= !derived->len;
+		infer->known[id].is_untyped |= !derived->len;
 	/* A `void *` or `char *` variable passes on what it was given. */
 	if (load->b.value != VALUE_NONE &&
 	    (!derived->len || type__size(derived->items[0].type) == 1))
-		flow__gather(flow, load->b, load->insn, derived);
+		infer__gather(infer, load->b, load->insn, derived);
 }
 
-struct type *flow__prototype_of_call(struct flow *flow, u32 insn)
+struct type *infer__prototype_of_call(struct inference *infer, u32 insn)
 {
-	const struct call *call = code__call(&flow->code, insn);
-	struct type *prototype = NULL;
+	struct type *prototype = infer->prototypes.items[infer->flow.code.places.items[insn].call];
 	struct claims claims;
 
-	if (call->prototype)
-		return call->prototype;
-	for_each_use(use, &flow->execution, insn) {
+	if (prototype)
+return prototype;
+	for_each_use(use, &infer->flow.execution, insn) {
 		if (use->kind != USE_CALL_TARGET)
 			continue;
-		flow__gather(flow, use->term, insn, &claims);
+		infer__gather(infer, use->term, insn, &claims);
 		for (u32 i = 0; i < claims.len; i++) {
 			struct type *type =
 				claims.items[i].type ? claims.items[i].type->bare : NULL;
@@ -136,10 +130,10 @@ static bool is_returned_in_registers(struct type *type)
 	}
 }
 
-static void derive_result(struct flow *flow, u32 id, struct claims *derived)
+static void derive_result(struct inference *infer, u32 id, struct claims *derived)
 {
-	const struct value *value = flow__value(flow, id);
-	struct type *prototype = flow__prototype_of_call(flow, value->insn), *pointee = NULL;
+	const struct value *value = infer__value(infer, id);
+	struct type *prototype = infer__prototype_of_call(infer, value->insn), *pointee = NULL;
 	struct type *result = prototype ? type__complete(prototype->target) : NULL;
 	struct claim claim;
 
@@ -147,13 +141,13 @@ static void derive_result(struct flow *flow, u32 id, struct claims *derived)
 		return;
 	if (result->bare->kind == TYPE_POINTER && value->number == 0) {
 		pointee = type__pointee(result);
-		flow->known[id].is_untyped = !pointee;
+		infer->known[id].is_untyped = !pointee;
 	} else if (type__is_aggregate(result) && is_returned_in_registers(result)) {
 		pointee = type__pointee_at(result, value->number * POINTER_SIZE);
 	}
 	if (pointee) {
 		claim = claim__to(pointee, ORIGIN_RESULT,
-				  code__call(&flow->code, value->insn)->name, value->insn);
+				  code__call(&infer->flow.code, value->insn)->name, value->insn);
 		claims__add(derived, &claim);
 	}
 }
@@ -202,17 +196,17 @@ static bool points_somewhere(const struct claims *claims)
 }
 
 /* `this + vptr[-n]` is a virtual base. */
-static bool derive_virtual_base(struct flow *flow, const struct value *sum, struct term object,
+static bool derive_virtual_base(struct inference *infer, const struct value *sum, struct term object,
 				struct term distance, struct claims *derived)
 {
-	const struct value *load = flow__value(flow, distance.value),
-			   *vptr = flow__value(flow, load->a.value);
+	const struct value *load = infer__value(infer, distance.value),
+			   *vptr = infer__value(infer, load->a.value);
 	struct type *class, *base;
 	struct choice choice;
 	struct claim claim;
 
 	if (load->kind != VALUE_LOAD || load->a.offset >= 0 || vptr->kind != VALUE_LOAD ||
-	    !flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) ||
+	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    choice.claim.type->kind != TYPE_VTABLE)
 		return false;
 	class = choice.claim.type->target;
@@ -225,33 +219,32 @@ static bool derive_virtual_base(struct flow *flow, const struct value *sum, stru
 	return true;
 }
 
-static bool is_choice_of_constants(const struct flow *flow, const struct value *value)
+static bool is_choice_of_constants(const struct inference *infer, const struct value *value)
 {
 	while (value->kind == VALUE_SCALED || value->kind == VALUE_EXTENDED)
-		value = flow__value(flow, value->a.value);
-	for (u32 i = 0; i < value->nr_inputs; i++) {
-		if (flow->execution.values.inputs.items[value->first_input + i].term.value !=
-		    VALUE_ZERO)
-			return false;
+		value = infer__value(infer, value->a.value);
+	for_each_input(input, &infer->flow.execution.values, value) {
+if (input->term.value != VALUE_ZERO)
+return false;
 	}
 	return value->nr_inputs;
 }
 
-static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
+static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 {
-	const struct value *sum = flow__value(flow, id), *index = flow__value(flow, sum->b.value);
+	const struct value *sum = infer__value(infer, id), *index = infer__value(infer, sum->b.value);
 	struct claims other;
 
-	if (flow->function.language == LANGUAGE_CXX &&
-	    (derive_virtual_base(flow, sum, sum->a, sum->b, derived) ||
-	     derive_virtual_base(flow, sum, sum->b, sum->a, derived)))
+	if (infer->function.language == LANGUAGE_CXX &&
+	    (derive_virtual_base(infer, sum, sum->a, sum->b, derived) ||
+	     derive_virtual_base(infer, sum, sum->b, sum->a, derived)))
 		return;
 	/* Subtracting a pointer leaves a number. */
-	flow__gather(flow, index->kind == VALUE_SCALED && index->number == -1 ? index->a : sum->b,
+	infer__gather(infer, index->kind == VALUE_SCALED && index->number == -1 ? index->a : sum->b,
 		     sum->insn, &other);
 	if (index->kind == VALUE_SCALED && index->number == -1 && other.len)
 		return;
-	flow__gather(flow, sum->a, sum->insn, derived);
+	infer__gather(infer, sum->a, sum->insn, derived);
 	if (points_somewhere(derived) && points_somewhere(&other)) {
 		if (other.items[0].may_be_number && !derived->items[0].may_be_number)
 			other.len = 0;
@@ -262,16 +255,16 @@ static void derive_sum(struct flow *flow, u32 id, struct claims *derived)
 	}
 	if (!value__is_integer(index) && other.len && (!derived->len || points_somewhere(&other))) {
 		*derived = other;
-		index = flow__value(flow, sum->a.value);
+		index = infer__value(infer, sum->a.value);
 	}
-	flow->known[id].is_untyped =
-		flow->known[sum->a.value].is_untyped || flow->known[sum->b.value].is_untyped;
+	infer->known[id].is_untyped =
+		infer->known[sum->a.value].is_untyped || infer->known[sum->b.value].is_untyped;
 	keep_most_trusted(derived);
 	drop_members(derived);
 	for (u32 i = 0; i < derived->len; i++) {
 		derived->items[i].offset = wrapping_sum(derived->items[i].offset, index->residue);
 		claim__add_stride(&derived->items[i], index->modulus);
-		derived->items[i].is_either |= is_choice_of_constants(flow, index);
+		derived->items[i].is_either |= is_choice_of_constants(infer, index);
 	}
 }
 
@@ -314,16 +307,16 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 	claims__add(common, &merged);
 }
 
-static void gather_input(struct flow *flow, const struct merge_input *input, bool resolves,
+static void gather_input(struct inference *infer, const struct merge_input *input, bool resolves,
 			 struct claims *claims)
 {
-	flow__gather(flow, input->term, input->insn, claims);
+	infer__gather(infer, input->term, input->insn, claims);
 	for (u32 i = claims->len; i--;) {
 		struct claim region = claims->items[i];
 
 		if (!region.type && resolves) {
 			claims->items[i] = claims->items[--claims->len];
-			flow__resolve_region(flow, &region, input->insn, claims);
+			infer__resolve_region(infer, &region, input->insn, claims);
 		}
 	}
 	keep_most_trusted(claims);
@@ -332,43 +325,41 @@ static void gather_input(struct flow *flow, const struct merge_input *input, boo
 }
 
 /* A value that only comes back round a loop must not become evidence for itself. */
-static bool is_independent(const struct flow *flow, u32 id, struct term input)
+static bool is_independent(const struct inference *infer, u32 id, struct term input)
 {
-	enum value_kind kind = flow__value(flow, input.value)->kind;
+	enum value_kind kind = infer__value(infer, input.value)->kind;
 
 	return input.value < id || kind == VALUE_LOAD || kind == VALUE_RESULT ||
 	       (kind == VALUE_MERGE && !input.offset);
 }
 
-static void derive_merge(struct flow *flow, u32 id, struct claims *derived)
+static void derive_merge(struct inference *infer, u32 id, struct claims *derived)
 {
-	const struct value *merge = flow__value(flow, id);
-	struct knowledge *known = &flow->known[id];
+	const struct value *merge = infer__value(infer, id);
+	struct value_claims *known = &infer->known[id];
 	struct claims claims, common;
 	u32 nr_sources = 0;
 	u64 stride = 0;
 
 	/*
-	 * A pointer that only steps from one start may start outside the variable that it is for.
-	 */
-	for (u32 i = 0; i < merge->nr_inputs; i++)
-		nr_sources +=
-			flow->execution.values.inputs.items[merge->first_input + i].term.value !=
-			id;
-	for (u32 i = 0; i < merge->nr_inputs && !known->is_conflict; i++) {
-		const struct merge_input *input =
-			&flow->execution.values.inputs.items[merge->first_input + i];
-
+ * `p = a - 1; while (++p < end)` starts outside `a`. So with one source, a region stays
+ * unresolved until the access has added its own offset.
+ */
+for_each_input(input, &infer->flow.execution.values, merge)
+nr_sources += input->term.value != id;
+for_each_input(input, &infer->flow.execution.values, merge) {
+if (known->is_conflict)
+break;
 		if (input->term.value == id) {
 			stride = greatest_common_divisor(stride, magnitude(input->term.offset));
 			continue;
 		}
-		known->is_untyped |= flow->known[input->term.value].is_untyped;
-		gather_input(flow, input, nr_sources > 1, &claims);
+		known->is_untyped |= infer->known[input->term.value].is_untyped;
+		gather_input(infer, input, nr_sources > 1, &claims);
 		if (!claims.len)
 			continue;
 		if (!derived->len || (!points_somewhere(derived) && points_somewhere(&claims))) {
-			if (is_independent(flow, id, input->term))
+			if (is_independent(infer, id, input->term))
 				*derived = claims;
 			continue;
 		}
@@ -393,22 +384,22 @@ static bool claims_differ(const struct claim *a, const struct claim *b)
 	       a->stride != b->stride || a->trust != b->trust || a->in_array != b->in_array;
 }
 
-void flow__derive(struct flow *flow, u32 id)
+void infer__derive(struct inference *infer, u32 id)
 {
-	struct knowledge *known = &flow->known[id];
-	enum value_kind kind = flow__value(flow, id)->kind;
+	struct value_claims *known = &infer->known[id];
+	enum value_kind kind = infer__value(infer, id)->kind;
 	struct claims derived;
 	bool changed;
 
 	derived.len = 0;
 	if (kind == VALUE_LOAD)
-		derive_load(flow, id, &derived);
+		derive_load(infer, id, &derived);
 	else if (kind == VALUE_RESULT)
-		derive_result(flow, id, &derived);
+		derive_result(infer, id, &derived);
 	else if (kind == VALUE_SUM)
-		derive_sum(flow, id, &derived);
+		derive_sum(infer, id, &derived);
 	else
-		derive_merge(flow, id, &derived);
+		derive_merge(infer, id, &derived);
 	derived.len = MIN(derived.len, MAX_DERIVED);
 
 	changed = derived.len != known->nr_derived;
@@ -416,15 +407,15 @@ void flow__derive(struct flow *flow, u32 id)
 		derived.items[i].trust = MIN(derived.items[i].trust, TRUST_EARLIER);
 		derived.items[i].support = 0;
 		changed = changed || claims_differ(&derived.items[i],
-						   &flow->derived.items[known->first_derived + i]);
+						   &infer->derived.items[known->first_derived + i]);
 	}
-	known->derived_at = ++flow->clock;
+	known->derived_at = ++infer->clock;
 	if (!changed)
 		return;
-	known->changed_at = flow->clock;
-	flow->nr_changes++;
-	known->first_derived = flow->derived.len;
+	known->changed_at = infer->clock;
+	infer->nr_changes++;
+	known->first_derived = infer->derived.len;
 	known->nr_derived = derived.len;
 	for (u32 i = 0; i < derived.len; i++)
-		vec__push(&flow->derived, derived.items[i]);
+		vec__push(&infer->derived, derived.items[i]);
 }

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Guesses for a pointer that the debug info never gives a type. */
-#include "util/flow/guess.h"
+#include "util/infer/heuristics/heuristic.h"
 
-#define MAX_NEARBY_ACCESSES 2048
-
-static bool is_in_inlined_call(const struct flow *flow, const struct inlined_call *call, u32 insn)
+static bool is_in_inlined_call(const struct inference *infer, const struct inlined_call *call, u32 insn)
 {
 	const struct inlined_call *end =
-		flow->function.inlined_calls.items + flow->function.inlined_calls.len;
-	u64 address = flow->code.places.items[insn].address;
+		infer->function.inlined_calls.items + infer->function.inlined_calls.len;
+	u64 address = infer->flow.code.places.items[insn].address;
 
-	for (const struct inlined_call *range = &flow->function.inlined_calls.items[call->instance];
+	for (const struct inlined_call *range = &infer->function.inlined_calls.items[call->instance];
 	     range < end && range->instance == call->instance; range++) {
 		if (range->code.low <= address && address < range->code.high)
 			return true;
@@ -19,13 +17,13 @@ static bool is_in_inlined_call(const struct flow *flow, const struct inlined_cal
 }
 
 /* The term of a value that its own instruction leaves in a register. */
-static struct term first_term_of(const struct flow *flow, u32 id)
+static struct term first_term_of(const struct inference *infer, u32 id)
 {
-	const struct step *step = &flow->execution.steps.items[flow__value(flow, id)->insn];
+	const struct step *step = &infer->flow.execution.steps.items[infer__value(infer, id)->insn];
 
 	for (u32 i = step->first_write; i < step->end_write; i++) {
-		if (flow->execution.writes.items[i].term.value == id)
-			return flow->execution.writes.items[i].term;
+		if (infer->flow.execution.writes.items[i].term.value == id)
+			return infer->flow.execution.writes.items[i].term;
 	}
 	return term__of(id, 0);
 }
@@ -34,37 +32,37 @@ static struct term first_term_of(const struct flow *flow, u32 id)
  * An accessor such as `static inline struct info *info_of(sb) { return sb->private; }` leaves no
  * variable behind. But what its code computes, and code outside it uses, is its result.
  */
-static bool guess_inlined_result(struct puzzle *puzzle, struct claim *guess)
+bool guess_inlined_result(struct guess_site *site, struct claim *guess)
 {
-	struct flow *flow = puzzle->flow;
-	struct term address = puzzle->access->address;
-	const struct value *value = flow__value(flow, address.value);
-	u64 computed_at = flow->code.places.items[value->insn].address;
+	struct inference *infer = open->infer;
+	struct term address = open->access->address;
+	const struct value *value = infer__value(infer, address.value);
+	u64 computed_at = infer->flow.code.places.items[value->insn].address;
 
 	if (value->kind < VALUE_LOAD || value->kind == VALUE_MERGE)
 		return false;
-	vec__for_each(call, &flow->function.inlined_calls) {
+	vec__for_each(call, &infer->function.inlined_calls) {
 		if (computed_at < call->code.low || computed_at >= call->code.high ||
-		    is_in_inlined_call(flow, call, puzzle->access->insn))
+		    is_in_inlined_call(infer, call, open->access->insn))
 			continue;
 		*guess = claim__to(type__pointee(call->prototype->target), ORIGIN_INLINED_RESULT,
 				   call->prototype->name, value->insn);
 		guess->offset =
-			(s64)((u64)address.offset - first_term_of(flow, address.value).offset);
-		if (puzzle__check(puzzle, guess) >= NARROW)
+			(s64)((u64)address.offset - first_term_of(infer, address.value).offset);
+		if (guess_site__check(site, guess) >= NARROW)
 			return true;
 	}
 	return false;
 }
 
-static bool find_loaded_member(struct flow *flow, const struct value *load,
+static bool find_loaded_member(struct inference *infer, const struct value *load,
 			       const struct member **member)
 {
 	struct field_candidates fields;
 	struct choice choice;
 
 	if (load->kind != VALUE_LOAD ||
-	    !flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) ||
+	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    !claim__is_aggregate(&choice.claim))
 		return false;
 	choice__find_fields(&choice, &fields);
@@ -73,42 +71,42 @@ static bool find_loaded_member(struct flow *flow, const struct value *load,
 }
 
 /* The one struct that a value is stated to point to, or NULL. */
-static struct type *stated_type(const struct flow *flow, u32 id)
+static struct type *stated_type(const struct inference *infer, u32 id)
 {
 	const struct claim *found = NULL;
 
-	for_each_fact(fact, flow, id) {
-		if (fact->claim.offset || !claim__is_aggregate(&fact->claim) ||
-		    fact->claim.origin > ORIGIN_INLINED_RESULT)
+	for_each_statement(statement, infer, id) {
+		if (statement->claim.offset || !claim__is_aggregate(&statement->claim) ||
+		    statement->claim.origin > ORIGIN_INLINED_RESULT)
 			continue;
-		if (!found || claim__covers(&fact->claim, found))
-			found = &fact->claim;
-		else if (!claim__covers(found, &fact->claim))
+		if (!found || claim__covers(&statement->claim, found))
+			found = &statement->claim;
+		else if (!claim__covers(found, &statement->claim))
 			return NULL;
 	}
 	return found ? found->type : NULL;
 }
 
 /* A `void *` member that is loaded again holds what it held before. */
-static bool guess_same_member(struct puzzle *puzzle, struct claim *guess)
+bool guess_same_member(struct guess_site *site, struct claim *guess)
 {
-	struct flow *flow = puzzle->flow;
-	const struct value *load = flow__value(flow, puzzle->access->address.value);
+	struct inference *infer = open->infer;
+	const struct value *load = infer__value(infer, open->access->address.value);
 	const struct member *member, *other_member;
 	const struct access *here;
 	struct type *type = NULL;
 
-	if (!flow->known[puzzle->access->address.value].is_untyped ||
-	    !find_loaded_member(flow, load, &member))
+	if (!infer->known[open->access->address.value].is_untyped ||
+	    !find_loaded_member(infer, load, &member))
 		return false;
-	here = &flow->accesses.items[flow->first_access[load->insn] - 1];
+	here = infer__access(infer, load->insn);
 	for (const struct access *other =
-		     here - MIN(here - flow->accesses.items, MAX_NEARBY_ACCESSES);
-	     other <= vec__last(&flow->accesses) && other - here < MAX_NEARBY_ACCESSES; other++) {
-		struct type *stated = other->loaded ? stated_type(flow, other->loaded) : NULL;
+		     here - MIN(here - infer->flow.accesses.items, MAX_NEARBY_ACCESSES);
+	     other <= vec__last(&infer->flow.accesses) && other - here < MAX_NEARBY_ACCESSES; other++) {
+		struct type *stated = other->loaded ? stated_type(infer, other->loaded) : NULL;
 
 		if (!stated || stated == type ||
-		    !find_loaded_member(flow, flow__value(flow, other->loaded), &other_member) ||
+		    !find_loaded_member(infer, infer__value(infer, other->loaded), &other_member) ||
 		    other_member != member)
 			continue;
 		if (type)
@@ -118,8 +116,8 @@ static bool guess_same_member(struct puzzle *puzzle, struct claim *guess)
 	if (!type)
 		return false;
 	*guess = claim__to(type, ORIGIN_SAME_MEMBER, member->name, load->insn);
-	guess->offset = puzzle->access->address.offset;
-	return puzzle__check(puzzle, guess) >= NARROW;
+	guess->offset = open->access->address.offset;
+	return guess_site__check(site, guess) >= NARROW;
 }
 
 /* Collects the types that fit, of which there must be one. */
@@ -128,11 +126,11 @@ struct shortlist {
 	bool is_ambiguous;
 };
 
-static void consider(const struct puzzle *puzzle, struct claim guess, struct shortlist *shortlist)
+static void consider(const struct guess_site *site, struct claim guess, struct shortlist *shortlist)
 {
-	guess.offset = puzzle->access->address.offset;
+	guess.offset = open->access->address.offset;
 	if (guess.type == shortlist->found.type || !claim__is_aggregate(&guess) ||
-	    puzzle__check(puzzle, &guess) < NARROW)
+	    guess_site__check(site, &guess) < NARROW)
 		return;
 	shortlist->is_ambiguous |= shortlist->found.type != NULL;
 	shortlist->found = guess;
@@ -151,25 +149,25 @@ static bool has_pointer_to(struct type *owner, struct type *pointee)
  * Often no instruction is credited to the accessor. If the function inlines one that takes just the
  * struct that the `void *` is in, and no typed member explains its result, it is for that member.
  */
-static bool guess_accessor(struct puzzle *puzzle, struct claim *guess)
+bool guess_accessor(struct guess_site *site, struct claim *guess)
 {
-	struct flow *flow = puzzle->flow;
-	const struct value *load = flow__value(flow, puzzle->access->address.value);
+	struct inference *infer = open->infer;
+	const struct value *load = infer__value(infer, open->access->address.value);
 	struct shortlist shortlist = { 0 };
 	struct choice choice;
 
-	if (load->kind != VALUE_LOAD || !flow->known[puzzle->access->address.value].is_untyped ||
-	    !flow__choose(flow, load->a, POINTER_SIZE, load->insn, &choice) ||
+	if (load->kind != VALUE_LOAD || !infer->known[open->access->address.value].is_untyped ||
+	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    !claim__is_aggregate(&choice.inner))
 		return false;
-	vec__for_each(call, &flow->function.inlined_calls) {
+	vec__for_each(call, &infer->function.inlined_calls) {
 		struct type *accessor = type__members(call->prototype),
 			    *result = type__pointee(accessor->target);
 
 		if (accessor->nr_members == 1 &&
 		    type__pointee(accessor->members[0].type) == choice.inner.type &&
 		    result != choice.inner.type && !has_pointer_to(choice.inner.type, result))
-			consider(puzzle,
+			consider(site,
 				 claim__to(result, ORIGIN_INLINED_RESULT, accessor->name,
 					   load->insn),
 				 &shortlist);
@@ -178,8 +176,3 @@ static bool guess_accessor(struct puzzle *puzzle, struct claim *guess)
 	return guess->type && !shortlist.is_ambiguous;
 }
 
-bool puzzle__guess_untyped(struct puzzle *puzzle, struct claim *guess)
-{
-	return guess_inlined_result(puzzle, guess) || guess_same_member(puzzle, guess) ||
-	       guess_accessor(puzzle, guess);
-}

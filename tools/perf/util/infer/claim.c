@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/flow/analysis.h"
+#include "util/infer/claim.h"
+
+#include "util/flow/value.h"
 
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn)
 {
-	/* A C unit cannot reach into a struct that it only declares; guess.c tries that last. */
+	/* A C unit cannot reach into a struct that it only declares, so C's are left incomplete. */
 	if (pointee->bare->is_declaration && pointee->bare->language != LANGUAGE_C)
 		pointee = type__complete(pointee);
 	return (struct claim){ .type = pointee,
@@ -64,7 +66,6 @@ static bool say_the_same(const struct claim *a, const struct claim *b)
 				    a->type == b->type && a->region == b->region;
 }
 
-/* Of two that say the same, the more trusted stays; of too many, the least trusted goes. */
 void claims__add(struct claims *claims, const struct claim *claim)
 {
 	struct claim *weakest = claims->items;
@@ -93,3 +94,64 @@ void claims__add(struct claims *claims, const struct claim *claim)
 	else if (claim->trust > weakest->trust)
 		*weakest = *claim;
 }
+
+/* Under ELFv1 a function pointer points to three words. */
+#define DESCRIPTOR_SIZE (3 * POINTER_SIZE)
+
+static s64 wrap(s64 offset, s64 size)
+{
+	return (offset % size + size) % size;
+}
+
+/* A pointer to a scalar may point into an array, but code also casts it to reach a struct. */
+static enum fit place_in_scalars(const struct claim *claim, struct placement *placement)
+{
+	s64 size = type__size(claim->type);
+	bool is_element = placement->size == size || placement->size > POINTER_SIZE;
+
+	placement->offset = wrap(claim->offset, size);
+	placement->stride = 0;
+	if (claim->offset != placement->offset && !claim->in_array &&
+	    (!is_element || placement->offset))
+		return FIT_NONE;
+	if (size == 1 && claim->offset && !is_element && claim->storage == STORAGE_UNKNOWN)
+		return FIT_NONE;
+	return type__fit(claim->type, *placement);
+}
+
+enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement)
+{
+	s64 type_size = type__size(claim->type), start;
+	enum fit fit;
+
+	*placement = (struct placement){ claim->offset, claim->stride, size };
+	if (!claim__is_data(claim))
+		return claim->type->kind == TYPE_VTABLE || (u64)claim->offset < DESCRIPTOR_SIZE ?
+			       FIT_EXACT :
+			       FIT_NONE;
+	if (!type_size && !type__is_open_ended(claim->type))
+		return FIT_NONE;
+	if (!claim__is_aggregate(claim) && !claim->is_single && type_size)
+		return place_in_scalars(claim, placement);
+	if (claim->in_array && type_size)
+		placement->offset = wrap(claim->offset, type_size);
+	fit = type__fit(claim->type, *placement);
+	if (fit != FIT_NONE || !placement->stride || claim->is_either)
+		return fit;
+
+	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */
+	placement->offset = wrapping_sum(placement->offset, placement->stride);
+	fit = type__fit(claim->type, *placement);
+	if (fit == FIT_NONE && placement->stride > 1 &&
+	    type__find_only_array(claim->type, placement->stride, &start)) {
+		placement->offset = start + wrap(wrapping_difference(placement->offset, start),
+						 placement->stride);
+		fit = type__fit(claim->type, *placement);
+	}
+	if (fit != FIT_NONE || claim->is_single || !type_size || claim->stride % type_size)
+		return fit;
+	/* An array of structs that themselves end in an array. */
+	*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
+	return type__fit(claim->type, *placement);
+}
+

@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which of the claims about an address to believe for one access. */
-#include "util/flow/analysis.h"
+/*
+ * Choosing. Take a 4-byte load at offset 8 from a pointer about which three things are claimed:
+ *
+ *	claim			made			offset 8 is	weight
+ *	to a `char`		by a live variable	no one `char`	dropped
+ *	to a `struct head`	on every path here	`refs`, an int	200 + 30 + 14
+ *	to a `struct file`	on another path		`mode`, an int	ruled out
+ *
+ * A claim is dropped if the access does not fit its type, and ruled out if it is doubtful and a
+ * more trusted one contradicts it. Of the rest the heaviest wins, and a tie between different
+ * fields is a conflict. If the winner is a member of another candidate, that outer one gives the
+ * name.
+ */
+#include "util/infer/choose.h"
 
 #include <string.h>
 
@@ -17,72 +29,12 @@ enum weight {
 	WEIGHT_OTHER_ELEMENT = -25,
 };
 
-/* Under ELFv1 a function pointer points to three words. */
-#define DESCRIPTOR_SIZE (3 * POINTER_SIZE)
-
 struct candidate {
 	const struct claim *claim;
 	struct placement placement;
 	enum fit fit;
 	int weight;
 };
-
-static s64 wrap(s64 offset, s64 size)
-{
-	return (offset % size + size) % size;
-}
-
-/* A pointer to a scalar may point into an array, but code also casts it to reach a struct. */
-static enum fit place_in_scalars(const struct claim *claim, struct placement *placement)
-{
-	s64 size = type__size(claim->type);
-	bool is_element = placement->size == size || placement->size > POINTER_SIZE;
-
-	placement->offset = wrap(claim->offset, size);
-	placement->stride = 0;
-	if (claim->offset != placement->offset && !claim->in_array &&
-	    (!is_element || placement->offset))
-		return FIT_NONE;
-	if (size == 1 && claim->offset && !is_element && claim->storage == STORAGE_UNKNOWN)
-		return FIT_NONE;
-	return type__fit(claim->type, *placement);
-}
-
-enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement)
-{
-	s64 type_size = type__size(claim->type), start;
-	enum fit fit;
-
-	*placement = (struct placement){ claim->offset, claim->stride, size };
-	if (!claim__is_data(claim))
-		return claim->type->kind == TYPE_VTABLE || (u64)claim->offset < DESCRIPTOR_SIZE ?
-			       FIT_EXACT :
-			       FIT_NONE;
-	if (!type_size && !type__is_open_ended(claim->type))
-		return FIT_NONE;
-	if (!claim__is_aggregate(claim) && !claim->is_single && type_size)
-		return place_in_scalars(claim, placement);
-	if (claim->in_array && type_size)
-		placement->offset = wrap(claim->offset, type_size);
-	fit = type__fit(claim->type, *placement);
-	if (fit != FIT_NONE || !placement->stride || claim->is_either)
-		return fit;
-
-	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */
-	placement->offset = wrapping_sum(placement->offset, placement->stride);
-	fit = type__fit(claim->type, *placement);
-	if (fit == FIT_NONE && placement->stride > 1 &&
-	    type__find_only_array(claim->type, placement->stride, &start)) {
-		placement->offset = start + wrap(wrapping_difference(placement->offset, start),
-						 placement->stride);
-		fit = type__fit(claim->type, *placement);
-	}
-	if (fit != FIT_NONE || claim->is_single || !type_size || claim->stride % type_size)
-		return fit;
-	/* An array of structs that themselves end in an array. */
-	*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
-	return type__fit(claim->type, *placement);
-}
 
 /* If the code holds the pointer as another struct, it did not read this arm of the union. */
 static bool excludes_arm(const struct claim *other, const struct claim *arm)
@@ -119,15 +71,15 @@ static bool excludes(const struct claim *other, const struct claim *doubtful)
 }
 
 /* Claims that do not themselves reach the address count here; `all` keeps them between calls. */
-static bool is_ruled_out(struct flow *flow, struct term address, u32 at, const struct claim *claim,
+static bool is_ruled_out(struct inference *infer, struct term address, u32 at, const struct claim *claim,
 			 struct claims *all)
 {
 	if (claim->type->bare->kind == TYPE_FUNCTION)
-		return flow->code.arch->toc_register == REG_NONE;
+		return infer->flow.code.arch->toc_register == REG_NONE;
 	if (!is_doubtful(claim))
 		return false;
 	if (!all->len)
-		flow__gather(flow, address, at, all);
+		infer__gather(infer, address, at, all);
 	for (u32 i = 0; i < all->len; i++) {
 		if (excludes(&all->items[i], claim))
 			return true;
@@ -209,17 +161,17 @@ static bool has_rival(const struct candidate *best, const struct candidate *cand
 	return false;
 }
 
-static enum failure why_nothing_fits(struct flow *flow, struct term address, u32 at)
+static enum failure why_nothing_fits(struct inference *infer, struct term address, u32 at)
 {
-	const struct knowledge *known = &flow->known[address.value];
+	const struct value_claims *known = &infer->known[address.value];
 	enum failure failure = known->is_untyped ? FAILURE_UNTYPED_POINTER : FAILURE_NO_VARIABLE;
 	struct claims claims;
 
 	if (known->is_conflict)
 		return FAILURE_CONFLICT;
-	flow__gather(flow, address, at, &claims);
+	infer__gather(infer, address, at, &claims);
 	for (u32 i = 0; i < claims.len; i++) {
-		if (!claims.items[i].type && !flow__value(flow, claims.items[i].region)->is_stack)
+		if (!claims.items[i].type && !infer__value(infer, claims.items[i].region)->is_stack)
 			return FAILURE_UNKNOWN_GLOBAL;
 		if (claims.items[i].type && failure != FAILURE_INCOMPLETE_TYPE)
 			failure = claims.items[i].type->bare->is_declaration ?
@@ -272,7 +224,7 @@ static void step_into_named_member(struct choice *choice)
 	}
 }
 
-bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, struct choice *choice)
+bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at, struct choice *choice)
 {
 	struct candidate candidates[MAX_CLAIMS];
 	const struct candidate *best = NULL, *outer;
@@ -280,21 +232,21 @@ bool flow__choose(struct flow *flow, struct term address, u32 size, u32 at, stru
 	u32 count = 0;
 
 	all.len = 0;
-	flow__gather_reaching(flow, address, at, &claims);
+	infer__gather_reaching(infer, address, at, &claims);
 	for (u32 i = 0; i < claims.len; i++) {
 		struct candidate *candidate = &candidates[count];
 
 		candidate->claim = &claims.items[i];
 		candidate->fit = claim__place(candidate->claim, size, &candidate->placement);
 		if (candidate->fit < least_fit(candidate->claim) ||
-		    is_ruled_out(flow, address, at, candidate->claim, &all))
+		    is_ruled_out(infer, address, at, candidate->claim, &all))
 			continue;
 		candidate->weight = weigh(candidate);
 		if (!best || compare_candidates(candidate, best) > 0)
 			best = candidate;
 		count++;
 	}
-	choice->failure = best ? FAILURE_NONE : why_nothing_fits(flow, address, at);
+	choice->failure = best ? FAILURE_NONE : why_nothing_fits(infer, address, at);
 	if (best && has_rival(best, candidates, count))
 		choice->failure = FAILURE_CONFLICT;
 	if (!best || choice->failure)

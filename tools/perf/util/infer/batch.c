@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/flow/batch.h"
+#include "util/infer/batch.h"
 
 #include <stdatomic.h>
 
@@ -32,10 +32,10 @@ static int compare_tasks(const void *left, const void *right)
 							 COMPARE(a->address, b->address);
 }
 
-static void answer_function(struct batch *batch, struct flow *flow, const struct job *job)
+static void answer_function(struct batch *batch, struct inference *infer, const struct job *job)
 {
 	size_t nr_ranges;
-	const struct address_range *ranges = flow__ranges(flow, &nr_ranges);
+	const struct address_range *ranges = infer__ranges(infer, &nr_ranges);
 
 	for (const struct address_range *range = ranges; range < ranges + nr_ranges; range++) {
 		size_t i = range->low ?
@@ -46,7 +46,7 @@ static void answer_function(struct batch *batch, struct flow *flow, const struct
 
 		for (; i < job->len && job->tasks[i].address < range->high; i++) {
 			if (!job->tasks[i].is_done)
-				batch->answer(batch->context, flow, &job->tasks[i]);
+				batch->answer(batch->context, infer, &job->tasks[i]);
 			job->tasks[i].is_done = true;
 		}
 	}
@@ -57,18 +57,18 @@ static void run_job(void *context, unsigned int worker, size_t number)
 	struct run *run = context;
 	struct batch *batch = run->batch;
 	const struct job *job = &run->jobs.items[number];
-	struct flow *flow = batch->flows[worker];
+	struct inference *infer = batch->workers[worker];
 	size_t nr_done;
 
 	for (struct task *task = job->tasks; task < job->tasks + job->len; task++) {
 		if (task->is_done)
 			continue;
-		flow__analyse(flow, task->object,
+		infer__analyse(infer, task->object,
 			      task->program ? debug_program__reader(task->program, worker) : NULL,
 			      task->address);
-		batch->answer(batch->context, flow, task);
+		batch->answer(batch->context, infer, task);
 		task->is_done = true;
-		answer_function(batch, flow, job);
+		answer_function(batch, infer, job);
 	}
 	nr_done = atomic_fetch_add(&run->nr_done, job->len) + job->len;
 	if (!worker && batch->progress)

@@ -3,10 +3,7 @@
  * Claims from variables. The debug info says which register or slot a variable is in over a range
  * of addresses; one sweep over the code says which value is there at each of them.
  */
-#include "util/flow/analysis.h"
-
-/* Keeps the time linear in a function's size. */
-#define MAX_ACCESSES_TRIED 256
+#include "util/infer/propagate.h"
 
 struct tracked {
 	const struct location *location;
@@ -20,23 +17,25 @@ struct tracked {
 	bool is_pointer;
 };
 
-struct fact_span {
-	u32 fact;
+struct stated_span {
+	u32 statement;
 	struct span span;
 };
 
 struct sweep {
-	struct flow *flow;
+	struct inference *infer;
 	VEC(struct tracked) tracked;
 	VEC(struct tracked *) active;
-	VEC(struct fact_span) fact_spans;
+	VEC(struct stated_span) stated_spans;
 	u32 *starting_at; /* for each instruction, index + 1 */
 	u64 watched_registers;
+struct term cells[MAX_CELLS]; /* before the instruction that the sweep has reached */
+struct term body_stack_pointer, body_frame_pointer;
 };
 
-static bool span_of(const struct flow *flow, struct address_range range, struct span *span)
+static bool span_of(const struct inference *infer, struct address_range range, struct span *span)
 {
-	const struct code *code = &flow->code;
+	const struct code *code = &infer->flow.code;
 	const struct block *block;
 
 	span->first = code__count_below(code, range.low);
@@ -48,58 +47,58 @@ static bool span_of(const struct flow *flow, struct address_range range, struct 
 	}
 	/* An empty range at a join may belong to the end of any one path into it. */
 	span->last = span->first;
-	block = cfg__block(&flow->cfg, span->first);
+	block = cfg__block(&infer->flow.cfg, span->first);
 	return code->places.items[span->first].address == range.low &&
 	       (block->first != span->first || block->predecessors.len <= 1);
 }
 
-static struct term contents_of(const struct execution *execution, struct term address)
+static struct term contents_of(const struct sweep *sweep, struct term address)
 {
+const struct execution *execution = &sweep->infer->flow.execution;
 	u32 cell = execution->values.items[address.value].is_stack ?
 			   execution__find_slot(execution, address) :
 			   NO_INDEX;
 
-	return cell == NO_INDEX ? term__of(VALUE_NONE, 0) : execution->cells[cell];
+	return cell == NO_INDEX ? term__of(VALUE_NONE, 0) : sweep->cells[cell];
 }
 
 /* A range that the compiler did not list means the frame as it is after the prologue. */
-static struct term base_of(const struct flow *flow, const struct location *location)
+static struct term base_of(const struct sweep *sweep, const struct location *location)
 {
-	const struct execution *execution = &flow->execution;
-	const struct arch *arch = flow->code.arch;
+const struct flow *flow = &sweep->infer->flow;
+const struct arch *arch = flow->code.arch;
 	bool means_body = !location->is_listed && !location->is_value;
 
 	if (location->base == BASE_FRAME)
 		return term__of(VALUE_FRAME, arch->cfa_offset);
 	if (location->base == BASE_ENTRY_REGISTER)
-		return execution->blocks.items[flow->cfg.order.items[0]]
-			.arrival.terms[location->reg];
+		return flow__entry_term(flow, location->reg);
 	if (means_body && location->reg == arch->stack_pointer)
-		return execution->body_stack_pointer;
+		return sweep->body_stack_pointer;
 	if (means_body && location->reg == arch->frame_pointer &&
-	    execution->body_frame_pointer.value != VALUE_NONE)
-		return execution->body_frame_pointer;
-	return execution->cells[location->reg];
+	    sweep->body_frame_pointer.value != VALUE_NONE)
+		return sweep->body_frame_pointer;
+	return sweep->cells[location->reg];
 }
 
-static void add_fact(struct sweep *sweep, struct term term, struct claim claim, struct span span)
+static void add_statement(struct sweep *sweep, struct term term, struct claim claim, struct span span)
 {
-	u32 fact;
+	u32 statement;
 
 	claim.trust = TRUST_LIVE;
-	fact = flow__state(sweep->flow, term, claim);
-	if (fact == NO_INDEX)
+	statement = infer__state(sweep->infer, term, claim);
+	if (statement == NO_INDEX)
 		return;
-	vec__push(&sweep->fact_spans, (struct fact_span){ fact, span });
-	if (claim.depth > sweep->flow->facts.items[fact].claim.depth)
-		sweep->flow->facts.items[fact].claim.depth = claim.depth;
+	vec__push(&sweep->stated_spans, (struct stated_span){ statement, span });
+	if (claim.depth > sweep->infer->statements.items[statement].claim.depth)
+		sweep->infer->statements.items[statement].claim.depth = claim.depth;
 }
 
 /* The variable is whatever is in memory at `address`, plus `addend`: so are loads from there. */
 static void state_loads(struct sweep *sweep, const struct tracked *tracked, struct term address,
 			s64 addend, struct span span)
 {
-	struct flow *flow = sweep->flow;
+	struct inference *infer = sweep->infer;
 	unsigned int tried = 0;
 	struct claim claim;
 
@@ -107,13 +106,13 @@ static void state_loads(struct sweep *sweep, const struct tracked *tracked, stru
 		return;
 	claim = claim__to(tracked->pointee, ORIGIN_VARIABLE, tracked->location->name, span.first);
 	claim.depth = tracked->location->depth;
-	for_each_access(access, flow, address.value) {
+	for_each_access(access, &infer->flow, address.value) {
 		if (access->loaded && access->size == POINTER_SIZE &&
 		    term__equal(access->address, address) && access->insn >= span.first &&
 		    access->insn <= span.last)
-			add_fact(sweep, term__of(access->loaded, addend), claim,
+			add_statement(sweep, term__of(access->loaded, addend), claim,
 				 (struct span){ access->insn, span.last });
-		if (++tried == MAX_ACCESSES_TRIED)
+		if (++tried == MAX_LOADS_OF_VARIABLE)
 			break;
 	}
 }
@@ -132,8 +131,8 @@ static void state_place(struct sweep *sweep, const struct tracked *tracked, stru
 	claim.depth = location->depth;
 	claim.insn = span.first;
 	claim.trust = TRUST_LIVE;
-	if (flow__value(sweep->flow, tracked->place.value)->is_stack) {
-		flow__add_stack_variable(sweep->flow, tracked->place, size, &claim, span,
+	if (infer__value(sweep->infer, tracked->place.value)->is_stack) {
+		infer__add_stack_variable(sweep->infer, tracked->place, size, &claim, span,
 					 location->is_listed &&
 						 (location->piece_size || size <= POINTER_SIZE));
 	} else if (location->piece_size || size == POINTER_SIZE) {
@@ -141,7 +140,7 @@ static void state_place(struct sweep *sweep, const struct tracked *tracked, stru
 	} else if (claim.in_array || claim__is_aggregate(&claim)) {
 		/* Passed by reference, or of variable length. */
 		claim.origin = ORIGIN_VARIABLE;
-		add_fact(sweep, tracked->place, claim, span);
+		add_statement(sweep, tracked->place, claim, span);
 	}
 }
 
@@ -151,7 +150,7 @@ static void state_pointer(struct sweep *sweep, const struct tracked *tracked, st
 		claim__to(tracked->pointee, ORIGIN_VARIABLE, tracked->location->name, span.first);
 
 	claim.depth = tracked->location->depth;
-	add_fact(sweep, tracked->pointer, claim, span);
+	add_statement(sweep, tracked->pointer, claim, span);
 }
 
 /* What was true of a variable has stopped being so after instruction `last`. */
@@ -161,7 +160,7 @@ static void close_spans(struct sweep *sweep, struct tracked *tracked, u32 last, 
 	if (tracked->pointee && tracked->pointer.value > VALUE_CLOBBERED)
 		state_pointer(sweep, tracked, (struct span){ tracked->pointer_since, last });
 	else if (tracked->is_pointer)
-		sweep->flow->known[tracked->pointer.value].is_untyped = true;
+		sweep->infer->known[tracked->pointer.value].is_untyped = true;
 	if (place_too && tracked->location->is_value && tracked->source.value > VALUE_CLOBBERED)
 		state_loads(sweep, tracked, tracked->source, tracked->location->addend,
 			    (struct span){ tracked->place_since, last });
@@ -172,15 +171,14 @@ static void close_spans(struct sweep *sweep, struct tracked *tracked, u32 last, 
 static void follow(struct sweep *sweep, struct tracked *tracked, u32 insn)
 {
 	const struct location *location = tracked->location;
-	const struct execution *execution = &sweep->flow->execution;
-	struct term place = term__plus(base_of(sweep->flow, location), location->offset), pointer;
+	struct term place = term__plus(base_of(sweep, location), location->offset), pointer;
 	struct term source = location->is_loaded ? place : term__of(VALUE_NONE, 0);
 	bool has_moved;
 
 	if (location->is_loaded)
-		place = term__plus(contents_of(execution, place), location->addend);
+		place = term__plus(contents_of(sweep, place), location->addend);
 	pointer = location->is_value ? place :
-		  tracked->pointee   ? contents_of(execution, place) :
+		  tracked->pointee   ? contents_of(sweep, place) :
 				       term__of(VALUE_NONE, 0);
 	has_moved = !term__equal(place, tracked->place) || !term__equal(source, tracked->source);
 	if (!has_moved && term__equal(pointer, tracked->pointer))
@@ -197,14 +195,14 @@ static void follow(struct sweep *sweep, struct tracked *tracked, u32 insn)
 
 static void track(struct sweep *sweep, const struct location *location)
 {
-	struct flow *flow = sweep->flow;
+	struct inference *infer = sweep->infer;
 	struct tracked tracked = { .location = location };
 
 	tracked.is_pointer = location->type->bare->kind == TYPE_POINTER;
 	if ((location->piece_size ?: type__size(location->type)) == POINTER_SIZE)
 		tracked.pointee = type__pointee_at(location->type, location->piece_offset);
 	if ((location->is_value && !tracked.pointee && !tracked.is_pointer) ||
-	    !span_of(flow, location->code, &tracked.span))
+	    !span_of(infer, location->code, &tracked.span))
 		return;
 	tracked.next = sweep->starting_at[tracked.span.first];
 	vec__push(&sweep->tracked, tracked);
@@ -224,7 +222,7 @@ static bool reads_slot(const struct tracked *tracked)
 /* Look again at the variables that these changes may concern, and drop those that have ended. */
 static void refresh(struct sweep *sweep, u32 insn, u64 registers, bool slots)
 {
-	const struct code *code = &sweep->flow->code;
+	const struct code *code = &sweep->infer->flow.code;
 	bool follows_call = insn && code->insns.items[insn - 1].class == INSN_CALL &&
 			    code__falls_through(code, insn - 1) &&
 			    code__call(code, insn - 1)->kind == CALLEE_ORDINARY;
@@ -252,13 +250,13 @@ static void refresh(struct sweep *sweep, u32 insn, u64 registers, bool slots)
 
 static void sweep_block(struct sweep *sweep, u32 index)
 {
-	struct flow *flow = sweep->flow;
-	const struct block *block = &flow->cfg.blocks[index];
+	struct inference *infer = sweep->infer;
+	const struct block *block = &infer->flow.cfg.blocks[index];
 	bool is_reached = block->rank != NO_INDEX, slots = is_reached;
 	u64 registers = is_reached ? UINT64_MAX : 0;
 
 	if (is_reached)
-		execution__replay_block(&flow->execution, index);
+		execution__replay_block(&infer->flow.execution, index, sweep->cells);
 	for (u32 insn = block->first; insn <= block->last; insn++) {
 		if (slots || (registers & sweep->watched_registers))
 			refresh(sweep, insn, registers, slots);
@@ -272,61 +270,64 @@ static void sweep_block(struct sweep *sweep, u32 index)
 			vec__push(&sweep->active, tracked);
 		}
 		if (is_reached)
-			registers = execution__replay_step(&flow->execution, insn, &slots);
+			registers = execution__replay_step(&infer->flow.execution, insn, sweep->cells, &slots);
 	}
 }
 
-static int compare_fact_spans(const void *left, const void *right)
+static int compare_stated_spans(const void *left, const void *right)
 {
-	const struct fact_span *a = left, *b = right;
+	const struct stated_span *a = left, *b = right;
 
-	return COMPARE(a->fact, b->fact) ?: COMPARE(a->span.first, b->span.first);
+	return COMPARE(a->statement, b->statement) ?: COMPARE(a->span.first, b->span.first);
 }
 
-/* Give each fact its spans, sorted and without overlaps. */
+/* Give each statement its spans, sorted and without overlaps. */
 static void attach_spans(struct sweep *sweep)
 {
-	struct flow *flow = sweep->flow;
+	struct inference *infer = sweep->infer;
 
-	vec__sort(&sweep->fact_spans, compare_fact_spans);
-	vec__for_each(each, &sweep->fact_spans) {
-		struct fact *fact = &flow->facts.items[each->fact];
+	vec__sort(&sweep->stated_spans, compare_stated_spans);
+	vec__for_each(each, &sweep->stated_spans) {
+		struct statement *statement = &infer->statements.items[each->statement];
 
-		if (!fact->nr_spans) {
-			fact->first_span = flow->spans.len;
-			fact->claim.insn = each->span.first;
+		if (!statement->nr_spans) {
+			statement->first_span = infer->spans.len;
+			statement->claim.insn = each->span.first;
 		}
-		if (fact->nr_spans && each->span.first <= vec__last(&flow->spans)->last) {
-			vec__last(&flow->spans)->last =
-				MAX(vec__last(&flow->spans)->last, each->span.last);
+		if (statement->nr_spans && each->span.first <= vec__last(&infer->spans)->last) {
+			vec__last(&infer->spans)->last =
+				MAX(vec__last(&infer->spans)->last, each->span.last);
 		} else {
-			vec__push(&flow->spans, each->span);
-			fact->nr_spans++;
+			vec__push(&infer->spans, each->span);
+			statement->nr_spans++;
 		}
 	}
 }
 
-void flow__seed_variables(struct flow *flow)
+void infer__seed_variables(struct inference *infer)
 {
-	struct sweep sweep = { .flow = flow,
+	struct sweep sweep = { .infer = infer,
 			       .starting_at =
-				       arena__array(&flow->arena, u32, flow->code.insns.len) };
-	bool needs_frame = false;
+				       arena__array(&infer->flow.arena, u32, infer->flow.code.insns.len) };
+	const struct flow *flow = &infer->flow;
+bool needs_frame = false;
 
-	vec__reserve(&sweep.tracked, flow->function.locations.len);
-	vec__for_each(location, &flow->function.locations) {
+	vec__reserve(&sweep.tracked, infer->function.locations.len);
+	vec__for_each(location, &infer->function.locations) {
 		track(&sweep, location);
 		needs_frame |= location->base == BASE_REGISTER && !location->is_listed &&
 			       !location->is_value;
 	}
-	if (needs_frame)
-		execution__find_body_frame(&flow->execution);
-	for (u32 block = 0; block < flow->cfg.nr_blocks; block++)
+	if (needs_frame) {
+sweep.body_stack_pointer = execution__body_frame(&flow->execution, flow->code.arch->stack_pointer, flow->cfg.order.len);
+sweep.body_frame_pointer = execution__body_frame(&flow->execution, flow->code.arch->frame_pointer, flow->cfg.order.len);
+}
+	for (u32 block = 0; block < infer->flow.cfg.nr_blocks; block++)
 		sweep_block(&sweep, block);
-	refresh(&sweep, flow->code.insns.len, 0, false);
+	refresh(&sweep, infer->flow.code.insns.len, 0, false);
 	attach_spans(&sweep);
-	flow__sort_stack_variables(flow);
+	infer__sort_stack_variables(infer);
 	vec__deinit(&sweep.tracked);
 	vec__deinit(&sweep.active);
-	vec__deinit(&sweep.fact_spans);
+	vec__deinit(&sweep.stated_spans);
 }

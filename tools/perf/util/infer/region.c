@@ -1,32 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Addresses in the object, its thread-local block and the stack. Which variable they are in is
- * decided as late as possible: code reaches several variables from one base, adding offsets last.
+ * Addresses in the object, its thread-local block and the stack, and the variables that they are
+ * in.
  */
-#include "util/flow/analysis.h"
+#include "util/infer/statements.h"
 
 /* Below this, a constant in an object with fixed addresses is taken for a number. */
 #define LOWEST_ADDRESS 0x10000
 /* And below this for an offset, if what it is added to may be a pointer. */
 #define LARGEST_FIELD_OFFSET 0x100000
-#define MAX_STACK_HINTS 1024
 
-static bool is_fixed_address(const struct flow *flow, struct term term)
+static bool is_fixed_address(const struct inference *infer, struct term term)
 {
-	const struct value *value = flow__value(flow, term.value);
+	const struct value *value = infer__value(infer, term.value);
 	u64 lowest = term.value == VALUE_ZERO || value__is_integer(value) ? LOWEST_ADDRESS :
 									    LARGEST_FIELD_OFFSET;
 
 	return magnitude(term.offset) >= lowest &&
-	       !object__traits(flow->object)->position_independent &&
-	       object__region(flow->object, term__plus(term, value->residue).offset) != REGION_NONE;
+	       !object__traits(infer->object)->position_independent &&
+	       object__region(infer->object, term__plus(term, value->residue).offset) != REGION_NONE;
 }
 
 /* From the thread pointer to the executable's thread-local block. */
-static s64 tls_block_offset(const struct flow *flow)
+static s64 tls_block_offset(const struct inference *infer)
 {
-	const struct object_traits *traits = object__traits(flow->object);
-	const struct arch *arch = flow->code.arch;
+	const struct object_traits *traits = object__traits(infer->object);
+	const struct arch *arch = infer->flow.code.arch;
 	u64 align = MAX(traits->tls_align, 1);
 
 	if (arch->tls_layout == TLS_BELOW)
@@ -35,22 +34,22 @@ static s64 tls_block_offset(const struct flow *flow)
 				      arch->tls_offset;
 }
 
-bool flow__region_of(const struct flow *flow, struct term term, struct claim *region)
+bool infer__region_of(const struct inference *infer, struct term term, struct claim *region)
 {
-	const struct value *value = flow__value(flow, term.value);
+	const struct value *value = infer__value(infer, term.value);
 	struct claim found = { .region = term.value,
 			       .offset = term.offset,
 			       .trust = TRUST_EARLIER };
 
 	if (term.value == VALUE_THREAD) {
 		found.region = VALUE_TLS_BLOCK;
-		found.offset = (s64)((u64)term.offset - tls_block_offset(flow));
+		found.offset = (s64)((u64)term.offset - tls_block_offset(infer));
 	} else if (term.value == VALUE_CPU_OFFSET) {
 		found.region = VALUE_IMAGE;
 	} else if (term.value != VALUE_IMAGE && term.value != VALUE_TLS_BLOCK && !value->is_stack &&
 		   value->kind != VALUE_IMPORT) {
 		/* A constant, perhaps with an index added. */
-		if (!is_fixed_address(flow, term))
+		if (!is_fixed_address(infer, term))
 			return false;
 		found.region = VALUE_IMAGE;
 		found.offset = wrapping_sum(found.offset, value->residue);
@@ -60,31 +59,31 @@ bool flow__region_of(const struct flow *flow, struct term term, struct claim *re
 	return true;
 }
 
-static bool is_per_cpu(const struct flow *flow, u64 address)
+static bool is_per_cpu(const struct inference *infer, u64 address)
 {
-	const struct object_traits *traits = object__traits(flow->object);
+	const struct object_traits *traits = object__traits(infer->object);
 
 	return address - traits->per_cpu_start < traits->per_cpu_size;
 }
 
-static void add_global(struct flow *flow, const struct claim *region, s64 probe,
+static void add_global(struct inference *infer, const struct claim *region, s64 probe,
 		       struct claims *claims)
 {
-	const struct value *base = flow__value(flow, region->region);
+	const struct value *base = infer__value(infer, region->region);
 	bool is_thread_local = region->region == VALUE_TLS_BLOCK;
 	struct global_variable global = { .name = base->name };
 	struct claim claim;
 
-	if (!flow->reader)
+	if (!infer->reader)
 		return;
 	if (base->kind == VALUE_IMPORT)
-		global.type = debug_reader__global_named(flow->reader, base->name);
-	else if (!debug_reader__global_at(flow->reader, probe, is_thread_local, &global))
+		global.type = debug_reader__global_named(infer->reader, base->name);
+	else if (!debug_reader__global_at(infer->reader, probe, is_thread_local, &global))
 		return;
 	if (!global.type || global.type->bare->kind == TYPE_VOID)
 		return;
 	claim = claim__of_variable(global.type, ORIGIN_GLOBAL, global.name);
-	claim.storage = is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(flow, probe)) ?
+	claim.storage = is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(infer, probe)) ?
 				STORAGE_THREAD :
 				STORAGE_GLOBAL;
 	claim.offset = wrapping_difference(region->offset, global.address);
@@ -98,20 +97,20 @@ static int compare_starts(struct term a, struct term b)
 	return COMPARE(a.value, b.value) ?: COMPARE(a.offset, b.offset);
 }
 
-static enum trust trust_of_stack_variable(const struct flow *flow,
+static enum trust trust_of_stack_variable(const struct inference *infer,
 					  const struct stack_variable *variable, u32 at)
 {
-	const struct insn *insn = &flow->code.insns.items[at];
+	const struct insn *insn = &infer->flow.code.insns.items[at];
 	/* A store is of the variable that is in the slot after it. */
 	u32 when = at + (variable->is_spill && insn->nr_mems && !(insn->mems[0].flags & MEM_READ));
 
 	if (variable->span.first <= when && when <= variable->span.last)
 		return TRUST_LIVE;
 	return variable->is_spill ? TRUST_NONE :
-				    flow__trust_of_place(flow, variable->span.first, at);
+				    infer__trust_of_place(infer, variable->span.first, at);
 }
 
-static void add_if_covering(struct flow *flow, const struct stack_variable *variable,
+static void add_if_covering(struct inference *infer, const struct stack_variable *variable,
 			    const struct claim *region, struct term probe, u32 at,
 			    struct claims *claims)
 {
@@ -120,19 +119,19 @@ static void add_if_covering(struct flow *flow, const struct stack_variable *vari
 	if (variable->start.value != probe.value || probe.offset < variable->start.offset ||
 	    probe.offset >= variable->end)
 		return;
-	claim.trust = MIN(trust_of_stack_variable(flow, variable, at), variable->claim.trust);
+	claim.trust = MIN(trust_of_stack_variable(infer, variable, at), variable->claim.trust);
 	claim.offset = (s64)((u64)claim.offset + region->offset - variable->start.offset);
 	claim__add_stride(&claim, region->stride);
 	if (claim.trust != TRUST_NONE)
 		claims__add(claims, &claim);
 }
 
-static void add_stack_variables(struct flow *flow, const struct claim *region, s64 offset, u32 at,
+static void add_stack_variables(struct inference *infer, const struct claim *region, s64 offset, u32 at,
 				struct claims *claims)
 {
-	const struct stack_variable *variables = flow->stack_variables.items;
+	const struct stack_variable *variables = infer->stack_variables.items;
 	struct term probe = term__of(region->region, offset);
-	size_t low = 0, high = flow->stack_variables.len;
+	size_t low = 0, high = infer->stack_variables.len;
 	enum trust best = TRUST_NONE;
 	struct claims found;
 
@@ -147,10 +146,10 @@ static void add_stack_variables(struct flow *flow, const struct claim *region, s
 	}
 	while (low-- && variables[low].start.value == probe.value &&
 	       variables[low].furthest_end > offset)
-		add_if_covering(flow, &variables[low], region, probe, at, &found);
+		add_if_covering(infer, &variables[low], region, probe, at, &found);
 	if (!found.len) {
-		vec__for_each(hint, &flow->stack_hints)
-			add_if_covering(flow, hint, region, probe, at, &found);
+		vec__for_each(hint, &infer->stack_hints)
+			add_if_covering(infer, hint, region, probe, at, &found);
 	}
 
 	/* Variables of different scopes share slots, and then only the nearest is there. */
@@ -164,13 +163,13 @@ static void add_stack_variables(struct flow *flow, const struct claim *region, s
 	}
 }
 
-static void add_variables_at(struct flow *flow, const struct claim *region, s64 probe, u32 at,
+static void add_variables_at(struct inference *infer, const struct claim *region, s64 probe, u32 at,
 			     struct claims *claims)
 {
-	if (flow__value(flow, region->region)->is_stack)
-		add_stack_variables(flow, region, probe, at, claims);
+	if (infer__value(infer, region->region)->is_stack)
+		add_stack_variables(infer, region, probe, at, claims);
 	else
-		add_global(flow, region, probe, claims);
+		add_global(infer, region, probe, claims);
 }
 
 static bool explains_stride(const struct claims *claims)
@@ -191,17 +190,17 @@ static bool starts_next(const struct claims *here, const struct claims *next, s6
 	       (!here->len || here->items[0].offset >= stride || !explains_stride(here));
 }
 
-void flow__resolve_region(struct flow *flow, const struct claim *region, u32 at,
+void infer__resolve_region(struct inference *infer, const struct claim *region, u32 at,
 			  struct claims *claims)
 {
 	struct claims here, next;
 	const struct claims *found = &here;
 
 	here.len = next.len = 0;
-	add_variables_at(flow, region, region->offset, at, &here);
+	add_variables_at(infer, region, region->offset, at, &here);
 	/* `g[i - 1]` has its constant part at the very end of whatever lies before `g`. */
 	if (region->stride)
-		add_variables_at(flow, region, wrapping_sum(region->offset, region->stride), at,
+		add_variables_at(infer, region, wrapping_sum(region->offset, region->stride), at,
 				 &next);
 	if (next.len && starts_next(&here, &next, region->stride) && explains_stride(&next))
 		found = &next;
@@ -220,24 +219,24 @@ static struct stack_variable stack_variable(struct term start, s64 size, const s
 	return variable;
 }
 
-void flow__add_stack_variable(struct flow *flow, struct term start, s64 size,
+void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
 			      const struct claim *claim, struct span span, bool is_spill)
 {
-	vec__push(&flow->stack_variables, stack_variable(start, size, claim, span))->is_spill =
+	vec__push(&infer->stack_variables, stack_variable(start, size, claim, span))->is_spill =
 		is_spill;
 }
 
-void flow__hint_stack_variable(struct flow *flow, struct term pointer, const struct claim *claim)
+void infer__hint_stack_variable(struct inference *infer, struct term pointer, const struct claim *claim)
 {
 	struct term start = term__plus(pointer, -(u64)claim->offset);
 	struct stack_variable hint;
 
 	if (!claim__is_aggregate(claim) || claim->stride ||
-	    flow->stack_hints.len == MAX_STACK_HINTS)
+	    infer->stack_hints.len == MAX_STACK_HINTS)
 		return;
-	vec__for_each(known, &flow->stack_hints) {
+	vec__for_each(known, &infer->stack_hints) {
 		if (term__equal(known->start, start) && known->claim.type == claim->type &&
-		    cfg__dominates(&flow->cfg, known->span.first, claim->insn))
+		    cfg__dominates(&infer->flow.cfg, known->span.first, claim->insn))
 			return;
 	}
 	hint = stack_variable(start, type__size(claim->type), claim,
@@ -245,7 +244,7 @@ void flow__hint_stack_variable(struct flow *flow, struct term pointer, const str
 	hint.claim.offset = 0;
 	hint.claim.trust = TRUST_EARLIER;
 	hint.claim.is_single = true;
-	vec__push(&flow->stack_hints, hint);
+	vec__push(&infer->stack_hints, hint);
 }
 
 static int compare_stack_variables(const void *left, const void *right)
@@ -258,11 +257,11 @@ static int compare_stack_variables(const void *left, const void *right)
 		       COMPARE(a->claim.type->origin, b->claim.type->origin);
 }
 
-void flow__sort_stack_variables(struct flow *flow)
+void infer__sort_stack_variables(struct inference *infer)
 {
-	vec__sort(&flow->stack_variables, compare_stack_variables);
-	vec__for_each(variable, &flow->stack_variables) {
-		bool follows = variable > flow->stack_variables.items &&
+	vec__sort(&infer->stack_variables, compare_stack_variables);
+	vec__for_each(variable, &infer->stack_variables) {
+		bool follows = variable > infer->stack_variables.items &&
 			       variable[-1].start.value == variable->start.value;
 
 		variable->furthest_end =

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Answers for samples that were taken outside the analysed function: in a callee, or anywhere. */
-#include "util/flow/analysis.h"
+#include "util/infer/answer.h"
 
 #define LENGTH_ARGUMENT 2
 
-static bool answer_argument(struct flow *flow, u32 insn, int number, struct typed_access *answer)
+static bool answer_argument(struct inference *infer, u32 insn, int number, struct typed_access *answer)
 {
 	struct typed_access found = { .address = answer->address,
 				      .mem_flags = answer->mem_flags,
@@ -12,32 +12,22 @@ static bool answer_argument(struct flow *flow, u32 insn, int number, struct type
 	struct term pointer = { 0 };
 	struct choice choice;
 
-	for_each_use(use, &flow->execution, insn) {
+	for_each_use(use, &infer->flow.execution, insn) {
 		if (use->kind == USE_ARGUMENT && use->number == number)
 			pointer = use->term;
 		else if (use->kind == USE_ARGUMENT && use->number == LENGTH_ARGUMENT &&
 			 use->term.value == VALUE_ZERO && use->term.offset > 0)
 			found.size = MIN(use->term.offset, UINT32_MAX);
 	}
-	if (!flow__choose(flow, pointer, 1, insn, &choice) || !claim__is_data(&choice.claim))
+	if (!infer__choose(infer, pointer, 1, insn, &choice) || !claim__is_data(&choice.claim))
 		return false;
 	/* With no known length, a pointer to the start of a struct stands for all of it. */
 	if (found.size == 1 && choice.placement.offset == 0)
 		found.size = MIN(type__size(choice.claim.type), UINT32_MAX);
-	flow__answer_choice(flow, &choice, NULL, &found);
+	infer__answer_choice(infer, &choice, NULL, &found);
 	found.evidence = EVIDENCE_CALLER;
 	*answer = found;
 	return true;
-}
-
-const struct call *flow__call_before(const struct flow *flow, u64 return_address)
-{
-	u32 index = flow->failure ? NO_INDEX : code__count_below(&flow->code, return_address) - 1;
-	const struct insn *insn = index == NO_INDEX ? NULL : &flow->code.insns.items[index];
-
-	if (!insn || insn->address + insn->length != return_address)
-		return NULL;
-	return code__call(&flow->code, index);
 }
 
 static bool calls_same_kind(const struct call *call, const char *callee)
@@ -45,13 +35,12 @@ static bool calls_same_kind(const struct call *call, const char *callee)
 	return call->name && memory_function__kind(call->name) == memory_function__kind(callee);
 }
 
-static const struct call *only_call_to(const struct flow *flow, const char *callee)
+static const struct call *only_call_to(const struct inference *infer, const char *callee)
 {
 	const struct call *found = NULL;
 
-	if (flow->failure)
-		return NULL;
-	vec__for_each(call, &flow->code.calls) {
+	
+	vec__for_each(call, &infer->flow.code.calls) {
 		if (calls_same_kind(call, callee) && found)
 			return NULL;
 		if (calls_same_kind(call, callee))
@@ -60,25 +49,24 @@ static const struct call *only_call_to(const struct flow *flow, const char *call
 	return found;
 }
 
-bool flow__answer_call(struct flow *flow, const struct call_question *question,
+bool infer__answer_call(struct inference *infer, const struct call_question *question,
 		       struct typed_access *answer)
 {
-	const struct call *call = question->return_address ?
-					  flow__call_before(flow, question->return_address) :
-					  only_call_to(flow, question->callee);
+	const struct call *call = infer->failure ? NULL : question->return_address ? code__call_before(&infer->flow.code, question->return_address) :
+					  only_call_to(infer, question->callee);
 	struct typed_access found;
 	struct choice choice;
 
-	if (!call || cfg__block(&flow->cfg, call->insn)->rank == NO_INDEX)
+	if (!call || cfg__block(&infer->flow.cfg, call->insn)->rank == NO_INDEX)
 		return false;
 	if (question->argument != CALL_ITSELF)
 		return calls_same_kind(call, question->callee) &&
-		       answer_argument(flow, call->insn, question->argument, answer);
+		       answer_argument(infer, call->insn, question->argument, answer);
 	/* A frame-pointer chain skips the caller of a function that has made no frame yet. */
 	if (call->name ? !symbol_name__is(call->name, question->callee) :
-			 !(flow->code.insns.items[call->insn].flags & INSN_INDIRECT))
+			 !(infer->flow.code.insns.items[call->insn].flags & INSN_INDIRECT))
 		return false;
-	flow__answer_insn(flow, call->insn, &found, &choice);
+	infer__answer_insn(infer, call->insn, &found, &choice);
 	/* The instruction may be in another object than the sample. */
 	found.address = answer->address;
 	found.pointer = found.loop = found.block = 0;
@@ -87,20 +75,20 @@ bool flow__answer_call(struct flow *flow, const struct call_question *question,
 	return true;
 }
 
-u64 flow__callee_before(const struct flow *flow, u64 return_address)
+u64 infer__callee_before(const struct inference *infer, u64 return_address)
 {
-	const struct call *call = flow__call_before(flow, return_address);
-	const struct insn *insn = call ? &flow->code.insns.items[call->insn] : NULL;
+	const struct call *call = infer->failure ? NULL : code__call_before(&infer->flow.code, return_address);
+	const struct insn *insn = call ? &infer->flow.code.insns.items[call->insn] : NULL;
 
 	return insn && !(insn->flags & INSN_INDIRECT) ? insn->target : 0;
 }
 
-bool flow__answer_global(struct flow *flow, u64 address, struct typed_access *answer)
+bool infer__answer_global(struct inference *infer, u64 address, struct typed_access *answer)
 {
 	struct global_variable global;
 	struct choice choice;
 
-	if (!debug_reader__global_at(flow->reader, address, false, &global))
+	if (!debug_reader__global_at(infer->reader, address, false, &global))
 		return false;
 	choice.claim = claim__of_variable(global.type, ORIGIN_GLOBAL, global.name);
 	choice.claim.offset = (s64)(address - global.address);
@@ -109,7 +97,7 @@ bool flow__answer_global(struct flow *flow, u64 address, struct typed_access *an
 	answer->size = MAX(answer->size, 1);
 	if (claim__place(&choice.claim, answer->size, &choice.placement) == FIT_NONE)
 		return false;
-	flow__answer_choice(flow, &choice, NULL, answer);
+	infer__answer_choice(infer, &choice, NULL, answer);
 	answer->evidence = EVIDENCE_DATA_ADDRESS;
 	answer->detail = NULL;
 	return true;

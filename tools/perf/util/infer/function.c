@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Finds the function to analyse in the debug info, and the prototypes of what it calls. */
+#include <string.h>
+
+#include "util/infer/inference.h"
+
+/* How many bytes of nops a function may start with that its debug info leaves out. */
+#define MAX_PATCHABLE_BYTES 32
+
+/* An address in a function that its debug info is sure to cover. */
+static u64 described_address(const struct symbol *function)
+{
+	return function->address + MIN(MAX(function->size, 1) - 1, MAX_PATCHABLE_BYTES);
+}
+
+static enum failure enter_function(struct inference *infer, u64 address)
+{
+	debug_function__reset(&infer->function);
+	return infer->reader ? debug_reader__enter(infer->reader, address, &infer->function) :
+			      FAILURE_NO_DEBUG_INFO;
+}
+
+/* With -fpatchable-function-entry, the debug info starts a function after its leading nops. */
+static void extend_to_symbol(struct inference *infer)
+{
+	struct debug_function *function = &infer->function;
+	const struct symbol *symbol = object__find_function(infer->object, function->entry);
+
+	vec__for_each(range, &function->ranges) {
+		if (symbol && range->low == function->entry &&
+		    function->entry - symbol->address <= MAX_PATCHABLE_BYTES)
+			function->entry = range->low = symbol->address;
+	}
+}
+
+/*
+ * Prefer the debug info's ranges, which include a .cold part. With none, a symbol's will do: such
+ * code still has stack operations and globals.
+ */
+static enum failure find_function(struct inference *infer, u64 address)
+{
+	const struct symbol *symbol = object__find_function(infer->object, address);
+	struct debug_function *function = &infer->function;
+
+	infer->debug_failure = enter_function(infer, address);
+	if (!function->ranges.len && symbol && address - symbol->address < MAX_PATCHABLE_BYTES)
+		infer->debug_failure = enter_function(infer, described_address(symbol));
+	if (function->ranges.len) {
+		extend_to_symbol(infer);
+		return infer->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE : infer->debug_failure;
+	}
+	function->entry = symbol ? symbol->address : address;
+	vec__push(&function->ranges,
+		  (struct address_range){ function->entry,
+					  symbol ? symbol->address + symbol->size : address + 1 });
+	if (infer->debug_failure == FAILURE_BAD_DEBUG_INFO)
+		return infer->debug_failure;
+	/* When GCC merges identical functions, the duplicate keeps a prototype but no ranges. */
+	if (symbol && infer->reader)
+		function->prototype = debug_reader__prototype_named(infer->reader, symbol->name);
+	return symbol ? FAILURE_NONE : FAILURE_NO_FUNCTION;
+}
+
+static bool is_unoptimized(const struct debug_function *function)
+{
+	vec__for_each(location, &function->locations) {
+		if (location->is_listed || location->is_value)
+			return false;
+	}
+	return function->locations.len;
+}
+
+static struct type *find_prototype(const struct code *code, struct debug_reader *reader,
+				   const struct symbol *symbol, const char *name)
+{
+	char *plain __autofree = NULL;
+	struct type *prototype;
+
+	if (symbol && !symbol->is_import && !strchr(name, '@'))
+		return debug_reader__prototype_named(reader, name) ?:
+			       debug_reader__prototype_at(reader,
+							  described_address(symbol));
+	plain = xstrndup(name, strcspn(name, "@"));
+	prototype = debug_reader__prototype_named(reader, plain);
+	/* A library calls its own exported functions through the PLT too. */
+	symbol = prototype ? NULL : object__find_named(code->object, plain);
+	return symbol ? debug_reader__prototype_at(reader, described_address(symbol)) :
+			prototype;
+}
+
+/* A call that does not return ends its block, so prototypes are needed before the graph is built. */
+static void describe_call(struct inference *infer, struct call *call)
+{
+	const struct debug_function *function = &infer->function;
+	const struct insn *insn = &infer->flow.code.insns.items[call->insn];
+	u64 return_address = insn->address + insn->length;
+	const struct call_site *site = sorted__floor(function->calls.items, function->calls.len,
+						     return_address, return_address);
+	struct type *prototype = NULL;
+
+	if (site && site->return_address == return_address)
+		prototype = site->callee;
+	else if (call->name && call->kind == CALLEE_ORDINARY && function->prototype)
+		prototype = find_prototype(&infer->flow.code, infer->reader, call->symbol, call->name);
+	if (prototype && prototype->never_returns)
+		call->kind = CALLEE_NEVER_RETURNS;
+	vec__push(&infer->prototypes, prototype);
+}
+
+enum failure infer__load_function(struct inference *infer, u64 address)
+{
+	const struct debug_function *function = &infer->function;
+	struct code *code = &infer->flow.code;
+	enum failure failure = find_function(infer, address);
+
+	code->abi = function->language == LANGUAGE_GO ? code->arch->go_abi : code->arch->abi;
+	failure = failure ?: code__read(code, function->ranges.items, function->ranges.len, function->entry);
+	if (failure)
+		return failure;
+	infer->prototypes.len = 0;
+	vec__for_each(call, &code->calls)
+		describe_call(infer, call);
+	infer->flow.execution.separates_reloads = is_unoptimized(function);
+	flow__solve(&infer->flow);
+	return FAILURE_NONE;
+}
+
+bool infer__is_clone(const struct inference *infer)
+{
+	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
+
+	/* clang changes a function's arguments under its old name. */
+	return infer->function.prototype->has_custom_convention ||
+	       (symbol && strchr(symbol->name, '.'));
+}

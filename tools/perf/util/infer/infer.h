@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The analysis of one function at a time, on one thread: from its code and debug info to an answer
+ * for each of its instructions. inference.h explains how.
+ */
+#ifndef UTIL_INFER_INFER_H
+#define UTIL_INFER_INFER_H
+
+#include "util/debuginfo.h"
+#include "util/types/registry.h"
+
+struct inference;
+
+/* Answers take their types and strings from `registry`, and live as long as it does. */
+struct inference *infer__create(struct type_registry *registry);
+/* Free it. Its answers stay valid. */
+void infer__destroy(struct inference *infer);
+
+/*
+ * Analyse the function that holds `address`, with a reader if there is debug info. If that fails,
+ * every answer says why.
+ */
+void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
+		   u64 address);
+/* The code that the last analysis answers for; it holds the address that was asked for. */
+const struct address_range *infer__ranges(const struct inference *infer, size_t *count);
+
+/* What a sample at `address` in the analysed function touched. */
+void infer__answer(struct inference *infer, u64 address, enum sample_skid skid,
+		  struct typed_access *answer);
+/* Move `*address` up to the start of an instruction. False past the last. */
+bool infer__next_insn(const struct inference *infer, u64 *address);
+/* Append the chain of evidence for that answer, as indented lines. */
+void infer__explain(struct inference *infer, u64 address, enum sample_skid skid, struct textbuf *text);
+/* Append "struct node +0x8 (next)" and a newline. */
+void typed_access__explain_answer(const struct typed_access *answer, struct textbuf *text);
+/* Append the reason for an unknown answer and its remedy, as indented lines. */
+void typed_access__explain_failure(const struct typed_access *answer, struct textbuf *text);
+
+/* Library functions that touch only what their arguments point to. */
+enum memory_function {
+	MEMORY_FUNCTION_NONE,
+	MEMORY_FUNCTION_COPY, /* writes the first argument, reads the second */
+	MEMORY_FUNCTION_SCAN, /* touches only the first */
+};
+
+/* Which of them a symbol is, in any of the variants that a library has for each CPU. */
+enum memory_function memory_function__kind(const char *symbol_name);
+
+#define CALL_ITSELF (-1)
+
+/* A sample in `callee`, which this function called, and which returns to `return_address`. */
+struct call_question {
+	u64 return_address; /* 0: wherever this function calls it, if that is in one place */
+	const char *callee; /* its symbol's name */
+	int argument;	    /* the type that this argument points to; or CALL_ITSELF */
+};
+
+/* False if the instruction before the return address is no call that could be the one meant. */
+bool infer__answer_call(struct inference *infer, const struct call_question *question,
+		       struct typed_access *answer);
+
+/* The target of the direct call that returns to this address, or 0. */
+u64 infer__callee_before(const struct inference *infer, u64 return_address);
+
+/* The field of a global variable at this address. */
+bool infer__answer_global(struct inference *infer, u64 address, struct typed_access *answer);
+
+#endif

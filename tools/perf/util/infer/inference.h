@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The state of the inference for one function, which the files of util/infer/ share.
+ *
+ * Types are not kept per register. util/flow/ has found which value each register holds, and every
+ * piece of evidence becomes a claim about a value (claim.h). Take a `struct list_head *head` in
+ * %rdi, and a `struct task` whose `link` is at 96:
+ *
+ *	mov (%rdi),%rax		v2 = load v1		head->next
+ *	mov -40(%rax),%rbx	v3 = load v2 - 40	container_of(...)->prio
+ *	lea -96(%rax),%rdi
+ *	call wake		passes v2 - 96		wake(container_of(...))
+ *
+ * The parameter claims that v1 points to a list_head, so the member `next` claims that v2 does. The
+ * call claims that v2 - 96 points to a task, that is, v2 points 96 bytes into one. For the second
+ * load, the first claim about v2 gives offset -40 and is dropped; the other gives task + 56, which
+ * is `prio`. A claim holds for the value wherever it is, so types flow backward as readily as
+ * forward, and a cast is only two claims about one value. What differs from place to place is how
+ * far each claim is trusted.
+ *
+ * Each header here uses only those before it: statements.h stores claims, choose.h weighs them for
+ * an access, propagate.h makes them, narrow.h picks among fields, heuristics/ guesses, and answer.h
+ * gives the result.
+ */
+#ifndef UTIL_INFER_INFERENCE_H
+#define UTIL_INFER_INFERENCE_H
+
+#include "util/flow/flow.h"
+#include "util/infer/claim.h"
+#include "util/infer/infer.h"
+
+/* Instructions, inclusive. */
+struct span {
+	u32 first, last;
+};
+
+/* A claim that is stated at some place in the code, not derived. Without spans, it is made at the claim's `insn`; `trust` is its upper bound. */
+struct statement {
+	struct claim claim;
+	u32 next; /* index + 1 */
+	u32 first_span, nr_spans;
+};
+
+struct stack_variable {
+	struct term start;
+	s64 end, furthest_end; /* the second: of this and all before it in its frame */
+	struct claim claim;    /* about `start` */
+	struct span span;
+	bool is_spill; /* it means nothing outside its span */
+};
+
+
+/* The claims about one value. */
+struct value_claims {
+	u32 statements; /* the latest; index + 1 */
+	u32 nr_statements;
+	u32 first_derived, nr_derived;
+	u32 changed_at, derived_at; /* by `clock` */
+	u32 spread_statements; /* of a merge: `statements` when they were last passed to its inputs */
+	bool is_wanted;	  /* some address or call target is computed from it */
+	bool is_conflict; /* its inputs have different types */
+	bool is_untyped;  /* it comes from a `void *` or an integer */
+	bool has_asked_callers;
+};
+
+struct inference {
+	struct type_registry *registry;
+	struct object *object;
+	struct debug_reader *reader;
+	struct debug_function function;
+	enum failure debug_failure; /* why `function` has no variables */
+	enum failure failure;	    /* why there is no analysis at all */
+	struct flow flow; /* only read, once it is solved */
+	VEC(struct type *) prototypes; /* for each call; NULL if it has none */
+
+	struct value_claims *known; /* for each value */
+	VEC(struct statement) statements;
+	VEC(struct span) spans;
+	VEC(struct claim) derived;
+	VEC(struct stack_variable) stack_variables;
+	VEC(struct stack_variable) stack_hints; /* temporaries, known only by pointers to them */
+	u32 clock, uses_stated_at, nr_changes;
+	struct textbuf text;
+
+	/* Analyses another function of this unit, for a heuristic. The result holds until the next. */
+	struct inference *(*analyse_caller)(struct inference *infer, u64 address);
+	struct inference *caller;
+	bool is_caller;
+};
+
+/* Find, decode and solve the function that holds `address`. Sets `function` and `prototypes`. */
+enum failure infer__load_function(struct inference *infer, u64 address);
+/* Whether the function is an .isra, .constprop or .part clone, which ignores its prototype. */
+bool infer__is_clone(const struct inference *infer);
+
+/* The value with this number. */
+static inline const struct value *infer__value(const struct inference *infer, u32 id)
+{
+	return flow__value(&infer->flow, id);
+}
+
+/* An instruction's first access, or NULL. */
+static inline const struct access *infer__access(const struct inference *infer, u32 insn)
+{
+	return flow__access(&infer->flow, infer->flow.first_access[insn]);
+}
+
+/* How far what is said at instruction `place` is trusted at instruction `at`. */
+static inline enum trust infer__trust_of_place(const struct inference *infer, u32 place, u32 at)
+{
+	if (cfg__dominates(&infer->flow.cfg, place, at))
+		return TRUST_EARLIER;
+	return cfg__dominates(&infer->flow.cfg, at, place) ? TRUST_LATER : TRUST_ELSEWHERE;
+}
+
+#endif

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which union arm or bit field an access means, going by what the code does with the data. */
+#include "util/infer/narrow.h"
+
+#include "util/infer/propagate.h"
+
+/* The bits of the accessed word that a bit field has; 0 for any other field. */
+static u64 bits_of(const struct inference *infer, const struct field *field, u32 access_size)
+{
+	const struct member *leaf = field__leaf(field);
+	s64 width = (s64)MIN(access_size, sizeof(u64)) * 8, low, high;
+
+	if (!leaf || !leaf->bit_size)
+		return 0;
+	low = leaf->bit_offset - field->within * 8;
+	high = MIN(low + leaf->bit_size, width);
+	low = MAX(low, 0);
+	if (low >= high)
+		return 0;
+	return (UINT64_MAX >> (64 - (high - low)))
+	       << (infer->flow.code.arch->big_endian ? width - high : low);
+}
+
+/* Whether the accesses through a value could be to a `pointee`. */
+static bool accesses_fit(const struct inference *infer, struct term pointer, struct type *pointee)
+{
+	struct claim claim = { .type = pointee };
+	struct placement placement;
+	unsigned int tried = 0;
+
+	for_each_access(access, &infer->flow, pointer.value) {
+		claim.offset = wrapping_difference(access->address.offset, pointer.offset);
+		if (claim__place(&claim, access->size, &placement) < FIT_SPAN)
+			return false;
+		if (++tried == MAX_ACCESSES_JUDGED)
+			break;
+	}
+	return true;
+}
+
+enum verdict {
+	AGAINST = -4,
+	DOUBTFUL = -1,
+	LIKELY = 2,
+	CONFIRMED = 4,
+};
+
+static int judge_as_pointer(struct inference *infer, struct term data, const struct access *access,
+			    struct type *pointee)
+{
+	const struct value_claims *known = &infer->known[data.value];
+const struct usage *usage = &infer->flow.usage[data.value];
+	struct claim expected = { .type = pointee }, claim;
+	int verdict = 0;
+
+	if (usage->is_called)
+		return pointee && pointee->bare->kind == TYPE_FUNCTION ? CONFIRMED : DOUBTFUL;
+	if (usage->accesses && pointee && pointee->bare->kind == TYPE_FUNCTION &&
+	    infer->flow.code.arch->toc_register == REG_NONE)
+		return AGAINST;
+	for_each_statement(statement, infer, data.value) {
+		claim = statement->claim;
+		claim.offset = wrapping_sum(claim.offset, data.offset);
+		if (!pointee || claim.origin >= ORIGIN_INLINED_RESULT ||
+		    (claim.origin == ORIGIN_STORED && claim.insn == access->insn))
+			continue;
+		if (!claim.offset && type__same(claim.type, pointee))
+			return CONFIRMED + LIKELY;
+		if (claim__covers(&claim, &expected) || claim__covers(&expected, &claim))
+			verdict = CONFIRMED;
+		else if (!verdict && claim__is_aggregate(&claim) && !claim.offset)
+			verdict = DOUBTFUL;
+	}
+	/* A loaded value's derived claims come from this very field. */
+	for (u32 i = 0; pointee && !access->loaded && i < known->nr_derived; i++) {
+		claim = infer->derived.items[known->first_derived + i];
+		if (claim.type && claim.offset + data.offset == 0 &&
+		    type__same(claim.type, pointee))
+			return CONFIRMED;
+	}
+	if (!verdict && usage->accesses && pointee && accesses_fit(infer, data, pointee))
+		verdict = 1;
+	return verdict;
+}
+
+int infer__judge_field(struct inference *infer, const struct access *access, const struct field *field,
+		      struct type *owner)
+{
+	enum type_kind kind = field->type->bare->kind;
+	struct term data = access->loaded ? term__of(access->loaded, 0) : access->stored;
+	const struct value *value = infer__value(infer, data.value);
+	const struct value_claims *known = &infer->known[data.value];
+const struct usage *usage = &infer->flow.usage[data.value];
+	bool is_pointer, is_number;
+
+	if (access->flags & MEM_FLOAT && access->size <= POINTER_SIZE && kind == TYPE_FLOAT)
+		return LIKELY;
+	if (data.value == VALUE_NONE || access->size != POINTER_SIZE || field->fit != FIT_EXACT)
+		return kind == TYPE_FLOAT && !(access->flags & MEM_FLOAT) ? DOUBTFUL : 0;
+	/* Nothing else has needed the type of a value that is only stored. */
+	if (!access->loaded && !known->is_wanted &&
+	    (value->kind == VALUE_LOAD || value->kind == VALUE_RESULT))
+		infer__derive(infer, data.value);
+	/* `v = v->next` in a loop: the variable is known by the merge at its head. */
+	if (!known->statements && !usage->accesses && usage->merged_into) {
+		data.value = usage->merged_into;
+		known = &infer->known[data.value];
+usage = &infer->flow.usage[data.value];
+}
+	is_pointer = data.value == VALUE_IMAGE || value->is_stack ||
+		     (data.value >= NR_FIXED_VALUES &&
+		      (known->statements || usage->accesses || usage->is_called ||
+		       (!access->loaded && known->nr_derived)));
+	is_number = data.value == VALUE_ZERO ?
+			    data.offset != 0 && !infer__region_of(infer, data, &(struct claim){ 0 }) :
+			    usage->is_number || value__is_integer(value);
+	if (kind != TYPE_POINTER)
+		return is_pointer && !is_number ? AGAINST :
+		       kind == TYPE_FLOAT	? DOUBTFUL :
+						  is_number;
+	if (is_number && !is_pointer)
+		return AGAINST;
+	return data.value < NR_FIXED_VALUES ?
+		       0 :
+		       judge_as_pointer(infer, data, access, field__pointee(field, owner));
+}
+
+void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
+			 struct field_candidates *fields)
+{
+	enum {
+		FIT_WEIGHT = 16
+	};
+	int scores[FIELD_MAX_CANDIDATES], best = INT32_MIN;
+	unsigned int kept = 0;
+
+	if (fields->len < 2)
+		return;
+	for (unsigned int i = 0; i < fields->len; i++) {
+		const struct field *field = &fields->items[i];
+u64 bits = bits_of(infer, field, access->size), used = bits ? flow__bits_used(&infer->flow, access) : 0;
+
+		scores[i] =
+			field->fit * FIT_WEIGHT + 2 * infer__judge_field(infer, access, field, owner);
+		if (bits && used)
+scores[i] += bits & used ? FIT_WEIGHT : -FIT_WEIGHT;
+		/* Where a niche and its data are the same bytes, the data has the better name. */
+		if (field->depth && field__leaf(field)->is_artificial)
+			scores[i]--;
+		best = MAX(best, scores[i]);
+	}
+	for (unsigned int i = 0; i < fields->len; i++) {
+		if (scores[i] == best)
+			fields->items[kept++] = fields->items[i];
+	}
+	fields->len = kept;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Makes the claims that follow from debug info and from what the instructions mean. */
+#ifndef UTIL_INFER_PROPAGATE_H
+#define UTIL_INFER_PROPAGATE_H
+
+#include "util/infer/choose.h"
+
+/* First, mark the values that lead to an address. No others are given types. */
+void infer__mark_wanted(struct inference *infer);
+/* State what the variables' locations say. */
+void infer__seed_variables(struct inference *infer);
+/* State what prototypes say of parameters, arguments and returned values. */
+void infer__seed_conventions(struct inference *infer);
+/* Carry claims forward and backward until nothing changes. Call again after stating more. */
+void infer__propagate(struct inference *infer);
+
+/* Replace the derived claims of a load, result, sum or merge, from those about its operands. */
+void infer__derive(struct inference *infer, u32 id);
+/* What the call at `insn` calls, directly or through a typed pointer; or NULL. */
+struct type *infer__prototype_of_call(struct inference *infer, u32 insn);
+/* State the types of the pointers that the call at `insn` passes. `prototype` may be NULL. */
+void infer__state_arguments(struct inference *infer, u32 insn, struct type *prototype);
+
+#endif
