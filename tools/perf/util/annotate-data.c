@@ -260,7 +260,7 @@ static void answer_from_data(void *context, struct inference *infer, const struc
 	struct request *request = context;
 
 	infer__answer_global(infer, request->queries[task->query].data.address,
-			    &request->answers[task->query]);
+			     &request->answers[task->query]);
 }
 
 /* A scalar such as `char` is what is left when code handles an object of any type. */
@@ -305,10 +305,10 @@ void type_engine__resolve(struct type_engine *engine, const struct type_query *q
 }
 
 static struct inference *analyse_here(struct type_engine *engine, const struct known_object *known,
-				 u64 address)
+				      u64 address)
 {
 	infer__analyse(engine->batch.workers[0], known->object,
-		      debug_program__reader(known->program, 0), address);
+		       debug_program__reader(known->program, 0), address);
 	return engine->batch.workers[0];
 }
 
@@ -386,8 +386,8 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 	struct typed_access answer = object_failure(known, query->code.address), from_code;
 
 	if (known->program)
-		infer__explain(analyse_here(engine, known, query->code.address), query->code.address,
-			      query->skid, text);
+		infer__explain(analyse_here(engine, known, query->code.address),
+			       query->code.address, query->skid, text);
 	else
 		typed_access__explain_failure(&answer, text);
 	if (!query->caller.object && !query->data.object)

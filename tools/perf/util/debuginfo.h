@@ -13,14 +13,11 @@
 #ifndef UTIL_DEBUGINFO_H
 #define UTIL_DEBUGINFO_H
 
+#include "lib/range.h"
 #include "lib/vec.h"
 #include "util/access.h"
 #include "util/object/object.h"
 #include "util/types/type.h"
-
-struct address_range {
-	u64 low, high; /* half-open */
-};
 
 /* What a location is relative to. */
 enum location_base {

@@ -105,7 +105,8 @@
 #define MAX_DERIVED 8
 /* A variable's ranges, on each side of an access, that may dominate it. The rest are not tried. */
 #define MAX_SPANS_TRIED 8
-/* Accesses through a base that are searched for loads of one variable. Others do not get its type. */
+/* Accesses through a base that are searched for loads of one variable. Others do not get its type.
+ */
 #define MAX_LOADS_OF_VARIABLE 256
 /* Temporaries in the frame that are known by pointers to them. Others are stack operations. */
 #define MAX_STACK_HINTS 1024

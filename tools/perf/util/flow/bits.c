@@ -87,6 +87,6 @@ u64 flow__bits_used(const struct flow *flow, const struct access *access)
 
 	if (!load || !load->loaded)
 		return 0;
-	return (partner ? flow->usage[load->loaded].changed_bits & mask : 0) ?: flow->usage[load->loaded].used_bits & mask;
+	return (partner ? flow->usage[load->loaded].changed_bits & mask : 0) ?:
+		       flow->usage[load->loaded].used_bits & mask;
 }
-

@@ -45,8 +45,8 @@ struct cfg {
 	for (const u32 *each = (list).items; (each) < (list).items + (list).len; (each)++)
 
 /*
- * Split `code` into blocks, and find their edges, order and live registers. `computed_jumps` are the
- * edges between instructions that jump tables give. All memory comes from `arena`.
+ * Split `code` into blocks, and find their edges, order and live registers. `computed_jumps` are
+ * the edges between instructions that jump tables give. All memory comes from `arena`.
  */
 void cfg__build(struct cfg *cfg, struct arena *arena, const struct code *code,
 		const struct edges *computed_jumps);

@@ -63,7 +63,8 @@ const struct call *code__call_before(const struct code *code, u64 return_address
 	u32 index = code__count_below(code, return_address) - 1;
 	const struct insn *insn = index == NO_INDEX ? NULL : &code->insns.items[index];
 
-	return insn && insn->address + insn->length == return_address ? code__call(code, index) : NULL;
+	return insn && insn->address + insn->length == return_address ? code__call(code, index) :
+									NULL;
 }
 
 u32 code__add_dispatcher(struct code *code, u64 table)
@@ -182,11 +183,12 @@ static enum failure decode_range(struct code *code, struct address_range range)
 	return FAILURE_NONE;
 }
 
-enum failure code__read(struct code *code, const struct address_range *ranges, size_t nr_ranges, u64 entry)
+enum failure code__read(struct code *code, const struct address_range *ranges, size_t nr_ranges,
+			u64 entry)
 {
 	u64 end = 0;
 
-code->insns.len = code->places.len = code->calls.len = 0;
+	code->insns.len = code->places.len = code->calls.len = 0;
 	for (const struct address_range *range = ranges; range < ranges + nr_ranges; range++) {
 		enum failure failure = range->low < end ? FAILURE_NONE : decode_range(code, *range);
 

@@ -3,6 +3,7 @@
 #ifndef UTIL_FLOW_CODE_H
 #define UTIL_FLOW_CODE_H
 
+#include "lib/range.h"
 #include "lib/vec.h"
 #include "util/failure.h"
 #include "util/limits.h"
@@ -19,7 +20,7 @@ enum callee_kind {
 
 /* A call, or a jump that leaves the function. */
 struct call {
-	const char *name; /* of the callee's symbol, or NULL */
+	const char *name;	     /* of the callee's symbol, or NULL */
 	const struct symbol *symbol; /* NULL if the call is indirect, or goes to another object */
 	u32 insn;
 	u8 kind;
@@ -45,7 +46,8 @@ struct code {
  * Decode the function that has these sorted ranges, replacing what `code` held. It needs `object`,
  * `arch` and `abi` to be set.
  */
-enum failure code__read(struct code *code, const struct address_range *ranges, size_t nr_ranges, u64 entry);
+enum failure code__read(struct code *code, const struct address_range *ranges, size_t nr_ranges,
+			u64 entry);
 /* Free what code__read() allocated. */
 void code__deinit(struct code *code);
 

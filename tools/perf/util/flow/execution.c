@@ -239,14 +239,16 @@ struct term execution__body_frame(const struct execution *execution, u8 reg, u32
 			}
 		}
 	}
-	return usual->weight || reg != execution->code->arch->stack_pointer ? usual->term : term__of(VALUE_FRAME, 0);
+	return usual->weight || reg != execution->code->arch->stack_pointer ?
+		       usual->term :
+		       term__of(VALUE_FRAME, 0);
 }
 
 static void make_pass(struct execution *execution)
 {
 	const struct cfg *cfg = execution->cfg;
 	const struct arch *arch = execution->code->arch;
-bool knows_frame = false;
+	bool knows_frame = false;
 
 	arena__deinit(&execution->arena);
 	values__reset(&execution->values);
@@ -255,8 +257,10 @@ bool knows_frame = false;
 		const struct block *block = &cfg->blocks[*index];
 
 		if (block->is_orphan && !knows_frame) {
-			execution->body_stack_pointer = execution__body_frame(execution, arch->stack_pointer, block->rank);
-execution->body_frame_pointer = execution__body_frame(execution, arch->frame_pointer, block->rank);
+			execution->body_stack_pointer =
+				execution__body_frame(execution, arch->stack_pointer, block->rank);
+			execution->body_frame_pointer =
+				execution__body_frame(execution, arch->frame_pointer, block->rank);
 			knows_frame = true;
 		}
 		enter_block(execution, *index);
@@ -279,8 +283,8 @@ static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bo
 		struct term brought = term_in(execution, execution->blocks.items[from].after, cell);
 		struct term assumed = term_in(execution, state->before, cell);
 		/* A cell that is empty when the loop starts is written before it is read. */
-		bool differs = !term__equal(brought, assumed) && !is_undefined(execution, brought) &&
-			       assumed.value != VALUE_NONE;
+		bool differs = !term__equal(brought, assumed) &&
+			       !is_undefined(execution, brought) && assumed.value != VALUE_NONE;
 
 		if ((differs || (mark_all && cell != execution->code->arch->stack_pointer)) &&
 		    !is_marked(state->varying, cell)) {
@@ -309,7 +313,8 @@ static void add_input(struct execution *execution, struct value *merge, struct t
 {
 	struct values *values = &execution->values;
 
-	if (is_undefined(execution, term) || term__equal(term, term__of(merge - values->items, 0)) ||
+	if (is_undefined(execution, term) ||
+	    term__equal(term, term__of(merge - values->items, 0)) ||
 	    (merge->nr_inputs && term__equal(term, vec__last(&values->inputs)->term)))
 		return;
 	vec__push(&values->inputs, (struct merge_input){ term, insn });
@@ -366,7 +371,8 @@ void execution__replay_block(const struct execution *execution, u32 block, struc
 	restore(execution, execution->blocks.items[block].before, cells);
 }
 
-u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells, bool *wrote_slot)
+u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells,
+			   bool *wrote_slot)
 {
 	const struct step *step = &execution->steps.items[insn];
 	u64 registers = 0;

@@ -104,7 +104,8 @@ u32 execution__find_slot(const struct execution *execution, struct term address)
 
 /* After a run, fill `cells` (MAX_CELLS of them) with what they hold when `block` starts. */
 void execution__replay_block(const struct execution *execution, u32 block, struct term *cells);
-/* Move `cells` past an instruction. Gives the registers written; `*wrote_slot` says if a slot was. */
+/* Move `cells` past an instruction. Gives the registers written; `*wrote_slot` says if a slot was.
+ */
 u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells,
 			   bool *wrote_slot);
 

@@ -5,12 +5,10 @@ static struct address_range range_of_symbol(struct object *object, const char *n
 {
 	const struct symbol *symbol = object__find_named(object, name);
 
-	return symbol ?
-		       (struct address_range){ symbol->address,
-					       symbol->address + MAX(symbol->size, POINTER_SIZE) } :
-		       (struct address_range){ 0 };
+	return symbol ? (struct address_range){ symbol->address,
+						symbol->address + MAX(symbol->size, WORD_SIZE) } :
+			(struct address_range){ 0 };
 }
-
 
 void flow__enter_object(struct flow *flow, struct object *object)
 {

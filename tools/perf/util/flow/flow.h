@@ -17,9 +17,9 @@ struct access {
 	struct term stored; /* if that is known */
 	u32 loaded;	    /* the value, or VALUE_NONE */
 	u32 insn;
-	u32 next;	 /* through the same value; index + 1 */
+	u32 next; /* through the same value; index + 1 */
 	u32 size;
-	u8 flags;	 /* enum mem_flag */
+	u8 flags; /* enum mem_flag */
 };
 
 /* What the code does with one value. */
@@ -40,8 +40,8 @@ struct flow {
 	struct special_addresses special;
 	struct execution execution;
 	VEC(struct access) accesses; /* in the order of their instructions */
-	u32 *first_access;	 /* for each instruction, index + 1 */
-	struct usage *usage; /* for each value */
+	u32 *first_access;	     /* for each instruction, index + 1 */
+	struct usage *usage;	     /* for each value */
 };
 
 /* Make `flow` ready for the functions of an object that has a decoder. */
@@ -83,7 +83,8 @@ static inline const struct access *flow__access(const struct flow *flow, u32 num
 }
 
 /* The accesses whose address is value `id` plus a constant, last first. */
-#define for_each_access(each, flow, id) \
-	for (const struct access *each = flow__access(flow, (flow)->usage[id].accesses); each; (each) = flow__access(flow, (each)->next))
+#define for_each_access(each, flow, id)                                                            \
+	for (const struct access *each = flow__access(flow, (flow)->usage[id].accesses); each;     \
+	     (each) = flow__access(flow, (each)->next))
 
 #endif

@@ -129,7 +129,7 @@ static bool read_entry(struct jump_table *table, u64 number)
 	size_t available;
 	const u8 *start;
 
-	if (size == POINTER_SIZE && object__read_slot(code->object, address, &slot)) {
+	if (size == WORD_SIZE && object__read_slot(code->object, address, &slot)) {
 		table->entry = slot.value;
 		return slot.kind == SLOT_ADDRESS;
 	}
@@ -167,8 +167,8 @@ static u32 add_table(struct jump_table *table, struct code *code, const struct u
 	return dispatcher;
 }
 
-static void follow_jump(const struct execution *execution, struct code *code, const struct use *jump,
-			struct edges *computed_jumps)
+static void follow_jump(const struct execution *execution, struct code *code,
+			const struct use *jump, struct edges *computed_jumps)
 {
 	struct jump_table table = { execution, find_load(&execution->values, jump->term.value, 0),
 				    0, 0 };

@@ -102,10 +102,10 @@ static void forget_overwritten_slots(struct execution *execution, struct term ad
 {
 	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
 		u64 past_start =
-			(u64)execution->slots[slot].offset + POINTER_SIZE - 1 - address.offset;
+			(u64)execution->slots[slot].offset + WORD_SIZE - 1 - address.offset;
 
 		if (execution->slots[slot].value == address.value &&
-		    past_start < size + POINTER_SIZE - 1)
+		    past_start < size + WORD_SIZE - 1)
 			forget_slot(execution, slot);
 	}
 }
@@ -117,11 +117,6 @@ static void note_escape(struct execution *execution, struct term term)
 
 	if (cell != NO_INDEX)
 		execution->slot_escapes[cell - FIRST_SLOT] = true;
-}
-
-static bool is_within(struct address_range range, u64 address)
-{
-	return range.low <= address && address < range.high;
 }
 
 bool execution__is_canary(const struct execution *execution, struct term address)
@@ -136,7 +131,7 @@ bool execution__is_canary(const struct execution *execution, struct term address
 			return true;
 	}
 	return (term__is_constant(address) || address.value == VALUE_CPU_OFFSET) &&
-	       is_within(execution->special->canary, address.offset);
+	       address_range__holds(execution->special->canary, address.offset);
 }
 
 static bool holds_cpu_offset(const struct execution *execution, struct term address)
@@ -150,8 +145,8 @@ static bool holds_cpu_offset(const struct execution *execution, struct term addr
 		return address.offset == special->cpu_offset_in_cpu_area;
 	return (base->kind == VALUE_IMAGE || base->kind == VALUE_ZERO ||
 		base->kind == VALUE_CPU_OFFSET || value__is_integer(base)) &&
-	       (is_within(special->cpu_offset, address.offset) ||
-		is_within(special->cpu_offsets, address.offset));
+	       (address_range__holds(special->cpu_offset, address.offset) ||
+		address_range__holds(special->cpu_offsets, address.offset));
 }
 
 static bool read_got(struct execution *execution, struct term address, struct slot_value *slot)
@@ -192,9 +187,9 @@ static struct term load(struct execution *execution, struct term address, const 
 	u32 cell = NO_INDEX;
 	struct value *value;
 
-	if (op->size == POINTER_SIZE && is_on_stack(execution, address))
+	if (op->size == WORD_SIZE && is_on_stack(execution, address))
 		cell = slot_for(execution, address);
-	else if (op->size == POINTER_SIZE)
+	else if (op->size == WORD_SIZE)
 		held = known_contents(execution, address);
 	if (cell != NO_INDEX && execution->cells[cell].value != VALUE_CLOBBERED)
 		held = execution->cells[cell];
@@ -225,7 +220,7 @@ static void store(struct execution *execution, struct term address, const struct
 {
 	struct term stored =
 		op->src == REG_NONE ? unknown(execution) : read_register(execution, op->src);
-	u32 cell = op->size == POINTER_SIZE && is_on_stack(execution, address) ?
+	u32 cell = op->size == WORD_SIZE && is_on_stack(execution, address) ?
 			   slot_for(execution, address) :
 			   NO_INDEX;
 

@@ -54,15 +54,15 @@ static void note_operands(struct flow *flow, u32 id)
 		    value->kind == VALUE_PRODUCT || value->kind == VALUE_SHIFTED)
 		flow->usage[value->a.value].is_number = true;
 	for_each_input(input, &flow->execution.values, value) {
-if (!input->term.offset && input->term.value != id)
-flow->usage[input->term.value].merged_into = id;
-}
+		if (!input->term.offset && input->term.value != id)
+			flow->usage[input->term.value].merged_into = id;
+	}
 }
 
 void flow__index_accesses(struct flow *flow)
 {
 	flow->usage = arena__array(&flow->arena, struct usage, flow->execution.values.len);
-flow->first_access = arena__array(&flow->arena, u32, flow->code.insns.len);
+	flow->first_access = arena__array(&flow->arena, u32, flow->code.insns.len);
 	for (u32 insn = 0; insn < flow->code.insns.len; insn++) {
 		if (cfg__block(&flow->cfg, insn)->rank != NO_INDEX)
 			index_insn(flow, insn);
@@ -75,6 +75,4 @@ flow->first_access = arena__array(&flow->arena, u32, flow->code.insns.len);
 	}
 	for (u32 id = NR_FIXED_VALUES; id < flow->execution.values.len; id++)
 		note_operands(flow, id);
-	
 }
-

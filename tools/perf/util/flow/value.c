@@ -9,7 +9,7 @@ void values__reset(struct values *values)
 	for (enum value_kind kind = 0; kind < NR_FIXED_VALUES; kind++)
 		values__fresh(values, kind);
 	values->items[VALUE_FRAME].is_stack = true;
-vec__reserve(&values->inputs, 1);
+	vec__reserve(&values->inputs, 1);
 }
 
 void values__deinit(struct values *values)
@@ -63,7 +63,7 @@ bool value__is_integer(const struct value *value)
 	case VALUE_EXTENDED:
 		return true;
 	case VALUE_LOAD:
-		return value->size < POINTER_SIZE;
+		return value->size < WORD_SIZE;
 	case VALUE_AND:
 		return value->number >= 0;
 	default:

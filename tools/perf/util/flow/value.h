@@ -12,6 +12,8 @@
 #include "lib/hash.h"
 #include "util/flow/code.h"
 
+#define WORD_SIZE 8 /* of a general register, and so of a stack slot */
+
 enum value_kind {
 	/* There is one value of each of these kinds, and its number is its kind. */
 	VALUE_NONE,	  /* a dead register, or a slot that was never written */
@@ -137,8 +139,10 @@ struct term values__bitwise(struct values *values, enum value_kind kind, struct 
 struct term values__extend(struct values *values, struct term a, u8 size, bool is_signed);
 
 /* The inputs of a merge; other values have none. */
-#define for_each_input(each, values, merge) \
-	for (const struct merge_input *each = (values)->inputs.items + (merge)->first_input, *each##_end = (each) + (merge)->nr_inputs; (each) < each##_end; (each)++)
+#define for_each_input(each, values, merge)                                                        \
+	for (const struct merge_input *each = (values)->inputs.items + (merge)->first_input,       \
+				      *each##_end = (each) + (merge)->nr_inputs;                   \
+	     (each) < each##_end; (each)++)
 
 /* Whether the way that a value is computed shows that it is no pointer. */
 bool value__is_integer(const struct value *value);

@@ -35,7 +35,8 @@ static void answer_pseudo(struct typed_access *answer, enum pseudo_type pseudo)
 	answer->failure = FAILURE_NONE;
 }
 
-static void answer_failure(struct inference *infer, struct typed_access *answer, enum failure failure)
+static void answer_failure(struct inference *infer, struct typed_access *answer,
+			   enum failure failure)
 {
 	answer->type = data_type__pseudo(PSEUDO_UNKNOWN);
 	answer->failure = failure;
@@ -52,8 +53,8 @@ static bool have_same_leaf(const struct field *a, const struct field *b)
 }
 
 /* Append the candidates' names, and give the member that holds them all. */
-static u32 name_fields(struct inference *infer, const struct data_type *published, struct type *type,
-		       const struct field_candidates *fields, u32 *last_member)
+static u32 name_fields(struct inference *infer, const struct data_type *published,
+		       struct type *type, const struct field_candidates *fields, u32 *last_member)
 {
 	const struct field *first = &fields->items[0];
 	unsigned int common = first->depth, named = 0;
@@ -127,7 +128,7 @@ static void name_last_field(struct inference *infer, const struct choice *choice
 }
 
 void infer__answer_choice(struct inference *infer, const struct choice *choice,
-			 const struct access *access, struct typed_access *answer)
+			  const struct access *access, struct typed_access *answer)
 {
 	const struct claim *claim = &choice->claim;
 	struct field_candidates fields;
@@ -223,7 +224,8 @@ static void describe_instance(const struct inference *infer, const struct access
 			      const struct choice *choice, struct typed_access *answer)
 {
 	const struct block *block = cfg__block(&infer->flow.cfg, access->insn);
-	struct term start = flow__before_reloads(&infer->flow, term__plus(access->address, -(u64)choice->placement.offset));
+	struct term start = flow__before_reloads(
+		&infer->flow, term__plus(access->address, -(u64)choice->placement.offset));
 	const struct value *base = infer__value(infer, start.value);
 
 	/* An index into a member array does not make another instance. */
@@ -238,12 +240,12 @@ static void describe_instance(const struct inference *infer, const struct access
 }
 
 void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer,
-		       struct choice *choice)
+			struct choice *choice)
 {
 	const struct insn *insn = &infer->flow.code.insns.items[index];
 	const struct block *block = cfg__block(&infer->flow.cfg, index);
 	const struct access *access = infer__access(infer, index);
-enum pseudo_type pseudo;
+	enum pseudo_type pseudo;
 
 	*answer = (struct typed_access){ .address = insn->address,
 					 .block = infer->flow.cfg.block_of[index],
@@ -253,7 +255,8 @@ enum pseudo_type pseudo;
 	if (!access)
 		return answer_pseudo(answer, PSEUDO_NO_MEMORY);
 	answer->mem_flags = access->flags;
-	answer->size = insn->mems[0].size * MAX(infer->flow.execution.steps.items[index].repeats, 1);
+	answer->size =
+		insn->mems[0].size * MAX(infer->flow.execution.steps.items[index].repeats, 1);
 	if (access->flags & MEM_STACK)
 		return answer_pseudo(answer, PSEUDO_STACK_OPERATION);
 	if (is_canary(infer, access))
@@ -317,7 +320,8 @@ static bool is_in_patched_branch(const struct inference *infer, u64 address)
 	       infer->flow.code.insns.items[before - 1].class != INSN_PLAIN;
 }
 
-u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid, struct typed_access *answer)
+u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid,
+		 struct typed_access *answer)
 {
 	u32 index = infer->failure ? NO_INDEX : code__find(&infer->flow.code, address);
 	const struct insn *insn;
@@ -339,7 +343,7 @@ u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid, st
 }
 
 void infer__answer(struct inference *infer, u64 address, enum sample_skid skid,
-		  struct typed_access *answer)
+		   struct typed_access *answer)
 {
 	u32 index = infer__blame(infer, address, skid, answer);
 	struct choice choice;

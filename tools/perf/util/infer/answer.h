@@ -6,13 +6,16 @@
 #include "util/infer/choose.h"
 
 /* The instruction that made a sample's access, or NO_INDEX with `answer` filled in. */
-u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid, struct typed_access *answer);
+u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid,
+		 struct typed_access *answer);
 /*
  * Set the type and field of `answer`, whose `size` is all that the instruction touches. `access` is
  * the first part of that, or NULL if it is made in another function.
  */
-void infer__answer_choice(struct inference *infer, const struct choice *choice, const struct access *access, struct typed_access *answer);
+void infer__answer_choice(struct inference *infer, const struct choice *choice,
+			  const struct access *access, struct typed_access *answer);
 /* The whole answer for an instruction. `choice` is set if the answer's type is no pseudo type. */
-void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer, struct choice *choice);
+void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer,
+			struct choice *choice);
 
 #endif

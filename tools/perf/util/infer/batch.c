@@ -64,8 +64,8 @@ static void run_job(void *context, unsigned int worker, size_t number)
 		if (task->is_done)
 			continue;
 		infer__analyse(infer, task->object,
-			      task->program ? debug_program__reader(task->program, worker) : NULL,
-			      task->address);
+			       task->program ? debug_program__reader(task->program, worker) : NULL,
+			       task->address);
 		batch->answer(batch->context, infer, task);
 		task->is_done = true;
 		answer_function(batch, infer, job);

@@ -19,7 +19,8 @@ struct batch {
 	VEC(struct task) tasks;
 	struct inference **workers; /* one for each worker */
 	unsigned int nr_workers;
-	/* Called once for each task, on any thread, with the task's function analysed in `infer`. */
+	/* Called once for each task, on any thread, with the task's function analysed in `infer`.
+	 */
 	void (*answer)(void *context, struct inference *infer, const struct task *task);
 	void *context;
 	/* Optional; called on the caller's thread. */

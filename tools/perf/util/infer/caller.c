@@ -4,7 +4,8 @@
 
 #define LENGTH_ARGUMENT 2
 
-static bool answer_argument(struct inference *infer, u32 insn, int number, struct typed_access *answer)
+static bool answer_argument(struct inference *infer, u32 insn, int number,
+			    struct typed_access *answer)
 {
 	struct typed_access found = { .address = answer->address,
 				      .mem_flags = answer->mem_flags,
@@ -39,7 +40,6 @@ static const struct call *only_call_to(const struct inference *infer, const char
 {
 	const struct call *found = NULL;
 
-	
 	vec__for_each(call, &infer->flow.code.calls) {
 		if (calls_same_kind(call, callee) && found)
 			return NULL;
@@ -50,10 +50,13 @@ static const struct call *only_call_to(const struct inference *infer, const char
 }
 
 bool infer__answer_call(struct inference *infer, const struct call_question *question,
-		       struct typed_access *answer)
+			struct typed_access *answer)
 {
-	const struct call *call = infer->failure ? NULL : question->return_address ? code__call_before(&infer->flow.code, question->return_address) :
-					  only_call_to(infer, question->callee);
+	const struct call *call =
+		infer->failure ? NULL :
+		question->return_address ?
+				 code__call_before(&infer->flow.code, question->return_address) :
+				 only_call_to(infer, question->callee);
 	struct typed_access found;
 	struct choice choice;
 
@@ -77,7 +80,8 @@ bool infer__answer_call(struct inference *infer, const struct call_question *que
 
 u64 infer__callee_before(const struct inference *infer, u64 return_address)
 {
-	const struct call *call = infer->failure ? NULL : code__call_before(&infer->flow.code, return_address);
+	const struct call *call =
+		infer->failure ? NULL : code__call_before(&infer->flow.code, return_address);
 	const struct insn *insn = call ? &infer->flow.code.insns.items[call->insn] : NULL;
 
 	return insn && !(insn->flags & INSN_INDIRECT) ? insn->target : 0;

@@ -71,8 +71,8 @@ static bool excludes(const struct claim *other, const struct claim *doubtful)
 }
 
 /* Claims that do not themselves reach the address count here; `all` keeps them between calls. */
-static bool is_ruled_out(struct inference *infer, struct term address, u32 at, const struct claim *claim,
-			 struct claims *all)
+static bool is_ruled_out(struct inference *infer, struct term address, u32 at,
+			 const struct claim *claim, struct claims *all)
 {
 	if (claim->type->bare->kind == TYPE_FUNCTION)
 		return infer->flow.code.arch->toc_register == REG_NONE;
@@ -224,7 +224,8 @@ static void step_into_named_member(struct choice *choice)
 	}
 }
 
-bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at, struct choice *choice)
+bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at,
+		   struct choice *choice)
 {
 	struct candidate candidates[MAX_CLAIMS];
 	const struct candidate *best = NULL, *outer;

@@ -14,9 +14,9 @@ struct choice {
 	enum failure failure;
 };
 
-
 /* Choose for `size` bytes at `address` in instruction `at`. If false, only `failure` is set. */
-bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at, struct choice *choice);
+bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at,
+		   struct choice *choice);
 /* The fields that a choice allows: several, where union arms or bit fields overlap. */
 void choice__find_fields(const struct choice *choice, struct field_candidates *fields);
 

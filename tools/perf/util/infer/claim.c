@@ -154,4 +154,3 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	*placement = (struct placement){ wrap(claim->offset, type_size), 0, size };
 	return type__fit(claim->type, *placement);
 }
-

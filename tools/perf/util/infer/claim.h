@@ -9,6 +9,7 @@
 #ifndef UTIL_INFER_CLAIM_H
 #define UTIL_INFER_CLAIM_H
 
+#include "util/access.h"
 #include "util/limits.h"
 #include "util/types/field.h"
 
@@ -39,8 +40,8 @@ enum trust {
 	TRUST_NONE,
 	TRUST_ELSEWHERE, /* it is made on another path, which may be a cast to something else */
 	TRUST_LATER,	 /* it is made at a place that is only reached from here */
-	TRUST_EARLIER, /* it is made on every path to here, or where the value is defined */
-	TRUST_LIVE,    /* a variable holds the value right here */
+	TRUST_EARLIER,	 /* it is made on every path to here, or where the value is defined */
+	TRUST_LIVE,	 /* a variable holds the value right here */
 };
 
 /* A value points `offset` + n * `stride` bytes into a `type`, for some n. */
@@ -69,22 +70,24 @@ struct claims {
 	u32 len;
 };
 
-
 /* A claim that a value points to the start of a `pointee`, made at instruction `insn`. */
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn);
 /* A claim that a value points to a variable of this type, or to the first element of an array. */
 struct claim claim__of_variable(struct type *type, enum origin origin, const char *name);
-/* Allow for some multiple of `stride` being added. Whole elements make it a claim about an array. */
+/* Allow for some multiple of `stride` being added. Whole elements make it a claim about an array.
+ */
 void claim__add_stride(struct claim *claim, u64 stride);
 /* Whether it is about a struct or union. */
 bool claim__is_aggregate(const struct claim *claim);
 /* False for a vtable, and for a function, of which ELFv1 code reads a descriptor. */
 bool claim__is_data(const struct claim *claim);
-/* Whether `inner` says nothing that `outer` does not: its type is `outer`'s, or a member of that. */
+/* Whether `inner` says nothing that `outer` does not: its type is `outer`'s, or a member of that.
+ */
 bool claim__covers(const struct claim *outer, const struct claim *inner);
 /* Where in the claim's type an access of `size` bytes falls, and how well it fits there. */
 enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement);
-/* Add a copy. Of two that say the same, the more trusted stays; of too many, the least trusted goes. */
+/* Add a copy. Of two that say the same, the more trusted stays; of too many, the least trusted
+ * goes. */
 void claims__add(struct claims *claims, const struct claim *claim);
 
 #endif

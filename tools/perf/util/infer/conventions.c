@@ -65,16 +65,17 @@ void infer__state_arguments(struct inference *infer, u32 insn, struct type *prot
 	struct argument_map map;
 
 	/* Clones (.isra, .constprop, .part) drop and split their parameters. */
-	if (!prototype || infer->function.language > LANGUAGE_CXX || (call->name && strchr(call->name, '.')))
+	if (!prototype || infer->function.language > LANGUAGE_CXX ||
+	    (call->name && strchr(call->name, '.')))
 		return;
-map_arguments(infer->flow.code.abi, prototype, &map);
+	map_arguments(infer->flow.code.abi, prototype, &map);
 	for_each_use(use, &infer->flow.execution, call->insn) {
 		struct type *pointee =
 			use->kind == USE_ARGUMENT ? pointee_in_register(&map, use->number) : NULL;
 
 		if (pointee)
 			infer__state(infer, flow__before_reloads(&infer->flow, use->term),
-				    claim__to(pointee, ORIGIN_ARGUMENT, call->name, call->insn));
+				     claim__to(pointee, ORIGIN_ARGUMENT, call->name, call->insn));
 	}
 }
 
@@ -89,24 +90,26 @@ static void state_parameters(struct inference *infer)
 
 		if (pointee)
 			infer__state(infer, flow__entry_term(&infer->flow, abi->arguments[i]),
-				    claim__to(pointee, ORIGIN_PARAMETER,
-					      map.parameters[i] ? map.parameters[i]->name : NULL,
-					      infer->flow.code.entry));
+				     claim__to(pointee, ORIGIN_PARAMETER,
+					       map.parameters[i] ? map.parameters[i]->name : NULL,
+					       infer->flow.code.entry));
 	}
 	if (abi->indirect_result != REG_NONE &&
 	    type__is_aggregate(infer->function.prototype->target))
 		infer__state(infer, flow__entry_term(&infer->flow, abi->indirect_result),
-			    claim__to(infer->function.prototype->target->bare, ORIGIN_PARAMETER,
-				      NULL, infer->flow.code.entry));
+			     claim__to(infer->function.prototype->target->bare, ORIGIN_PARAMETER,
+				       NULL, infer->flow.code.entry));
 }
 
 static void state_fixed_value(struct inference *infer, enum value_kind value, const char *type_name)
 {
-	struct type *type = infer->flow.usage[value].accesses && infer->reader ? debug_reader__struct_named(infer->reader, type_name) : NULL;
+	struct type *type = infer->flow.usage[value].accesses && infer->reader ?
+				    debug_reader__struct_named(infer->reader, type_name) :
+				    NULL;
 
-if (type)
+	if (type)
 		infer__state(infer, term__of(value, 0),
-			    claim__to(type, ORIGIN_CURRENT, NULL, infer->flow.code.entry));
+			     claim__to(type, ORIGIN_CURRENT, NULL, infer->flow.code.entry));
 }
 
 void infer__seed_conventions(struct inference *infer)
@@ -122,11 +125,13 @@ void infer__seed_conventions(struct inference *infer)
 	}
 	vec__for_each(call, &infer->flow.code.calls) {
 		if (cfg__block(&infer->flow.cfg, call->insn)->rank != NO_INDEX)
-			infer__state_arguments(infer, call->insn, infer->prototypes.items[call - infer->flow.code.calls.items]);
+			infer__state_arguments(
+				infer, call->insn,
+				infer->prototypes.items[call - infer->flow.code.calls.items]);
 	}
 	vec__for_each(use, &infer->flow.execution.uses) {
 		if (use->kind == USE_RETURN && returned)
 			infer__state(infer, flow__before_reloads(&infer->flow, use->term),
-				    claim__to(returned, ORIGIN_RETURNED, NULL, use->insn));
+				     claim__to(returned, ORIGIN_RETURNED, NULL, use->insn));
 	}
 }

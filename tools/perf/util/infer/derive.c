@@ -97,7 +97,7 @@ struct type *infer__prototype_of_call(struct inference *infer, u32 insn)
 	struct claims claims;
 
 	if (prototype)
-return prototype;
+		return prototype;
 	for_each_use(use, &infer->flow.execution, insn) {
 		if (use->kind != USE_CALL_TARGET)
 			continue;
@@ -196,8 +196,8 @@ static bool points_somewhere(const struct claims *claims)
 }
 
 /* `this + vptr[-n]` is a virtual base. */
-static bool derive_virtual_base(struct inference *infer, const struct value *sum, struct term object,
-				struct term distance, struct claims *derived)
+static bool derive_virtual_base(struct inference *infer, const struct value *sum,
+				struct term object, struct term distance, struct claims *derived)
 {
 	const struct value *load = infer__value(infer, distance.value),
 			   *vptr = infer__value(infer, load->a.value);
@@ -224,15 +224,16 @@ static bool is_choice_of_constants(const struct inference *infer, const struct v
 	while (value->kind == VALUE_SCALED || value->kind == VALUE_EXTENDED)
 		value = infer__value(infer, value->a.value);
 	for_each_input(input, &infer->flow.execution.values, value) {
-if (input->term.value != VALUE_ZERO)
-return false;
+		if (input->term.value != VALUE_ZERO)
+			return false;
 	}
 	return value->nr_inputs;
 }
 
 static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 {
-	const struct value *sum = infer__value(infer, id), *index = infer__value(infer, sum->b.value);
+	const struct value *sum = infer__value(infer, id),
+			   *index = infer__value(infer, sum->b.value);
 	struct claims other;
 
 	if (infer->function.language == LANGUAGE_CXX &&
@@ -241,7 +242,7 @@ static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 		return;
 	/* Subtracting a pointer leaves a number. */
 	infer__gather(infer, index->kind == VALUE_SCALED && index->number == -1 ? index->a : sum->b,
-		     sum->insn, &other);
+		      sum->insn, &other);
 	if (index->kind == VALUE_SCALED && index->number == -1 && other.len)
 		return;
 	infer__gather(infer, sum->a, sum->insn, derived);
@@ -342,14 +343,14 @@ static void derive_merge(struct inference *infer, u32 id, struct claims *derived
 	u64 stride = 0;
 
 	/*
- * `p = a - 1; while (++p < end)` starts outside `a`. So with one source, a region stays
- * unresolved until the access has added its own offset.
- */
-for_each_input(input, &infer->flow.execution.values, merge)
-nr_sources += input->term.value != id;
-for_each_input(input, &infer->flow.execution.values, merge) {
-if (known->is_conflict)
-break;
+	 * `p = a - 1; while (++p < end)` starts outside `a`. So with one source, a region stays
+	 * unresolved until the access has added its own offset.
+	 */
+	for_each_input(input, &infer->flow.execution.values, merge)
+		nr_sources += input->term.value != id;
+	for_each_input(input, &infer->flow.execution.values, merge) {
+		if (known->is_conflict)
+			break;
 		if (input->term.value == id) {
 			stride = greatest_common_divisor(stride, magnitude(input->term.offset));
 			continue;

@@ -14,8 +14,8 @@ static void append_insn(struct inference *infer, u32 index, struct textbuf *text
 
 	textbuf__printf(text, "%#" PRIx64 " `", insn->address);
 	infer->flow.code.arch->format(infer->flow.code.arch,
-				object__bytes(infer->object, insn->address, &available), insn,
-				&style, text);
+				      object__bytes(infer->object, insn->address, &available), insn,
+				      &style, text);
 	textbuf__add(text, "`");
 }
 
@@ -126,7 +126,8 @@ static u32 append_source(struct inference *infer, struct term address, struct te
 				infer->flow.code.arch->register_names[value->number]);
 	} else if (value->kind == VALUE_MERGE) {
 		textbuf__printf(text, "    the pointer is one of %u that meet at %#" PRIx64 "\n",
-				value->nr_inputs, infer->flow.code.places.items[value->insn].address);
+				value->nr_inputs,
+				infer->flow.code.places.items[value->insn].address);
 	} else if (value->kind >= VALUE_INHERITED) {
 		textbuf__add(text, "    the pointer comes from ");
 		append_insn(infer, value->insn, text);
@@ -140,7 +141,7 @@ static u32 explain_insn(struct inference *infer, u32 index, struct textbuf *text
 {
 	struct choice choice = { .failure = FAILURE_NO_VARIABLE };
 	const struct access *access = infer__access(infer, index);
-struct typed_access answer;
+	struct typed_access answer;
 	struct claims claims;
 
 	infer__answer_insn(infer, index, &answer, &choice);
@@ -168,7 +169,8 @@ struct typed_access answer;
 	return append_source(infer, access->address, text);
 }
 
-void infer__explain(struct inference *infer, u64 address, enum sample_skid skid, struct textbuf *text)
+void infer__explain(struct inference *infer, u64 address, enum sample_skid skid,
+		    struct textbuf *text)
 {
 	struct typed_access answer;
 	u32 index = infer__blame(infer, address, skid, &answer), previous = NO_INDEX;

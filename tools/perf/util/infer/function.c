@@ -17,7 +17,7 @@ static enum failure enter_function(struct inference *infer, u64 address)
 {
 	debug_function__reset(&infer->function);
 	return infer->reader ? debug_reader__enter(infer->reader, address, &infer->function) :
-			      FAILURE_NO_DEBUG_INFO;
+			       FAILURE_NO_DEBUG_INFO;
 }
 
 /* With -fpatchable-function-entry, the debug info starts a function after its leading nops. */
@@ -47,7 +47,8 @@ static enum failure find_function(struct inference *infer, u64 address)
 		infer->debug_failure = enter_function(infer, described_address(symbol));
 	if (function->ranges.len) {
 		extend_to_symbol(infer);
-		return infer->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE : infer->debug_failure;
+		return infer->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE :
+								 infer->debug_failure;
 	}
 	function->entry = symbol ? symbol->address : address;
 	vec__push(&function->ranges,
@@ -78,17 +79,16 @@ static struct type *find_prototype(const struct code *code, struct debug_reader 
 
 	if (symbol && !symbol->is_import && !strchr(name, '@'))
 		return debug_reader__prototype_named(reader, name) ?:
-			       debug_reader__prototype_at(reader,
-							  described_address(symbol));
+			       debug_reader__prototype_at(reader, described_address(symbol));
 	plain = xstrndup(name, strcspn(name, "@"));
 	prototype = debug_reader__prototype_named(reader, plain);
 	/* A library calls its own exported functions through the PLT too. */
 	symbol = prototype ? NULL : object__find_named(code->object, plain);
-	return symbol ? debug_reader__prototype_at(reader, described_address(symbol)) :
-			prototype;
+	return symbol ? debug_reader__prototype_at(reader, described_address(symbol)) : prototype;
 }
 
-/* A call that does not return ends its block, so prototypes are needed before the graph is built. */
+/* A call that does not return ends its block, so prototypes are needed before the graph is built.
+ */
 static void describe_call(struct inference *infer, struct call *call)
 {
 	const struct debug_function *function = &infer->function;
@@ -101,7 +101,8 @@ static void describe_call(struct inference *infer, struct call *call)
 	if (site && site->return_address == return_address)
 		prototype = site->callee;
 	else if (call->name && call->kind == CALLEE_ORDINARY && function->prototype)
-		prototype = find_prototype(&infer->flow.code, infer->reader, call->symbol, call->name);
+		prototype =
+			find_prototype(&infer->flow.code, infer->reader, call->symbol, call->name);
 	if (prototype && prototype->never_returns)
 		call->kind = CALLEE_NEVER_RETURNS;
 	vec__push(&infer->prototypes, prototype);
@@ -114,7 +115,9 @@ enum failure infer__load_function(struct inference *infer, u64 address)
 	enum failure failure = find_function(infer, address);
 
 	code->abi = function->language == LANGUAGE_GO ? code->arch->go_abi : code->arch->abi;
-	failure = failure ?: code__read(code, function->ranges.items, function->ranges.len, function->entry);
+	failure = failure ?:
+			    code__read(code, function->ranges.items, function->ranges.len,
+				       function->entry);
 	if (failure)
 		return failure;
 	infer->prototypes.len = 0;

@@ -26,7 +26,7 @@ struct inference *infer__create(struct type_registry *registry)
 
 	infer->registry = registry;
 	infer->analyse_caller = analyse_caller;
-return infer;
+	return infer;
 }
 
 void infer__destroy(struct inference *infer)
@@ -35,8 +35,8 @@ void infer__destroy(struct inference *infer)
 		infer__destroy(infer->caller);
 	debug_function__deinit(&infer->function);
 	flow__deinit(&infer->flow);
-vec__deinit(&infer->prototypes);
-vec__deinit(&infer->statements);
+	vec__deinit(&infer->prototypes);
+	vec__deinit(&infer->statements);
 	vec__deinit(&infer->spans);
 	vec__deinit(&infer->derived);
 	vec__deinit(&infer->stack_variables);
@@ -52,7 +52,8 @@ static void enter_object(struct inference *infer)
 	struct type *cpu_area = NULL;
 
 	flow__enter_object(&infer->flow, infer->object);
-	if (traits->kind != OBJECT_USER && traits->arch->thread_register != REG_NONE && infer->reader)
+	if (traits->kind != OBJECT_USER && traits->arch->thread_register != REG_NONE &&
+	    infer->reader)
 		cpu_area = debug_reader__struct_named(infer->reader, "paca_struct");
 	if (!cpu_area)
 		return;
@@ -64,8 +65,9 @@ static void enter_object(struct inference *infer)
 
 static void find_types(struct inference *infer)
 {
-	infer->known = arena__array(&infer->flow.arena, struct value_claims, infer->flow.execution.values.len);
-	 infer->statements.len = infer->spans.len = infer->derived.len = 0;
+	infer->known = arena__array(&infer->flow.arena, struct value_claims,
+				    infer->flow.execution.values.len);
+	infer->statements.len = infer->spans.len = infer->derived.len = 0;
 	infer->stack_variables.len = infer->stack_hints.len = 0;
 	infer->clock = infer->uses_stated_at = 0;
 	infer__mark_wanted(infer);
@@ -76,7 +78,7 @@ static void find_types(struct inference *infer)
 }
 
 void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
-		   u64 address)
+		    u64 address)
 {
 	bool is_new_object = infer->object != object;
 
@@ -86,10 +88,10 @@ void infer__analyse(struct inference *infer, struct object *object, struct debug
 	infer->object = object;
 	infer->reader = reader;
 	if (is_new_object)
-	enter_object(infer);
-infer->failure = infer__load_function(infer, address);
-if (!infer->failure)
-find_types(infer);
+		enter_object(infer);
+	infer->failure = infer__load_function(infer, address);
+	if (!infer->failure)
+		find_types(infer);
 }
 
 const struct address_range *infer__ranges(const struct inference *infer, size_t *count)

@@ -21,17 +21,18 @@ void infer__destroy(struct inference *infer);
  * every answer says why.
  */
 void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
-		   u64 address);
+		    u64 address);
 /* The code that the last analysis answers for; it holds the address that was asked for. */
 const struct address_range *infer__ranges(const struct inference *infer, size_t *count);
 
 /* What a sample at `address` in the analysed function touched. */
 void infer__answer(struct inference *infer, u64 address, enum sample_skid skid,
-		  struct typed_access *answer);
+		   struct typed_access *answer);
 /* Move `*address` up to the start of an instruction. False past the last. */
 bool infer__next_insn(const struct inference *infer, u64 *address);
 /* Append the chain of evidence for that answer, as indented lines. */
-void infer__explain(struct inference *infer, u64 address, enum sample_skid skid, struct textbuf *text);
+void infer__explain(struct inference *infer, u64 address, enum sample_skid skid,
+		    struct textbuf *text);
 /* Append "struct node +0x8 (next)" and a newline. */
 void typed_access__explain_answer(const struct typed_access *answer, struct textbuf *text);
 /* Append the reason for an unknown answer and its remedy, as indented lines. */
@@ -58,7 +59,7 @@ struct call_question {
 
 /* False if the instruction before the return address is no call that could be the one meant. */
 bool infer__answer_call(struct inference *infer, const struct call_question *question,
-		       struct typed_access *answer);
+			struct typed_access *answer);
 
 /* The target of the direct call that returns to this address, or 0. */
 u64 infer__callee_before(const struct inference *infer, u64 return_address);

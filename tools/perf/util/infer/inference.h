@@ -34,7 +34,8 @@ struct span {
 	u32 first, last;
 };
 
-/* A claim that is stated at some place in the code, not derived. Without spans, it is made at the claim's `insn`; `trust` is its upper bound. */
+/* A claim that is stated at some place in the code, not derived. Without spans, it is made at the
+ * claim's `insn`; `trust` is its upper bound. */
 struct statement {
 	struct claim claim;
 	u32 next; /* index + 1 */
@@ -49,17 +50,17 @@ struct stack_variable {
 	bool is_spill; /* it means nothing outside its span */
 };
 
-
 /* The claims about one value. */
 struct value_claims {
 	u32 statements; /* the latest; index + 1 */
 	u32 nr_statements;
 	u32 first_derived, nr_derived;
 	u32 changed_at, derived_at; /* by `clock` */
-	u32 spread_statements; /* of a merge: `statements` when they were last passed to its inputs */
-	bool is_wanted;	  /* some address or call target is computed from it */
-	bool is_conflict; /* its inputs have different types */
-	bool is_untyped;  /* it comes from a `void *` or an integer */
+	u32 spread_statements; /* of a merge: `statements` when they were last passed to its inputs
+				*/
+	bool is_wanted;	       /* some address or call target is computed from it */
+	bool is_conflict;      /* its inputs have different types */
+	bool is_untyped;       /* it comes from a `void *` or an integer */
 	bool has_asked_callers;
 };
 
@@ -68,9 +69,9 @@ struct inference {
 	struct object *object;
 	struct debug_reader *reader;
 	struct debug_function function;
-	enum failure debug_failure; /* why `function` has no variables */
-	enum failure failure;	    /* why there is no analysis at all */
-	struct flow flow; /* only read, once it is solved */
+	enum failure debug_failure;    /* why `function` has no variables */
+	enum failure failure;	       /* why there is no analysis at all */
+	struct flow flow;	       /* only read, once it is solved */
 	VEC(struct type *) prototypes; /* for each call; NULL if it has none */
 
 	struct value_claims *known; /* for each value */
@@ -82,7 +83,8 @@ struct inference {
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
 
-	/* Analyses another function of this unit, for a heuristic. The result holds until the next. */
+	/* Analyses another function of this unit, for a heuristic. The result holds until the next.
+	 */
 	struct inference *(*analyse_caller)(struct inference *infer, u64 address);
 	struct inference *caller;
 	bool is_caller;

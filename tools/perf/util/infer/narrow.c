@@ -49,7 +49,7 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 			    struct type *pointee)
 {
 	const struct value_claims *known = &infer->known[data.value];
-const struct usage *usage = &infer->flow.usage[data.value];
+	const struct usage *usage = &infer->flow.usage[data.value];
 	struct claim expected = { .type = pointee }, claim;
 	int verdict = 0;
 
@@ -83,14 +83,14 @@ const struct usage *usage = &infer->flow.usage[data.value];
 	return verdict;
 }
 
-int infer__judge_field(struct inference *infer, const struct access *access, const struct field *field,
-		      struct type *owner)
+int infer__judge_field(struct inference *infer, const struct access *access,
+		       const struct field *field, struct type *owner)
 {
 	enum type_kind kind = field->type->bare->kind;
 	struct term data = access->loaded ? term__of(access->loaded, 0) : access->stored;
 	const struct value *value = infer__value(infer, data.value);
 	const struct value_claims *known = &infer->known[data.value];
-const struct usage *usage = &infer->flow.usage[data.value];
+	const struct usage *usage = &infer->flow.usage[data.value];
 	bool is_pointer, is_number;
 
 	if (access->flags & MEM_FLOAT && access->size <= POINTER_SIZE && kind == TYPE_FLOAT)
@@ -105,15 +105,16 @@ const struct usage *usage = &infer->flow.usage[data.value];
 	if (!known->statements && !usage->accesses && usage->merged_into) {
 		data.value = usage->merged_into;
 		known = &infer->known[data.value];
-usage = &infer->flow.usage[data.value];
-}
+		usage = &infer->flow.usage[data.value];
+	}
 	is_pointer = data.value == VALUE_IMAGE || value->is_stack ||
 		     (data.value >= NR_FIXED_VALUES &&
 		      (known->statements || usage->accesses || usage->is_called ||
 		       (!access->loaded && known->nr_derived)));
-	is_number = data.value == VALUE_ZERO ?
-			    data.offset != 0 && !infer__region_of(infer, data, &(struct claim){ 0 }) :
-			    usage->is_number || value__is_integer(value);
+	is_number =
+		data.value == VALUE_ZERO ?
+			data.offset != 0 && !infer__region_of(infer, data, &(struct claim){ 0 }) :
+			usage->is_number || value__is_integer(value);
 	if (kind != TYPE_POINTER)
 		return is_pointer && !is_number ? AGAINST :
 		       kind == TYPE_FLOAT	? DOUBTFUL :
@@ -126,7 +127,7 @@ usage = &infer->flow.usage[data.value];
 }
 
 void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
-			 struct field_candidates *fields)
+			  struct field_candidates *fields)
 {
 	enum {
 		FIT_WEIGHT = 16
@@ -138,12 +139,13 @@ void infer__narrow_fields(struct inference *infer, const struct access *access, 
 		return;
 	for (unsigned int i = 0; i < fields->len; i++) {
 		const struct field *field = &fields->items[i];
-u64 bits = bits_of(infer, field, access->size), used = bits ? flow__bits_used(&infer->flow, access) : 0;
+		u64 bits = bits_of(infer, field, access->size),
+		    used = bits ? flow__bits_used(&infer->flow, access) : 0;
 
-		scores[i] =
-			field->fit * FIT_WEIGHT + 2 * infer__judge_field(infer, access, field, owner);
+		scores[i] = field->fit * FIT_WEIGHT +
+			    2 * infer__judge_field(infer, access, field, owner);
 		if (bits && used)
-scores[i] += bits & used ? FIT_WEIGHT : -FIT_WEIGHT;
+			scores[i] += bits & used ? FIT_WEIGHT : -FIT_WEIGHT;
 		/* Where a niche and its data are the same bytes, the data has the better name. */
 		if (field->depth && field__leaf(field)->is_artificial)
 			scores[i]--;

@@ -5,9 +5,12 @@
 
 #include "util/infer/choose.h"
 
-/* Above 0 if the use of the data suggests this field of `owner`, below 0 if it speaks against it. */
-int infer__judge_field(struct inference *infer, const struct access *access, const struct field *field, struct type *owner);
+/* Above 0 if the use of the data suggests this field of `owner`, below 0 if it speaks against it.
+ */
+int infer__judge_field(struct inference *infer, const struct access *access,
+		       const struct field *field, struct type *owner);
 /* Keep only the union arms and bit fields that the use of the data suggests most. */
-void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner, struct field_candidates *fields);
+void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
+			  struct field_candidates *fields);
 
 #endif

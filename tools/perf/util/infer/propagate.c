@@ -27,7 +27,8 @@ static void want(struct inference *infer, u32 id, u32 *pending, u32 *nr_pending)
 /* Most values are numbers; only those that lead to an address are worth typing. */
 void infer__mark_wanted(struct inference *infer)
 {
-	u32 *pending = arena__array(&infer->flow.arena, u32, infer->flow.execution.values.len), nr_pending = 0;
+	u32 *pending = arena__array(&infer->flow.arena, u32, infer->flow.execution.values.len),
+	    nr_pending = 0;
 
 	vec__for_each(access, &infer->flow.accesses)
 		want(infer, access->address.value, pending, &nr_pending);
@@ -48,8 +49,8 @@ void infer__mark_wanted(struct inference *infer)
 			want(infer, value->b.value, pending, &nr_pending);
 		}
 		for_each_input(input, &infer->flow.execution.values, value)
-want(infer, input->term.value, pending, &nr_pending);
-}
+			want(infer, input->term.value, pending, &nr_pending);
+	}
 }
 
 static bool changed_since(const struct inference *infer, u32 id, u32 time)
@@ -70,8 +71,8 @@ static bool operands_changed(const struct inference *infer, u32 id)
 		}
 	}
 	for_each_input(input, &infer->flow.execution.values, value) {
-if (input->term.value != id && changed_since(infer, input->term.value, time))
-return true;
+		if (input->term.value != id && changed_since(infer, input->term.value, time))
+			return true;
 	}
 	return changed_since(infer, value->a.value, time) ||
 	       changed_since(infer, value->b.value, time);
@@ -115,12 +116,13 @@ static void state_uses(struct inference *infer, u32 since)
 	vec__for_each(use, &infer->flow.execution.uses) {
 		if (use->kind == USE_STORE && use->number == POINTER_SIZE &&
 		    infer->known[flow__before_reloads(&infer->flow, use->term).value].is_wanted &&
-		    !term__is_constant(use->term) && changed_since(infer, use->address.value, since))
+		    !term__is_constant(use->term) &&
+		    changed_since(infer, use->address.value, since))
 			state_stored(infer, use);
 		else if (use->kind == USE_CALL_TARGET &&
 			 changed_since(infer, use->term.value, since))
 			infer__state_arguments(infer, use->insn,
-					infer__prototype_of_call(infer, use->insn));
+					       infer__prototype_of_call(infer, use->insn));
 	}
 }
 
@@ -130,16 +132,17 @@ static void spread_to_inputs(struct inference *infer, u32 id)
 	const struct value *merge = infer__value(infer, id);
 	u32 number = infer->known[id].statements, newest = number;
 
-	for (; number > infer->known[id].spread_statements; number = infer->statements.items[number - 1].next) {
+	for (; number > infer->known[id].spread_statements;
+	     number = infer->statements.items[number - 1].next) {
 		struct claim claim = infer->statements.items[number - 1].claim;
-		bool is_certain = infer->flow.cfg.block_of[claim.insn] == infer->flow.cfg.block_of[merge->insn];
+		bool is_certain = infer->flow.cfg.block_of[claim.insn] ==
+				  infer->flow.cfg.block_of[merge->insn];
 
 		if (!claim__is_aggregate(&claim))
-continue;
-claim.trust = MIN(claim.trust, is_certain ? TRUST_LATER : TRUST_ELSEWHERE);
+			continue;
+		claim.trust = MIN(claim.trust, is_certain ? TRUST_LATER : TRUST_ELSEWHERE);
 		claim.is_spread = true;
 		for_each_input(input, &infer->flow.execution.values, merge) {
-
 			claim.insn = input->insn;
 			if (input->term.value != id && infer->known[input->term.value].is_wanted &&
 			    !infer__value(infer, input->term.value)->is_stack &&

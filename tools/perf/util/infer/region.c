@@ -18,7 +18,8 @@ static bool is_fixed_address(const struct inference *infer, struct term term)
 
 	return magnitude(term.offset) >= lowest &&
 	       !object__traits(infer->object)->position_independent &&
-	       object__region(infer->object, term__plus(term, value->residue).offset) != REGION_NONE;
+	       object__region(infer->object, term__plus(term, value->residue).offset) !=
+		       REGION_NONE;
 }
 
 /* From the thread pointer to the executable's thread-local block. */
@@ -83,9 +84,10 @@ static void add_global(struct inference *infer, const struct claim *region, s64 
 	if (!global.type || global.type->bare->kind == TYPE_VOID)
 		return;
 	claim = claim__of_variable(global.type, ORIGIN_GLOBAL, global.name);
-	claim.storage = is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(infer, probe)) ?
-				STORAGE_THREAD :
-				STORAGE_GLOBAL;
+	claim.storage =
+		is_thread_local || (base->kind != VALUE_IMPORT && is_per_cpu(infer, probe)) ?
+			STORAGE_THREAD :
+			STORAGE_GLOBAL;
 	claim.offset = wrapping_difference(region->offset, global.address);
 	claim.trust = region->trust;
 	claim__add_stride(&claim, region->stride);
@@ -126,8 +128,8 @@ static void add_if_covering(struct inference *infer, const struct stack_variable
 		claims__add(claims, &claim);
 }
 
-static void add_stack_variables(struct inference *infer, const struct claim *region, s64 offset, u32 at,
-				struct claims *claims)
+static void add_stack_variables(struct inference *infer, const struct claim *region, s64 offset,
+				u32 at, struct claims *claims)
 {
 	const struct stack_variable *variables = infer->stack_variables.items;
 	struct term probe = term__of(region->region, offset);
@@ -191,7 +193,7 @@ static bool starts_next(const struct claims *here, const struct claims *next, s6
 }
 
 void infer__resolve_region(struct inference *infer, const struct claim *region, u32 at,
-			  struct claims *claims)
+			   struct claims *claims)
 {
 	struct claims here, next;
 	const struct claims *found = &here;
@@ -220,13 +222,14 @@ static struct stack_variable stack_variable(struct term start, s64 size, const s
 }
 
 void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
-			      const struct claim *claim, struct span span, bool is_spill)
+			       const struct claim *claim, struct span span, bool is_spill)
 {
 	vec__push(&infer->stack_variables, stack_variable(start, size, claim, span))->is_spill =
 		is_spill;
 }
 
-void infer__hint_stack_variable(struct inference *infer, struct term pointer, const struct claim *claim)
+void infer__hint_stack_variable(struct inference *infer, struct term pointer,
+				const struct claim *claim)
 {
 	struct term start = term__plus(pointer, -(u64)claim->offset);
 	struct stack_variable hint;

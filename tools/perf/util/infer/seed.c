@@ -29,8 +29,8 @@ struct sweep {
 	VEC(struct stated_span) stated_spans;
 	u32 *starting_at; /* for each instruction, index + 1 */
 	u64 watched_registers;
-struct term cells[MAX_CELLS]; /* before the instruction that the sweep has reached */
-struct term body_stack_pointer, body_frame_pointer;
+	struct term cells[MAX_CELLS]; /* before the instruction that the sweep has reached */
+	struct term body_stack_pointer, body_frame_pointer;
 };
 
 static bool span_of(const struct inference *infer, struct address_range range, struct span *span)
@@ -54,7 +54,7 @@ static bool span_of(const struct inference *infer, struct address_range range, s
 
 static struct term contents_of(const struct sweep *sweep, struct term address)
 {
-const struct execution *execution = &sweep->infer->flow.execution;
+	const struct execution *execution = &sweep->infer->flow.execution;
 	u32 cell = execution->values.items[address.value].is_stack ?
 			   execution__find_slot(execution, address) :
 			   NO_INDEX;
@@ -65,8 +65,8 @@ const struct execution *execution = &sweep->infer->flow.execution;
 /* A range that the compiler did not list means the frame as it is after the prologue. */
 static struct term base_of(const struct sweep *sweep, const struct location *location)
 {
-const struct flow *flow = &sweep->infer->flow;
-const struct arch *arch = flow->code.arch;
+	const struct flow *flow = &sweep->infer->flow;
+	const struct arch *arch = flow->code.arch;
 	bool means_body = !location->is_listed && !location->is_value;
 
 	if (location->base == BASE_FRAME)
@@ -81,7 +81,8 @@ const struct arch *arch = flow->code.arch;
 	return sweep->cells[location->reg];
 }
 
-static void add_statement(struct sweep *sweep, struct term term, struct claim claim, struct span span)
+static void add_statement(struct sweep *sweep, struct term term, struct claim claim,
+			  struct span span)
 {
 	u32 statement;
 
@@ -111,7 +112,7 @@ static void state_loads(struct sweep *sweep, const struct tracked *tracked, stru
 		    term__equal(access->address, address) && access->insn >= span.first &&
 		    access->insn <= span.last)
 			add_statement(sweep, term__of(access->loaded, addend), claim,
-				 (struct span){ access->insn, span.last });
+				      (struct span){ access->insn, span.last });
 		if (++tried == MAX_LOADS_OF_VARIABLE)
 			break;
 	}
@@ -133,8 +134,8 @@ static void state_place(struct sweep *sweep, const struct tracked *tracked, stru
 	claim.trust = TRUST_LIVE;
 	if (infer__value(sweep->infer, tracked->place.value)->is_stack) {
 		infer__add_stack_variable(sweep->infer, tracked->place, size, &claim, span,
-					 location->is_listed &&
-						 (location->piece_size || size <= POINTER_SIZE));
+					  location->is_listed &&
+						  (location->piece_size || size <= POINTER_SIZE));
 	} else if (location->piece_size || size == POINTER_SIZE) {
 		state_loads(sweep, tracked, tracked->place, 0, span);
 	} else if (claim.in_array || claim__is_aggregate(&claim)) {
@@ -270,7 +271,8 @@ static void sweep_block(struct sweep *sweep, u32 index)
 			vec__push(&sweep->active, tracked);
 		}
 		if (is_reached)
-			registers = execution__replay_step(&infer->flow.execution, insn, sweep->cells, &slots);
+			registers = execution__replay_step(&infer->flow.execution, insn,
+							   sweep->cells, &slots);
 	}
 }
 
@@ -307,10 +309,10 @@ static void attach_spans(struct sweep *sweep)
 void infer__seed_variables(struct inference *infer)
 {
 	struct sweep sweep = { .infer = infer,
-			       .starting_at =
-				       arena__array(&infer->flow.arena, u32, infer->flow.code.insns.len) };
+			       .starting_at = arena__array(&infer->flow.arena, u32,
+							   infer->flow.code.insns.len) };
 	const struct flow *flow = &infer->flow;
-bool needs_frame = false;
+	bool needs_frame = false;
 
 	vec__reserve(&sweep.tracked, infer->function.locations.len);
 	vec__for_each(location, &infer->function.locations) {
@@ -319,9 +321,11 @@ bool needs_frame = false;
 			       !location->is_value;
 	}
 	if (needs_frame) {
-sweep.body_stack_pointer = execution__body_frame(&flow->execution, flow->code.arch->stack_pointer, flow->cfg.order.len);
-sweep.body_frame_pointer = execution__body_frame(&flow->execution, flow->code.arch->frame_pointer, flow->cfg.order.len);
-}
+		sweep.body_stack_pointer = execution__body_frame(
+			&flow->execution, flow->code.arch->stack_pointer, flow->cfg.order.len);
+		sweep.body_frame_pointer = execution__body_frame(
+			&flow->execution, flow->code.arch->frame_pointer, flow->cfg.order.len);
+	}
 	for (u32 block = 0; block < infer->flow.cfg.nr_blocks; block++)
 		sweep_block(&sweep, block);
 	refresh(&sweep, infer->flow.code.insns.len, 0, false);

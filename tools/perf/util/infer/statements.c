@@ -21,7 +21,8 @@ u32 infer__state(struct inference *infer, struct term term, struct claim claim)
 		return NO_INDEX;
 	added.claim.offset = wrapping_difference(claim.offset, term.offset);
 	for_each_statement(statement, infer, term.value) {
-		if (statement->claim.type != claim.type || statement->claim.offset != added.claim.offset ||
+		if (statement->claim.type != claim.type ||
+		    statement->claim.offset != added.claim.offset ||
 		    statement->claim.in_array < claim.in_array)
 			continue;
 		if (!is_point_statement(&added) && !is_point_statement(statement))
@@ -40,8 +41,8 @@ u32 infer__state(struct inference *infer, struct term term, struct claim claim)
 	return infer->statements.len - 1;
 }
 
-static enum trust trust_of_spans(const struct inference *infer, const struct statement *statement, u32 at,
-				 u32 *place)
+static enum trust trust_of_spans(const struct inference *infer, const struct statement *statement,
+				 u32 at, u32 *place)
 {
 	const struct span *spans = &infer->spans.items[statement->first_span];
 	u32 started = 0, high = statement->nr_spans;
@@ -61,7 +62,8 @@ static enum trust trust_of_spans(const struct inference *infer, const struct sta
 	}
 	trust = infer__trust_of_place(infer, spans[0].first, at);
 	for (u32 i = started - MIN(started, MAX_SPANS_TRIED);
-	     i < MIN(started + MAX_SPANS_TRIED, statement->nr_spans) && trust < TRUST_EARLIER; i++) {
+	     i < MIN(started + MAX_SPANS_TRIED, statement->nr_spans) && trust < TRUST_EARLIER;
+	     i++) {
 		enum trust of_first = infer__trust_of_place(infer, spans[i].first, at);
 
 		if (of_first > trust) {
@@ -72,8 +74,8 @@ static enum trust trust_of_spans(const struct inference *infer, const struct sta
 	return trust;
 }
 
-static enum trust trust_of_statement(const struct inference *infer, const struct statement *statement, u32 id, u32 at,
-				u32 *place)
+static enum trust trust_of_statement(const struct inference *infer,
+				     const struct statement *statement, u32 id, u32 at, u32 *place)
 {
 	u32 definition = infer__value(infer, id)->insn;
 	enum trust trust;
@@ -83,9 +85,11 @@ static enum trust trust_of_statement(const struct inference *infer, const struct
 	else
 		trust = infer__trust_of_place(infer, statement->claim.insn, at);
 	/* What a value becomes on one side of a branch says nothing of the other side. */
-	if (statement->claim.is_spread && cfg__block(&infer->flow.cfg, statement->claim.insn)->successors.len > 1)
-		return trust == TRUST_EARLIER && infer->flow.cfg.block_of[at] !=
-							 infer->flow.cfg.block_of[statement->claim.insn] ?
+	if (statement->claim.is_spread &&
+	    cfg__block(&infer->flow.cfg, statement->claim.insn)->successors.len > 1)
+		return trust == TRUST_EARLIER &&
+				       infer->flow.cfg.block_of[at] !=
+					       infer->flow.cfg.block_of[statement->claim.insn] ?
 			       TRUST_NONE :
 			       MIN(trust, statement->claim.trust);
 	/* What is said in the very block that computes a value is said of it on every path. */
@@ -145,7 +149,8 @@ void infer__gather(struct inference *infer, struct term term, u32 at, struct cla
 	gather(infer, term, at, false, claims);
 }
 
-void infer__gather_reaching(struct inference *infer, struct term term, u32 at, struct claims *claims)
+void infer__gather_reaching(struct inference *infer, struct term term, u32 at,
+			    struct claims *claims)
 {
 	gather(infer, term, at, true, claims);
 }

@@ -11,27 +11,36 @@
 
 #include "util/infer/inference.h"
 
-/* State that `term` is as `claim` says. Gives the statement's index, or NO_INDEX if it is dropped. */
+/* State that `term` is as `claim` says. Gives the statement's index, or NO_INDEX if it is dropped.
+ */
 u32 infer__state(struct inference *infer, struct term term, struct claim claim);
-/* Replace `claims` by those about a term, trusted as at instruction `at`. Regions stay unresolved. */
+/* Replace `claims` by those about a term, trusted as at instruction `at`. Regions stay unresolved.
+ */
 void infer__gather(struct inference *infer, struct term term, u32 at, struct claims *claims);
 /* The same with regions resolved, and only claims within whose type the term may point. */
-void infer__gather_reaching(struct inference *infer, struct term term, u32 at, struct claims *claims);
+void infer__gather_reaching(struct inference *infer, struct term term, u32 at,
+			    struct claims *claims);
 
 /* Whether a term is an address in a region; if so, `region` is set to that claim. */
 bool infer__region_of(const struct inference *infer, struct term term, struct claim *region);
 /* Add to `claims` the variables that a region's address is in at instruction `at`. */
-void infer__resolve_region(struct inference *infer, const struct claim *region, u32 at, struct claims *claims);
+void infer__resolve_region(struct inference *infer, const struct claim *region, u32 at,
+			   struct claims *claims);
 /* Note a variable of `size` bytes in the frame. A spill is there only during its span. */
-void infer__add_stack_variable(struct inference *infer, struct term start, s64 size, const struct claim *claim, struct span span, bool is_spill);
+void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
+			       const struct claim *claim, struct span span, bool is_spill);
 /* Call after the last of those, and before any region is resolved. */
 void infer__sort_stack_variables(struct inference *infer);
 /* Note that a pointer into the frame is as `claim` says, for where no variable is. */
-void infer__hint_stack_variable(struct inference *infer, struct term pointer, const struct claim *claim);
+void infer__hint_stack_variable(struct inference *infer, struct term pointer,
+				const struct claim *claim);
 
 /* The statements about a value, latest first. */
-#define for_each_statement(each, infer, id) \
-	for (struct statement *each = (infer)->known[id].statements ? &(infer)->statements.items[(infer)->known[id].statements - 1] : NULL; \
+#define for_each_statement(each, infer, id)                                                        \
+	for (struct statement *each =                                                              \
+		     (infer)->known[id].statements ?                                               \
+			     &(infer)->statements.items[(infer)->known[id].statements - 1] :       \
+			     NULL;                                                                 \
 	     each; (each) = (each)->next ? &(infer)->statements.items[(each)->next - 1] : NULL)
 
 #endif

@@ -33,25 +33,25 @@ static bool find_enclosing(const struct guess_site *site, struct guesses *guesse
 	struct embeddings queue = { 0 };
 	bool is_complete;
 
-	vec__push(&queue, (struct embedding){ open->anchor.type, 0 });
+	vec__push(&queue, (struct embedding){ site->anchor.type, 0 });
 	for (size_t i = 0;
 	     i < queue.len && queue.len < MAX_ENCLOSING_TYPES && guesses->nr_exact < 2; i++) {
 		struct embedding inner = queue.items[i];
 		struct claim guess =
 			claim__to(inner.outer, ORIGIN_ENCLOSING,
-				  type__qualified_name(open->anchor.type), open->access->insn);
+				  type__qualified_name(site->anchor.type), site->access->insn);
 		size_t first = queue.len, kept = first;
 		enum agreement agreement;
 
-		guess.offset = wrapping_sum(open->anchor.offset, inner.offset);
-		guess.stride = open->anchor.stride;
+		guess.offset = wrapping_sum(site->anchor.offset, inner.offset);
+		guess.stride = site->anchor.stride;
 		agreement = i ? guess_site__check(site, &guess) : CONTRADICTED;
 		if (agreement == EXACT)
 			count_exact(guesses, &guess);
 		else if (agreement != CONTRADICTED)
 			guesses->is_any_possible = true;
 		else
-			debug_reader__embeddings(open->infer->reader, inner.outer, &queue);
+			debug_reader__embeddings(site->infer->reader, inner.outer, &queue);
 		for (size_t j = first; j < queue.len; j++) {
 			queue.items[j].offset += inner.offset;
 			if (!is_queued(&queue, kept, queue.items[j]))
@@ -76,7 +76,8 @@ static bool is_used_as_array(const struct inference *infer, struct type *type)
 		const struct statement *first = NULL;
 
 		for_each_statement(statement, infer, id) {
-			if (statement->claim.type != type || statement->claim.origin >= ORIGIN_INLINED_RESULT)
+			if (statement->claim.type != type ||
+			    statement->claim.origin >= ORIGIN_INLINED_RESULT)
 				continue;
 			if (first && magnitude(statement->claim.offset - first->claim.offset) ==
 					     (u64)type__size(type))
@@ -90,7 +91,7 @@ static bool is_used_as_array(const struct inference *infer, struct type *type)
 static bool guess_from_anchor(const struct guess_site *site, struct claim *guess)
 {
 	struct guesses guesses = { 0 };
-	struct claim neighbour = open->anchor;
+	struct claim neighbour = site->anchor;
 	s64 size = type__size(neighbour.type);
 	bool is_neighbour;
 
@@ -98,7 +99,7 @@ static bool guess_from_anchor(const struct guess_site *site, struct claim *guess
 		*guess = neighbour;
 		guess->type =
 			neighbour.type->name ?
-				debug_reader__visible_struct(open->infer->reader,
+				debug_reader__visible_struct(site->infer->reader,
 							     type__qualified_name(neighbour.type)) :
 				NULL;
 		return guess->type && guess_site__check(site, guess) == EXACT;
@@ -106,11 +107,10 @@ static bool guess_from_anchor(const struct guess_site *site, struct claim *guess
 	neighbour.origin = ORIGIN_ARRAY;
 	neighbour.in_array = true;
 	neighbour.stride = 0;
-	is_neighbour =
-		size && !neighbour.is_single && !type__is_open_ended(neighbour.type) &&
-		(open->anchor.stride || neighbour.offset < 0 || neighbour.offset >= size) &&
-		guess_site__check(site, &neighbour) == EXACT;
-	if (is_neighbour && is_used_as_array(open->infer, neighbour.type)) {
+	is_neighbour = size && !neighbour.is_single && !type__is_open_ended(neighbour.type) &&
+		       (site->anchor.stride || neighbour.offset < 0 || neighbour.offset >= size) &&
+		       guess_site__check(site, &neighbour) == EXACT;
+	if (is_neighbour && is_used_as_array(site->infer, neighbour.type)) {
 		*guess = neighbour;
 		return true;
 	}
@@ -118,7 +118,7 @@ static bool guess_from_anchor(const struct guess_site *site, struct claim *guess
 		return false;
 	if (!guesses.nr_exact && !guesses.is_any_possible) {
 		*guess = neighbour;
-		return is_neighbour && !open->anchor.stride;
+		return is_neighbour && !site->anchor.stride;
 	}
 	*guess = guesses.exact;
 	return guesses.nr_exact == 1;
@@ -130,7 +130,7 @@ static bool find_anchor(struct guess_site *site)
 	const struct claim *best = NULL;
 	struct claims claims;
 
-	infer__gather(open->infer, open->access->address, open->access->insn, &claims);
+	infer__gather(site->infer, site->access->address, site->access->insn, &claims);
 	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
 		if (!claim__is_aggregate(claim) || claim->trust < TRUST_LATER)
 			continue;
@@ -140,12 +140,12 @@ static bool find_anchor(struct guess_site *site)
 			best = claim;
 	}
 	if (best)
-		open->anchor = *best;
+		site->anchor = *best;
 	return best != NULL;
 }
 
 bool infer__choose_foreign_struct(struct inference *infer, const struct access *access,
-				 struct choice *choice)
+				  struct choice *choice)
 {
 	struct guess_site site = { .infer = infer, .access = access };
 
@@ -157,7 +157,7 @@ bool infer__choose_foreign_struct(struct inference *infer, const struct access *
 	if (choice->claim.type->is_declaration)
 		return false;
 	choice->failure = guess_site__check(&site, &choice->claim) >= NARROW ? FAILURE_NONE :
-									     FAILURE_BAD_OFFSET;
+									       FAILURE_BAD_OFFSET;
 	choice->fit = claim__place(&choice->claim, access->size, &choice->placement);
 	return !choice->failure;
 }
@@ -165,5 +165,5 @@ bool infer__choose_foreign_struct(struct inference *infer, const struct access *
 bool guess_cast(struct guess_site *site, struct claim *guess)
 {
 	/* The search is slow, so it is repeated only when there is more to go by. */
-return site->has_news && find_anchor(site) && guess_from_anchor(site, guess);
+	return site->has_news && find_anchor(site) && guess_from_anchor(site, guess);
 }

@@ -34,26 +34,26 @@ static enum agreement check_access(struct inference *infer, struct claim claim,
 /* Accesses on other paths may be through another cast of the same pointer. */
 enum agreement guess_site__check(const struct guess_site *site, const struct claim *guess)
 {
-	struct inference *infer = open->infer;
-	enum agreement worst = check_access(infer, *guess, open->access);
+	struct inference *infer = site->infer;
+	enum agreement worst = check_access(infer, *guess, site->access);
 	unsigned int tried = 0;
 
-	for_each_access(access, &infer->flow, open->access->address.value) {
+	for_each_access(access, &infer->flow, site->access->address.value) {
 		struct claim claim = *guess;
 		enum agreement agreement;
 
 		if (worst == CONTRADICTED || ++tried > MAX_ACCESSES_CHECKED)
 			break;
 		claim.offset = (s64)((u64)guess->offset + access->address.offset -
-				     open->access->address.offset);
-		if (infer__trust_of_place(infer, access->insn, open->access->insn) ==
+				     site->access->address.offset);
+		if (infer__trust_of_place(infer, access->insn, site->access->insn) ==
 		    TRUST_ELSEWHERE)
 			continue;
 		agreement = check_access(infer, claim, access);
 		/* The anchor's own fields fit every candidate equally well or badly. */
-		if (!open->anchor.type || (u64)open->anchor.offset + access->address.offset -
-							    open->access->address.offset >=
-						    (u64)type__size(open->anchor.type))
+		if (!site->anchor.type || (u64)site->anchor.offset + access->address.offset -
+							  site->access->address.offset >=
+						  (u64)type__size(site->anchor.type))
 			worst = MIN(worst, agreement);
 	}
 	return worst;

@@ -11,16 +11,17 @@ static bool find_passed_claim(const struct guess_site *site, struct inference *c
 	struct claims claims;
 
 	for_each_use(use, &caller->flow.execution, call->insn) {
-		if (use->kind != USE_ARGUMENT || caller->flow.code.abi->arguments[use->number] != reg)
+		if (use->kind != USE_ARGUMENT ||
+		    caller->flow.code.abi->arguments[use->number] != reg)
 			continue;
-		infer__gather_reaching(caller, term__plus(use->term, open->access->address.offset),
-				      call->insn, &claims);
+		infer__gather_reaching(caller, term__plus(use->term, site->access->address.offset),
+				       call->insn, &claims);
 		for (const struct claim *claim = claims.items; claim < claims.items + claims.len;
 		     claim++) {
 			if (claim__is_aggregate(claim) && claim->trust >= TRUST_EARLIER &&
 			    guess_site__check(site, claim) >= NARROW) {
 				*guess = claim__to(claim->type, ORIGIN_PASSED, NULL,
-						   open->infer->flow.code.entry);
+						   site->infer->flow.code.entry);
 				guess->offset = claim->offset;
 				guess->stride = claim->stride;
 				return true;
@@ -32,9 +33,9 @@ static bool find_passed_claim(const struct guess_site *site, struct inference *c
 
 bool guess_passed(struct guess_site *site, struct claim *guess)
 {
-	struct inference *infer = open->infer;
-	const struct value *argument = infer__value(infer, open->access->address.value);
-	struct value_claims *known = &infer->known[open->access->address.value];
+	struct inference *infer = site->infer;
+	const struct value *argument = infer__value(infer, site->access->address.value);
+	struct value_claims *known = &infer->known[site->access->address.value];
 	u64 return_addresses[MAX_CALLERS_TRIED];
 	size_t nr_callers;
 
@@ -43,8 +44,8 @@ bool guess_passed(struct guess_site *site, struct claim *guess)
 	    !infer__is_clone(infer))
 		return false;
 	known->has_asked_callers = true;
-	nr_callers = debug_reader__callers(infer->reader, infer->function.prototype, return_addresses,
-					   MAX_CALLERS_TRIED);
+	nr_callers = debug_reader__callers(infer->reader, infer->function.prototype,
+					   return_addresses, MAX_CALLERS_TRIED);
 	for (size_t i = 0; i < nr_callers; i++) {
 		struct inference *caller = infer->analyse_caller(infer, return_addresses[i] - 1);
 		const struct call *call =

@@ -14,7 +14,7 @@ struct guess_site {
 	struct inference *infer;
 	const struct access *access;
 	struct claim anchor; /* a struct that its address is known to be near; no type if none */
-	bool has_news; /* more has been claimed of the address since it was last tried */
+	bool has_news;	     /* more has been claimed of the address since it was last tried */
 };
 
 /* How well a guess fits the accesses through a pointer; later is better. */
@@ -42,6 +42,7 @@ bool guess_cast(struct guess_site *site, struct claim *guess);
  * Choose a struct that only some other unit defines. In C that takes a scan of all units, so it is
  * left until an instruction that needs it is asked about. False if no definition fits.
  */
-bool infer__choose_foreign_struct(struct inference *infer, const struct access *access, struct choice *choice);
+bool infer__choose_foreign_struct(struct inference *infer, const struct access *access,
+				  struct choice *choice);
 
 #endif

@@ -9,7 +9,8 @@ static bool (*const heuristics[])(struct guess_site *site, struct claim *guess) 
 	guess_inlined_result,
 	/* A `void *` member that is loaded twice holds the same type both times. */
 	guess_same_member,
-	/* An inlined function of just the struct that holds a `void *` is that member's accessor. */
+	/* An inlined function of just the struct that holds a `void *` is that member's accessor.
+	 */
 	guess_accessor,
 	/* An .isra clone is passed what one of its callers passes. */
 	guess_passed,
@@ -18,7 +19,7 @@ static bool (*const heuristics[])(struct guess_site *site, struct claim *guess) 
 };
 
 struct attempt {
-	u32 time; /* by `clock` */
+	u32 time;	 /* by `clock` */
 	bool is_settled; /* the access needs no guess */
 };
 
@@ -66,7 +67,8 @@ static bool guess_once(struct inference *infer, struct attempt *attempts)
 
 void infer__guess(struct inference *infer)
 {
-	struct attempt *attempts = arena__array(&infer->flow.arena, struct attempt, infer->flow.accesses.len);
+	struct attempt *attempts =
+		arena__array(&infer->flow.arena, struct attempt, infer->flow.accesses.len);
 
 	for (int round = 0; round < MAX_GUESS_ROUNDS && guess_once(infer, attempts); round++)
 		infer__propagate(infer);

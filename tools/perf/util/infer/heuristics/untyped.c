@@ -2,15 +2,17 @@
 /* Guesses for a pointer that the debug info never gives a type. */
 #include "util/infer/heuristics/heuristic.h"
 
-static bool is_in_inlined_call(const struct inference *infer, const struct inlined_call *call, u32 insn)
+static bool is_in_inlined_call(const struct inference *infer, const struct inlined_call *call,
+			       u32 insn)
 {
 	const struct inlined_call *end =
 		infer->function.inlined_calls.items + infer->function.inlined_calls.len;
 	u64 address = infer->flow.code.places.items[insn].address;
 
-	for (const struct inlined_call *range = &infer->function.inlined_calls.items[call->instance];
+	for (const struct inlined_call *range =
+		     &infer->function.inlined_calls.items[call->instance];
 	     range < end && range->instance == call->instance; range++) {
-		if (range->code.low <= address && address < range->code.high)
+		if (address_range__holds(range->code, address))
 			return true;
 	}
 	return false;
@@ -34,16 +36,16 @@ static struct term first_term_of(const struct inference *infer, u32 id)
  */
 bool guess_inlined_result(struct guess_site *site, struct claim *guess)
 {
-	struct inference *infer = open->infer;
-	struct term address = open->access->address;
+	struct inference *infer = site->infer;
+	struct term address = site->access->address;
 	const struct value *value = infer__value(infer, address.value);
 	u64 computed_at = infer->flow.code.places.items[value->insn].address;
 
 	if (value->kind < VALUE_LOAD || value->kind == VALUE_MERGE)
 		return false;
 	vec__for_each(call, &infer->function.inlined_calls) {
-		if (computed_at < call->code.low || computed_at >= call->code.high ||
-		    is_in_inlined_call(infer, call, open->access->insn))
+		if (!address_range__holds(call->code, computed_at) ||
+		    is_in_inlined_call(infer, call, site->access->insn))
 			continue;
 		*guess = claim__to(type__pointee(call->prototype->target), ORIGIN_INLINED_RESULT,
 				   call->prototype->name, value->insn);
@@ -90,19 +92,20 @@ static struct type *stated_type(const struct inference *infer, u32 id)
 /* A `void *` member that is loaded again holds what it held before. */
 bool guess_same_member(struct guess_site *site, struct claim *guess)
 {
-	struct inference *infer = open->infer;
-	const struct value *load = infer__value(infer, open->access->address.value);
+	struct inference *infer = site->infer;
+	const struct value *load = infer__value(infer, site->access->address.value);
 	const struct member *member, *other_member;
 	const struct access *here;
 	struct type *type = NULL;
 
-	if (!infer->known[open->access->address.value].is_untyped ||
+	if (!infer->known[site->access->address.value].is_untyped ||
 	    !find_loaded_member(infer, load, &member))
 		return false;
 	here = infer__access(infer, load->insn);
 	for (const struct access *other =
 		     here - MIN(here - infer->flow.accesses.items, MAX_NEARBY_ACCESSES);
-	     other <= vec__last(&infer->flow.accesses) && other - here < MAX_NEARBY_ACCESSES; other++) {
+	     other <= vec__last(&infer->flow.accesses) && other - here < MAX_NEARBY_ACCESSES;
+	     other++) {
 		struct type *stated = other->loaded ? stated_type(infer, other->loaded) : NULL;
 
 		if (!stated || stated == type ||
@@ -116,7 +119,7 @@ bool guess_same_member(struct guess_site *site, struct claim *guess)
 	if (!type)
 		return false;
 	*guess = claim__to(type, ORIGIN_SAME_MEMBER, member->name, load->insn);
-	guess->offset = open->access->address.offset;
+	guess->offset = site->access->address.offset;
 	return guess_site__check(site, guess) >= NARROW;
 }
 
@@ -128,7 +131,7 @@ struct shortlist {
 
 static void consider(const struct guess_site *site, struct claim guess, struct shortlist *shortlist)
 {
-	guess.offset = open->access->address.offset;
+	guess.offset = site->access->address.offset;
 	if (guess.type == shortlist->found.type || !claim__is_aggregate(&guess) ||
 	    guess_site__check(site, &guess) < NARROW)
 		return;
@@ -151,12 +154,12 @@ static bool has_pointer_to(struct type *owner, struct type *pointee)
  */
 bool guess_accessor(struct guess_site *site, struct claim *guess)
 {
-	struct inference *infer = open->infer;
-	const struct value *load = infer__value(infer, open->access->address.value);
+	struct inference *infer = site->infer;
+	const struct value *load = infer__value(infer, site->access->address.value);
 	struct shortlist shortlist = { 0 };
 	struct choice choice;
 
-	if (load->kind != VALUE_LOAD || !infer->known[open->access->address.value].is_untyped ||
+	if (load->kind != VALUE_LOAD || !infer->known[site->access->address.value].is_untyped ||
 	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    !claim__is_aggregate(&choice.inner))
 		return false;
@@ -175,4 +178,3 @@ bool guess_accessor(struct guess_site *site, struct claim *guess)
 	*guess = shortlist.found;
 	return guess->type && !shortlist.is_ambiguous;
 }
-
