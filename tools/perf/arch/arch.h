@@ -78,6 +78,8 @@ struct arch {
 	bool spaces_operands; /* its tools print ", " between operands, not "," */
 	u16 page_mask;	      /* the low bits that a PC-relative page address lacks, or 0 */
 	u16 cache_line_size;  /* for a recording that does not say; 0 for the usual 64 */
+	/* The struct that `thread_register` points to in the kernel, and two of its members. */
+	const char *cpu_area_type, *cpu_offset_member, *canary_member;
 	const struct linking *linking;
 	const struct sampled_registers *sampled;
 	struct library_names libraries;

@@ -14,6 +14,6 @@ expect_listed() {
 	done
 }
 
-expect_listed access.c '\[FAILURE_\w+\] = \{ "\K\w+' guide/unknown-types.md
+expect_listed failure.c '\[FAILURE_\w+\] = \{ "\K\w+' guide/unknown-types.md
 expect_listed access.c '\[EVIDENCE_\w+\] = \{ "\K\w+' guide/unknown-types.md
 expect_listed types/registry.c 'PSEUDO\(PSEUDO_\w+, "\K[^"]+' guide/types.md

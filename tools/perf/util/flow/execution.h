@@ -19,7 +19,7 @@
 struct special_addresses {
 	struct address_range canary;
 	struct address_range cpu_offset, cpu_offsets; /* this_cpu_off, __per_cpu_offset[] */
-	s64 cpu_offset_in_cpu_area;		      /* paca_struct.data_offset, or -1 */
+	s64 cpu_offset_in_cpu_area;		      /* from VALUE_CPU_AREA, or -1 */
 };
 
 enum use_kind {

@@ -26,7 +26,7 @@ enum value_kind {
 	VALUE_TLS_OFFSET, /* from the thread pointer to that block */
 	VALUE_CPU_OFFSET, /* from a per-CPU variable's address to some CPU's copy */
 	VALUE_CURRENT,	  /* the running task or goroutine */
-	VALUE_CPU_AREA,	  /* powerpc's paca */
+	VALUE_CPU_AREA,	  /* this CPU's own area, in a kernel that keeps it in a register */
 	VALUE_CANARY,
 	NR_FIXED_VALUES,
 

@@ -7,25 +7,6 @@
 #include "util/infer/heuristics/heuristic.h"
 #include "util/infer/narrow.h"
 
-static const u8 evidence_of_origin[NR_ORIGINS] = {
-	[ORIGIN_VARIABLE] = EVIDENCE_VARIABLE,
-	[ORIGIN_PARAMETER] = EVIDENCE_VARIABLE,
-	[ORIGIN_STACK_VARIABLE] = EVIDENCE_STACK_VARIABLE,
-	[ORIGIN_GLOBAL] = EVIDENCE_GLOBAL,
-	[ORIGIN_CURRENT] = EVIDENCE_GLOBAL,
-	[ORIGIN_MEMBER] = EVIDENCE_MEMBER,
-	[ORIGIN_VIRTUAL_BASE] = EVIDENCE_MEMBER,
-	[ORIGIN_RESULT] = EVIDENCE_CALL_RESULT,
-	[ORIGIN_ARGUMENT] = EVIDENCE_LATER_USE,
-	[ORIGIN_STORED] = EVIDENCE_LATER_USE,
-	[ORIGIN_RETURNED] = EVIDENCE_LATER_USE,
-	[ORIGIN_INLINED_RESULT] = EVIDENCE_CALL_RESULT,
-	[ORIGIN_SAME_MEMBER] = EVIDENCE_ENCLOSING_TYPE,
-	[ORIGIN_PASSED] = EVIDENCE_VARIABLE,
-	[ORIGIN_ENCLOSING] = EVIDENCE_ENCLOSING_TYPE,
-	[ORIGIN_ARRAY] = EVIDENCE_ENCLOSING_TYPE,
-};
-
 static void answer_pseudo(struct typed_access *answer, enum pseudo_type pseudo)
 {
 	answer->type = data_type__pseudo(pseudo);
@@ -135,8 +116,7 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 
 	answer->type = type_registry__publish(infer->registry, claim->type);
 	answer->failure = FAILURE_NONE;
-	answer->evidence =
-		claim->is_spread ? EVIDENCE_LATER_USE : evidence_of_origin[claim->origin];
+	answer->evidence = claim->is_spread ? EVIDENCE_LATER_USE : origins[claim->origin].evidence;
 	answer->in_array = claim->in_array;
 	answer->storage = claim->storage;
 	answer->offset = choice->placement.offset;
@@ -165,14 +145,16 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 		answer->field = type_registry__intern(infer->registry, infer->text.items);
 }
 
-/* The kernel keeps the canary in the task, or on powerpc in the paca. */
-static bool is_kernel_canary(const struct access *access, const struct typed_access *answer)
+/* The kernel keeps the canary in the task, or in the CPU's own area. */
+static bool is_kernel_canary(const struct arch *arch, const struct access *access,
+			     const struct typed_access *answer)
 {
 	if (!answer->field || access->flags & MEM_WRITE)
 		return false;
 	if (access->address.value == VALUE_CURRENT)
 		return strcmp(answer->field, "stack_canary") == 0;
-	return access->address.value == VALUE_CPU_AREA && strcmp(answer->field, "canary") == 0;
+	return access->address.value == VALUE_CPU_AREA &&
+	       strcmp(answer->field, arch->canary_member) == 0;
 }
 
 static bool is_canary(struct inference *infer, const struct access *access)
@@ -277,7 +259,7 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 						     PSEUDO_DESCRIPTOR);
 	infer__answer_choice(infer, choice, access, answer);
 	describe_instance(infer, access, choice, answer);
-	if (is_kernel_canary(access, answer))
+	if (is_kernel_canary(infer->flow.code.arch, access, answer))
 		answer_pseudo(answer, PSEUDO_STACK_CANARY);
 }
 

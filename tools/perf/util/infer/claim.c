@@ -3,6 +3,42 @@
 
 #include "util/flow/value.h"
 
+const struct origin_text origins[NR_ORIGINS] = {
+	[ORIGIN_VARIABLE] = { EVIDENCE_VARIABLE, true, "the pointer is held in ", "the variable",
+			      "a variable" },
+	[ORIGIN_PARAMETER] = { EVIDENCE_VARIABLE, false, "the pointer arrives as ", "the parameter",
+			       "a parameter" },
+	[ORIGIN_STACK_VARIABLE] = { EVIDENCE_STACK_VARIABLE, false, "the address is in ",
+				    "the local variable", "a local variable" },
+	[ORIGIN_GLOBAL] = { EVIDENCE_GLOBAL, false, "the address is in ", "the global variable",
+			    "a global variable" },
+	[ORIGIN_CURRENT] = { EVIDENCE_GLOBAL, false, "the ABI reserves the register for it", NULL,
+			     "" },
+	[ORIGIN_MEMBER] = { EVIDENCE_MEMBER, true, "the pointer is loaded", NULL, "" },
+	[ORIGIN_VIRTUAL_BASE] = { EVIDENCE_MEMBER, true, "the offset of that virtual base is added",
+				  NULL, "" },
+	[ORIGIN_RESULT] = { EVIDENCE_CALL_RESULT, true, "the pointer is returned by", "",
+			    " a call" },
+	[ORIGIN_ARGUMENT] = { EVIDENCE_LATER_USE, true, "the pointer is passed as one to", "",
+			      " a call" },
+	[ORIGIN_STORED] = { EVIDENCE_LATER_USE, true, "the pointer is stored as one", " in", "" },
+	[ORIGIN_RETURNED] = { EVIDENCE_LATER_USE, true, "the pointer is returned as one", NULL,
+			      "" },
+	[ORIGIN_INLINED_RESULT] = { EVIDENCE_CALL_RESULT, false, "the pointer is the result of ",
+				    "the inlined function", "an inlined function" },
+	[ORIGIN_PASSED] = { EVIDENCE_VARIABLE, false, "a caller passes one to this clone", NULL,
+			    "" },
+	[ORIGIN_SAME_MEMBER] = { EVIDENCE_ENCLOSING_TYPE, false,
+				 "it is inferred: elsewhere the function loads one from the same",
+				 "", " place" },
+	[ORIGIN_ENCLOSING] = { EVIDENCE_ENCLOSING_TYPE, false, "it is inferred: no other ",
+			       "type that fits every access holds a",
+			       "enclosing type fits every access" },
+	[ORIGIN_ARRAY] = { EVIDENCE_ENCLOSING_TYPE, false,
+			   "it is inferred: the accesses fit a neighbouring element of an array",
+			   NULL, "" },
+};
+
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn)
 {
 	/* A C unit cannot reach into a struct that it only declares, so C's are left incomplete. */

@@ -35,6 +35,16 @@ enum origin {
 	NR_ORIGINS,
 };
 
+struct origin_text {
+	u8 evidence;
+	bool has_place; /* the explanation ends with the claim's instruction */
+	/* An explanation is `reason`, then `before_name` and the claim's name, or else `no_name`.
+	 */
+	const char *reason, *before_name, *no_name;
+};
+
+extern const struct origin_text origins[NR_ORIGINS];
+
 /* How far a claim can be relied on at one instruction. */
 enum trust {
 	TRUST_NONE,

@@ -118,7 +118,7 @@ void infer__seed_conventions(struct inference *infer)
 
 	state_fixed_value(infer, VALUE_CURRENT,
 			  infer->function.language == LANGUAGE_GO ? "runtime.g" : "task_struct");
-	state_fixed_value(infer, VALUE_CPU_AREA, "paca_struct");
+	state_fixed_value(infer, VALUE_CPU_AREA, infer->flow.code.arch->cpu_area_type);
 	if (prototype && infer->function.language <= LANGUAGE_CXX && !infer__is_clone(infer)) {
 		state_parameters(infer);
 		returned = type__pointee(prototype->target);

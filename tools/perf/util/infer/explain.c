@@ -32,51 +32,17 @@ static void append_type(struct inference *infer, struct type *type, struct textb
 
 static void append_origin(struct inference *infer, const struct claim *claim, struct textbuf *text)
 {
-	static const struct {
-		const char *before_name, *no_name;
-		bool has_place;
-	} words[NR_ORIGINS] = {
-		[ORIGIN_VARIABLE] = { "the pointer is held in the variable",
-				      "the pointer is held in a variable", true },
-		[ORIGIN_PARAMETER] = { "the pointer arrives as the parameter",
-				       "the pointer arrives as a parameter", false },
-		[ORIGIN_STACK_VARIABLE] = { "the address is in the local variable",
-					    "the address is in a local variable", false },
-		[ORIGIN_GLOBAL] = { "the address is in the global variable",
-				    "the address is in a global variable", false },
-		[ORIGIN_CURRENT] = { NULL, "the ABI reserves the register for it", false },
-		[ORIGIN_MEMBER] = { NULL, "the pointer is loaded", true },
-		[ORIGIN_VIRTUAL_BASE] = { NULL, "the offset of that virtual base is added", true },
-		[ORIGIN_RESULT] = { "the pointer is returned by",
-				    "the pointer is returned by a call", true },
-		[ORIGIN_ARGUMENT] = { "the pointer is passed as one to",
-				      "the pointer is passed as one to a call", true },
-		[ORIGIN_STORED] = { "the pointer is stored as one in",
-				    "the pointer is stored as one", true },
-		[ORIGIN_RETURNED] = { NULL, "the pointer is returned as one", true },
-		[ORIGIN_INLINED_RESULT] = { "the pointer is the result of the inlined function",
-					    "the pointer is the result of an inlined function",
-					    false },
-		[ORIGIN_SAME_MEMBER] = { "it is inferred: elsewhere the function loads one from the same",
-					 "it is inferred: elsewhere the function loads one from the same place",
-					 false },
-		[ORIGIN_PASSED] = { NULL, "a caller passes one to this clone", false },
-		[ORIGIN_ENCLOSING] = { "it is inferred: no other type that fits every access holds a",
-				       "it is inferred: no other enclosing type fits every access",
-				       false },
-		[ORIGIN_ARRAY] = { NULL,
-				   "it is inferred: the accesses fit a neighbouring element of an array",
-				   false },
-	};
+	const struct origin_text *origin = &origins[claim->origin];
 
-	if (claim->name && words[claim->origin].before_name)
-		textbuf__printf(text, "%s '%s'", words[claim->origin].before_name,
+	textbuf__add(text, origin->reason);
+	if (claim->name && origin->before_name)
+		textbuf__printf(text, "%s '%s'", origin->before_name,
 				type_registry__intern(infer->registry, claim->name));
 	else
-		textbuf__add(text, words[claim->origin].no_name);
+		textbuf__add(text, origin->no_name);
 	if (claim->is_spread)
 		textbuf__add(text, ", later on");
-	else if (words[claim->origin].has_place)
+	else if (origin->has_place)
 		textbuf__printf(text, " at %#" PRIx64,
 				infer->flow.code.places.items[claim->insn].address);
 }

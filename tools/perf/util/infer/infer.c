@@ -52,13 +52,12 @@ static void enter_object(struct inference *infer)
 	struct type *cpu_area = NULL;
 
 	flow__enter_object(&infer->flow, infer->object);
-	if (traits->kind != OBJECT_USER && traits->arch->thread_register != REG_NONE &&
-	    infer->reader)
-		cpu_area = debug_reader__struct_named(infer->reader, "paca_struct");
+	if (traits->kind != OBJECT_USER && traits->arch->cpu_area_type && infer->reader)
+		cpu_area = debug_reader__struct_named(infer->reader, traits->arch->cpu_area_type);
 	if (!cpu_area)
 		return;
 	for_each_member(member, cpu_area) {
-		if (member->name && strcmp(member->name, "data_offset") == 0)
+		if (member->name && strcmp(member->name, traits->arch->cpu_offset_member) == 0)
 			infer->flow.special.cpu_offset_in_cpu_area = member->offset;
 	}
 }

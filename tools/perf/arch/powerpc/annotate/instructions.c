@@ -129,7 +129,8 @@ static const struct sampled_registers sampled = {
 		.uname = "ppc*", .elf_machine = EM_PPC64, .big_endian = (is_big_endian),           \
 		.nr_regs = NR_REGS, .stack_pointer = PPC_SP, .frame_pointer = PPC_FP,              \
 		.link_register = PPC_LR, .thread_register = PPC_THREAD, .toc_register = PPC_TOC,   \
-		.repeat_count = REG_NONE, .tls_layout = TLS_ABOVE,                                 \
+		.cpu_area_type = "paca_struct", .cpu_offset_member = "data_offset",                \
+		.canary_member = "canary", .repeat_count = REG_NONE, .tls_layout = TLS_ABOVE,      \
 		.tls_offset = -THREAD_POINTER_BIAS, .canary_offset = CANARY_OFFSET,                \
 		.cache_line_size = 128, .linking = &ppc__linking, .sampled = &sampled,             \
 		.libraries = { CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },     \
