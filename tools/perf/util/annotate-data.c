@@ -271,9 +271,8 @@ bool typed_access__uses_data_address(const struct typed_access *answer)
 
 static bool data_address_may_help(const struct type_query *query, const struct typed_access *answer)
 {
-	if (!query->data.object || !typed_access__uses_data_address(answer))
-		return false;
-	return object__find_variable(query->data.object, query->data.address) != NULL;
+	return query->data.object && typed_access__uses_data_address(answer) &&
+	       object__find_variable(query->data.object, query->data.address);
 }
 
 static void ask_data(struct request *request)

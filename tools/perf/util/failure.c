@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/failure.h"
 
-/* Documentation/failures.md lists these; a test keeps the two in step. */
+/* Documentation/guide/unknown-types.md lists these; a test keeps the two in step. */
 static const struct failure_text failures[NR_FAILURES] = {
 	[FAILURE_NONE] = { "none", "the type is known", "none is needed" },
 	[FAILURE_NO_OBJECT] = { "no_object",

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/flow/cfg.h"
 
+#define DIRECT_SUCCESSORS 2 /* a jump's target, and the next instruction */
+
 static bool ends_block(const struct code *code, u32 index)
 {
 	enum insn_class class = code->insns.items[index].class;
@@ -45,19 +47,14 @@ static void split_into_blocks(struct cfg *cfg, struct arena *arena, const struct
 static void link_successors(struct cfg *cfg, struct arena *arena, const struct code *code,
 			    const struct edges *computed_jumps)
 {
-	enum {
-		DIRECT_SUCCESSORS = 2
-	};
-
 	vec__for_each(jump, computed_jumps)
 		cfg__block(cfg, jump->from)->successors.len++;
 	for (u32 i = 0; i < cfg->nr_blocks; i++) {
 		struct block_list *successors = &cfg->blocks[i].successors;
 		u32 last = cfg->blocks[i].last, target = code->places.items[last].target;
 
-		*successors = (struct block_list){
-			arena__array(arena, u32, successors->len + DIRECT_SUCCESSORS), 0
-		};
+		successors->items = arena__array(arena, u32, successors->len + DIRECT_SUCCESSORS);
+		successors->len = 0;
 		if (target != NO_INDEX)
 			successors->items[successors->len++] = cfg->block_of[target];
 		if (code__falls_through(code, last))

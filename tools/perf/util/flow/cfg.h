@@ -62,6 +62,12 @@ static inline struct block *cfg__block(const struct cfg *cfg, u32 insn)
 	return &cfg->blocks[cfg->block_of[insn]];
 }
 
+/* False for padding between blocks, which has no steps or values. */
+static inline bool cfg__is_reached(const struct cfg *cfg, u32 insn)
+{
+	return cfg__block(cfg, insn)->rank != NO_INDEX;
+}
+
 /* Whether every path to `b` runs through `a`; a block dominates itself. */
 static inline bool block__dominates(const struct block *a, const struct block *b)
 {

@@ -64,7 +64,7 @@ void flow__index_accesses(struct flow *flow)
 	flow->usage = arena__array(&flow->arena, struct usage, flow->execution.values.len);
 	flow->first_access = arena__array(&flow->arena, u32, flow->code.insns.len);
 	for (u32 insn = 0; insn < flow->code.insns.len; insn++) {
-		if (cfg__block(&flow->cfg, insn)->rank != NO_INDEX)
+		if (cfg__is_reached(&flow->cfg, insn))
 			index_insn(flow, insn);
 	}
 	vec__for_each(use, &flow->execution.uses) {

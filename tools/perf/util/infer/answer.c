@@ -26,6 +26,11 @@ static void answer_failure(struct inference *infer, struct typed_access *answer,
 			type_registry__intern(infer->registry, infer->function.error.message);
 }
 
+static bool is_bit_field(const struct field *field)
+{
+	return field->depth && field__leaf(field)->bit_size;
+}
+
 static bool have_same_leaf(const struct field *a, const struct field *b)
 {
 	const struct member *left = field__leaf(a), *right = field__leaf(b);
@@ -93,12 +98,8 @@ static void name_last_field(struct inference *infer, const struct choice *choice
 		return;
 	if (second)
 		infer__narrow_fields(infer, second, end.claim.type, &fields);
-	else
-		fields.items[0] =
-			fields.items[field__leaf(&fields.items[0]) &&
-						     field__leaf(&fields.items[0])->bit_size ?
-					     fields.len - 1 :
-					     0];
+	else if (is_bit_field(&fields.items[0]))
+		fields.items[0] = fields.items[fields.len - 1];
 	fields.len = second ? fields.len : 1;
 	textbuf__add(&infer->text, second ? ", " : "..");
 	name_fields(infer, answer->type, end.claim.type, &fields, &last);
@@ -139,7 +140,7 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 	if (access && access->flags & MEM_PAIR && access->size <= POINTER_SIZE)
 		name_last_field(infer, choice, access + 1, answer);
 	else if (fields.items[0].within + answer->size > type__size(fields.items[0].type) &&
-		 !(field__leaf(&fields.items[0]) && field__leaf(&fields.items[0])->bit_size))
+		 !is_bit_field(&fields.items[0]))
 		name_last_field(infer, choice, NULL, answer);
 	if (infer->text.len)
 		answer->field = type_registry__intern(infer->registry, infer->text.items);
@@ -275,7 +276,7 @@ static u32 find_previous(struct inference *infer, u32 index, struct typed_access
 		return NO_INDEX;
 	}
 	if (index && code__falls_through(&infer->flow.code, index - 1) &&
-	    cfg__block(&infer->flow.cfg, index - 1)->rank != NO_INDEX) {
+	    cfg__is_reached(&infer->flow.cfg, index - 1)) {
 		if (infer->flow.code.insns.items[index - 1].class != INSN_CALL)
 			return index - 1;
 		/* It was the callee's return that ran last, not the call. */
@@ -309,12 +310,11 @@ u32 infer__blame(struct inference *infer, u64 address, enum sample_skid skid,
 	const struct insn *insn;
 
 	*answer = (struct typed_access){ .address = address };
-	if (index == NO_INDEX && !infer->failure && is_in_patched_branch(infer, address)) {
-		answer_pseudo(answer, PSEUDO_NO_MEMORY);
-		return NO_INDEX;
-	}
 	if (index == NO_INDEX) {
-		answer_failure(infer, answer, infer->failure ?: FAILURE_BAD_INSTRUCTION);
+		if (!infer->failure && is_in_patched_branch(infer, address))
+			answer_pseudo(answer, PSEUDO_NO_MEMORY);
+		else
+			answer_failure(infer, answer, infer->failure ?: FAILURE_BAD_INSTRUCTION);
 		return NO_INDEX;
 	}
 	insn = &infer->flow.code.insns.items[index];

@@ -38,11 +38,9 @@ static void answer_function(struct batch *batch, struct inference *infer, const 
 	const struct address_range *ranges = infer__ranges(infer, &nr_ranges);
 
 	for (const struct address_range *range = ranges; range < ranges + nr_ranges; range++) {
-		size_t i = range->low ?
-				   sorted__count_up_to(job->tasks, job->len, sizeof(struct task),
-						       offsetof(struct task, address),
-						       range->low - 1) :
-				   0;
+		const struct task *before =
+			sorted__floor(job->tasks, job->len, address, range->low - 1);
+		size_t i = range->low && before ? before - job->tasks + 1 : 0;
 
 		for (; i < job->len && job->tasks[i].address < range->high; i++) {
 			if (!job->tasks[i].is_done)

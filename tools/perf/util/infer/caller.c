@@ -36,14 +36,17 @@ static bool calls_same_kind(const struct call *call, const char *callee)
 	return call->name && memory_function__kind(call->name) == memory_function__kind(callee);
 }
 
-static const struct call *only_call_to(const struct inference *infer, const char *callee)
+static const struct call *find_call(const struct inference *infer,
+				    const struct call_question *question)
 {
 	const struct call *found = NULL;
 
+	if (question->return_address)
+		return code__call_before(&infer->flow.code, question->return_address);
 	vec__for_each(call, &infer->flow.code.calls) {
-		if (calls_same_kind(call, callee) && found)
+		if (calls_same_kind(call, question->callee) && found)
 			return NULL;
-		if (calls_same_kind(call, callee))
+		if (calls_same_kind(call, question->callee))
 			found = call;
 	}
 	return found;
@@ -52,15 +55,11 @@ static const struct call *only_call_to(const struct inference *infer, const char
 bool infer__answer_call(struct inference *infer, const struct call_question *question,
 			struct typed_access *answer)
 {
-	const struct call *call =
-		infer->failure ? NULL :
-		question->return_address ?
-				 code__call_before(&infer->flow.code, question->return_address) :
-				 only_call_to(infer, question->callee);
+	const struct call *call = infer->failure ? NULL : find_call(infer, question);
 	struct typed_access found;
 	struct choice choice;
 
-	if (!call || cfg__block(&infer->flow.cfg, call->insn)->rank == NO_INDEX)
+	if (!call || !cfg__is_reached(&infer->flow.cfg, call->insn))
 		return false;
 	if (question->argument != CALL_ITSELF)
 		return calls_same_kind(call, question->callee) &&

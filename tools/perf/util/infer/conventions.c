@@ -123,11 +123,11 @@ void infer__seed_conventions(struct inference *infer)
 		state_parameters(infer);
 		returned = type__pointee(prototype->target);
 	}
-	vec__for_each(call, &infer->flow.code.calls) {
-		if (cfg__block(&infer->flow.cfg, call->insn)->rank != NO_INDEX)
-			infer__state_arguments(
-				infer, call->insn,
-				infer->prototypes.items[call - infer->flow.code.calls.items]);
+	for (size_t i = 0; i < infer->prototypes.len; i++) {
+		u32 insn = infer->flow.code.calls.items[i].insn;
+
+		if (cfg__is_reached(&infer->flow.cfg, insn))
+			infer__state_arguments(infer, insn, infer->prototypes.items[i]);
 	}
 	vec__for_each(use, &infer->flow.execution.uses) {
 		if (use->kind == USE_RETURN && returned)

@@ -43,6 +43,7 @@ enum verdict {
 	DOUBTFUL = -1,
 	LIKELY = 2,
 	CONFIRMED = 4,
+	FIT_WEIGHT = 16, /* a better fit outweighs any verdict */
 };
 
 static int judge_as_pointer(struct inference *infer, struct term data, const struct access *access,
@@ -129,9 +130,6 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
 			  struct field_candidates *fields)
 {
-	enum {
-		FIT_WEIGHT = 16
-	};
 	int scores[FIELD_MAX_CANDIDATES], best = INT32_MIN;
 	unsigned int kept = 0;
 

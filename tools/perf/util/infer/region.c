@@ -213,10 +213,9 @@ void infer__resolve_region(struct inference *infer, const struct claim *region, 
 static struct stack_variable stack_variable(struct term start, s64 size, const struct claim *claim,
 					    struct span span)
 {
-	struct stack_variable variable = {
-		.start = start, .end = term__plus(start, size).offset, .claim = *claim, .span = span
-	};
+	struct stack_variable variable = { .start = start, .claim = *claim, .span = span };
 
+	variable.end = term__plus(start, size).offset;
 	variable.claim.storage = STORAGE_STACK;
 	return variable;
 }

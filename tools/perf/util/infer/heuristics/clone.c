@@ -52,7 +52,7 @@ bool guess_passed(struct guess_site *site, struct claim *guess)
 			caller ? code__call_before(&caller->flow.code, return_addresses[i]) : NULL;
 
 		/* The other clones of the function are listed too. */
-		if (call && cfg__block(&caller->flow.cfg, call->insn)->rank != NO_INDEX &&
+		if (call && cfg__is_reached(&caller->flow.cfg, call->insn) &&
 		    object__find_function(infer->object,
 					  caller->flow.code.insns.items[call->insn].target) ==
 			    object__find_function(infer->object, infer->function.entry) &&

@@ -57,8 +57,7 @@ bool guess_inlined_result(struct guess_site *site, struct claim *guess)
 	return false;
 }
 
-static bool find_loaded_member(struct inference *infer, const struct value *load,
-			       const struct member **member)
+static const struct member *loaded_member(struct inference *infer, const struct value *load)
 {
 	struct field_candidates fields;
 	struct choice choice;
@@ -66,10 +65,9 @@ static bool find_loaded_member(struct inference *infer, const struct value *load
 	if (load->kind != VALUE_LOAD ||
 	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    !claim__is_aggregate(&choice.claim))
-		return false;
+		return NULL;
 	choice__find_fields(&choice, &fields);
-	*member = fields.len ? field__leaf(&fields.items[0]) : NULL;
-	return *member != NULL;
+	return fields.len ? field__leaf(&fields.items[0]) : NULL;
 }
 
 /* The one struct that a value is stated to point to, or NULL. */
@@ -94,12 +92,12 @@ bool guess_same_member(struct guess_site *site, struct claim *guess)
 {
 	struct inference *infer = site->infer;
 	const struct value *load = infer__value(infer, site->access->address.value);
-	const struct member *member, *other_member;
+	const struct member *member;
 	const struct access *here;
 	struct type *type = NULL;
 
 	if (!infer->known[site->access->address.value].is_untyped ||
-	    !find_loaded_member(infer, load, &member))
+	    !(member = loaded_member(infer, load)))
 		return false;
 	here = infer__access(infer, load->insn);
 	for (const struct access *other =
@@ -109,8 +107,7 @@ bool guess_same_member(struct guess_site *site, struct claim *guess)
 		struct type *stated = other->loaded ? stated_type(infer, other->loaded) : NULL;
 
 		if (!stated || stated == type ||
-		    !find_loaded_member(infer, infer__value(infer, other->loaded), &other_member) ||
-		    other_member != member)
+		    loaded_member(infer, infer__value(infer, other->loaded)) != member)
 			continue;
 		if (type)
 			return false;
