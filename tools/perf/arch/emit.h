@@ -24,6 +24,7 @@ static inline u32 bit_field(u32 word, unsigned int lowest, unsigned int width)
 	return word >> lowest & ((1U << width) - 1);
 }
 
+/* The same bits, as a signed number. */
 static inline s64 signed_field(u32 word, unsigned int lowest, unsigned int width)
 {
 	return sign_extend(word >> lowest, width);
@@ -53,7 +54,9 @@ static inline void insn__clobber(struct insn *insn, u8 reg)
 struct mem_operand *insn__add_memory(struct insn *insn, u8 base, s64 displacement, u16 size,
 				     u8 flags);
 
+/* Make `insn` a jump or call to `target`. */
 void insn__branch(struct insn *insn, enum insn_class class, u64 target);
+/* The same, to the address in a register. */
 void insn__branch_indirect(struct insn *insn, enum insn_class class, u8 target_reg);
 
 /* dst = src KIND imm */
@@ -62,19 +65,23 @@ void emit_immediate(struct insn *insn, enum op_kind kind, u8 dst, u8 src, s64 im
 void emit_binary(struct insn *insn, enum op_kind kind, u8 dst, u8 src, u8 src2);
 /* dst = src + index * scale */
 void emit_scaled_add(struct insn *insn, u8 dst, u8 src, u8 index, s32 scale);
+/* dst = the low `size` bytes of src */
 void emit_extend(struct insn *insn, u8 dst, u8 src, u8 size, bool is_signed);
 /* dst = src >> places, with copies of the sign shifted in */
 void emit_signed_shift(struct insn *insn, u8 dst, u8 src, unsigned int places);
+/* Compare src with src2, or with imm if src2 is REG_NONE. */
 void emit_compare(struct insn *insn, u8 src, u8 src2, s64 imm);
 /* These touch `size` bytes (the first 8 of more) at `offset` in the first memory operand. */
 void emit_load(struct insn *insn, u8 dst, s64 offset, unsigned int size, bool is_signed);
 void emit_store(struct insn *insn, u8 src, s64 offset, unsigned int size);
 
+/* dst = src */
 static inline void emit_copy(struct insn *insn, u8 dst, u8 src)
 {
 	emit_immediate(insn, OP_ADD, dst, src, 0);
 }
 
+/* dst = value */
 static inline void emit_constant(struct insn *insn, u8 dst, s64 value)
 {
 	emit_immediate(insn, OP_ADD, dst, REG_NONE, value);
@@ -93,7 +100,10 @@ void emit_shift_left(struct insn *insn, u8 dst, u8 src, unsigned int places);
 void emit_masked_rotate(struct insn *insn, u8 dst, u8 src, unsigned int width, unsigned int places,
 			u64 mask);
 
-/* Something is put into the bits `mask` of dst. The bits that are kept tell which bit field. */
+/*
+ * Something is put into the bits `mask` of dst, as when a bit field is assigned. dst becomes
+ * unknown; the mask of the bits that it keeps is recorded, since that tells which bit field it was.
+ */
 void emit_insert(struct insn *insn, u8 dst, u64 mask);
 
 #endif

@@ -14,12 +14,14 @@ struct insn_text {
 	const char *operands;
 };
 
+/* Whether it is a jump or call to `insn->target`. */
 static inline bool insn__has_direct_target(const struct insn *insn)
 {
 	return (insn->class == INSN_JUMP || insn->class == INSN_CALL) &&
 	       !(insn->flags & INSN_INDIRECT);
 }
 
+/* The text of an instruction that was decoded from `bytes`. `strings` owns it. */
 struct insn_text insn__text(const struct insn *insn, const struct arch *arch, const u8 *bytes,
 			    const struct insn_text_style *style, struct strpool *strings);
 

@@ -155,11 +155,7 @@ static bool append_libopcodes_text(const struct text_request *request, struct te
 	return true;
 }
 #else
-static bool append_libopcodes_text(const struct text_request *request __maybe_unused,
-				   struct textbuf *text __maybe_unused)
-{
-	return false;
-}
+#define append_libopcodes_text(request, text) false
 #endif
 
 bool library_text__append(const struct arch *arch, const u8 *bytes, const struct insn *insn,

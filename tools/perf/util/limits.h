@@ -9,6 +9,29 @@
 
 /* Objects and their symbols: util/object/, arch/ */
 
+/*
+ * A compressed file or its debug sections may unpack to this many times its size (real debug info
+ * shrinks 3 to 15 times), and always to the second size, but never past the third. Past that, or
+ * with a larger xz dictionary, the file is refused with a message that gives the limit.
+ */
+#define MAX_UNPACK_RATIO 100
+#define ALWAYS_UNPACKED_SIZE (64ULL << 20)
+#define MAX_UNPACKED_SIZE (16ULL << 30)
+#define MAX_XZ_DICTIONARY (128ULL << 20)
+/* The room that one section of a kernel module gets. The rest of it has no addresses. */
+#define MAX_MODULE_SECTION_SIZE (256ULL << 20)
+/* Read from /sys/kernel/notes. A build id beyond it is not seen, so the kernel has none. */
+#define MAX_KERNEL_NOTES_SIZE 4096
+/*
+ * An assembly routine with several entry points has symbols within its own. An address that
+ * follows more of them than this is not traced back to the outer one, and has no symbol.
+ */
+#define MAX_NESTED_SYMBOLS 8
+/* kallsyms has no sizes. An address further than this from the symbol below it has none. */
+#define MAX_KERNEL_SYMBOL_SIZE (1ULL << 20)
+/* A line of kallsyms or of a JIT map. The name in a longer one is cut. */
+#define MAX_SYMBOL_LINE 4096
+
 /* Debug info and types: util/dwarf/, util/types/ */
 
 /*

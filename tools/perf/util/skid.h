@@ -18,12 +18,15 @@ enum skid_choice {
 	SKID_CHOICE_OFF,
 };
 
-/* Its period is time: cpu-clock and task-clock. */
+/* Whether the event's period is time: cpu-clock and task-clock. */
 bool attr__is_clock(const struct perf_event_attr *attr);
-/* A hardware breakpoint on data. */
+/* Whether it is a hardware breakpoint on data. */
 bool attr__is_watchpoint(const struct perf_event_attr *attr);
 
-/* For a sample in `object` that is not flagged exact. `pmu` and `object` may be NULL. */
+/*
+ * How to correct a sample of this event in `object`, unless the sample is flagged as exact. `pmu`
+ * is the name of the event's PMU; it and `object` may be NULL.
+ */
 enum sample_skid skid__of_event(const struct perf_event_attr *attr, const char *pmu,
 				const struct object *object, enum skid_choice choice);
 

@@ -54,8 +54,8 @@ static bool undo_thunk(const char *callee, struct insn *insn)
 	/* The table of all thunks shares its address with the first. */
 	if (!strcmp(callee, "array"))
 		callee = "rax";
-	for (u8 reg = 0; reg < X86_NR_REGS; reg++)
-		if (!strcmp(arch_x86_64.register_names[reg] + strlen("%"), callee))
+	for (int reg = 0; reg < X86_NR_REGS; reg++)
+		if (!strcmp(x86__register_names[reg] + strlen("%"), callee))
 			insn__branch_indirect(insn, insn->class, reg);
 	return true;
 }

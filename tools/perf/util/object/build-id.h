@@ -10,13 +10,13 @@ struct build_id_text {
 	char hex[2 * BUILD_ID_MAX + 1];
 };
 
-/* A longer id is cut to BUILD_ID_MAX bytes, as perf records it. */
+/* An id with these bytes. A longer one is cut to BUILD_ID_MAX, as perf records it. */
 struct build_id build_id__of_bytes(const void *bytes, size_t size);
 /* The id among ELF notes, or one of size 0. */
 struct build_id build_id__of_notes(struct cursor notes);
-/* Old recordings pad short ids with zeros, so trailing zeros do not count. */
+/* Whether two ids are the same. Old recordings pad short ids with zeros, so those do not count. */
 bool build_id__equal(const struct build_id *a, const struct build_id *b);
-/* "none" for an id of size 0. */
+/* In hex; "none" for an id of size 0. */
 struct build_id_text build_id__text(const struct build_id *id);
 
 #endif

@@ -11,7 +11,10 @@ struct dwarf_images {
 	const struct elf_file *binary; /* which has .eh_frame */
 };
 
-/* But for `binary`, which is NULL if there is no file, only for an object with no problem. */
+/*
+ * The object owns the images. `binary` is NULL if it has no file. The other two are valid only once
+ * object__problem() has returned OBJECT_OK.
+ */
 struct dwarf_images object__dwarf_images(const struct object *object);
 
 #endif

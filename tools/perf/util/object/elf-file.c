@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "util/object/build-id.h"
-#include "util/object/unpack.h"
+#include "util/object/decompress.h"
 
 int regular_file__open(const char *path, struct stat *status, struct error *error)
 {
@@ -195,9 +195,9 @@ static int unpack_bytes(struct elf_file *file, struct error *error)
 	size_t size;
 	u8 *bytes;
 
-	if (!unpack__recognises(file->bytes, file->size))
+	if (!decompress__recognises(file->bytes, file->size))
 		return 0;
-	bytes = unpack__file(file->bytes, file->size, &size, error);
+	bytes = decompress__file(file->bytes, file->size, &size, error);
 	if (!bytes)
 		return -1;
 	release_bytes(file);
@@ -231,17 +231,13 @@ struct elf_file *elf_file__open(const char *path, struct error *error)
 
 struct elf_file *elf_file__adopt(const char *path, u8 *bytes, size_t size, struct error *error)
 {
-	struct elf_file *file = xcalloc(1, sizeof(*file));
+	struct elf_file *file = xmalloc(sizeof(*file));
 
-	file->path = xstrdup(path);
-	file->bytes = bytes;
-	file->size = size;
-	file->is_copy = true;
-	if (read_headers(file, error)) {
-		elf_file__close(file);
-		return NULL;
-	}
-	return file;
+	*file = (struct elf_file){ xstrdup(path), bytes, size, .is_copy = true };
+	if (!read_headers(file, error))
+		return file;
+	elf_file__close(file);
+	return NULL;
 }
 
 void elf_file__close(struct elf_file *file)

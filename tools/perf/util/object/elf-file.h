@@ -56,16 +56,22 @@ struct elf_relocations {
 	struct elf_symtab symtab;
 };
 
-/* Open a regular file for reading, never waiting for a FIFO or a device. */
+/*
+ * Open a regular file for reading, never waiting for a FIFO or a device, and fill in `*status`.
+ * Gives the descriptor, or -1 and an error that has the cause only.
+ */
 int regular_file__open(const char *path, struct stat *status, struct error *error);
 
-/* The file may be compressed as a whole. Error messages give the cause only. */
+/* Map a file, which may be compressed as a whole. NULL and an error that has the cause only. */
 struct elf_file *elf_file__open(const char *path, struct error *error);
-/* Takes over `bytes`, which come from the heap, even if it fails. */
+/* The same for an image on the heap. It takes over `bytes`, even if it fails. */
 struct elf_file *elf_file__adopt(const char *path, u8 *bytes, size_t size, struct error *error);
+/* Takes NULL. */
 void elf_file__close(struct elf_file *file);
 
+/* The first section of this name, or NULL. */
 const struct elf_section *elf_file__section(const struct elf_file *file, const char *name);
+/* The first section of this SHT_* type, or NULL. */
 const struct elf_section *elf_file__section_of_type(const struct elf_file *file, u32 type);
 /* Over a section's bytes; empty if `section` is NULL. */
 struct cursor elf_file__cursor(const struct elf_file *file, const struct elf_section *section);
@@ -73,9 +79,12 @@ struct cursor elf_file__cursor(const struct elf_file *file, const struct elf_sec
 void elf_file__put(const struct elf_file *file, u8 *to, u64 value, size_t size);
 /* False for a debug file, whose code sections are placeholders. */
 bool elf_file__has_code(const struct elf_file *file);
+/* Whether it has a .debug_info that is not empty, compressed or not. */
 bool elf_file__has_dwarf(const struct elf_file *file);
 
+/* The symbols of a section, which may be NULL. It borrows from `file`. */
 struct elf_symtab elf_file__symtab(const struct elf_file *file, const struct elf_section *section);
+/* Read the symbol at `index`. False past the last. */
 bool elf_symtab__get(const struct elf_symtab *symtab, size_t index, struct elf_symbol *symbol);
 
 /* Empty unless `section` is of type SHT_RELA, the only kind that our architectures use. */

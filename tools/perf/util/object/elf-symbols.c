@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Symbols from .symtab, in the binary or its debug file, and from .dynsym. */
 #include "util/object/internal.h"
-#include "util/object/unpack.h"
+#include "util/object/decompress.h"
 
 /* Marks that assemblers leave: local labels, and mapping symbols such as "$x" and "$d". */
 static bool is_assembler_mark(const struct elf_symbol *symbol)
@@ -16,12 +16,6 @@ static bool has_address(const struct elf_symbol *symbol)
 	if (symbol->entry.st_shndx == SHN_ABS)
 		return GELF_ST_TYPE(symbol->entry.st_info) == STT_NOTYPE;
 	return symbol->section && symbol->section->header.sh_flags & SHF_ALLOC;
-}
-
-u8 object__local_entry(const struct object *object, const struct elf_symbol *symbol)
-{
-	return object->linking->local_entry ? object->linking->local_entry(symbol->entry.st_other) :
-					      0;
 }
 
 /* Make a function's symbol that of its code. Gives false if it has none. */
@@ -42,6 +36,8 @@ static bool adjust_function(struct object *object, const struct elf_symbol *sour
 
 static enum symbol_kind kind_of(const struct elf_symbol *symbol)
 {
+	enum symbol_kind data = symbol->entry.st_size ? SYMBOL_VARIABLE : SYMBOL_MARK;
+
 	if (!symbol->section)
 		return SYMBOL_MARK;
 	switch (GELF_ST_TYPE(symbol->entry.st_info)) {
@@ -51,11 +47,9 @@ static enum symbol_kind kind_of(const struct elf_symbol *symbol)
 	case STT_TLS:
 		return SYMBOL_THREAD_LOCAL;
 	case STT_OBJECT:
-		return symbol->entry.st_size ? SYMBOL_VARIABLE : SYMBOL_MARK;
+		return data;
 	case STT_NOTYPE:
-		if (symbol->section->header.sh_flags & SHF_EXECINSTR)
-			return SYMBOL_FUNCTION;
-		return symbol->entry.st_size ? SYMBOL_VARIABLE : SYMBOL_MARK;
+		return symbol->section->header.sh_flags & SHF_EXECINSTR ? SYMBOL_FUNCTION : data;
 	default:
 		return NR_SYMBOL_KINDS;
 	}
@@ -100,9 +94,9 @@ static void add_mini_debug_info(struct object *object)
 	u8 *bytes;
 
 	if (!section || !section->bytes ||
-	    !unpack__recognises(section->bytes, section->header.sh_size))
+	    !decompress__recognises(section->bytes, section->header.sh_size))
 		return;
-	bytes = unpack__file(section->bytes, section->header.sh_size, &size, &ignored);
+	bytes = decompress__file(section->bytes, section->header.sh_size, &size, &ignored);
 	if (bytes)
 		object->mini_debug_info =
 			elf_file__adopt(object->binary->path, bytes, size, &ignored);

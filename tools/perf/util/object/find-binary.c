@@ -28,7 +28,7 @@ static const char *sign_of_change(const struct object *object, const struct elf_
 
 	if (!arch__machine_runs(request->machine, file->header.e_machine))
 		return "it is for another architecture";
-	/* Copies have new inodes and dates; by naming their place the user vouches for them. */
+	/* A copy has a new inode and date. With --symfs or --vmlinux the user vouches for it. */
 	if (object->search.symfs[0] || (request->kind == OBJECT_KERNEL && object->search.vmlinux))
 		return NULL;
 	if (request->recorded_at && file->status.st_mtime > request->recorded_at)

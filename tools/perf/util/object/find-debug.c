@@ -64,6 +64,7 @@ static void try_debuglink(struct finder *finder)
 	finder__try(finder, "%s" DEBUG_ROOT "%.*s%s", symfs, folder, path, name);
 }
 
+/* Names that say nothing of which build they are for, so only a build id can vouch for them. */
 static void try_beside_binary(struct finder *finder)
 {
 	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;

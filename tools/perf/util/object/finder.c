@@ -71,7 +71,7 @@ void finder__try(struct finder *finder, const char *format, ...)
 			     &cause);
 }
 
-/* A cache holds other users' and older perfs' leavings: what does not fit is no news. */
+/* A cache may hold stale or damaged entries that the user never chose: do not report them. */
 static void try_one_cache(struct finder *finder, const char *cache, const char *entry)
 {
 	struct build_id_text id = build_id__text(&finder->build_id);

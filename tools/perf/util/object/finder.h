@@ -29,13 +29,19 @@ struct finder {
 	struct error refused_path, cause;
 };
 
-/* Takes over `file`. */
+/* Keep `file` if it fits; else close it, and note why it did not. Only while nothing is found. */
 void finder__offer(struct finder *finder, struct elf_file *file);
+/* Open and offer the file at a path, if there is one. */
 __printf(2, 3) void finder__try(struct finder *finder, const char *format, ...);
 
-/* These three look a file up by `build_id`. `entry` is "elf", "debug" or "vdso". */
+/*
+ * These three look a file up by `build_id`, and do nothing without one. This one looks in the cache
+ * that `perf record` fills, for the `entry` "elf", "debug" or "vdso".
+ */
 void finder__try_cache(struct finder *finder, const char *entry);
+/* In /usr/lib/debug/.build-id, which debug packages fill. */
 void finder__try_debug_root(struct finder *finder);
+/* On the servers of $DEBUGINFOD_URLS, if that is set. */
 void finder__try_debuginfod(struct finder *finder);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The inside of an object, for the files of this folder. Opening one takes these steps:
+ * The inside of an object, for the files of this folder. open.c takes these steps:
  *
  *	find-binary.c	the file that was recorded; kernel.c knows where kernels and modules are
  *	module.c	lay a module out; relocate.c fills in its code, data and DWARF
@@ -82,36 +82,39 @@ struct object {
 	struct object_cache *cache;
 };
 
-/* object.c. The message gets the object's path in front. */
+/* Say why the object gives no types. The message gets its path in front. */
 __printf(3, 4) void object__set_problem(struct object *object, enum object_problem problem,
 					const char *format, ...);
 
-/* find-binary.c: sets `binary`, or a problem. */
+/* Sets `binary`, or a problem. */
 void object__find_binary(struct object *object);
 
-/* find-debug.c */
+/* If the binary has no DWARF, sets `debug_file` or a problem. A second call does nothing. */
 void object__find_debug_file(struct object *object);
+/* Find, unpack and relocate all that holds its DWARF, or set a problem. */
 void object__load_dwarf(struct object *object);
 
-/* module.c */
+/* Lay out and relocate a module, and give it regions and symbols for its imports. */
 void object__load_module(struct object *object);
-/* Gives the address at which its code ends. */
+/* Give addresses to a module's sections, and return the one at which its code ends. */
 u64 module__lay_out(struct elf_file *file);
 
-/* relocate.c: apply `file`'s relocations to the sections of `target`, which may be the same. */
 enum relocated_part {
 	RELOCATE_LOADED,
 	RELOCATE_DWARF
 };
+/* Apply `file`'s relocations to the sections of `target`, which may be the same file. */
 void object__relocate(const struct object *object, const struct elf_file *file,
 		      const struct elf_file *target, enum relocated_part part);
+/* Whether relocations of this type are in calls and jumps. `arch` may be NULL. */
 bool relocation__is_call(const struct arch *arch, u32 type);
 
-/* regions.c */
+/* Fill in `ranges`, and the traits that come from sections and segments. */
 void object__load_regions(struct object *object);
+/* The range that holds an address, or NULL. */
 const struct address_range *object__range(const struct object *object, u64 address);
 
-/* slots.c */
+/* Fill in `slots` from the dynamic relocations. Needs the regions. */
 void object__load_slots(struct object *object);
 /*
  * If a function's symbol is that of a descriptor, store the address of its code in `*code`; else
@@ -120,19 +123,22 @@ void object__load_slots(struct object *object);
 bool object__code_of_symbol(const struct object *object, const struct elf_symbol *symbol,
 			    u64 *code);
 
-/* elf-symbols.c */
+/* Fill in `symbols`, from the debug file if the binary is stripped. Needs regions and slots. */
 void object__load_elf_symbols(struct object *object);
 /* How far into a function calls from its own object land. */
 u8 object__local_entry(const struct object *object, const struct elf_symbol *symbol);
 
-/* text-symbols.c */
+/*
+ * Take the symbols of `module` ("[NAME]"), or of the kernel if NULL. False if it has no function.
+ */
 bool object__load_kallsyms(struct object *object, const char *path, const char *module);
+/* Take the symbols from the JIT map that the request names, and set the problem. */
 void object__load_jit_map(struct object *object);
 
-/* patches.c */
+/* Fill in `patch_sites` for a kernel or module. Needs the symbols. */
 void object__load_patch_sites(struct object *object);
 
-/* plt.c */
+/* Add a symbol NAME@plt for each call stub. Needs the slots and the symbols. */
 void object__load_stubs(struct object *object);
 
 #endif

@@ -5,11 +5,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define MAX_NOTES_SIZE 4096
-
 static struct build_id read_notes(const char *path)
 {
-	u8 notes[MAX_NOTES_SIZE];
+	u8 notes[MAX_KERNEL_NOTES_SIZE];
 	struct error ignored;
 	struct stat status;
 	int fd = regular_file__open(path, &status, &ignored);

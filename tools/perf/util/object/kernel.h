@@ -7,6 +7,7 @@
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
+/* Of the kernel that this process runs under; of size 0 if it cannot be read. */
 struct build_id kernel__running_build_id(void);
 /* Try the standard paths of the vmlinux or module, with debug info first. */
 void kernel__try_paths(struct finder *finder);

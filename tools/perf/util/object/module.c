@@ -13,7 +13,6 @@
 
 /* In the top 2 GiB, which a signed 32-bit field can address, and far from any constant. */
 #define MODULE_BASE 0xffffffff90000000
-#define MAX_SECTION_SIZE ((u64)1 << 28)
 #define LOADER_STUBS_SIZE ((u64)1 << 18)
 #define IMPORTED_FUNCTION_SIZE 16
 #define IMPORTED_VARIABLE_SIZE ((u64)1 << 18)
@@ -43,12 +42,12 @@ static u64 place_sections(struct elf_file *file, enum placement placement, u64 n
 {
 	vec__for_each(section, &file->sections) {
 		GElf_Shdr *header = &section->header;
-		u64 alignment = MIN(MAX(header->sh_addralign, 1), MAX_SECTION_SIZE);
+		u64 alignment = MIN(MAX(header->sh_addralign, 1), MAX_MODULE_SECTION_SIZE);
 
 		if (placement_of(section) != placement)
 			continue;
 		header->sh_addr = ROUND_UP(next, alignment);
-		next = header->sh_addr + MIN(header->sh_size, MAX_SECTION_SIZE);
+		next = header->sh_addr + MIN(header->sh_size, MAX_MODULE_SECTION_SIZE);
 	}
 	return next;
 }
@@ -143,7 +142,5 @@ void object__load_module(struct object *object)
 	object__load_regions(object);
 	if (object->ranges.len)
 		load_imports(object);
-	/* Before the other symbols, as ELFv1 functions are found through their descriptors. */
 	object__relocate(object, object->binary, object->binary, RELOCATE_LOADED);
-	object__load_elf_symbols(object);
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Lookups in an open object. */
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "lib/printable.h"
 #include "util/object/dwarf-image.h"
 #include "util/object/internal.h"
-#include "util/object/kernel.h"
 
 /* Keep out the rest of libiberty, which declares some of the same names as lib/. */
 #define LIBIBERTY_H
@@ -29,106 +29,6 @@ void object__set_problem(struct object *object, enum object_problem problem, con
 							object->shown_path, text.message));
 }
 
-static const char *keep(struct object *object, const char *text)
-{
-	return text && *text ? arena__strdup(&object->arena, text) : NULL;
-}
-
-static void keep_request(struct object *object, const struct object_request *request,
-			 const struct object_search *search)
-{
-	const char *home = getenv("HOME");
-
-	object->request = *request;
-	object->request.path = keep(object, request->path) ?: "";
-	object->request.kernel_release = keep(object, request->kernel_release);
-	object->request.machine = keep(object, request->machine);
-	object->search.symfs = keep(object, search->symfs) ?: "";
-	object->search.vmlinux = keep(object, search->vmlinux);
-	object->search.buildid_dir = keep(object, search->buildid_dir);
-	if (!object->search.buildid_dir && home)
-		object->search.buildid_dir = arena__printf(&object->arena, "%s/.debug", home);
-	object->shown_path = request->kind == OBJECT_KERNEL ?
-				     KERNEL_NAME :
-				     printable(&object->arena, object->request.path);
-	object->traits.kind = request->kind;
-}
-
-static bool is_jit_map(const char *path)
-{
-	int length = 0;
-
-	sscanf(path, "/tmp/perf-%*[0-9].map%n", &length);
-	return length && !path[length];
-}
-
-static void load_binary(struct object *object)
-{
-	static const struct linking unknown;
-	const struct elf_file *binary = object->binary;
-
-	if (binary->pointer_size == sizeof(u64))
-		object->traits.arch = arch__for_elf(binary->header.e_machine, binary->big_endian);
-	object->linking = object->traits.arch ? object->traits.arch->linking : &unknown;
-	object->traits.has_file = true;
-	object->traits.position_independent = binary->header.e_type == ET_DYN;
-	if (binary->header.e_type == ET_REL) {
-		object__load_module(object);
-	} else {
-		object__load_regions(object);
-		object__load_slots(object);
-		object__load_elf_symbols(object);
-	}
-	if (object->request.kind == OBJECT_USER)
-		object__load_stubs(object);
-	else
-		object__load_patch_sites(object);
-}
-
-struct object *object__open(const struct object_request *request,
-			    const struct object_search *search)
-{
-	struct object *object = xcalloc(1, sizeof(*object));
-
-	object->cache = arena__new(&object->arena, struct object_cache);
-	object->cache->symbols = &object->symbols;
-	pthread_mutex_init(&object->cache->lock, NULL);
-	keep_request(object, request, search ?: &(struct object_search){ 0 });
-	if (is_jit_map(object->request.path)) {
-		object__load_jit_map(object);
-		return object;
-	}
-	object__find_binary(object);
-	if (object->binary)
-		load_binary(object);
-	else if (request->kind != OBJECT_USER)
-		kernel__load_kallsyms(object);
-	if (request->kind == OBJECT_KERNEL)
-		kernel__find_anchor(object);
-	return object;
-}
-
-void object__close(struct object *object)
-{
-	if (!object)
-		return;
-	elf_file__close(object->unpacked_dwz);
-	elf_file__close(object->unpacked);
-	elf_file__close(object->mini_debug_info);
-	elf_file__close(object->dwz_file);
-	elf_file__close(object->debug_file);
-	elf_file__close(object->binary);
-	vec__deinit(&object->ranges);
-	vec__deinit(&object->slots);
-	vec__deinit(&object->patch_sites);
-	symbol_table__deinit(&object->symbols);
-	u64map__deinit(&object->cache->shown_names);
-	arena__deinit(&object->cache->arena);
-	pthread_mutex_destroy(&object->cache->lock);
-	arena__deinit(&object->arena);
-	free(object);
-}
-
 const char *object__path(const struct object *object)
 {
 	return object->shown_path;
@@ -137,19 +37,6 @@ const char *object__path(const struct object *object)
 const struct object_traits *object__traits(const struct object *object)
 {
 	return &object->traits;
-}
-
-enum object_problem object__problem(struct object *object, const char **message)
-{
-	pthread_mutex_lock(&object->cache->lock);
-	if (!object->problem && !object->dwarf_sought) {
-		object->dwarf_sought = true;
-		object__load_dwarf(object);
-	}
-	pthread_mutex_unlock(&object->cache->lock);
-	if (message)
-		*message = object->message;
-	return object->problem;
 }
 
 const char *object__why_no_file(const struct object *object)

@@ -103,18 +103,25 @@ struct object_traits {
 	u64 tls_address;	   /* of the block's initial image */
 	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */
 	/*
-	 * Where the per-CPU variables of a kernel or module are linked. On x86 before Linux 6.15
-	 * that is from 0; such addresses have symbols but no region, as small constants look alike.
+	 * Where the per-CPU variables of a kernel or module are linked. Some kernels link them
+	 * from 0 (x86 before Linux 6.15). Those addresses have symbols but no region, since any
+	 * small constant would seem to point there.
 	 */
 	u64 per_cpu_start, per_cpu_size;
 };
 
-/* Never NULL: an object that cannot be used has a problem, and no bytes or symbols. */
+/*
+ * Find and read the file that `request` describes; `search` may be NULL. Neither need outlive the
+ * call. Never NULL: an object that cannot be used has a problem, and no bytes or symbols.
+ */
 struct object *object__open(const struct object_request *request,
 			    const struct object_search *search);
+/* Frees it, and every string, symbol and byte that it gave out. Takes NULL. */
 void object__close(struct object *object);
 
+/* The recorded path, made printable. */
 const char *object__path(const struct object *object);
+/* Its fixed properties, which live as long as it does. */
 const struct object_traits *object__traits(const struct object *object);
 
 /*
@@ -136,11 +143,19 @@ int object_search__check(const struct object_search *search, struct error *error
  */
 bool object__address_in_mapping(const struct object *object, u64 start, u64 file_offset,
 				u64 run_time, u64 *address);
+/* The link-time address of a byte of the file. False if that is not loaded. */
 bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address);
+/* What kind of memory an address is in. */
 enum region object__region(const struct object *object, u64 address);
-/* The file's bytes from `address` to the end of their section or segment, or NULL. */
+/*
+ * The file's bytes from `address` to the end of their section or segment, and in `*available` how
+ * many those are. NULL and 0 where the file has none, as in a .bss.
+ */
 const u8 *object__bytes(const struct object *object, u64 address, size_t *available);
-/* A slot with no relocation holds an address only if the object is not position-independent. */
+/*
+ * What the pointer at `address` holds once the object is loaded. False if that is not known: a slot
+ * with no relocation holds an address only if the object is not position-independent.
+ */
 bool object__read_slot(const struct object *object, u64 address, struct slot_value *slot);
 /*
  * Make a decoded instruction say what may run in its place once a kernel has patched itself: a
@@ -152,8 +167,12 @@ void object__patch_insn(const struct object *object, struct insn *insn);
 /* The symbol that holds an address, or NULL. PLT and call stubs are functions named NAME@plt. */
 const struct symbol *object__find_function(const struct object *object, u64 address);
 const struct symbol *object__find_variable(const struct object *object, u64 address);
+/* The same, by an offset in the block of thread-locals. */
 const struct symbol *object__find_thread_local(const struct object *object, u64 offset);
-/* By mangled name, a global before a local. An alias gives the symbol that its address gives. */
+/*
+ * The symbol of this mangled name, a global before a local, or NULL. For an alias it is the symbol
+ * that object__find_function() gives for the same address.
+ */
 const struct symbol *object__find_named(const struct object *object, const char *name);
 /* Every function but the stubs, by address. */
 const struct symbol *object__functions(const struct object *object, size_t *count);

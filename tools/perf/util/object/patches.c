@@ -27,12 +27,11 @@ static struct table table_in_section(const struct object *object, const char *na
 /* A module has a section for them; a kernel has them within its constants. */
 static struct table jump_entries(const struct object *object)
 {
-	const struct symbol *start, *stop;
+	const struct symbol *start = object__find_named(object, "__start___jump_table");
+	const struct symbol *stop = object__find_named(object, "__stop___jump_table");
 	const u8 *bytes;
 	size_t available;
 
-	start = symbol_table__find_named(&object->symbols, "__start___jump_table");
-	stop = symbol_table__find_named(&object->symbols, "__stop___jump_table");
 	if (!start || !stop)
 		return table_in_section(object, "__jump_table");
 	bytes = object__bytes(object, start->address, &available);

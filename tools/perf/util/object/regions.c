@@ -152,13 +152,15 @@ const u8 *object__bytes(const struct object *object, u64 address, size_t *availa
 	return range->bytes + (address - range->address);
 }
 
-bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address)
+/* A .bss has no file offsets, but a mapping numbers it as if its segment went on in the file. */
+static bool find_offset(const struct object *object, u64 file_offset, bool with_bss, u64 *address)
 {
 	if (!object->binary)
 		return false;
 	vec__for_each(segment, &object->binary->segments) {
-		if (segment->p_type == PT_LOAD &&
-		    file_offset - segment->p_offset < segment->p_filesz) {
+		u64 size = with_bss ? segment->p_memsz : segment->p_filesz;
+
+		if (segment->p_type == PT_LOAD && file_offset - segment->p_offset < size) {
 			*address = segment->p_vaddr + (file_offset - segment->p_offset);
 			return true;
 		}
@@ -166,17 +168,9 @@ bool object__address_of_offset(const struct object *object, u64 file_offset, u64
 	return false;
 }
 
-/* A .bss has no file offsets, but a mapping numbers it as if its segment went on in the file. */
-static bool address_in_bss(const struct elf_file *file, u64 file_offset, u64 *address)
+bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address)
 {
-	vec__for_each(segment, &file->segments) {
-		if (segment->p_type == PT_LOAD &&
-		    file_offset - segment->p_offset < segment->p_memsz) {
-			*address = segment->p_vaddr + (file_offset - segment->p_offset);
-			return true;
-		}
-	}
-	return false;
+	return find_offset(object, file_offset, false, address);
 }
 
 bool object__address_in_mapping(const struct object *object, u64 start, u64 file_offset,
@@ -196,5 +190,5 @@ bool object__address_in_mapping(const struct object *object, u64 start, u64 file
 	}
 	file_offset += run_time - start;
 	return object__address_of_offset(object, file_offset, address) ||
-	       (object->binary && address_in_bss(object->binary, file_offset, address));
+	       find_offset(object, file_offset, true, address);
 }

@@ -149,6 +149,12 @@ bool object__code_of_symbol(const struct object *object, const struct elf_symbol
 	       descriptor_code(object, symbol->address, code);
 }
 
+u8 object__local_entry(const struct object *object, const struct elf_symbol *symbol)
+{
+	return object->linking->local_entry ? object->linking->local_entry(symbol->entry.st_other) :
+					      0;
+}
+
 /* The resolver has the name of the function that it stands for. */
 static bool read_ifunc_slot(const struct object *object, u64 resolver, struct slot_value *slot)
 {

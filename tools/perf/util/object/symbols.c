@@ -5,9 +5,6 @@
 
 #include "lib/printable.h"
 
-/* Assembly routines with several entry points nest; this is how far back to look for the outer. */
-#define MAX_NESTED_SYMBOLS 8
-
 void symbol_table__deinit(struct symbol_table *table)
 {
 	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++)
@@ -69,14 +66,10 @@ static void sort_by_address(struct symbol *symbols, size_t len)
 		memcpy(symbols, from, len * sizeof(*symbols));
 }
 
-static void add_mark(struct symbol_table *table, const struct symbol *symbol)
-{
-	vec__push(&table->lists[SYMBOL_MARK], *symbol);
-}
-
 /*
- * Keep one symbol for each address, and none that is only a label within another. But global labels
- * within untyped code are routines of their own, as the kernel's retpolines are in their table.
+ * Keep one symbol for each address; its aliases become marks. So does a label with no size inside
+ * another symbol, such as a loop's head in assembly. The exception is a global label inside another
+ * label: that is a routine of its own, as each of the kernel's retpolines is within their table.
  */
 static void thin_out(struct symbol_table *table, enum symbol_kind kind)
 {
@@ -92,13 +85,13 @@ static void thin_out(struct symbol_table *table, enum symbol_kind kind)
 			bool is_better = compare_aliases(&symbols[next], &best) < 0;
 
 			size = MAX(size, symbols[next].size);
-			add_mark(table, is_better ? &best : &symbols[next]);
+			vec__push(&table->lists[SYMBOL_MARK], is_better ? best : symbols[next]);
 			if (is_better)
 				best = symbols[next];
 		}
 		best.size = MIN(size, UINT64_MAX - best.address);
 		if (!best.size && best.address < (best.is_global ? typed_to : covered_to))
-			add_mark(table, &best);
+			vec__push(&table->lists[SYMBOL_MARK], best);
 		else
 			symbols[kept++] = best;
 		covered_to = MAX(covered_to, best.address + best.size);

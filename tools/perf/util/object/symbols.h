@@ -9,6 +9,7 @@
 #include "lib/arena.h"
 #include "lib/hash.h"
 #include "lib/vec.h"
+#include "util/limits.h"
 #include "util/object/object.h"
 
 enum symbol_kind {
@@ -16,7 +17,8 @@ enum symbol_kind {
 	SYMBOL_VARIABLE,
 	SYMBOL_THREAD_LOCAL,
 	SYMBOL_STUB,
-	/* Found only by name: aliases that were not chosen, and labels that cover nothing. */
+	/* A mark is found only by name: aliases that were not chosen, and labels that cover
+	 * nothing. */
 	SYMBOL_MARK,
 	NR_SYMBOL_KINDS,
 };
@@ -27,6 +29,7 @@ struct symbol_table {
 	struct hash_index by_name;
 };
 
+/* Frees its lists and names. */
 void symbol_table__deinit(struct symbol_table *table);
 
 /* `name`, without a version and made printable. It may still point into `name`. */
@@ -39,12 +42,13 @@ const char *symbol_table__clean_name(struct symbol_table *table, const char *nam
 void symbol_table__finish(struct symbol_table *table, enum symbol_kind kind,
 			  u64 (*limit)(const void *context, u64 address), const void *context);
 
+/* The innermost symbol of a finished kind that holds `address`, or NULL. */
 const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_kind kind,
 					u64 address);
 
 /* Optional: make lookups by name fast, once every kind is finished. */
 void symbol_table__index_names(struct symbol_table *table);
-/* The symbol of exactly this name, which may be a mark. */
+/* The symbol of exactly this name, a global before a local, or NULL. It may be a mark. */
 const struct symbol *symbol_table__find_named(const struct symbol_table *table, const char *name);
 
 #endif

@@ -6,11 +6,7 @@
 #include "lib/printable.h"
 #include "util/object/internal.h"
 
-/* Longer lines are cut: a name is still useful, and a file with no newline takes no memory. */
-#define MAX_LINE 4096
 #define HEX 16
-/* kallsyms has no sizes. Nothing in a kernel is this long, so beyond it there is a gap. */
-#define MAX_KERNEL_SYMBOL_SIZE ((u64)1 << 20)
 #define SMALLEST_PAGE 4096
 
 static FILE *open_text(const char *path, struct error *error)
@@ -21,13 +17,13 @@ static FILE *open_text(const char *path, struct error *error)
 	return fd < 0 ? NULL : fdopen(fd, "r");
 }
 
-static bool read_line(FILE *file, char line[MAX_LINE])
+static bool read_line(FILE *file, char line[MAX_SYMBOL_LINE])
 {
 	size_t length = 0;
 	int byte;
 
 	while ((byte = getc_unlocked(file)) != EOF && byte != '\n')
-		if (length < MAX_LINE - 1)
+		if (length < MAX_SYMBOL_LINE - 1)
 			line[length++] = (char)byte;
 	line[length - (length && line[length - 1] == '\r')] = '\0';
 	return length || byte != EOF;
@@ -72,7 +68,7 @@ bool object__load_kallsyms(struct object *object, const char *path, const char *
 	struct error ignored;
 	FILE *file = open_text(path, &ignored);
 	const struct symbol *functions;
-	char line[MAX_LINE];
+	char line[MAX_SYMBOL_LINE];
 	size_t count;
 
 	if (!file)
@@ -109,7 +105,7 @@ void object__load_jit_map(struct object *object)
 	char *path __autofree = xasprintf("%s%s", object->search.symfs, object->request.path);
 	struct error error = { "" };
 	FILE *file = open_text(path, &error);
-	char line[MAX_LINE];
+	char line[MAX_SYMBOL_LINE];
 
 	object->is_jit_map = true;
 	object__set_problem(object, OBJECT_NO_DEBUG_INFO,

@@ -2,10 +2,8 @@
 #include "util/object/unpack.h"
 
 #include <elfutils/version.h>
-#include <libdeflate.h>
-#include <lzma.h>
-#include <zstd.h>
-#include <zstd_errors.h>
+
+#include "util/object/decompress.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
@@ -13,157 +11,9 @@
 
 #define LIBELF_READS_ZSTD _ELFUTILS_PREREQ(0, 189)
 
-#define MIB ((u64)1 << 20)
-/* Real debug info shrinks 3 to 15 times. */
-#define MAX_RATIO 100
-#define ALWAYS_ALLOWED_SIZE (64 * MIB)
-#define MAX_UNPACKED_SIZE (16384 * MIB)
-#define MAX_XZ_DICTIONARY (128 * MIB)
 #define SECTION_ALIGNMENT sizeof(u64)
 #define ZDEBUG_PREFIX ".zdebug_"
 #define ZDEBUG_MAGIC "ZLIB"
-
-enum packing {
-	PACKING_NONE,
-	PACKING_ZLIB,
-	PACKING_GZIP,
-	PACKING_ZSTD,
-	PACKING_XZ
-};
-enum outcome {
-	UNPACKED,
-	TOO_LARGE,
-	CORRUPT
-};
-
-struct packed {
-	enum packing packing;
-	const u8 *bytes; /* NULL for a section that is left out */
-	u64 size, unpacked_size;
-};
-
-static u64 size_limit(u64 file_size)
-{
-	return MIN(MAX(file_size * MAX_RATIO, ALWAYS_ALLOWED_SIZE),
-		   MIN(MAX_UNPACKED_SIZE, SIZE_MAX));
-}
-
-static int refuse_size(u64 file_size, struct error *error)
-{
-	return error__set(error, "it would unpack to more than %llu MiB, the limit for its size",
-			  (unsigned long long)(size_limit(file_size) / MIB));
-}
-
-/* Each of these takes the room at `to` in `*size`, and leaves there how much it filled. */
-static enum outcome unpack_deflate(const struct packed *from, u8 *to, size_t *size)
-{
-	struct libdeflate_decompressor *state = libdeflate_alloc_decompressor();
-	enum libdeflate_result result;
-
-	if (!state)
-		return TOO_LARGE;
-	if (from->packing == PACKING_GZIP)
-		result =
-			libdeflate_gzip_decompress(state, from->bytes, from->size, to, *size, size);
-	else
-		result =
-			libdeflate_zlib_decompress(state, from->bytes, from->size, to, *size, size);
-	libdeflate_free_decompressor(state);
-	if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
-		return TOO_LARGE;
-	return result == LIBDEFLATE_SUCCESS ? UNPACKED : CORRUPT;
-}
-
-static enum outcome unpack_zstd(const struct packed *from, u8 *to, size_t *size)
-{
-	*size = ZSTD_decompress(to, *size, from->bytes, from->size);
-	if (ZSTD_getErrorCode(*size) == ZSTD_error_dstSize_tooSmall)
-		return TOO_LARGE;
-	return ZSTD_isError(*size) ? CORRUPT : UNPACKED;
-}
-
-static enum outcome unpack_xz(const struct packed *from, u8 *to, size_t *size)
-{
-	size_t consumed = 0, room = *size;
-	u64 memory_limit = MAX_XZ_DICTIONARY;
-	lzma_ret result;
-
-	*size = 0;
-	result = lzma_stream_buffer_decode(&memory_limit, 0, NULL, from->bytes, &consumed,
-					   from->size, to, size, room);
-	if (result == LZMA_BUF_ERROR || result == LZMA_MEMLIMIT_ERROR)
-		return TOO_LARGE;
-	return result == LZMA_OK ? UNPACKED : CORRUPT;
-}
-
-static enum outcome unpack(const struct packed *from, u8 *to, size_t *size)
-{
-	switch (from->packing) {
-	case PACKING_ZLIB:
-	case PACKING_GZIP:
-		return unpack_deflate(from, to, size);
-	case PACKING_ZSTD:
-		return unpack_zstd(from, to, size);
-	case PACKING_XZ:
-		return unpack_xz(from, to, size);
-	default:
-		memcpy(to, from->bytes, from->size);
-		return UNPACKED;
-	}
-}
-
-static enum packing packing_of_file(const u8 *bytes, size_t size)
-{
-	static const char *const magic_numbers[] = {
-		[PACKING_GZIP] = "\x1f\x8b",
-		[PACKING_ZSTD] = "\x28\xb5\x2f\xfd",
-		[PACKING_XZ] = "\3757zXZ",
-	};
-
-	for (size_t packing = 0; packing < ARRAY_SIZE(magic_numbers); packing++) {
-		const char *magic = magic_numbers[packing];
-
-		if (magic && size > strlen(magic) && !memcmp(bytes, magic, strlen(magic)))
-			return packing;
-	}
-	return PACKING_NONE;
-}
-
-bool unpack__recognises(const u8 *bytes, size_t size)
-{
-	return packing_of_file(bytes, size) != PACKING_NONE;
-}
-
-/* Not xcalloc(): a file within the limits can still be too much for this machine. */
-static u8 *allocate(size_t size, struct error *error)
-{
-	u8 *bytes = calloc(1, size);
-
-	if (!bytes)
-		error__format(error, "there is not enough memory to unpack it");
-	return bytes;
-}
-
-u8 *unpack__file(const u8 *bytes, size_t size, size_t *unpacked_size, struct error *error)
-{
-	struct packed from = { packing_of_file(bytes, size), bytes, size, size_limit(size) };
-	/* Only the pages that get filled take memory. */
-	u8 *to = allocate(from.unpacked_size, error);
-	enum outcome outcome;
-
-	if (!to)
-		return NULL;
-	*unpacked_size = from.unpacked_size;
-	outcome = unpack(&from, to, unpacked_size);
-	if (outcome == UNPACKED)
-		return xreallocarray(to, MAX(*unpacked_size, 1), 1);
-	if (outcome == TOO_LARGE)
-		refuse_size(size, error);
-	else
-		error__format(error, "its compressed data is truncated or damaged");
-	free(to);
-	return NULL;
-}
 
 static bool is_zdebug(const struct elf_section *section)
 {
@@ -226,7 +76,7 @@ static int describe_section(const struct elf_file *file, const struct elf_sectio
 
 int unpack__check_for_libdw(const struct elf_file *file, struct error *error)
 {
-	u64 room = size_limit(file->size);
+	u64 room = decompress__limit(file->size);
 
 	vec__for_each(section, &file->sections) {
 		struct packed packed = { 0 };
@@ -240,7 +90,7 @@ int unpack__check_for_libdw(const struct elf_file *file, struct error *error)
 				error,
 				"it is compressed with zstd, and libdw reads only zlib there");
 		if (packed.unpacked_size > room)
-			return refuse_size(file->size, error);
+			return decompress__refuse(file->size, error);
 		room -= packed.unpacked_size;
 	}
 	return 0;
@@ -257,7 +107,7 @@ struct image_plan {
 
 static int plan_image(const struct elf_file *file, struct image_plan *plan, struct error *error)
 {
-	u64 limit = size_limit(file->size);
+	u64 limit = decompress__limit(file->size);
 
 	plan->header = file->header;
 	plan->header.e_phoff = plan->header.e_phnum = 0;
@@ -276,7 +126,7 @@ static int plan_image(const struct elf_file *file, struct image_plan *plan, stru
 		if (describe_section(file, section, &plan->sources[i], error))
 			return -1;
 		if (plan->size > limit || plan->sources[i].unpacked_size > limit - plan->size)
-			return refuse_size(file->size, error);
+			return decompress__refuse(file->size, error);
 		header->sh_name = section->header.sh_name + is_zdebug(section);
 		header->sh_type = has_names ? SHT_STRTAB : SHT_PROGBITS;
 		header->sh_offset = plan->size;
@@ -332,7 +182,7 @@ static int write_sections(const struct elf_file *file, const struct image_plan *
 		size_t size = source->unpacked_size;
 
 		if (source->bytes &&
-		    (unpack(source, image + plan->sections[i].sh_offset, &size) != UNPACKED ||
+		    (decompress(source, image + plan->sections[i].sh_offset, &size) != UNPACKED ||
 		     size != source->unpacked_size))
 			return error__set(error, "the compressed data of %s is damaged",
 					  file->sections.items[i].name);
@@ -354,7 +204,7 @@ struct elf_file *unpack__dwarf(const struct elf_file *file, struct error *error)
 
 	if (plan_image(file, &plan, error))
 		return NULL;
-	image = allocate(plan.size, error);
+	image = decompress__allocate(plan.size, error);
 	if (!image)
 		return NULL;
 	write_headers(file, &plan, image);

@@ -38,12 +38,23 @@ struct encoding {
 	void (*decode)(u32 word, struct insn *insn);
 };
 
-/* Decode by the first encoding that fits. With none, the instruction is invalid. */
-void arm64__dispatch(const struct encoding *encodings, size_t count, u32 word, struct insn *insn);
-
+/* Whether the bits `mask` of an instruction are `bits`. */
 static inline bool matches(u32 word, u32 mask, u32 bits)
 {
 	return (word & mask) == bits;
+}
+
+/* Decode by the first encoding that fits. With none, the instruction is invalid. */
+static inline void arm64__dispatch(const struct encoding *encodings, size_t count, u32 word,
+				   struct insn *insn)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (matches(word, encodings[i].mask, encodings[i].bits)) {
+			encodings[i].decode(word, insn);
+			return;
+		}
+	}
+	insn->class = INSN_INVALID;
 }
 
 /* A register field in which 31 is the stack pointer. */
@@ -60,6 +71,7 @@ static inline u8 reg_or_zero(u32 word, enum register_field field)
 	return reg == ARM64_SP ? REG_NONE : reg;
 }
 
+/* Our number for the vector register in a field. */
 static inline u8 vector_reg(u32 word, enum register_field field)
 {
 	return ARM64_V0 + bit_field(word, field, 5);
@@ -74,6 +86,7 @@ static inline void clobber_vectors(u32 word, unsigned int count, struct insn *in
 
 extern const struct linking arm64__linking;
 
+/* Each adds the effects of `word`, which must be of its group, to a freshly begun `insn`. */
 void arm64__decode_immediate(u32 word, struct insn *insn);
 void arm64__decode_register(u32 word, struct insn *insn);
 void arm64__decode_control(u32 word, struct insn *insn);
@@ -82,6 +95,7 @@ void arm64__decode_simd(u32 word, struct insn *insn);
 void arm64__decode_sve(u32 word, struct insn *insn);
 void arm64__decode_sme(u32 word, struct insn *insn);
 
+/* The `format` of struct arch. */
 void arm64__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 		   const struct insn_text_style *style, struct textbuf *text);
 

@@ -7,17 +7,6 @@
 #define DWARF_V0 64
 #define THREAD_CONTROL_BLOCK_SIZE 16
 
-void arm64__dispatch(const struct encoding *encodings, size_t count, u32 word, struct insn *insn)
-{
-	for (size_t i = 0; i < count; i++) {
-		if (matches(word, encodings[i].mask, encodings[i].bits)) {
-			encodings[i].decode(word, insn);
-			return;
-		}
-	}
-	insn->class = INSN_INVALID;
-}
-
 static void decode_udf(u32 word __maybe_unused, struct insn *insn)
 {
 	insn->class = INSN_TRAP;

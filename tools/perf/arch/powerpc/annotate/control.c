@@ -140,8 +140,7 @@ bool ppc__decode_control(struct ppc_code code, struct insn *insn)
 	case OPCODE_X_FORM:
 		if (extended_opcode(word) != XO_TW && extended_opcode(word) != XO_TD)
 			return false;
-		decode_trap(word, insn);
-		return true;
+		/* fall through */
 	case OPCODE_TDI:
 	case OPCODE_TWI:
 		decode_trap(word, insn);

@@ -19,6 +19,7 @@ enum branch_option {
 	BO_IGNORES_CONDITION = 1 << 4,
 };
 
+/* Its bits, as a set of `enum branch_option`. */
 static inline unsigned int branch_options(u32 word)
 {
 	return bit_field(word, 21, 5);
@@ -30,26 +31,31 @@ enum {
 	CR_FIELD_BITS = 4
 };
 
+/* BI: which bit of that register a branch tests. */
 static inline unsigned int condition_bit(u32 word)
 {
 	return bit_field(word, 16, 5);
 }
 
+/* LK: the branch leaves its return address in the link register. */
 static inline bool branch_links(u32 word)
 {
 	return bit_field(word, 0, 1);
 }
 
+/* AA: the target is an address, not an offset. */
 static inline bool branch_is_absolute(u32 word)
 {
 	return bit_field(word, 1, 1);
 }
 
+/* BD, in bytes. */
 static inline s64 conditional_branch_offset(u32 word)
 {
 	return signed_field(word, 2, 14) * PPC_WORD_SIZE;
 }
 
+/* The signed 16 bits that addpcis keeps in three fields. */
 static inline s64 addpcis_immediate(u32 word)
 {
 	return (s16)(bit_field(word, 6, 10) << 6 | bit_field(word, 16, 5) << 1 |

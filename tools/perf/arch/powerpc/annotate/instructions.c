@@ -8,38 +8,6 @@
 #define THREAD_POINTER_BIAS 0x7000
 #define CANARY_OFFSET (-THREAD_POINTER_BIAS - 16)
 
-u8 ppc__vsr(unsigned int number)
-{
-	static const struct {
-		u8 first, last, reg;
-	} tracked[] = {
-		{ 0, 13, PPC_F0 },
-		{ 25, 31, PPC_F25 },
-		{ VSR_OF_V0, VSR_OF_V0 + 1, PPC_V0 },
-		{ VSR_OF_V0 + 10, VSR_OF_V0 + 13, PPC_V10 },
-		{ VSR_OF_V0 + 30, VSR_OF_V0 + 31, PPC_V30 },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(tracked); i++) {
-		if (number >= tracked[i].first && number <= tracked[i].last)
-			return tracked[i].reg + (number - tracked[i].first);
-	}
-	return REG_NONE;
-}
-
-unsigned int ppc__fetch(const struct arch *arch, const u8 *bytes, size_t size,
-			struct ppc_code *code)
-{
-	struct cursor cursor = cursor__over(bytes, size, arch->big_endian);
-
-	*code = (struct ppc_code){ .word = cursor__u32(&cursor) };
-	if (primary_opcode(code->word) == OPCODE_PREFIX) {
-		code->prefix = code->word;
-		code->word = cursor__u32(&cursor);
-	}
-	return cursor.overrun ? 0 : cursor__offset(&cursor);
-}
-
 static void decode(const struct arch *arch, const u8 *bytes, size_t size, u64 address,
 		   struct insn *insn)
 {

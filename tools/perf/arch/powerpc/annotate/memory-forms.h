@@ -44,7 +44,7 @@ struct memory_insn {
 	bool is_indexed; /* an X form, with RB in place of a displacement */
 };
 
-/* False if the instruction touches no memory. */
+/* Look an instruction up, and fill in `*found`. False if the instruction touches no memory. */
 bool ppc__find_memory_form(struct ppc_code code, struct memory_insn *found);
 
 /* The number of the (first) data register: a general one's, or a vector-scalar one's. */

@@ -81,6 +81,7 @@ struct ppc_code {
 	u32 word;
 };
 
+/* The next functions each read one field of an instruction, named as in the ISA. */
 static inline enum primary_opcode primary_opcode(u32 word)
 {
 	return bit_field(word, 26, 6);
@@ -131,6 +132,7 @@ enum prefix_type {
 	PREFIX_MODIFIED_REGISTERS,
 };
 
+/* The fields of a prefixed instruction (Power ISA 3.1). */
 static inline enum prefix_type prefix_type(struct ppc_code code)
 {
 	return bit_field(code.prefix, 24, 2);
@@ -155,10 +157,38 @@ static inline s64 prefixed_immediate(struct ppc_code code)
 extern const struct linking ppc__linking;
 
 /* Our number for a vector-scalar register, or REG_NONE if it is not tracked. */
-u8 ppc__vsr(unsigned int number);
-/* Gives the instruction's length, or 0 if `size` bytes do not hold it. */
-unsigned int ppc__fetch(const struct arch *arch, const u8 *bytes, size_t size,
-			struct ppc_code *code);
+static inline u8 ppc__vsr(unsigned int number)
+{
+	static const struct {
+		u8 first, last, reg;
+	} tracked[] = {
+		{ 0, 13, PPC_F0 },
+		{ 25, 31, PPC_F25 },
+		{ VSR_OF_V0, VSR_OF_V0 + 1, PPC_V0 },
+		{ VSR_OF_V0 + 10, VSR_OF_V0 + 13, PPC_V10 },
+		{ VSR_OF_V0 + 30, VSR_OF_V0 + 31, PPC_V30 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(tracked); i++) {
+		if (number >= tracked[i].first && number <= tracked[i].last)
+			return tracked[i].reg + (number - tracked[i].first);
+	}
+	return REG_NONE;
+}
+
+/* Read one instruction into `*code`. Gives its length, or 0 if `size` bytes do not hold it. */
+static inline unsigned int ppc__fetch(const struct arch *arch, const u8 *bytes, size_t size,
+				      struct ppc_code *code)
+{
+	struct cursor cursor = cursor__over(bytes, size, arch->big_endian);
+
+	*code = (struct ppc_code){ .word = cursor__u32(&cursor) };
+	if (primary_opcode(code->word) == OPCODE_PREFIX) {
+		code->prefix = code->word;
+		code->word = cursor__u32(&cursor);
+	}
+	return cursor.overrun ? 0 : cursor__offset(&cursor);
+}
 
 /* Each gives false, and leaves `insn` alone, if the instruction is not of its kind. */
 bool ppc__decode_memory(struct ppc_code code, bool big_endian, struct insn *insn);
@@ -166,6 +196,7 @@ bool ppc__decode_control(struct ppc_code code, struct insn *insn);
 bool ppc__decode_vector(struct ppc_code code, struct insn *insn);
 bool ppc__decode_integer(struct ppc_code code, struct insn *insn);
 
+/* The `format` of struct arch. */
 void ppc__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 		 const struct insn_text_style *style, struct textbuf *text);
 

@@ -7,13 +7,6 @@
 #define DWARF_XMM0 17 /* 16 is the return address */
 #define USER_CANARY_OFFSET 0x28
 
-static const char *const register_names[X86_NR_REGS] = {
-	"%rax",	 "%rdx",  "%rcx",   "%rbx",   "%rsi",	"%rdi",	  "%rbp",   "%rsp",
-	"%r8",	 "%r9",	  "%r10",   "%r11",   "%r12",	"%r13",	  "%r14",   "%r15",
-	"%xmm0", "%xmm1", "%xmm2",  "%xmm3",  "%xmm4",	"%xmm5",  "%xmm6",  "%xmm7",
-	"%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15",
-};
-
 static const struct abi system_v_abi = {
 	.caller_saved = BIT(X86_RAX) | BIT(X86_RCX) | BIT(X86_RDX) | BIT(X86_RSI) | BIT(X86_RDI) |
 			BIT(X86_R8) | BIT(X86_R9) | BIT(X86_R10) | BIT(X86_R11) | X86_ALL_XMM,
@@ -74,7 +67,7 @@ const struct arch arch_x86_64 = {
 	.libraries = { CS_ARCH_X86, CS_MODE_64, "i386:x86-64", NULL, " #" },
 	.abi = &system_v_abi,
 	.go_abi = &go_abi,
-	.register_names = register_names,
+	.register_names = x86__register_names,
 	.dwarf_register = dwarf_register,
 	.decode = x86__decode,
 	.format = x86__format,

@@ -7,6 +7,13 @@
 
 #define MAX_TEXT 256
 
+const char *const x86__register_names[X86_NR_REGS] = {
+	"%rax",	 "%rdx",  "%rcx",   "%rbx",   "%rsi",	"%rdi",	  "%rbp",   "%rsp",
+	"%r8",	 "%r9",	  "%r10",   "%r11",   "%r12",	"%r13",	  "%r14",   "%r15",
+	"%xmm0", "%xmm1", "%xmm2",  "%xmm3",  "%xmm4",	"%xmm5",  "%xmm6",  "%xmm7",
+	"%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15",
+};
+
 static const struct {
 	ZydisFormatterProperty property;
 	ZyanUPointer value;

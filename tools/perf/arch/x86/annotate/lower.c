@@ -23,14 +23,10 @@ static void widen(struct insn *insn, const struct x86_operand *to, const struct 
 		emit_write(insn, to, to->reg);
 }
 
-static void lower_zero_extend(struct x86_decoding *decoding)
+static void lower_extend(struct x86_decoding *decoding)
 {
-	widen(decoding->insn, &decoding->operands[0], &decoding->operands[1], false);
-}
-
-static void lower_sign_extend(struct x86_decoding *decoding)
-{
-	widen(decoding->insn, &decoding->operands[0], &decoding->operands[1], true);
+	widen(decoding->insn, &decoding->operands[0], &decoding->operands[1],
+	      decoding->zydis.mnemonic != ZYDIS_MNEMONIC_MOVZX);
 }
 
 /* cwde and cdqe */
@@ -150,10 +146,10 @@ static void lower_add(struct x86_decoding *decoding)
 		update(decoding, 2, 0);
 	else
 		add_signed(decoding, 1);
-	/* The flags serve as the null test of an indexed pointer. */
+	/* In `add %rax,%rdi; je`, the jump tests the sum against 0, as a null check does. */
 	if (to->kind == X86_GENERAL && to->size == X86_QWORD &&
 	    decoding->operands[1].kind != X86_IMMEDIATE)
-		insn__emit(decoding->insn, make_op(OP_COMPARE, REG_NONE, to->reg, REG_NONE, 0));
+		emit_compare(decoding->insn, to->reg, REG_NONE, 0);
 }
 
 static void lower_xor(struct x86_decoding *decoding)
@@ -172,24 +168,16 @@ static void lower_subtract(struct x86_decoding *decoding)
 		add_signed(decoding, -1);
 }
 
-static void lower_increment(struct x86_decoding *decoding)
+/* inc and dec */
+static void lower_step(struct x86_decoding *decoding)
 {
-	update(decoding, 1, 1);
+	update(decoding, 1, decoding->zydis.mnemonic == ZYDIS_MNEMONIC_INC ? 1 : -1);
 }
 
-static void lower_decrement(struct x86_decoding *decoding)
-{
-	update(decoding, 1, -1);
-}
-
+/* neg, and not: ~x is -x - 1. */
 static void lower_negate(struct x86_decoding *decoding)
 {
-	update(decoding, -1, 0);
-}
-
-static void lower_not(struct x86_decoding *decoding)
-{
-	update(decoding, -1, -1);
+	update(decoding, -1, decoding->zydis.mnemonic == ZYDIS_MNEMONIC_NOT ? -1 : 0);
 }
 
 static void lower_multiply(struct x86_decoding *decoding)
@@ -372,9 +360,9 @@ static void lower_read_segment_base(struct x86_decoding *decoding)
 static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
 	[ZYDIS_MNEMONIC_MOV] = lower_move,
 	[ZYDIS_MNEMONIC_MOVNTI] = lower_move,
-	[ZYDIS_MNEMONIC_MOVZX] = lower_zero_extend,
-	[ZYDIS_MNEMONIC_MOVSX] = lower_sign_extend,
-	[ZYDIS_MNEMONIC_MOVSXD] = lower_sign_extend,
+	[ZYDIS_MNEMONIC_MOVZX] = lower_extend,
+	[ZYDIS_MNEMONIC_MOVSX] = lower_extend,
+	[ZYDIS_MNEMONIC_MOVSXD] = lower_extend,
 	[ZYDIS_MNEMONIC_CWDE] = lower_extend_accumulator,
 	[ZYDIS_MNEMONIC_CDQE] = lower_extend_accumulator,
 	[ZYDIS_MNEMONIC_LEA] = lower_lea,
@@ -383,10 +371,10 @@ static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
 	[ZYDIS_MNEMONIC_CMPXCHG] = lower_compare_exchange,
 	[ZYDIS_MNEMONIC_ADD] = lower_add,
 	[ZYDIS_MNEMONIC_SUB] = lower_subtract,
-	[ZYDIS_MNEMONIC_INC] = lower_increment,
-	[ZYDIS_MNEMONIC_DEC] = lower_decrement,
+	[ZYDIS_MNEMONIC_INC] = lower_step,
+	[ZYDIS_MNEMONIC_DEC] = lower_step,
 	[ZYDIS_MNEMONIC_NEG] = lower_negate,
-	[ZYDIS_MNEMONIC_NOT] = lower_not,
+	[ZYDIS_MNEMONIC_NOT] = lower_negate,
 	[ZYDIS_MNEMONIC_IMUL] = lower_multiply,
 	[ZYDIS_MNEMONIC_SHL] = lower_shift_left,
 	[ZYDIS_MNEMONIC_SHR] = lower_shift_right,

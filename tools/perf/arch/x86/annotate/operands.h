@@ -14,11 +14,13 @@ static inline s64 truncate_to(s64 value, unsigned int size)
 	return (s64)(value & low_bits(size * CHAR_BIT));
 }
 
+/* An operation that is not yet part of any instruction. */
 static inline struct op make_op(enum op_kind kind, u8 dst, u8 src, u8 src2, s64 imm)
 {
 	return (struct op){ .kind = kind, .dst = dst, .src = src, .src2 = src2, .imm = imm };
 }
 
+/* dst = src + scaled * scale + imm */
 static inline struct op make_sum(u8 dst, u8 src, u8 scaled, s32 scale, s64 imm)
 {
 	struct op op = make_op(OP_ADD, dst, src, scaled, imm);
@@ -27,11 +29,13 @@ static inline struct op make_sum(u8 dst, u8 src, u8 scaled, s32 scale, s64 imm)
 	return op;
 }
 
+/* dst = src + offset */
 static inline void emit_offset(struct insn *insn, u8 dst, u8 src, s64 offset)
 {
 	emit_immediate(insn, OP_ADD, dst, src, offset);
 }
 
+/* Emit a load or store of memory operand number `operand`, or of its first 8 bytes. */
 static inline void emit_transfer(struct insn *insn, struct op op, u8 operand)
 {
 	op.operand = operand;
@@ -39,6 +43,7 @@ static inline void emit_transfer(struct insn *insn, struct op op, u8 operand)
 	insn__emit(insn, op);
 }
 
+/* dst = memory operand number `operand` */
 static inline void emit_operand_load(struct insn *insn, u8 dst, u8 operand, bool is_signed)
 {
 	struct op op = make_op(OP_LOAD, dst, REG_NONE, REG_NONE, 0);
@@ -47,6 +52,7 @@ static inline void emit_operand_load(struct insn *insn, u8 dst, u8 operand, bool
 	emit_transfer(insn, op, operand);
 }
 
+/* Memory operand number `operand` = src */
 static inline void emit_operand_store(struct insn *insn, u8 operand, u8 src)
 {
 	emit_transfer(insn, make_op(OP_STORE, REG_NONE, src, REG_NONE, 0), operand);
@@ -96,11 +102,13 @@ static inline void emit_result(struct insn *insn, const struct x86_operand *oper
 		emit_write(insn, operand, op.dst);
 }
 
+/* Whether two operands are one tracked register, as in `xor %eax,%eax`. */
 static inline bool is_same_register(const struct x86_operand *a, const struct x86_operand *b)
 {
 	return a->kind == b->kind && a->reg == b->reg && a->reg < NR_REGS;
 }
 
+/* to = from, for any two operands that `mov` accepts. */
 static inline void emit_move(struct insn *insn, const struct x86_operand *to,
 			     const struct x86_operand *from)
 {

@@ -71,24 +71,27 @@ struct x86_decoding {
 };
 
 /*
- * Adds an instruction's operations, and whatever it touches without naming it. What it names is
- * in `mems` and `written` already.
+ * A lowering adds an instruction's operations, and the registers and memory that it touches without
+ * naming them, as `push` does the stack. Those that it names are in `mems` and `written` already.
  */
 typedef void x86_lowering(struct x86_decoding *decoding);
 
-/* NULL if nothing that the instruction computes matters here. */
+/* The lowering of an instruction. NULL if nothing that the instruction computes matters here. */
 x86_lowering *x86__find_lowering(const ZydisDecodedInstruction *zydis);
-/* Its parts in other files. */
+/* The same, for branches, the stack and strings, and for vector moves. NULL for any other. */
 x86_lowering *x86__find_control_lowering(const ZydisDecodedInstruction *zydis);
 x86_lowering *x86__find_vector_lowering(const ZydisDecodedInstruction *zydis);
 
+/* Set up Zydis for 64-bit code. A decoder owns nothing. */
 static inline void x86__init_decoder(ZydisDecoder *decoder)
 {
 	ZydisDecoderInit(decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
 }
 
 extern const struct linking x86__linking;
+extern const char *const x86__register_names[X86_NR_REGS];
 
+/* The `decode` and `format` of struct arch. */
 void x86__decode(const struct arch *arch, const u8 *bytes, size_t size, u64 address,
 		 struct insn *insn);
 void x86__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
