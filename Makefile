@@ -3,22 +3,25 @@
 
 define HELP
 Targets:
-  all           build tools/perf/perf (the default; installs nothing)
-  demo          record a bundled workload and show its slow field   (*)
-  check         run all tests, or those named in T="name..."        (*)
-  tests         build the tests without running them
-  lint          check format and lint: C, shell and Python          (*)
-  fuzz          build the libFuzzer targets into build/fuzzer/fuzz (*)
-  accuracy      grade the answers on real programs and live loops   (*)
-  bench         time against upstream perf; ROWS="name..." chooses  (*)
-  install       install as perf-datatype, with the library and man pages
-  uninstall     remove what install put there
-  library, man  build only those
-  deb           build Debian packages into build/deb                (*)
-  series        write the patches for Linux 6.1 into build/series   (*)
-  check-series  apply, build and test them                          (*)
-  deps          install what the build needs                        (*)
-  clean         remove what was built
+  all             build tools/perf/perf (the default; installs nothing)
+  demo            record a bundled workload and show its slow field     (*)
+  check           run all tests, or those named in T="name..."          (*)
+  check-live      run the tests that need the permission to record      (*)
+  check-upstream  compare with the newest upstream perf, built once     (*)
+  check-tests     check that the tests fail when perf is broken         (*)
+  tests           build the tests without running them
+  lint            check format and lint: C, shell and Python            (*)
+  fuzz            build the libFuzzer targets into build/fuzzer/fuzz    (*)
+  accuracy        grade the answers on real programs and live loops     (*)
+  bench           time against upstream perf; ROWS="name..." chooses    (*)
+  install         install as perf-datatype, with the library and man pages
+  uninstall       remove what install put there
+  library, man    build only those
+  deb             build Debian packages into build/deb                  (*)
+  series          write the patches for Linux 6.1 into build/series     (*)
+  check-series    apply, build and test them                            (*)
+  deps            install what the build needs                          (*)
+  clean           remove what was built
 (*) first installs the Debian packages that it needs and that are missing
 
 Switches:
@@ -40,9 +43,11 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 IN_PERF = $(MAKE) $(JOBS) -C tools/perf $(if $(O),O=$(abspath $(O)))
 OUTPUT := $(or $(O),build)
 PERF := $(if $(O),$(O),$(if $(SANITIZE),build/$(SANITIZE),tools/perf))/perf
+CORPUS := $(or $(PERF_CORPUS),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/perf-corpus)
 
 BUILD_TARGETS := all tests library man install uninstall clean
 .PHONY: $(BUILD_TARGETS) help deps demo check lint accuracy bench deb series check-series
+.PHONY: check-live check-upstream check-tests fuzz
 .NOTPARALLEL:
 
 $(BUILD_TARGETS):
@@ -59,9 +64,15 @@ demo:
 	+@$(IN_PERF) all
 	@scripts/demo $(PERF) $(OUTPUT)/demo.data
 
-check:
+check check-live check-tests:
 	@scripts/install-packages build test
-	+@$(IN_PERF) check
+	+@$(IN_PERF) $@
+
+check-upstream: export PERF_UPSTREAM ?= $(CORPUS)/upstream/perf
+check-upstream:
+	@scripts/install-packages build test upstream
+	@$(if $(filter $(CORPUS)/%,$(PERF_UPSTREAM)),scripts/build-corpus $(CORPUS) upstream)
+	+@$(IN_PERF) $@
 
 fuzz:
 	@scripts/install-packages build fuzz
@@ -72,12 +83,12 @@ lint:
 	@scripts/lint
 
 accuracy:
-	@scripts/install-packages build test measure
+	@scripts/install-packages build test upstream measure
 	+@$(IN_PERF) all
 	@scripts/accuracy --perf $(PERF) $(ROWS)
 
 bench:
-	@scripts/install-packages build test measure
+	@scripts/install-packages build test upstream measure
 	+@$(IN_PERF) all
 	@scripts/bench --perf $(PERF) $(ROWS)
 

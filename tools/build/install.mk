@@ -22,8 +22,8 @@ all: library
 endif
 
 $(BUILD)/$(SONAME): $(call objects,$(ENGINE_SOURCES)) library/exports.map
-	$(call say,LINK) $(LINK) -shared -Wl,-z,defs,-soname,$(SONAME),--version-script=library/exports.map \
-		-o $@ $(filter %.o,$^) $(ENGINE_LDLIBS) $(LDLIBS)
+	$(call say,LINK) $(LINK) -shared -Wl,-soname,$(SONAME),--version-script=library/exports.map \
+		$(if $(SANITIZE),,-z defs) -o $@ $(filter %.o,$^) $(ENGINE_LDLIBS) $(LDLIBS)
 
 # For scripts/make-series: those that match the patterns in PART, and the headers that they include.
 engine-sources:
@@ -67,11 +67,8 @@ uninstall:
 		$(foreach page,$(MAN_PAGES),'$(MAN_FOLDER)/$(page)')
 	rm -rf '$(PRIVATE)'
 
-# For tests/shell/install.sh. A sanitized library cannot be loaded by an ordinary program.
-ifeq ($(SANITIZE)$(if $(T),$(if $(filter install,$(T)),,other)),)
+# For tests/shell/install.sh.
 .PHONY: staged-install
-tests: staged-install
-staged-install: all man
+staged-install: all library man
 	@rm -rf $(BUILD)/staged
 	@$(MAKE) -s install DESTDIR='$(abspath $(BUILD))/staged' prefix=/usr
-endif

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Workloads, unit tests, fuzz targets and lint. Included by tools/perf/Makefile.
 
-.PHONY: tests check fuzz fuzz-targets lint-flags
+.PHONY: tests check check-live check-upstream check-tests fuzz fuzz-targets lint-flags
 
 programs = $(patsubst %.c,$(BUILD)/$1/%,$(notdir $(wildcard $2/*.c)))
 UNIT_FOLDER := testing/selftests/perf
@@ -13,11 +13,37 @@ HARNESS := $(BUILD)/kselftest/kselftest_harness.h
 
 all: $(call programs,workloads,tests/workloads) $(BUILD)/source
 
-# `make check T=name` builds no unit test but the ones named.
+# `make check T=name` builds no unit test but the ones named, and installs only for that test.
 tests: all $(PROBES) $(if $(T),$(filter $(addprefix %/,$(T)),$(UNIT_TESTS)),$(UNIT_TESTS))
+tests: $(if $(filter install,$(or $(T),install)),staged-install)
+
+RUN_TESTS = $(BUILD)/perf test -v $(if $(VERBOSE),-v)
 
 check: tests
-	@$(BUILD)/perf test -v $(if $(VERBOSE),-v) $(T)
+	@$(RUN_TESTS) $(T)
+
+check-live check-upstream: check-%: all
+	@$(RUN_TESTS) --suite $* $(T)
+
+# The tests must fail with these programs, which name the wrong fields: see scripts/check-tests.
+MUTANT_OBJECT := $(call objects,testing/wrong-fields.c)
+MUTANT_LINK = $(LINK) -Wl,--wrap=dwarf_diename -o $@ $^ $(ALL_LDLIBS)
+
+check-tests: staged-install $(patsubst $(BUILD)/%,$(BUILD)/wrong-fields/%,$(BUILD)/perf $(PROBES) \
+		$(BUILD)/$(SONAME))
+	@$(ROOT)/scripts/check-tests $(BUILD) $(T)
+
+$(BUILD)/wrong-fields/perf: $(call objects,$(COMMAND_SOURCES)) $(MUTANT_OBJECT) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(MUTANT_LINK)
+
+$(BUILD)/wrong-fields/$(SONAME): $(call objects,$(ENGINE_SOURCES)) $(MUTANT_OBJECT)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(MUTANT_LINK) -shared
+
+$(BUILD)/wrong-fields/probes/%: $(BUILD)/objects/testing/probes/%.o $(MUTANT_OBJECT) $(ARCHIVE)
+	@mkdir -p $(@D)
+	$(call say,LINK) $(MUTANT_LINK)
 
 $(BUILD)/source: FORCE
 	@mkdir -p $(@D) && ln -sfn '$(abspath $(ROOT))' $@

@@ -85,14 +85,14 @@ $(BUILD)/flags: FORCE
 $(BUILD)/sources: FORCE
 	$(call remember,$(SOURCES))
 
-include ../build/tests.mk
 include ../build/install.mk
+include ../build/tests.mk
 
 clean:
 	rm -rf perf $(if $(O),$(addprefix $(O)/,$(PRODUCTS)),$(ROOT)/build)
 
 # What `clean` removes from a folder that the user named, and that may hold other files.
 PRODUCTS := perf $(notdir $(ARCHIVE)) objects generated flags sources source workloads \
-	selftests kselftest probes fuzz man staged $(SONAME)
+	selftests kselftest probes fuzz man staged wrong-fields $(SONAME)
 
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)

@@ -18,8 +18,8 @@
 #include "lib/parallel.h"
 
 #define EXIT_SKIP 2
-#define SHELL_TESTS "tools/perf/tests/shell"
-#define UNIT_TESTS "tools/testing/selftests/perf"
+#define TESTS "source/tools/perf/tests/"
+#define USUAL_TESTS "{source/tools/testing/selftests/perf/*.c," TESTS "{shell,tooling}/*.sh}"
 
 enum verdict {
 	VERDICT_PENDING,
@@ -40,6 +40,7 @@ struct test {
 struct suite {
 	struct arena arena;
 	const char *folder; /* of this binary */
+	const char *name;   /* a folder of tests that are run apart from the others, or NULL */
 	VEC(struct test) tests;
 	int verbose, title_width;
 	const struct palette *palette;
@@ -53,7 +54,7 @@ static struct string_list find_files(struct suite *suite, const char *pattern)
 	struct string_list paths = { 0 };
 	glob_t found;
 
-	if (chdir(suite->folder) || glob(pattern, 0, NULL, &found))
+	if (chdir(suite->folder) || glob(pattern, GLOB_BRACE, NULL, &found))
 		return paths;
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		vec__push(&paths,
@@ -83,25 +84,25 @@ static const char *description_of(struct suite *suite, const char *path)
 	return found ? arena__strdup(&suite->arena, strtok(line + strlen("# "), "\n") ?: "") : "";
 }
 
-static void add_tests(struct suite *suite, const char *pattern, bool is_unit)
+static void add_tests(struct suite *suite)
 {
-	struct string_list paths = find_files(suite, pattern);
 	struct arena *arena = &suite->arena;
+	char *run_unit = arena__printf(arena, "%s/" TESTS "shell/lib/run-unit.sh", suite->folder);
+	struct string_list paths =
+		find_files(suite, suite->name ? arena__printf(arena, TESTS "%s/*.sh", suite->name) :
+						USUAL_TESTS);
 
 	vec__for_each(path, &paths) {
+		bool is_unit = !strcmp(strrchr(*path, '.'), ".c");
 		struct test test = { .number = suite->tests.len + 1,
 				     .name = name_of(suite, *path) };
 
 		test.title = arena__printf(arena, "%s: %s", test.name,
 					   is_unit ? "Unit tests" : description_of(suite, *path));
-		if (is_unit) {
-			test.command[0] = arena__printf(
-				arena, "%s/source/" SHELL_TESTS "/lib/run-unit.sh", suite->folder);
+		test.command[0] = is_unit ? run_unit : arena__strdup(arena, *path);
+		if (is_unit)
 			test.command[1] =
 				arena__printf(arena, "%s/selftests/%s", suite->folder, test.name);
-		} else {
-			test.command[0] = arena__strdup(arena, *path);
-		}
 		vec__push(&suite->tests, test);
 	}
 	vec__deinit(&paths);
@@ -226,8 +227,10 @@ static int run_tests(struct suite *suite, unsigned int nr_jobs, int argc, char *
 {
 	bool only_list = argc && !strcmp(argv[0], "list");
 
-	add_tests(suite, "source/" UNIT_TESTS "/*.c", true);
-	add_tests(suite, "source/" SHELL_TESTS "/*.sh", false);
+	add_tests(suite);
+	if (!suite->tests.len && suite->name)
+		return message__fail("no suite '%s'; a checkout has live and upstream",
+				     suite->name);
 	if (!suite->tests.len)
 		return message__fail("the tests are not installed; run 'make check' in a checkout");
 	if (select_tests(suite, argc - only_list, argv + only_list))
@@ -281,6 +284,7 @@ int cmd_test(struct perf_context *context, int argc, char **argv)
 			  "show the output of tests that fail or skip; -vv of all"),
 		OPT_UINT('j', "jobs", &nr_jobs, "n", "tests at a time (default: one for each CPU)"),
 		OPT_BOOL('S', "sequential", &sequential, "run one test at a time"),
+		OPT_STRING(0, "suite", &suite.name, "name", "run another suite: live or upstream"),
 		OPT_STRING('w', "workload", &workload, "name", "run a bundled workload"),
 		OPT_BOOL(0, "list-workloads", &wants_workloads, "list the bundled workloads"),
 	};

@@ -63,9 +63,8 @@ def show_failure(failures, args):
 
 def run(args):
     sources = args.files or sorted(path for path in FIXTURES.iterdir() if path.suffix in COMPILERS)
-    wanted = [build for source in sources for build in builds_of(source.resolve())
+    builds = [build for source in sources for build in builds_of(source.resolve())
               if selects(args.on, build.tags())]
-    builds = [build for build in wanted if build.is_possible()]
     for target in {build.target for build in builds if build.compiler in ("gcc", "clang")}:
         build_library(target, args.keep)
     checked, failed = 0, defaultdict(list)
@@ -77,8 +76,8 @@ def run(args):
                     failed[build.source, case.line].append((build, case, problems, accesses))
     for _, failures in sorted(failed.items()):
         show_failure(failures, args)
-    print(f"{checked} answers in {len(builds)} builds ({len(wanted) - len(builds)} more lack a "
-          f"compiler): {sum(map(len, failed.values()))} failed, in {len(failed)} cases")
+    print(f"{checked} answers in {len(builds)} builds: "
+          f"{sum(map(len, failed.values()))} failed, in {len(failed)} cases")
     return 1 if failed or not checked else 0
 
 

@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Every way in which a file of cases is compiled."""
-import functools
 import itertools
 import os
-import shutil
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -30,22 +28,21 @@ TARGETS = [
     Target("ppc64v2", "powerpc", "powerpc64-linux-gnu", ("-mabi=elfv2",)),
 ]
 COMPILERS = {".c": ("gcc", "clang"), ".cc": ("gcc", "clang"), ".rs": ("rustc",), ".go": ("go",)}
+# Debian has Rust's standard library for the host alone. Go is built for each target with a goarch.
+ONLY_FOR = {"rustc": "x86_64", "go": "x86_64|arm64|ppc64le"}
 LEVELS = ("O0", "O2")
 
 
-def compile_with(command, **settings):
-    done = subprocess.run(command, capture_output=True, text=True, cwd=SUPPORT,
-                          env=os.environ | settings)
+def compile_with(command, folder, **settings):
+    """Run it in `folder`, where clang leaves its .dwo files."""
+    folder.mkdir(exist_ok=True)
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, cwd=folder,
+                              env=os.environ | settings)
+    except FileNotFoundError:
+        raise SystemExit(f"{command[0]} is not installed; make check installs it") from None
     if done.returncode:
         raise SystemExit(f"{' '.join(map(str, command))}:\n{done.stderr}")
-
-
-@functools.cache
-def has_rust_library(triple):
-    target = triple.replace("-", "-unknown-", 1)
-    done = subprocess.run(["rustc", "--print", "target-libdir", "--target", target],
-                          capture_output=True, text=True)
-    return not done.returncode and Path(done.stdout.strip()).is_dir()
 
 
 def build_library(target, folder):
@@ -53,7 +50,7 @@ def build_library(target, folder):
     library = folder / f"lib{target.name}.so"
     if not library.exists():
         compile_with([f"{target.triple}-gcc", *target.flags, "-w", "-shared", "-fPIC", "-nostdlib",
-                      "-o", library, "library.c"])
+                      "-o", library, SUPPORT / "library.c"], folder)
     return library
 
 
@@ -80,16 +77,6 @@ class Build(NamedTuple):
             return ["clang++" if is_cxx else "clang", f"--target={self.target.triple}"]
         return [self.compiler]
 
-    def is_possible(self):
-        if not shutil.which(self.driver()[0]):
-            return False
-        if self.compiler == "rustc":
-            return not self.target.name.startswith("ppc64v") and has_rust_library(
-                self.target.triple)
-        if self.compiler == "go":
-            return bool(self.target.goarch)
-        return bool(shutil.which(f"{self.target.triple}-gcc"))
-
     def binary(self, folder):
         return folder / f"{self.source.stem}_{self.name()}"
 
@@ -99,26 +86,27 @@ class Build(NamedTuple):
         changed = max(path.stat().st_mtime for path in (self.source, *SUPPORT.iterdir()))
         if binary.exists() and binary.stat().st_mtime > changed:
             return
+        work = binary.with_name(binary.name + ".work")
         if self.compiler == "rustc":
             compile_with(["rustc", "-g", f"-Copt-level={self.level[1]}", "--crate-type=cdylib",
                           "--crate-name=cases", "-Cprefer-dynamic", "-Awarnings", "-o", binary,
-                          f"--target={self.target.triple.replace('-', '-unknown-', 1)}",
-                          f"-Clinker={self.target.triple}-gcc", self.source])
+                          self.source], work)
         elif self.compiler == "go":
             compile_with(["go", "build", f"-gcflags=-l {'-N' * (self.level == 'O0')}", "-o", binary,
-                          self.source], GOARCH=self.target.goarch, CGO_ENABLED="0")
+                          self.source], work, GOARCH=self.target.goarch, CGO_ENABLED="0")
             binary.touch()
         else:
+            flags = [SUPPORT / flag if (SUPPORT / flag).is_file() else flag for flag in self.flags]
             libraries = [] if "-lstdc++" in self.flags else [
                 "-nostdlib", build_library(self.target, folder)]
             compile_with([*self.driver(), *self.target.flags, f"-{self.level}", "-g", "-I", SUPPORT,
                           "-Werror=implicit-function-declaration", "-Wl,-e,0", "-o", binary,
-                          self.source, *self.flags, *libraries])
+                          self.source, *flags, *libraries], work)
 
 
 def builds_of(source):
     for target, compiler, level, (condition, flags) in itertools.product(
             TARGETS, COMPILERS[source.suffix], LEVELS, read_variants(source)):
         build = Build(source, target, compiler, level, tuple(flags))
-        if selects(condition, build.tags()):
+        if selects(f"{condition} {ONLY_FOR.get(compiler, '')}", build.tags()):
             yield build

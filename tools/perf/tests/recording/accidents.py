@@ -136,11 +136,16 @@ class Recordings(Case):
         self.refused(perf("script", "-i", "absent.data"), "absent.data: .*No such file")
 
     def test_another_users_file(self):
-        if os.geteuid():
-            self.skipTest("only root can give a file away")
-        os.chown(save(numbered(1), "theirs.data"), 12345, -1)
-        self.refused(perf("script", "-i", "theirs.data"), "neither you nor root. Use -f")
-        self.expect(perf("script", "-f", "-i", "theirs.data", "-F", "period"), ["0"])
+        # Only root can give a file away, so fakeroot pretends that we did.
+        def read(*flags):
+            pretend = 'chown 12345 theirs.data && exec "$@"'
+            sanitizer = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
+            return perf("sh", "-c", pretend, "sh", PERF, "script", "-i", "theirs.data", *flags,
+                        command="fakeroot", env=os.environ | {"ASAN_OPTIONS": sanitizer})
+
+        save(numbered(1), "theirs.data")
+        self.refused(read(), "neither you nor root. Use -f")
+        self.expect(read("-f", "-F", "period"), ["0"])
 
 
 class Binaries(Case):

@@ -85,8 +85,6 @@ class Choice(Case):
 
 class Types(Case):
     def test_timer_samples_are_one_instruction_late(self):
-        if program().arch != "x86_64":
-            self.skipTest("the correction is on by default only for x86")
         recording, event, image = start("cpu-clock")
         recording.sample(event, image.instructions("get_balance")[1])
         self.expect(script(recording, "typeoff"), ["struct account +0x8 (balance)"])

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Every form that perf writes gives the same samples."""
-import shutil
 import struct
 import subprocess
 
@@ -172,8 +171,6 @@ class Stacks(Case):
     """At the entry of inner(), called from outer(). Every saved return address is in main()."""
 
     def unwind(self, compiler, pc, stack_pointer, link_register=None):
-        if not shutil.which(compiler):
-            self.skipTest(compiler + " is not installed")
         subprocess.run([compiler, "-O0", "-g", SOURCE, "-o", "stacks"], check=True)
         binary = Binary("stacks")
         recording, event, image = start(binary=binary)
@@ -241,8 +238,6 @@ class Kernel(Case):
 
     def test_kaslr(self):
         kernel = program("vmlinux", "-no-pie")
-        if "_text" not in kernel.symbols:
-            self.skipTest("the stand-in for a kernel is for x86")
         recording = Recording()
         event = recording.add_event("cycles:pp")
         image = recording.map_kernel(kernel, slide=KERNEL_TEXT + 0x200000)

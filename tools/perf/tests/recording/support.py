@@ -40,7 +40,7 @@ def start(event="cycles:pp", binary=None, **options):
 
 
 def perf(*arguments, command=PERF, **options):
-    done = subprocess.run([command, *arguments], capture_output=True, timeout=120, **options)
+    done = subprocess.run([command, *arguments], capture_output=True, **options)
     return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
 
 

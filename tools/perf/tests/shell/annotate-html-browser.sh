@@ -14,10 +14,13 @@ annotate --html page.html
 	printf '<script>%s</script>\n' "$(cat "$FIXTURES/measure-page.js")"
 } >measured.html
 
+flags=(--headless --no-first-run --disable-{gpu,quic,sync,background-networking,component-update})
+# Its sandbox refuses to run as root.
+((EUID)) || flags+=(--no-sandbox)
+
 measure() {
-	timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
-		--user-data-dir="$PWD/browser" --dump-dom "$@" "file://$PWD/measured.html" 2>err |
-		sed -n 's/.*<title>\(.*\)<\/title>.*/\1/p'
+	chromium "${flags[@]}" --user-data-dir="$PWD/browser" --dump-dom "$@" \
+		"file://$PWD/measured.html" 2>err | sed -n 's/.*<title>\(.*\)<\/title>.*/\1/p'
 }
 drawn='next 0+8, count 56+4, legible, fits'
 expect_equal "light, $drawn" "$(measure --window-size=1200,900)"

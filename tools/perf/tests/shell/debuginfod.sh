@@ -4,7 +4,6 @@
 . "$(dirname "$0")/lib/common.sh"
 . "$(dirname "$0")/lib/shop.sh"
 require gcc
-[[ $(/sbin/ldconfig -p) == *libdebuginfod.so.1* ]] || skip "libdebuginfod1 is not installed"
 
 build_shop gcc -g -O2
 record_shop

@@ -4,8 +4,8 @@
 . "$(dirname "$0")/lib/common.sh"
 
 staged=$(dirname "$PERF")/staged
-[ -d "$staged" ] || skip 'no staged install: run make check, without SANITIZE'
-require pkg-config
+[ -d "$staged" ] || fail 'there is no staged install: run make check'
+require pkg-config /usr/bin/perf
 cp -a "$staged" root
 PATH=$PWD/root/usr/bin:$PATH
 workload=root/usr/libexec/perf-datatype/workloads/datatype
@@ -14,10 +14,8 @@ expect_equal perf-datatype "$(ls root/usr/bin)"
 run perf-datatype test -w datatype 0
 run_fails perf-datatype test
 expect_match 'tests are not installed' err
-if perf --version 2>/dev/null | grep -qv perf-datatype; then
-	run perf datatype version
-	expect_match 'perf-datatype'
-fi
+run /usr/bin/perf datatype version
+expect_match 'perf-datatype'
 
 # The library exports what its header declares, and nothing else.
 nm -D --defined-only root/usr/lib/libperf-datatype.so | sed -n 's/.* T \([^@]*\).*/\1/p' | sort >exported
@@ -27,6 +25,11 @@ cc -std=c99 -pedantic -Wall -Werror -fsyntax-only root/usr/include/perf-datatype
 
 read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=$PWD/root PKG_CONFIG_LIBDIR=root/usr/lib/pkgconfig \
 	pkg-config --cflags --libs --keep-system-cflags --keep-system-libs perf-datatype)
+# A sanitized library loads only into a program with the same sanitizer.
+case $(nm -D root/usr/lib/libperf-datatype.so) in
+*__asan_init*) flags+=('-fsanitize=address,undefined') ;;
+*__tsan_init*) flags+=(-fsanitize=thread) ;;
+esac
 cc -Wall -Wextra -Werror -o list-accesses "$ROOT/samples/list-accesses.c" "${flags[@]}"
 run env LD_LIBRARY_PATH=root/usr/lib ./list-accesses $workload add_up
 expect_match 'load +struct order \+0x40 \(quantity\)'

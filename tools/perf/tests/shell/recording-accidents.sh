@@ -3,5 +3,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 
-require cc strip zstd
-python3 -m unittest recording.accidents
+require cc strip zstd fakeroot
+run_python_tests recording.accidents

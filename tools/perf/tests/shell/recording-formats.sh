@@ -4,4 +4,4 @@
 . "$(dirname "$0")/lib/common.sh"
 
 require cc zstd
-python3 -m unittest recording.formats
+run_python_tests recording.formats

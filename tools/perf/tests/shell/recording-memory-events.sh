@@ -4,4 +4,4 @@
 . "$(dirname "$0")/lib/common.sh"
 
 require cc
-python3 -m unittest recording.memory
+run_python_tests recording.memory

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
 
-[ "$(uname -m)" = x86_64 ] || skip "the correction is on by default only for x86"
+require_x86_host
 build_shop shop
 
 # Each event has one sample, on the `ret` after the load of `price`.

@@ -2,13 +2,14 @@
 # report: fields add up to their type, and types to the total
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
+. "$TESTS/shell/lib/report.sh"
 
-# Seeded random samples in this perf itself, which has unions, bit fields, arrays and inlining.
+# Seeded random samples in real code, which has unions, arrays and inlining.
+build_base_library lib.so
 python3 - <<'END'
 import json
 import os
 import random
-import re
 import subprocess
 from collections import Counter
 
@@ -36,15 +37,15 @@ def check_tree(rows):
     return total
 
 
-binary = Binary(PERF)
-functions = sorted(name for name in binary.symbols
-                   if re.fullmatch(r"(report_view|call_graph|sample_filter|hash_index)__\w+", name))
+binary = Binary("lib.so")
+functions = sorted(name for name, symbol in binary.symbols.items()
+                   if symbol.is_function and symbol.size > 100)
 for seed in (1, 2):
     rng = random.Random(seed)
     recording = Recording(binary.arch)
     events = [recording.add_event("cycles:pp"), recording.add_event("cpu-clock")]
     program = recording.map(binary)
-    addresses = [ip for name in rng.sample(functions, 6) for ip in program.instructions(name)]
+    addresses = [ip for name in rng.sample(functions, 12) for ip in program.instructions(name)]
     recorded = Counter()
     for _ in range(NR_SAMPLES):
         event, period = rng.randrange(len(events)), rng.randrange(1, 1 << 40)

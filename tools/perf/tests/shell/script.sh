@@ -4,4 +4,4 @@
 . "$(dirname "$0")/lib/common.sh"
 
 require cc objdump
-python3 -m unittest recording.fields
+run_python_tests recording.fields

@@ -14,7 +14,7 @@ add_test() {
 
 add_test a 'This passes' 'echo chatter'
 add_test a2 'This exits with 2 by accident' 'echo detail; grep x /absent'
-add_test b 'This is skipped' 'require no-such-program'
+add_test b 'This is skipped' 'SHARED=/absent require_shared'
 add_test c 'This crashes where it should refuse' 'run_fails sh -c "kill -SEGV \$\$"'
 
 run ./perf test list
@@ -24,7 +24,7 @@ run_fails ./perf test
 expect_match '^  1: a: This passes +: Ok$'
 expect_match '^  2: .*: FAILED!$'
 expect_match '^  3: .*: Skip$'
-expect_match 'no-such-program is not installed'
+expect_match 'there is no \.\./shared'
 expect_match '^  4: .*: FAILED!$'
 expect_no_match 'chatter|detail'
 expect_equal '1 passed, 2 failed, 1 skipped' "$(tail -n 1 out)"
@@ -36,6 +36,24 @@ expect_match detail
 expect_no_match chatter
 run_fails ./perf test 5
 expect_match "no test matches '5'" err
+
+add_test a 'This lacks a tool' 'require no-such-program'
+run_fails ./perf test a
+expect_match 'no-such-program is not installed'
+
+# The limit ends what the test started, too: the lock is free again.
+add_test a 'This hangs' "flock '$PWD/lock' sleep 1000"
+PERF_TEST_SECONDS=1 run_fails ./perf test a
+expect_match ': FAILED!$'
+flock --wait 60 lock true
+
+mkdir source/tools/perf/tests/live
+mv $suite/b.sh source/tools/perf/tests/live
+run ./perf test --suite live list
+expect_equal '  1: b: This is skipped' "$(cat out)"
+run_fails ./perf test b:
+run_fails ./perf test --suite dead
+expect_match "no suite 'dead'" err
 
 run "$PERF" test --list-workloads
 expect_match '^datatype$'

@@ -2,10 +2,9 @@
 # The answers for every instruction of a library do not depend on the number of threads
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
+. "$TESTS/shell/lib/report.sh"
 
-# Many units that share types, and no sanitizer's code in them.
-(cd "$ROOT/tools" && cc -std=gnu11 -D_GNU_SOURCE -O1 -g -shared -fPIC -I. -o "$SCRATCH/lib.so" \
-	lib/*.c lib/cli/*.c)
+build_base_library lib.so
 "$ROOT/scripts/make-recording" perf.data lib.so all
 for jobs in 1 2 5; do
 	run "$PERF" report --stdio -s symoff,typeoff,srcline -j $jobs

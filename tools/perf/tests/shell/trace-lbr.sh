@@ -71,7 +71,7 @@ run_fails "$PERF" report -i plain.data --stdio --branch-history
 expect_match 'plain.data has no branch stacks' err
 
 # A sample in memset takes its type from the caller, which the LBR names by its call instruction.
-[ "$(uname -m)" = x86_64 ] || exit 0
+require_x86_host
 gcc -O2 -g -fno-builtin -nostdlib -static -Wl,-e,clear -o clear -x c - <<'END'
 struct page { long words[64]; };
 void *memset(void *to, int byte, unsigned long size);

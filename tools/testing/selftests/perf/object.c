@@ -8,7 +8,6 @@
 #include "util/dwarf/lines.h"
 #include "util/object/build-id.h"
 
-#define COMMAND_NOT_FOUND 127
 #define FIXTURES "\"$TESTS\"/fixtures/object"
 
 typedef struct __test_metadata test_case;
@@ -25,14 +24,11 @@ static int shell(const char *command)
 	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-/* Run a shell command, and leave the calling function if a tool is missing or it fails. */
+/* Run a shell command, and leave the calling function if it fails. */
 #define BUILD(...)                                                                                 \
 	do {                                                                                       \
 		char *command __autofree = xasprintf(__VA_ARGS__);                                 \
-		int status = shell(command);                                                       \
-		if (status == COMMAND_NOT_FOUND)                                                   \
-			SKIP(return, "a tool is not installed");                                   \
-		ASSERT_EQ(0, status);                                                              \
+		ASSERT_EQ(0, shell(command));                                                      \
 	} while (0)
 
 static void close_object(struct object **object)

@@ -20,4 +20,8 @@
 #include <kselftest_harness.h>
 #undef _exit
 
+/* The harness gives a case 30 seconds, too few on a busy machine. The whole test has a limit. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 0
+
 #endif

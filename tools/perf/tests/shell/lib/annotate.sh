@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # For the tests of annotate --data-type, whose fixtures count on gcc's code for x86-64.
 require gcc python3 objdump
-[ "$(uname -m)" = x86_64 ] || skip "the fixtures are for x86-64"
+require_x86_host
 
 FIXTURES=$TESTS/fixtures/annotate
 

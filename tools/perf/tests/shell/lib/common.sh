@@ -4,6 +4,13 @@
 # the user's settings and caches, and fails at the first command that fails.
 set -euo pipefail
 
+# The test starts again under a time limit, which ends its children too. `timeout` leaves the
+# terminal's process group, where Ctrl-C would miss it, so it is told when its parent ends.
+if [ "${PERF_TEST_TIMER:-}" != $PPID ]; then
+	PERF_TEST_TIMER=$$ exec setpriv --pdeathsig TERM \
+		timeout --kill-after=10 "${PERF_TEST_SECONDS:-600}" bash "$0" "$@"
+fi
+
 TESTS=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 ROOT=$(realpath "$TESTS/../../..")
 PERF=$(realpath "${PERF:-$ROOT/tools/perf/perf}")
@@ -21,7 +28,7 @@ export UBSAN_OPTIONS=exitcode=$EXIT_SANITIZER:print_stacktrace=1
 export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 export HOME=$SCRATCH DEBUGINFOD_CACHE_PATH=$SCRATCH/.debuginfod LC_ALL=C.UTF-8
 export PYTHONPATH=$ROOT/scripts:$TESTS PYTHONDONTWRITEBYTECODE=1
-unset DEBUGINFOD_URLS PERF_CONFIG PERF_PAGER PAGER NO_COLOR MAKEFLAGS MAKELEVEL
+unset PERF_TEST_TIMER DEBUGINFOD_URLS PERF_CONFIG PERF_PAGER PAGER NO_COLOR MAKEFLAGS MAKELEVEL
 
 skipped=false
 
@@ -36,6 +43,7 @@ finish() {
 	exit "$status"
 }
 trap finish EXIT
+trap 'echo "${0##*/}: out of time, or stopped, in: $BASH_COMMAND" >&2; exit 1' TERM
 trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 cd "$SCRATCH"
 
@@ -44,38 +52,48 @@ fail() {
 	exit 1
 }
 
-skip() {
-	echo "$*"
+# require COMMAND...: fail unless all are installed.
+require() {
+	for command; do
+		command -v "$command" >/dev/null ||
+			fail "$command is not installed; scripts/packages.txt lists what the tests need"
+	done
+}
+
+# require_shared: the only way to skip. Other people's recordings cannot be part of the checkout.
+require_shared() {
+	[ ! -d "$SHARED" ] || return 0
+	echo "there is no ../shared, which holds third-party recordings"
 	skipped=true
 	exit $EXIT_SKIP
 }
 
-# require COMMAND...: skip unless all are installed.
-require() {
-	for command; do
-		command -v "$command" >/dev/null || skip "$command is not installed"
-	done
+require_x86_host() {
+	[ "$(uname -m)" = x86_64 ] || fail "this test needs an x86-64 machine"
 }
 
-require_shared() {
-	[ -d "$SHARED/recordings" ] || skip "there are no third-party recordings in ../shared"
-}
-
+# require_upstream: for tests/upstream.
 require_upstream() {
-	[ -x "${PERF_UPSTREAM:-}" ] || skip "PERF_UPSTREAM does not name an upstream perf"
+	[ -x "${PERF_UPSTREAM:-}" ] ||
+		fail "PERF_UPSTREAM does not name an upstream perf; make check-upstream builds one"
 }
 
-# require_feature NAME: skip unless `perf version --build-options` has it on.
+# require_feature NAME: fail unless `perf version --build-options` has it on.
 require_feature() {
-	[[ $("$PERF" version --build-options) == *" $1: [ on"* ]] || skip "built without $1"
+	[[ $("$PERF" version --build-options) == *" $1: [ on"* ]] || fail "perf is built without $1"
 }
 
-# record ARGUMENT...: `perf record`, or a skip where this user may not record.
+# record ARGUMENT...: `perf record`, for tests/live.
 record() {
-	"$PERF" record -q -e cpu-clock:u -o probe.data true 2>/dev/null ||
-		skip "perf record is not installed, or not permitted here"
-	rm probe.data
-	"$PERF" record -q "$@"
+	"$PERF" record -q "$@" ||
+		fail "perf record failed; it needs linux-perf, and kernel.perf_event_paranoid at 2 or less"
+}
+
+# run_python_tests MODULE: its unittest cases must all run, and pass.
+run_python_tests() {
+	python3 -m unittest "$1" 2>&1 | tee unittest.log
+	expect_match '^Ran [1-9]' unittest.log
+	expect_match '^OK$' unittest.log
 }
 
 # run COMMAND...: it must succeed. Its stdout is left in ./out, and its stderr in ./err.

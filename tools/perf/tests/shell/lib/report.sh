@@ -7,6 +7,12 @@ build_shop() {
 	gcc -O2 -g -fcf-protection=none -o "$@" "$TESTS/fixtures/report/shop.c"
 }
 
+# build_base_library OUTPUT: tools/lib, as many units that share types, with no sanitizer's code.
+build_base_library() {
+	cc -std=gnu11 -D_GNU_SOURCE -O1 -g -shared -fPIC -I"$ROOT/tools" -o "$1" \
+		"$ROOT"/tools/lib/{.,cli}/*.c
+}
+
 make_recording() {
 	"$ROOT/scripts/make-recording" "$@"
 }

@@ -18,7 +18,7 @@ record_shop() {
 }
 
 report_shop() {
-	timeout 60 "$PERF" "${PERF_OPTIONS[@]}" report -i perf.data --stdio -s sym,typeoff -F sym,typeoff -t '|' "$@"
+	"$PERF" "${PERF_OPTIONS[@]}" report -i perf.data --stdio -s sym,typeoff -F sym,typeoff -t '|' "$@"
 }
 
 # fields_in_report: the struct rows of ./out, as "FUNCTION TYPE +OFFSET (FIELD)".

@@ -3,7 +3,7 @@
 # A terminal of the test's own, to run the TUI in.
 require tmux
 
-readonly POLL_SECONDS=0.05 PATIENCE_SECONDS=60
+readonly POLL_SECONDS=0.05 PATIENCE_SECONDS=${PERF_TEST_PATIENCE:-60}
 
 terminal() { tmux -u -f /dev/null -S "$SCRATCH/tmux" "$@"; }
 cleanup() { terminal kill-server 2>/dev/null; }

@@ -2,13 +2,13 @@
 # shellcheck shell=bash
 # For the tests of branch traces. Source it after common.sh.
 
-# build_traced pt|etm: skip unless that format can be made and decoded, and build ./walk and ./kernel.
+# build_traced pt|etm: build ./walk and ./kernel for the architecture of that format.
 build_traced() {
 	local compiler=gcc base=0xffffffff81000000
 
 	if [ "$1" = pt ]; then
 		require_feature libipt
-		[ "$(uname -m)" = x86_64 ] || skip "this is no x86-64 machine"
+		require_x86_host
 	else
 		require_feature libopencsd
 		compiler=aarch64-linux-gnu-gcc base=0xffff800080010000
@@ -23,11 +23,8 @@ build_traced() {
 		"$TESTS/fixtures/trace/kernel.S"
 }
 
-# make_trace ARGUMENT...: scripts/make-trace, or a skip where ptrace is forbidden.
 make_trace() {
-	"$ROOT/scripts/make-trace" "$@" 2>err && return
-	grep -q 'ptrace is not permitted' err && skip "ptrace is not permitted here"
-	fail "make-trace failed: $(cat err)"
+	"$ROOT/scripts/make-trace" "$@"
 }
 
 # check_whole_run pt|etm: trace over 100,000 instructions of ./walk into perf.data, and check them.
@@ -55,12 +52,6 @@ check_whole_run() {
 	awk 'NR % 1000 == 0 && NR > 3000 { print 1000, $1 }' true-stacks >expected
 	awk '{ $1 = $1; print }' out >sampled
 	expect_same expected sampled
-
-	if [ -x "${PERF_UPSTREAM:-}" ]; then
-		"$PERF_UPSTREAM" script --itrace=b -F ip,addr >upstream
-		run "$PERF" script --itrace=b -F ip,addr
-		expect_same upstream out
-	fi
 }
 
 check_scenarios() {

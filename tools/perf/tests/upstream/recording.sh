@@ -1,8 +1,8 @@
 #!/bin/bash
 # Recordings: upstream perf reads the same samples
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 
 require cc zstd
 require_upstream
-python3 -m unittest recording.upstream
+run_python_tests recording.upstream

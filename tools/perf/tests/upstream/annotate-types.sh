@@ -1,7 +1,7 @@
 #!/bin/bash
 # annotate --data-type has upstream's text
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 . "$TESTS/shell/lib/annotate.sh"
 
 require_upstream

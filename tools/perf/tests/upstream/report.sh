@@ -1,7 +1,7 @@
 #!/bin/bash
 # report, mem report and diff print upstream's text
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
 
 require_upstream

@@ -1,7 +1,7 @@
 #!/bin/bash
 # annotate: the same annotated code as upstream perf
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 require x86_64-linux-gnu-gcc python3
 require_upstream
 

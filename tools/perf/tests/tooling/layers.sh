@@ -1,7 +1,7 @@
 #!/bin/bash
 # scripts/check-layers passes a sound tree, and finds each kind of fault
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 
 # put FILE LINE...: add the lines to a source file under tools/perf, and compile it.
 put() {

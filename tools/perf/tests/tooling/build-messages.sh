@@ -1,7 +1,7 @@
 #!/bin/bash
 # The build names a missing library and its package
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 
 require make
 run_fails make -C "$ROOT" O="$PWD/build" CPPFLAGS='-nostdinc -I.'

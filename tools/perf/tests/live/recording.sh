@@ -1,7 +1,7 @@
 #!/bin/bash
 # Recordings: what the distribution's perf record writes
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 
 require cc
 cc -O2 -g -fomit-frame-pointer -o program "$TESTS/fixtures/recording/program.c"
