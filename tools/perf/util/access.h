@@ -23,7 +23,7 @@ enum evidence {
 	EVIDENCE_MEMBER,
 	EVIDENCE_CALL_RESULT,
 	EVIDENCE_LATER_USE,
-	EVIDENCE_ENCLOSING_TYPE,
+	EVIDENCE_GUESS,
 	EVIDENCE_CALLER,
 	EVIDENCE_DATA_ADDRESS,
 	EVIDENCE_INSTRUCTION, /* a pseudo type */
@@ -37,6 +37,13 @@ struct evidence_text {
 
 /* Static text. The name is stable, for statistics and JSON. */
 const struct evidence_text *evidence__text(enum evidence evidence);
+
+/* A rule that makes guesses. util/infer/heuristics/heuristics.c has the table of them. */
+struct heuristic {
+	const char *name;    /* stable, for reports and JSON: "enclosing_struct" */
+	const char *habit;   /* of programmers, which it relies on */
+	const char *example; /* source that has the habit */
+};
 
 /* Where the instance is, if the code shows it. */
 enum storage {
@@ -55,9 +62,10 @@ struct typed_access {
 	 */
 	const char *field;
 	const char *detail; /* NULL, or a failure's cause and remedy with the file's name in them */
-	u64 address;	    /* of the instruction that made the access */
-	u64 offset;	    /* in the type; under a variable index, in element 0 */
-	u32 size;	    /* bytes touched */
+	const struct heuristic *guess; /* NULL for a fact; else the guess that this rests on */
+	u64 address;		       /* of the instruction that made the access */
+	u64 offset;		       /* in the type; under a variable index, in element 0 */
+	u32 size;		       /* bytes touched */
 	/*
 	 * Count the sample once, on `member` and its ancestors; for an undecided union this is the
 	 * union. A pair or a wide copy also touches everything up to `last_member`.

@@ -13,6 +13,7 @@ static void answer_pseudo(struct typed_access *answer, enum pseudo_type pseudo)
 	answer->field = NULL;
 	answer->offset = answer->member = answer->last_member = 0;
 	answer->evidence = EVIDENCE_INSTRUCTION;
+	answer->guess = NULL;
 	answer->failure = FAILURE_NONE;
 }
 
@@ -118,6 +119,9 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 	answer->type = type_registry__publish(infer->registry, claim->type);
 	answer->failure = FAILURE_NONE;
 	answer->evidence = claim->is_spread ? EVIDENCE_LATER_USE : origins[claim->origin].evidence;
+	answer->guess = claim->guess;
+	if (claim->guess)
+		answer->evidence = EVIDENCE_GUESS;
 	answer->in_array = claim->in_array;
 	answer->storage = claim->storage;
 	answer->offset = choice->placement.offset;

@@ -59,10 +59,11 @@ struct claim {
 	struct type *type; /* NULL: into `region`, whose variables are looked up by offset */
 	s64 offset;
 	s64 stride;
-	const char *name; /* of the variable or function that it comes from */
-	u32 region;	  /* a value */
-	u32 insn;	  /* where it comes from */
-	u16 depth;	  /* of the variable's scope */
+	const char *name;	       /* of the variable or function that it comes from */
+	const struct heuristic *guess; /* NULL for a fact; else the guess that it follows from */
+	u32 region;		       /* a value */
+	u32 insn;		       /* where it comes from */
+	u16 depth;		       /* of the variable's scope */
 	u8 origin;
 	u8 trust;
 	u8 support; /* how many other pieces of evidence say the same */

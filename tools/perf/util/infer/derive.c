@@ -23,6 +23,7 @@ static void add_loaded(struct type *pointee, const struct choice *from, u32 load
 		return;
 	claim = claim__to(pointee, ORIGIN_MEMBER, NULL, load);
 	claim.trust = MIN(from->claim.trust, TRUST_EARLIER);
+	claim.guess = from->claim.guess;
 	claims__add(claims, &claim);
 }
 

@@ -4,18 +4,25 @@
 #include "util/infer/propagate.h"
 
 /* The first that has a guess wins. */
-static bool (*const heuristics[])(struct guess_site *site, struct claim *guess) = {
-	/* What an inlined function computes, and code outside it uses, is its result. */
-	guess_inlined_result,
-	/* A `void *` member that is loaded twice holds the same type both times. */
-	guess_same_member,
-	/* An inlined function of just the struct that holds a `void *` is that member's accessor.
-	 */
-	guess_accessor,
-	/* An .isra clone is passed what one of its callers passes. */
-	guess_passed,
-	/* An access outside a struct is to the one struct that encloses it, or to a neighbour. */
-	guess_cast,
+static const struct {
+	struct heuristic about;
+	bool (*guess)(struct guess_site *site, struct claim *guess);
+} heuristics[] = {
+	{ { "inlined_result", "what an inlined function computes for its caller is its result",
+	    "EXT4_SB(sb)->s_es" },
+	  guess_inlined_result },
+	{ { "same_member", "a void * member that is loaded twice holds one type",
+	    "use_item(d->private); ((struct item *)d->private)->weight" },
+	  guess_same_member },
+	{ { "accessor",
+	    "an inlined function of just the struct that holds a void * is that member's accessor",
+	    "item_of(device)->weight" },
+	  guess_accessor },
+	{ { "passed", "all callers pass a clone the same type", "f.isra.0(p->owner)" },
+	  guess_passed },
+	{ { "enclosing_struct", "an access outside a struct is to the one struct that holds it",
+	    "((struct tcp_sock *)sk)->snd_una" },
+	  guess_cast },
 };
 
 struct attempt {
@@ -28,8 +35,9 @@ static void try_heuristics(struct guess_site *site)
 	struct claim guess;
 
 	for (size_t i = 0; i < ARRAY_SIZE(heuristics); i++) {
-		if (!heuristics[i](site, &guess))
+		if (!heuristics[i].guess(site, &guess))
 			continue;
+		guess.guess = &heuristics[i].about;
 		/* A guess from the accesses alone holds only on their path. */
 		if (guess.origin >= ORIGIN_SAME_MEMBER) {
 			guess.insn = site->access->insn;
