@@ -5,6 +5,7 @@
 
 #include "ui/stdio/code.h"
 #include "ui/tui/tui.h"
+#include "util/view/events.h"
 
 struct code_run {
 	const struct code_options *options;
@@ -122,10 +123,11 @@ static int explain_no_output(const struct code_run *run, const struct profile *p
 
 static int print_profile(struct code_run *run, struct profile *profile)
 {
-	for (u32 first = 0, count; first < profile->events.len; first += count) {
-		count = code_options__run_length(run->options, profile, first);
-		print_events(run, profile, first, count);
-	}
+	event_runs shown = profile__event_runs(profile, run->options->group);
+
+	vec__for_each(events, &shown)
+		print_events(run, profile, events->first, events->count);
+	vec__deinit(&shown);
 	if (!run->nr_printed)
 		return explain_no_output(run, profile);
 	if (!run->command->quiet)

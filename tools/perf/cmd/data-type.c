@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "cmd/no-types.h"
-#include "cmd/output-file.h"
 #include "ui/event-text.h"
+#include "ui/export.h"
 #include "ui/html/page.h"
 #include "ui/json/data-type.h"
 #include "ui/stdio/data-type.h"
 #include "ui/tui/tui.h"
+#include "util/view/events.h"
 
 struct type_run {
 	const struct profile_command *command;
@@ -81,22 +82,26 @@ static bool names_events(const struct type_run *run, const struct type_view *vie
 /* As upstream: each event or group in turn, and each type once for each object. */
 static void print_trees(const struct type_run *run)
 {
+	event_runs shown = profile__event_runs(run->profile, run->code->group);
 	struct type_view_options options = view_options(run);
 
+	/* --show-memory keeps all events together: loads and stores are often two. */
+	if (run->options->show_memory) {
+		shown.items[0] = (struct event_run){ 0, run->profile->events.len };
+		shown.len = 1;
+	}
 	options.by_object = true;
 	options.skip_empty = run->code->skip_empty;
-	for (; options.first_event < run->profile->events.len;
-	     options.first_event += options.nr_events) {
+	vec__for_each(events, &shown) {
 		struct type_printer printer;
 
-		/* --show-memory keeps all events together: loads and stores are often two. */
-		if (!run->options->show_memory)
-			options.nr_events = code_options__run_length(run->code, run->profile,
-								     options.first_event);
+		options.first_event = events->first;
+		options.nr_events = events->count;
 		printer = printer_for(run, type_view__create(run->profile, &options));
 		type_printer__print_trees(&printer, names_events(run, printer.view));
 		type_view__destroy(printer.view);
 	}
+	vec__deinit(&shown);
 }
 
 static void print_text(const struct type_run *run, const struct type_stats *stats)
@@ -144,8 +149,7 @@ static int write_page(const struct type_run *run)
 	struct error error;
 
 	html_page__write(run->view, run->advice, &sources, &html);
-	if (output_file__write(run->options->html, &run->command->request, html.items, html.len,
-			       &error))
+	if (export__write(run->options->html, &html, run->profile, &sources, &error))
 		return message__fail("%s", error.message);
 	profile_command__warn_of_sources(run->command, &sources);
 	if (!run->command->quiet && strcmp(run->options->html, "-") != 0)

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/report.h"
 
-#include "cmd/output-file.h"
+#include <string.h>
+
 #include "lib/cli/progress.h"
+#include "ui/export.h"
 #include "ui/json/report.h"
 #include "ui/pprof/pprof.h"
 #include "ui/stdio/recording-summary.h"
 #include "ui/tui/tui.h"
+#include "util/view/events.h"
 
 #define DEFAULT_SORT "comm,dso,symbol"
 #define BRANCH_HISTORY_SORT "srcline,symbol,dso"
@@ -74,8 +77,7 @@ static int write_pprof(struct report_command *command)
 	if (!profile)
 		return EXIT_FAILURE;
 	pprof__encode(profile, &bytes);
-	if (output_file__write(command->pprof, &command->profile.request, bytes.items, bytes.len,
-			       &error))
+	if (export__write(command->pprof, &bytes, profile, NULL, &error))
 		status = message__fail("%s", error.message);
 	else
 		profile_command__print_notes(&command->profile, profile);
@@ -159,11 +161,12 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 			  struct error *error)
 {
 	const char *input = profile->inputs.items[0];
-	bool has_call_chains = false, has_memory = false;
+	bool has_call_chains = false, has_memory = false, has_groups = false;
 
 	vec__for_each(event, &profile->events) {
 		has_call_chains |= event->has_call_chains;
 		has_memory |= event->is_memory;
+		has_groups |= event->nr_members > 1;
 	}
 	if (!has_memory &&
 	    (command->profile.request.weigh_by_latency || format->details & PROFILE_DATA_SOURCE))
@@ -175,6 +178,10 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 		return error__set(error, "--group-sort-idx counts from 0, and %s has %zu event%s",
 				  input, (size_t)profile->events.len,
 				  profile->events.len > 1 ? "s" : "");
+	/* Where all events stand side by side, the rows follow the cores that did the work. */
+	if (!option_parser__given(parser, "group-sort-idx") &&
+	    (command->json || (command->view.grouping == GROUPING_FORCED && !has_groups)))
+		command->view.sort_slot = profile__main_twin(profile, 0);
 	if (has_call_chains)
 		return 0;
 	if (command->call_graph && command->style.call_graph.style != CALL_GRAPH_NONE)
@@ -327,6 +334,9 @@ int report_command__run(struct report_command *command, struct perf_context *con
 			MAX_STACK_LIMIT);
 	if (command->stats || command->header_only)
 		return print_summaries(command, &context->terminal);
+	if (command->pprof && !strcmp(command->pprof, "-") && context->terminal.is_interactive)
+		return message__usage(
+			"a pprof profile is binary; name a file, or redirect standard output");
 	if (command->pprof)
 		return write_pprof(command);
 	return report(command, &context->terminal, parser);

@@ -32,10 +32,6 @@ struct code_options {
 	enum offset_level offset_level;
 };
 
-/* How many events, from `first`, are shown side by side: its group, or with --group all. */
-u32 code_options__run_length(const struct code_options *options, const struct profile *profile,
-			     u32 first);
-
 /* "Percent", "Samples" or "Period". */
 const char *code_options__count_title(const struct code_options *options);
 

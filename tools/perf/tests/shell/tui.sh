@@ -56,7 +56,7 @@ sees 'Printed to walk.annotation'
 expect_no_match 'Follow the list|data-type'
 expect_match '→ callq +heavy' walk.annotation
 press P
-sees 'Not printed: walk.annotation: File exists'
+sees 'walk.annotation is there already'
 
 echo "help and resizing"
 press h

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "lib/cli/output-file.h"
 #include "ui/html/escape.h"
 #include "ui/html/line-map.h"
 #include "util/view/type-layout.h"
@@ -36,7 +37,8 @@ static void add_head(struct page *page)
 
 	textbuf__add(
 		html,
-		"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+		"<!DOCTYPE html>\n<!-- " OUTPUT_SEAL
+		" -->\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
 	html__wrap(html, "<title>Data types in ", profile->inputs.items[0], "</title>\n");

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/pprof/pprof.h"
 
+#include <endian.h>
 #include <libdeflate.h>
 #include <string.h>
 
+#include "lib/cli/output-file.h"
 #include "lib/printable.h"
 #include "ui/pprof/protobuf.h"
 #include "util/object/build-id.h"
 #include "util/recording/recording.h"
+#include "util/view/events.h"
 
 /* Raised when a frame, label or sample type changes its meaning. */
 #define FORMAT_COMMENT "perf-data-type pprof 1"
@@ -65,6 +68,8 @@ struct encoder {
 	struct u64map function_ids, mapping_ids, code_location_ids, name_location_ids;
 	u64 nr_locations;
 	bool has_latency;
+	u32 *main_twins; /* by event */
+	VEC(u32) summed; /* the main twins of those that have others */
 };
 
 static u64 string_id(struct encoder *encoder, const char *text)
@@ -223,6 +228,10 @@ static void add_values(const struct encoder *encoder, const struct profile_entry
 	}
 	if (encoder->has_latency)
 		protobuf__add_varint(&values, entry->counts.latency);
+	vec__for_each(twin, &encoder->summed)
+		protobuf__add_varint(&values, *twin == encoder->main_twins[entry->event] ?
+						      entry->counts.period :
+						      0);
 	protobuf__move_in(sample, SAMPLE_VALUE, &values);
 }
 
@@ -251,9 +260,29 @@ static void add_sample_type(struct encoder *encoder, const char *name, const cha
 	protobuf__move_in(&encoder->message, PPROF_SAMPLE_TYPE, &type);
 }
 
+/* On a hybrid CPU no one event has the whole run, so each set of twins gets a type for its sum. */
+static void add_sums_of_twins(struct encoder *encoder, const char **names)
+{
+	const struct profile *profile = encoder->profile;
+
+	encoder->main_twins = xcalloc(profile->events.len, sizeof(u32));
+	for (u32 i = 0; i < profile->events.len; i++) {
+		u32 twin = encoder->main_twins[i] = profile__main_twin(profile, i);
+		const struct profile_event *event = &profile->events.items[twin];
+
+		if (twin == i || event->is_dummy || names[twin])
+			continue;
+		names[twin] = arena__printf(&encoder->strings.arena, "all/%s",
+					    profile_event__without_pmu(event));
+		add_sample_type(encoder, names[twin], "count");
+		vec__push(&encoder->summed, twin);
+	}
+}
+
 static void add_sample_types(struct encoder *encoder)
 {
 	const struct profile *profile = encoder->profile;
+	const char **sum_names __autofree = xcalloc(profile->events.len, sizeof(*sum_names));
 
 	add_sample_type(encoder, "samples", "count");
 	vec__for_each(event, &profile->events) {
@@ -264,10 +293,14 @@ static void add_sample_types(struct encoder *encoder)
 	}
 	if (encoder->has_latency)
 		add_sample_type(encoder, "latency", "cycles");
-	vec__for_each(event, &profile->events) {
+	add_sums_of_twins(encoder, sum_names);
+	for (u32 i = 0; i < profile->events.len; i++) {
+		const struct profile_event *event = &profile->events.items[i];
+
 		if (event->total.samples) {
 			protobuf__add_number(&encoder->message, PPROF_DEFAULT_SAMPLE_TYPE,
-					     string_id(encoder, event->name));
+					     string_id(encoder, sum_names[encoder->main_twins[i]] ?:
+									event->name));
 			break;
 		}
 	}
@@ -300,13 +333,23 @@ static void add_times(struct encoder *encoder)
 	protobuf__add_number(&encoder->message, PPROF_DURATION_NANOS, duration);
 }
 
+/* libdeflate writes no comment into a gzip header, so the header and trailer of RFC 1952 are ours.
+ */
 static void compress_into(const struct textbuf *plain, struct textbuf *bytes)
 {
+	/* The magic number, deflate, "has a comment", no time, no hint, any system; the comment. */
+	static const char header[] = "\x1f\x8b\x08\x10\0\0\0\0\0\xff" OUTPUT_SEAL;
 	struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
+	const u32 trailer[] = { htole32(libdeflate_crc32(0, plain->items, plain->len)),
+				htole32(plain->len) };
+	size_t bound = libdeflate_deflate_compress_bound(compressor, plain->len);
+	char *packed __autofree = xmalloc(bound);
 
-	vec__reserve(bytes, libdeflate_gzip_compress_bound(compressor, plain->len));
-	bytes->len = libdeflate_gzip_compress(compressor, plain->items, plain->len, bytes->items,
-					      bytes->capacity);
+	textbuf__add_bytes(bytes, header, sizeof(header));
+	textbuf__add_bytes(
+		bytes, packed,
+		libdeflate_deflate_compress(compressor, plain->items, plain->len, packed, bound));
+	textbuf__add_bytes(bytes, (const char *)trailer, sizeof(trailer));
 	libdeflate_free_compressor(compressor);
 }
 
@@ -323,6 +366,8 @@ void pprof__encode(struct profile *profile, struct textbuf *bytes)
 		add_sample(&encoder, entry);
 	compress_into(&encoder.message, bytes);
 
+	free(encoder.main_twins);
+	vec__deinit(&encoder.summed);
 	textbuf__deinit(&encoder.message);
 	strpool__deinit(&encoder.strings);
 	u64map__deinit(&encoder.string_ids);

@@ -15,6 +15,7 @@
 struct graph_printer {
 	const struct call_graph_options *options;
 	const struct table_style *style;
+	struct table_line *line;
 	FILE *out;
 	u64 total_period;
 	struct textbuf margin; /* with a "|" for each branch that goes on below */
@@ -144,16 +145,17 @@ static void print_tree(struct graph_printer *printer, const struct call_node *ro
 	fputc('\n', printer->out);
 }
 
-static void print_path(const struct graph_printer *printer, const struct call_node *node)
+static void add_path(const struct graph_printer *printer, const struct call_node *node)
 {
 	const char *separator = printer->style->separator ? printer->style->separator : ";";
 
 	if (node->parent->name)
-		print_path(printer, node->parent);
+		add_path(printer, node->parent);
 	if (printer->options->style == CALL_GRAPH_FLAT)
-		fprintf(printer->out, "\n" FLAT_FRAME_MARGIN "%s", node->name);
+		textbuf__add(&printer->line->text, "\n" FLAT_FRAME_MARGIN);
 	else
-		fprintf(printer->out, "%s%s", node->parent->name ? separator : " ", node->name);
+		textbuf__add(&printer->line->text, node->parent->name ? separator : " ");
+	table_line__add_name(printer->line, node->name, 0);
 }
 
 static void print_paths(const struct graph_printer *printer, const struct call_graph *graph)
@@ -167,8 +169,9 @@ static void print_paths(const struct graph_printer *printer, const struct call_g
 			break;
 		fputs(is_flat ? FLAT_VALUE_MARGIN : "", printer->out);
 		print_value(printer, end->self, printer->total_period);
-		print_path(printer, end);
-		fputs(is_flat ? "\n\n" : "\n", printer->out);
+		add_path(printer, end);
+		textbuf__add(&printer->line->text, is_flat ? "\n" : "");
+		table_line__print(printer->line);
 	}
 }
 
@@ -189,6 +192,7 @@ void call_graph__print(const struct report_view *view, const struct report_table
 	struct graph_printer printer = {
 		.options = options,
 		.style = line->style,
+		.line = line,
 		.out = line->out,
 		.total_period = report_view__total(view, table, 0)->period,
 	};

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ui/event-text.h"
+#include "ui/stdio/separated.h"
 
 enum figure {
 	FIGURE_BASELINE,
@@ -257,9 +258,10 @@ static void print_header(struct diff_printer *printer)
 
 void diff_view__print(const struct diff_view *diff, const struct diff_style *style, FILE *out)
 {
-	struct diff_printer printer = { diff, style,
-					.line = { .style = &style->table, .out = out } };
+	struct separated_output output __cleanup(separated_output__end);
+	struct diff_printer printer = { diff, style, .line.style = &style->table };
 
+	out = printer.line.out = separated_output__begin(&output, style->table.separator, out);
 	plan_columns(&printer);
 	vec__for_each(table, &diff->view.tables) {
 		printer.table = table;

@@ -48,6 +48,9 @@ void table_line__add_name(struct table_line *line, const char *name, size_t widt
 	const char *separator = line->style->separator;
 	size_t start = line->text.len, length = strlen(name);
 
+	/* A row must not pass for a comment. */
+	if (separator && !start && *name == '#')
+		textbuf__add(&line->text, "'");
 	textbuf__add_bytes(&line->text, name, length);
 	for (size_t i = start; separator && i < line->text.len; i++) {
 		if (!strncmp(&line->text.items[i], separator, strlen(separator)))

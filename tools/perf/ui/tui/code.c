@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "ui/export.h"
 #include "ui/stdio/code.h"
 #include "ui/tui/code-page.h"
 
@@ -143,21 +144,19 @@ static void go_back(struct code_page *page)
 static void print_to_file(struct code_page *page)
 {
 	char *path __autofree = xasprintf("%.*s.annotation", MAX_FILE_STEM, page->view->name);
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	struct code_options options = page->tui->options;
-	FILE *file;
+	FILE *out = open_memstream(&text.items, &text.len);
 
+	if (!out)
+		return;
 	for (char *next = path; *next; next++)
 		*next = isalnum((unsigned char)*next) || *next == '.' ? *next : '_';
-	file = fopen(path, "wxe");
-	if (!file) {
-		browser__notice(&page->browser, "Not printed: %s: %m", path);
-		return;
-	}
 	options.stdio2 = true;
-	code_view__print(page->view, &options, palette__get(false), file);
-	if (ferror(file) | fclose(file))
-		browser__notice(&page->browser, "Not all was printed: %s: %m", path);
-	else
+	code_view__print(page->view, &options, palette__get(false), out);
+	fclose(out);
+	if (!export__write(path, &text, page->tui->profile, &page->tui->reader.files,
+			   &page->browser.notice))
 		browser__notice(&page->browser, "Printed to %s", path);
 }
 

@@ -4,6 +4,7 @@
 
 #include "ui/stdio/recording-summary.h"
 #include "ui/tui/report-page.h"
+#include "util/view/events.h"
 
 #define MAX_MENU_ITEMS 8
 
@@ -151,6 +152,18 @@ static void show_table(struct report_page *page, size_t index)
 	page->browser.nr_titles = 1 + tui__corrects_skid(page->tui);
 }
 
+/* The table to open on: the first, or on a hybrid CPU that of its event's main twin. */
+static size_t main_table(const struct report_page *page)
+{
+	u32 event = profile__main_twin(page->tui->profile, page->view.tables.items[0].events[0]);
+
+	vec__for_each(table, &page->view.tables) {
+		if (event >= table->events[0] && event <= table->events[table->nr_events - 1])
+			return table - page->view.tables.items;
+	}
+	return 0;
+}
+
 static void switch_table(struct report_page *page, bool backwards)
 {
 	size_t count = page->view.tables.len;
@@ -248,6 +261,8 @@ int tui__report(const struct tui_request *request, const struct report_format *f
 		return EXIT_FAILURE;
 	page.browser.screen = tui.screen;
 	show_table(&page, 0);
+	if (main_table(&page))
+		show_table(&page, main_table(&page));
 	while ((key = browser__read_key(&page.browser)) != BROWSER_CLOSED)
 		handle_key(&page, key);
 	return EXIT_SUCCESS;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "util/advice/advice.h"
+#include "util/view/events.h"
 
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 13
@@ -47,27 +48,22 @@ void tui__show_events(struct tui *tui, u32 first, u32 count)
 		tui->types = type_view__create(tui->profile, &type_options);
 }
 
-struct event_run {
-	u32 first, count;
-};
-
-typedef VEC(struct event_run) run_list;
-
-static run_list sampled_runs(const struct tui *tui)
+static event_runs sampled_runs(const struct tui *tui)
 {
-	run_list runs = { 0 };
+	event_runs runs = profile__event_runs(tui->profile, tui->options.group);
+	size_t nr_kept = 0;
 
-	for (u32 first = 0, count; first < tui->profile->events.len; first += count) {
-		count = code_options__run_length(&tui->options, tui->profile, first);
-		if (has_samples(tui->profile, first, count))
-			vec__push(&runs, (struct event_run){ first, count });
+	vec__for_each(run, &runs) {
+		if (has_samples(tui->profile, run->first, run->count))
+			runs.items[nr_kept++] = *run;
 	}
+	runs.len = nr_kept;
 	return runs;
 }
 
 bool tui__switch_events(struct tui *tui, bool backwards)
 {
-	run_list runs = sampled_runs(tui);
+	event_runs runs = sampled_runs(tui);
 	size_t next = 0;
 	bool switches;
 
