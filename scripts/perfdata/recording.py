@@ -12,7 +12,7 @@ from .records import (CONTEXT_KERNEL, CONTEXT_USER, Misc, Origin, Record, Record
 
 PID = 4242
 FIRST_LOAD_ADDRESS, LOAD_SPACING, PAGE_SIZE = 0x555555400000, 1 << 32, 4096
-PROT_READ, PROT_WRITE, PROT_EXEC, MAP_PRIVATE = 1, 2, 4, 2
+PROT_READ, PROT_WRITE, PROT_EXEC, MAP_SHARED, MAP_PRIVATE = 1, 2, 4, 1, 2
 START_TIME, TIME_STEP = 1_000_000_000, 1000
 
 
@@ -88,7 +88,8 @@ class Recording(container.Contents):
                     pid=pid, tid=tid, **origin)
 
     def mmap(self, path: str, start: int, size: int, offset: int = 0, pid: int = PID,
-             executable: bool = True, inode: int = 0, build_id: bytes = b"", **origin: Any) -> None:
+             executable: bool = True, inode: int = 0, build_id: bytes = b"", shared: bool = False,
+             **origin: Any) -> None:
         """With `pid` -1, a mapping of the kernel's."""
         misc = (Misc.KERNEL if pid == -1 else Misc.USER) | (0 if executable else Misc.MMAP_DATA)
         identity = self.pack("QQQ", 0, inode, 0)
@@ -97,8 +98,8 @@ class Recording(container.Contents):
             identity = self.pack("B3x20s", len(build_id), build_id)
         protection = PROT_READ | (PROT_EXEC if executable else PROT_WRITE)
         self.record(RecordType.MMAP2, self.pack("iiQQQ", pid, max(pid, 0), start, size, offset)
-                    + identity + self.pack("II", protection, MAP_PRIVATE) + padded(path),
-                    misc, pid=pid, **origin)
+                    + identity + self.pack("II", protection, MAP_SHARED if shared else MAP_PRIVATE)
+                    + padded(path), misc, pid=pid, **origin)
 
     def map(self, binary: Binary, pid: int = PID, bias: int | None = None, path: str | None = None,
             build_id: str = "header", with_data: bool = False, **origin: Any) -> Image:

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/data-source.h"
 
-#include <linux/perf_event.h>
+#include <string.h>
 
 /* Level numbers that came after Linux 6.1. */
 enum {
@@ -217,9 +217,9 @@ bool data_source__is_beyond_l2(u64 data_src)
 	case PERF_MEM_LVLNUM_LFB:
 		return false;
 	case PERF_MEM_LVLNUM_L2:
-	case LEVEL_L2_BUFFER:
 		return is_miss(source);
-	default:
+	default: /* also L2's miss buffer, which holds lines that are on their way from further out
+		  */
 		return true;
 	}
 }
@@ -230,6 +230,61 @@ bool data_source__has_level(u64 data_src)
 
 	/* A miss in L1 does not say who served it. */
 	return data_source__is_beyond_l2(data_src) || (level_number(source) && !is_miss(source));
+}
+
+bool event__times_only_misses(const struct event *event)
+{
+	return event->pmu && !strcmp(event->pmu, "ibs_op");
+}
+
+static enum service service_of(u64 data_src)
+{
+	union perf_mem_data_src source = fields_of(data_src);
+
+	if (data_source__is_beyond_l2(data_src))
+		return SERVICE_BEYOND_L2;
+	switch (level_number(source)) {
+	case PERF_MEM_LVLNUM_L1:
+		return is_miss(source) ? SERVICE_MISSED_L1 : SERVICE_L1;
+	case PERF_MEM_LVLNUM_LFB:
+		return SERVICE_MISSED_L1;
+	case PERF_MEM_LVLNUM_L2:
+		return SERVICE_L2;
+	default:
+		return is_miss(source) ? SERVICE_MISSED_L1 : SERVICE_UNKNOWN;
+	}
+}
+
+enum service event__service(const struct event *event, u64 data_src)
+{
+	enum service service = service_of(data_src);
+
+	/* IBS tells of every access whether it hit L1, but who served a miss only of loads. */
+	if (service == SERVICE_UNKNOWN && event__times_only_misses(event) &&
+	    (data_source__is_load(data_src) || data_source__is_store(data_src)))
+		return SERVICE_MISSED_L1;
+	return service;
+}
+
+bool data_source__can_show_hitm(u64 data_src)
+{
+	union perf_mem_data_src source = fields_of(data_src);
+	enum service service = service_of(data_src);
+
+	if (service == SERVICE_UNKNOWN || service == SERVICE_MISSED_L1)
+		return false;
+	if (source.mem_snoop & ~PERF_MEM_SNOOP_NA || source.mem_snoopx)
+		return true;
+	/* With no snoop result, a load that the core's own caches or memory served needs none. */
+	return data_source__is_load(data_src) && !is_miss(source) &&
+	       (service != SERVICE_BEYOND_L2 || level_number(source) == PERF_MEM_LVLNUM_RAM);
+}
+
+bool sample__has_latency(const struct sample *sample)
+{
+	return sample->weight ||
+	       (data_source__is_load(sample->data_src) && event__times_only_misses(sample->event) &&
+		event__has(sample->event, PERF_SAMPLE_WEIGHT_TYPE));
 }
 
 const struct breakdown_text *breakdown__text(enum breakdown breakdown)

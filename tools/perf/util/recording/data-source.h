@@ -7,6 +7,7 @@
 #define UTIL_RECORDING_DATA_SOURCE_H
 
 #include "lib/textbuf.h"
+#include "util/recording/sample.h"
 
 /* Append upstream's words for the sort key `mem`: "L1 hit", "RAM hit". */
 void data_source__add_level(u64 data_src, struct textbuf *text);
@@ -33,6 +34,34 @@ bool data_source__has_level(u64 data_src);
 bool data_source__is_beyond_l2(u64 data_src);
 /* Served from a line that another core had modified; on Arm, which cannot tell, held. */
 bool data_source__is_hitm(u64 data_src);
+
+/* Where an access was served, as far as its sample tells. */
+enum service {
+	SERVICE_UNKNOWN, /* it tells nothing: no data source, or a store on Arm's own cores */
+	SERVICE_L1,
+	SERVICE_L2,
+	/*
+	 * It missed L1, and may have been served by anything from L2 to another chip: a load that
+	 * waited for a line that was already on its way (LFB, MAB), or a store whose sample says
+	 * only that it missed.
+	 */
+	SERVICE_MISSED_L1,
+	SERVICE_BEYOND_L2, /* L3, memory or another core; or it missed L2 */
+};
+
+/* It needs the event, since "no level" means a miss under IBS, and nothing under the others. */
+enum service event__service(const struct event *event, u64 data_src);
+
+/*
+ * Whether the sample would have said so, had another core held the line. Only such samples are
+ * evidence against sharing. Most stores are not, even those that hit: their misses cannot speak.
+ */
+bool data_source__can_show_hitm(u64 data_src);
+
+/* Whether a weight is the time that a load waited for a miss, and 0 for a hit: AMD IBS. */
+bool event__times_only_misses(const struct event *event);
+/* Whether its weight belongs in a mean latency. A weight of 0 mostly means "not measured". */
+bool sample__has_latency(const struct sample *sample);
 
 /* The output fields `op`, `cache`, `memory`, `snoop` and `dtlb`: each sample is in one column. */
 enum breakdown {

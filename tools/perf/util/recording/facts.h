@@ -44,6 +44,8 @@ enum feature {
 	NR_FEATURES,
 };
 
+#define NR_CACHE_LEVELS 3
+
 struct pmu_mapping {
 	u32 type; /* attr.type */
 	const char *name;
@@ -70,6 +72,8 @@ struct recording_facts {
 	u32 nr_cpus_online, nr_cpus_available;
 	u64 total_memory_kb;
 	u32 cache_line_size;
+	/* Of the data caches in bytes, from L1 on. Where cores differ, the largest. */
+	u64 cache_sizes[NR_CACHE_LEVELS];
 	u32 max_branches; /* the depth of the LBR */
 
 	const char *const *cmdline;

@@ -119,19 +119,24 @@ static void set_cache_line_size(struct recording_facts *facts, u32 size)
 
 static void read_caches(struct recording *recording, struct cursor *section)
 {
+	struct recording_facts *facts = &recording->facts;
+
 	cursor__u32(section); /* the version */
 	for (u32 left = read_count(section); left && !section->overrun; left--) {
 		u32 level = cursor__u32(section), line_size = cursor__u32(section);
 		const char *type;
+		u64 size;
 
-		cursor__take(section, 2 * sizeof(u32)); /* sets and ways */
+		cursor__take(section, 2 * sizeof(u32)); /* sets and ways, which firmware may omit */
 		type = read_string(recording, section);
-		cursor__take(section, cursor__u32(section)); /* the size */
+		/* As sysfs gives it: "32K". */
+		size = strtoull(read_string(recording, section) ?: "", NULL, 10) << 10;
 		cursor__take(section, cursor__u32(section)); /* the CPUs that share it */
-		if (level == 1 && type && strcmp(type, "Instruction") != 0) {
-			set_cache_line_size(&recording->facts, line_size);
-			return;
-		}
+		if (!type || !strcmp(type, "Instruction") || !level || level > NR_CACHE_LEVELS)
+			continue;
+		if (level == 1 && !facts->cache_line_size)
+			set_cache_line_size(facts, line_size);
+		facts->cache_sizes[level - 1] = MAX(facts->cache_sizes[level - 1], size);
 	}
 }
 

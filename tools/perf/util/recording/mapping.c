@@ -40,6 +40,20 @@ static void read_identity(struct cursor *body, u16 misc, struct file_identity *i
 	}
 }
 
+/*
+ * The device and inode, or the build id, tell one file from another; shared anonymous memory has an
+ * inode too. The generation is left out, since perf gives 0 for a process that was already running.
+ */
+static void share_mapping(struct map *map, struct cursor identity)
+{
+	u64 first = cursor__u64(&identity), second = cursor__u64(&identity);
+
+	if (!first && !second)
+		return;
+	map->shared_id = hash__add(hash__add(0, first), second) | 1;
+	map->shared_bias = map->offset - map->start;
+}
+
 static bool read_mmap(const struct sideband *record, struct mmap_record *mmap)
 {
 	struct cursor body = record->body;
@@ -51,10 +65,13 @@ static bool read_mmap(const struct sideband *record, struct mmap_record *mmap)
 	mmap->map.offset = cursor__u64(&body);
 	mmap->map.is_executable = !(record->misc & PERF_RECORD_MISC_MMAP_DATA);
 	if (record->type == PERF_RECORD_MMAP2) {
+		struct cursor identity = body;
+
 		read_identity(&body, record->misc, &mmap->identity);
 		/* Linux 3.12 to 3.15 left the protection 0. */
 		mmap->map.is_executable &= !!((cursor__u32(&body) ?: PROT_EXEC) & PROT_EXEC);
-		cursor__u32(&body);
+		if (cursor__u32(&body) & MAP_SHARED)
+			share_mapping(&mmap->map, identity);
 	}
 	mmap->path = cursor__string(&body);
 	return !body.overrun;
@@ -64,7 +81,8 @@ static void map_kernel(struct machine *machine, struct mmap_record *mmap)
 {
 	struct dso_entry *kernel =
 		dso_table__get(&machine->dsos, DSO_KERNEL, mmap->path, &mmap->identity);
-	struct map map = { mmap->map.start, mmap->map.end, mmap->map.start, &kernel->dso, true };
+	struct map map = { mmap->map.start, mmap->map.end, mmap->map.start, &kernel->dso,
+			   .is_executable = true };
 	u64 text = mmap->map.offset ?: map.start;
 
 	kernel->kernel_start = map.start;
@@ -74,8 +92,8 @@ static void map_kernel(struct machine *machine, struct mmap_record *mmap)
 		map.end = UINT64_MAX;
 	maps__insert(&machine->kernel_maps, map);
 	if (text)
-		machine->kernel_image =
-			(struct map){ text, end_of(text, KERNEL_IMAGE_SPAN), text, map.dso, true };
+		machine->kernel_image = (struct map){ text, end_of(text, KERNEL_IMAGE_SPAN), text,
+						      map.dso, .is_executable = true };
 }
 
 static void map_module(struct machine *machine, struct mmap_record *mmap)

@@ -50,6 +50,17 @@ struct place thread__place_any(const struct thread *thread, u64 address)
 	return thread__place(thread, thread__cpumode_of(thread, address), address);
 }
 
+bool thread__shared_place(const struct thread *thread, u64 address, u64 *id, u64 *offset)
+{
+	const struct map *map = thread__find_map(thread, CPUMODE_USER, address);
+
+	if (!map || !map->shared_id)
+		return false;
+	*id = map->shared_id;
+	*offset = address + map->shared_bias;
+	return true;
+}
+
 /*
  * Find what to add to a file offset in `code` to get a link-time address. The map's first and last
  * pages may hold other segments, for which that differs, so probe for an offset that is code.

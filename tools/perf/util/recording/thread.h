@@ -23,6 +23,9 @@ struct map {
 	u64 offset; /* the place's offset at `start` */
 	struct dso *dso;
 	bool is_executable;
+	/* Of a MAP_SHARED mapping: which memory it is, and what to add to an address for its
+	 * offset. */
+	u64 shared_id, shared_bias;
 };
 
 /* A thread id that is used again gives a new thread. */
@@ -48,6 +51,12 @@ struct place thread__place_any(const struct thread *thread, u64 address);
  * only its code was recorded as mapped. This opens the file, and the offset is a link-time address.
  */
 struct place thread__place_data(const struct thread *thread, u64 address);
+/*
+ * Whether other processes can reach the byte at this address, through a MAP_SHARED mapping. If so,
+ * `*id` and `*offset` are equal for that byte in all of them, wherever they have mapped it. Only
+ * `perf record -d` and `perf mem record` record mappings that hold no code.
+ */
+bool thread__shared_place(const struct thread *thread, u64 address, u64 *id, u64 *offset);
 /* CPUMODE_KERNEL or CPUMODE_USER, judged by the address alone. */
 enum cpumode thread__cpumode_of(const struct thread *thread, u64 address);
 
