@@ -8,8 +8,9 @@
 struct sample_counts {
 	u64 samples;
 	u64 period;
-	u64 latency;	  /* the sum of the samples' weights */
-	u64 with_latency; /* samples whose weight is not 0 */
+	u64 guessed, guessed_period; /* of those whose type rests on a guess; needs PROFILE_TYPES */
+	u64 latency;		     /* the sum of the samples' weights */
+	u64 with_latency;	     /* samples whose weight is not 0 */
 	/* Samples by their data source, which only memory events have. */
 	u64 loads, stores;
 	u64 with_level; /* the level that served them is known */
@@ -22,6 +23,8 @@ static inline void sample_counts__add(struct sample_counts *sum, const struct sa
 {
 	sum->samples += more->samples;
 	sum->period += more->period;
+	sum->guessed += more->guessed;
+	sum->guessed_period += more->guessed_period;
 	sum->latency += more->latency;
 	sum->with_latency += more->with_latency;
 	sum->loads += more->loads;

@@ -113,18 +113,23 @@ static void find_types(struct profile *profile)
 	answers = arena__array(&profile->arena, struct typed_access, questions.queries.len);
 	type_engine__resolve(profile->engine, questions.queries.items, questions.queries.len,
 			     answers);
-	for (size_t i = 0; i < profile->entries.len; i++)
-		profile->entries.items[i].access = &answers[ids[i]];
+	vec__for_each(entry, &profile->entries) {
+		entry->access = &answers[ids[entry - profile->entries.items]];
+		if (entry->access->guess) {
+			entry->counts.guessed = entry->counts.samples;
+			entry->counts.guessed_period = entry->counts.period;
+		}
+	}
 	vec__deinit(&questions.queries);
 }
 
 void profile__finish(struct profile *profile)
 {
-	sum_entries(profile);
-	if (profile->details & PROFILE_THREAD)
-		find_last_entries(profile);
 	if (profile->details & PROFILE_TYPES)
 		find_types(profile);
+	if (profile->details & PROFILE_THREAD)
+		find_last_entries(profile);
+	sum_entries(profile);
 }
 
 void profile__destroy(struct profile *profile)

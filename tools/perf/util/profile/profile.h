@@ -141,7 +141,7 @@ struct profile {
 	struct arena arena;
 };
 
-/* For the collector, after the last sample: sum the events' totals, and find the entries' types. */
+/* For the collector, after the last sample: find the entries' types, and sum the events' totals. */
 void profile__finish(struct profile *profile);
 /* Free it, with its recordings and its engine. NULL is allowed. */
 void profile__destroy(struct profile *profile);

@@ -237,6 +237,27 @@ static void format_typecln(const struct key_source *source __maybe_unused,
 	textbuf__printf(text, "%s: cache-line %" PRIu64, value->name, value->number);
 }
 
+/* "fact: variable", "guess: enclosing_struct", "unknown: no_debug_info" */
+static struct key_value evidence_value(const struct key_source *source)
+{
+	const struct typed_access *access = source->entry->access;
+
+	if (access->failure)
+		return (struct key_value){ .name = "unknown",
+					   .field = failure__text(access->failure)->name };
+	if (access->guess)
+		return (struct key_value){ .name = "guess", .field = access->guess->name };
+	return (struct key_value){ .name = "fact",
+				   .field = evidence__text(access->evidence)->name };
+}
+
+static void format_evidence(const struct key_source *source __maybe_unused,
+			    const struct key_value *value,
+			    const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	textbuf__printf(text, "%s: %s", value->name, value->field);
+}
+
 /* Memory events */
 
 static struct key_value source_value(const struct key_source *source,
@@ -378,6 +399,8 @@ static const struct sort_key keys[] = {
 	{ "symoff", "Symbol Offset", 0, KEY_NUMBER_DESCENDS, symoff_value, format_symoff, 0, NULL },
 	{ "typecln", "Data Type Cacheline", PROFILE_TYPES, TYPE_ORDER, typecln_value,
 	  format_typecln, 0, NULL },
+	{ "evidence", "Evidence", PROFILE_TYPES, TEXT_KEY, evidence_value, format_evidence, 0,
+	  NULL },
 	{ "tgid", "   Tgid:Command", PROFILE_THREAD | PROFILE_COMM, TEXT_KEY, pid_value,
 	  format_thread, 0, NULL },
 	WEIGHT_KEY("local_weight", "Local Weight", weight_value, format_local),

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "util/view/events.h"
+
 const u8 *function_bytes(struct object *object, const struct symbol *symbol, size_t *size)
 {
 	const u8 *bytes = object__bytes(object, symbol->address, size);
@@ -82,12 +84,13 @@ static void add_entries(struct code_profile *code)
 	}
 }
 
-static int compare_heat(const void *left, const void *right)
+static int compare_heat(const void *left, const void *right, void *context)
 {
+	size_t event = *(const size_t *)context;
 	const struct sampled_function *a = left, *b = right;
 
-	return COMPARE(b->counts->period, a->counts->period)	      ?:
-		       strcmp(a->place->dso_path, b->place->dso_path) ?:
+	return COMPARE(b->counts[event].period, a->counts[event].period) ?:
+		       strcmp(a->place->dso_path, b->place->dso_path)	 ?:
 		       COMPARE(a->place->symbol->address, b->place->symbol->address);
 }
 
@@ -100,7 +103,10 @@ void code_profile__init(struct code_profile *code, struct profile *profile, u32 
 			vec__push(&code->events, &profile->events.items[i]);
 	}
 	add_entries(code);
-	vec__sort(&code->functions, compare_heat);
+	code->leading_event = profile__leading_event(profile, code->events.items, code->events.len);
+	if (code->functions.len)
+		qsort_r(code->functions.items, code->functions.len, sizeof(*code->functions.items),
+			compare_heat, &code->leading_event);
 	for (size_t i = 0; i < code->functions.len; i++) {
 		vec__for_each(entry, &code->functions.items[i].entries)
 			u64map__set(&code->by_symbol, (uintptr_t)(*entry)->code->symbol, i + 1);

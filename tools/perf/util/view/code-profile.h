@@ -27,7 +27,8 @@ struct code_reader {
 struct code_profile {
 	struct profile *profile;
 	VEC(const struct profile_event *) events;
-	VEC(struct sampled_function) functions; /* hottest first, by the first event */
+	VEC(struct sampled_function) functions; /* hottest first, by `leading_event` */
+	size_t leading_event;			/* in `events` */
 	struct u64map by_symbol;		/* to an index in `functions`, plus 1 */
 	struct arena arena;
 };

@@ -321,11 +321,12 @@ double code_view__heat(const struct code_view *view, const struct sample_counts 
 	return largest;
 }
 
-static int compare_hot_lines(const void *left, const void *right)
+static int compare_hot_lines(const void *left, const void *right, void *view)
 {
+	size_t event = ((const struct code_view *)view)->code->leading_event;
 	const struct code_hot_line *a = left, *b = right;
 
-	return COMPARE(b->counts->period, a->counts->period) ?:
+	return COMPARE(b->counts[event].period, a->counts[event].period) ?:
 		       COMPARE(a->first->address, b->first->address);
 }
 
@@ -365,6 +366,6 @@ struct code_hot_lines code_view__hot_lines(struct code_view *view)
 		for (size_t i = 0; i < view->code->events.len; i++)
 			sample_counts__add(&lines.items[id].counts[i], &insn->counts[i]);
 	}
-	qsort(lines.items, lines.len, sizeof(*lines.items), compare_hot_lines);
+	qsort_r(lines.items, lines.len, sizeof(*lines.items), compare_hot_lines, view);
 	return lines;
 }

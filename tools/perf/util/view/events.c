@@ -53,3 +53,15 @@ event_runs profile__event_runs(const struct profile *profile, bool join)
 	}
 	return runs;
 }
+
+size_t profile__leading_event(const struct profile *profile,
+			      const struct profile_event *const *events, size_t count)
+{
+	u32 twin = count ? profile__main_twin(profile, events[0] - profile->events.items) : 0;
+
+	for (size_t index = 0; index < count; index++) {
+		if (events[index] == &profile->events.items[twin])
+			return index;
+	}
+	return 0;
+}

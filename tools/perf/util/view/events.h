@@ -17,6 +17,11 @@ const char *profile_event__without_pmu(const struct profile_event *event);
 /* The index of the busiest of an event's twins, itself included. */
 u32 profile__main_twin(const struct profile *profile, u32 event);
 
+/* Of events that are shown side by side, the index of the one to rank by: the first, or its twin.
+ */
+size_t profile__leading_event(const struct profile *profile,
+			      const struct profile_event *const *events, size_t count);
+
 /* Consecutive events of a profile that are shown side by side. */
 struct event_run {
 	u32 first, count;

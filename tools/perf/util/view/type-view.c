@@ -5,6 +5,7 @@
 
 #include "lib/hash.h"
 #include "util/type-names.h"
+#include "util/view/events.h"
 
 #define NOT_IN_VIEW UINT32_MAX
 #define HOT_FIELD_PERCENT 1.0
@@ -125,7 +126,8 @@ static bool site_key__matches(const void *wanted, u32 id)
 	return site->code.object == key->object && site->code.address == key->access->address &&
 	       site->access->member == key->access->member &&
 	       site->access->last_member == key->access->last_member &&
-	       site->access->offset == key->access->offset;
+	       site->access->offset == key->access->offset &&
+	       site->access->guess == key->access->guess;
 }
 
 static struct access_site *find_site(struct builder *builder, struct viewed_type *viewed,
@@ -255,7 +257,9 @@ static int compare_types(const void *left, const void *right, void *context)
 	const struct tally *first = &a->members[0].tally, *second = &b->members[0].tally;
 	const struct type_view *view = context;
 
-	for (size_t event = 0; view->options.by_object && event < view->events.len; event++) {
+	for (size_t turn = 0; view->options.by_object && turn < view->events.len; turn++) {
+		size_t event = (view->leading_event + turn) % view->events.len;
+
 		if (first->counts[event].all.period != second->counts[event].all.period)
 			return COMPARE(second->counts[event].all.period,
 				       first->counts[event].all.period);
@@ -290,6 +294,8 @@ static void choose_events(struct builder *builder)
 		builder->columns[index] = view->events.len;
 		vec__push(&view->events, event);
 	}
+	view->leading_event =
+		profile__leading_event(view->profile, view->events.items, view->events.len);
 }
 
 struct type_view *type_view__create(struct profile *profile,

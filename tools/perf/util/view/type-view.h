@@ -63,7 +63,7 @@ struct type_view_options {
 	u32 first_event, nr_events;
 	const char *pattern;  /* a name, tag, typedef or glob; NULL shows every type */
 	double percent_limit; /* of the profile for a type, and of its type for a member */
-	bool by_object;	      /* as upstream: a type once for each object, ranked by first event */
+	bool by_object;	      /* as upstream: a type once for each object, ranked by one event */
 	bool skip_empty;      /* leave out events with no samples */
 	bool unfolded;	      /* a layout lists every cold member */
 };
@@ -74,6 +74,7 @@ struct type_view {
 	VEC(const struct profile_event *) events;
 	VEC(struct viewed_type) types; /* all of them, hottest first */
 	size_t nr_shown;
+	size_t leading_event; /* in `events`: the one that ranks types under `by_object` */
 	struct arena arena;
 };
 
