@@ -13,7 +13,7 @@ datadir ?= $(prefix)/share
 # The engine. It links with nothing else of ours, and the patch series carries the same files.
 ENGINE_SOURCES := $(filter-out lib/cli/%,$(filter lib/% perf/arch/% perf/library/% \
 	$(addprefix perf/util/,access% annotate-data% debuginfo% dwarf% failure% flow/% infer/% object/% types/% \
-		skid.c type-names.c),$(SOURCES)))
+		short-names.c skid.c type-names.c),$(SOURCES)))
 SONAME := libperf-datatype.so.0
 
 library: $(BUILD)/$(SONAME)

@@ -22,7 +22,6 @@ struct annotate {
 	struct profile_command command;
 	struct code_options code;
 	struct type_options types;
-	bool demangle;
 };
 
 static int set_line_size(void *target, const char *text, struct error *error)
@@ -53,8 +52,6 @@ static void add_options(struct annotate *annotate, struct perf_context *context,
 		OPT_PERCENT(0, "percent-limit", &code->percent_limit,
 			    "hide what has a smaller share"),
 		OPT_BOOL(0, "stdio", &types->stdio, "print text, even on a terminal"),
-		OPT_BOOL(0, "demangle", &annotate->demangle,
-			 "spell functions as in source (default)"),
 		OPT_STDIO_COLOR(&context->terminal),
 		OPT_BOOL(0, "stdio2", &code->stdio2, "print code as the TUI shows it"),
 		OPT_BOOL('l', "print-line", &code->show_lines,
@@ -110,6 +107,13 @@ static bool goes_with_types(const char *code_flag, const struct type_options *ty
 	return types->html && (!strcmp(code_flag, "prefix") || !strcmp(code_flag, "prefix-strip"));
 }
 
+/* Whether anything but the statistics, which can also go before typed code, was asked for. */
+static bool asks_for_types(struct type_options types)
+{
+	types.type_stat = types.insn_stat = false;
+	return type_options__output_flag(&types);
+}
+
 static int run(struct annotate *annotate, const struct option_parser *parser,
 	       struct terminal *terminal)
 {
@@ -120,10 +124,13 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 
 	if (annotate->command.explain && output_flag)
 		return message__usage("--%s cannot be used with --explain", output_flag);
-	if (!types->pattern && !output_flag) {
+	if (!types->pattern &&
+	    (!output_flag || (annotate->code.show_types && !asks_for_types(*types)))) {
 		if (option_parser__given(parser, "cache-line-size"))
 			return message__usage(
 				"--cache-line-size needs --layout, --advise, --json or --html");
+		annotate->code.type_stat = types->type_stat;
+		annotate->code.insn_stat = types->insn_stat;
 		return code_command__run(&annotate->command, &annotate->code, terminal);
 	}
 	if (code_flag && !annotate->code.tui && !goes_with_types(code_flag, types))
@@ -134,7 +141,7 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 
 int cmd_annotate(struct perf_context *context, int argc, char **argv)
 {
-	struct annotate annotate = { .demangle = true };
+	struct annotate annotate = { 0 };
 	struct option_parser parser = {
 		.usage = "perf annotate [<options>] [<symbol>]",
 		.lacking =
@@ -151,10 +158,9 @@ int cmd_annotate(struct perf_context *context, int argc, char **argv)
 	add_options(&annotate, context, &parser);
 	if (option_parser__parse(&parser, argc, argv))
 		annotate.command.request.filters.symbols = argv[0];
-	annotate.command.request.keep_mangled = !annotate.demangle;
 	settle_columns(&annotate.code, &parser);
 	status =
-		code_options__settle(&annotate.code, context, &parser, "tui.annotate", text_flags) ?:
+		code_options__settle(&annotate.code, &annotate.command, context, &parser, "tui.annotate", text_flags) ?:
 			run(&annotate, &parser, &context->terminal);
 	profile_command__deinit(&annotate.command);
 	return status;

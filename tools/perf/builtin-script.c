@@ -8,7 +8,7 @@
 
 #define LACKING                                                                                    \
 	"-a,--all-cpus -d,--debug-mode -D,--dump-raw-trace -g,--gen-script -I,--show-info "        \
-	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line --demangle "     \
+	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line "                \
 	"--demangle-kernel --dlarg --dlfilter --dump-unsorted-raw-trace --guest-code "             \
 	"--guestkallsyms --guestmodules --guestmount --guestvmlinux "                              \
 	"--kallsyms --list-dlfilters --max-blocks --merge-callchains --per-event-dump "            \
@@ -79,6 +79,8 @@ static void add_options(struct script *script, struct option_parser *parser)
 		OPT_UINT(0, "max-stack", &style->max_stack, "n",
 			 "print no more frames of a call chain (default: 127)"),
 		OPT_ALWAYS_OFF(0, "inline", "always off: inlined functions get no frames"),
+		OPT_BOOL(0, "short-names", &style->short_names,
+			 "spell types as people do: std::string"),
 		OPT_BOOL(0, "ns", &style->shows_nanoseconds, "give times to the nanosecond"),
 		OPT_BOOL(0, "reltime", &style->time_from_start, "count time from the first sample"),
 		OPT_BOOL(0, "deltatime", &style->time_from_previous,

@@ -15,6 +15,13 @@ int option__set_bool(void *target, const char *text __maybe_unused,
 	return 0;
 }
 
+int option__set_false(void *target, const char *text __maybe_unused,
+		      struct error *error __maybe_unused)
+{
+	*(bool *)target = false;
+	return 0;
+}
+
 int option__increment(void *target, const char *text __maybe_unused,
 		      struct error *error __maybe_unused)
 {
@@ -81,6 +88,11 @@ int option__set_percent(void *target, const char *text, struct error *error)
 void option__clear_bool(void *target)
 {
 	*(bool *)target = false;
+}
+
+void option__clear_to_true(void *target)
+{
+	*(bool *)target = true;
 }
 
 void option__clear_int(void *target)

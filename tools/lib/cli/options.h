@@ -44,10 +44,11 @@ struct cli_option {
 };
 
 /* The setters behind the OPT_ macros below, which check the type of their targets. */
-option_setter option__set_bool, option__increment, option__set_string, option__add_string,
-	option__set_uint, option__set_u64, option__set_percent;
-/* Their --no- forms: set false, 0 or NULL. */
+option_setter option__set_bool, option__set_false, option__increment, option__set_string,
+	option__add_string, option__set_uint, option__set_u64, option__set_percent;
+/* Their --no- forms: set false, true, 0 or NULL. */
 void option__clear_bool(void *target);
+void option__clear_to_true(void *target);
 void option__clear_int(void *target);
 void option__clear_string(void *target);
 
@@ -67,6 +68,10 @@ struct string_list {
 #define OPT_BOOL(letter, name, pointer, text)                                                      \
 	OPT_CALLBACK(letter, name, OPTION_TARGET(bool, pointer), NULL, text, option__set_bool,     \
 		     .unset = option__clear_bool)
+/* The target says the opposite: --no-NAME sets it. */
+#define OPT_NEGATED(letter, name, pointer, text)                                                   \
+	OPT_CALLBACK(letter, name, OPTION_TARGET(bool, pointer), NULL, text, option__set_false,    \
+		     .unset = option__clear_to_true)
 /* Counts its uses: -vv. */
 #define OPT_COUNT(letter, name, pointer, text)                                                     \
 	OPT_CALLBACK(letter, name, OPTION_TARGET(int, pointer), NULL, text, option__increment,     \

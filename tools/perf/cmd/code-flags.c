@@ -101,9 +101,9 @@ const char *code_options__given(const struct option_parser *parser)
 	return option_parser__first_given(parser, names);
 }
 
-int code_options__settle(struct code_options *options, const struct perf_context *context,
-			 const struct option_parser *parser, const char *tui_key,
-			 const char *const *text_flags)
+int code_options__settle(struct code_options *options, const struct profile_command *command,
+			 const struct perf_context *context, const struct option_parser *parser,
+			 const char *tui_key, const char *const *text_flags)
 {
 	const char *text_flag = option_parser__first_given(parser, text_flags);
 	bool asks_for_tui = options->tui;
@@ -118,6 +118,8 @@ int code_options__settle(struct code_options *options, const struct perf_context
 		options->tui = !text_flag && !context->debug_type_profile &&
 			       config__bool(&context->config, tui_key, true);
 	options->tui = options->tui && context->terminal.is_interactive && screen__is_capable();
+	options->keeps_mangled = command->request.keep_mangled;
+	options->short_names = command->short_names || (options->tui && !command->keeps_long_names);
 	if (asks_for_tui && !options->tui)
 		message__warning(
 			"--tui needs a terminal that can move its cursor; printing text instead.");

@@ -3,7 +3,7 @@
 #ifndef CMD_CODE_FLAGS_H
 #define CMD_CODE_FLAGS_H
 
-#include "cmd/context.h"
+#include "cmd/profile.h"
 #include "ui/code-options.h"
 
 /* Set the defaults, as `config` changes them. Warns of a bad setting. */
@@ -16,12 +16,13 @@ void code_options__add(struct code_options *options, struct option_parser *parse
 const char *code_options__given(const struct option_parser *parser);
 
 /*
- * After parsing: check the flags, and settle `options->tui`. The TUI is used on a capable terminal,
- * unless the setting `tui_key` is off or one of `text_flags` (long names, then NULL) was given.
- * Returns 0, or an exit status after saying which flags do not go together.
+ * After parsing: check the flags, and settle `options->tui` and how names are spelled. The TUI is
+ * used on a capable terminal, unless the setting `tui_key` is off or one of `text_flags` (long
+ * names, then NULL) was given. Returns 0, or an exit status after saying which flags do not go
+ * together.
  */
-int code_options__settle(struct code_options *options, const struct perf_context *context,
-			 const struct option_parser *parser, const char *tui_key,
-			 const char *const *text_flags);
+int code_options__settle(struct code_options *options, const struct profile_command *command,
+			 const struct perf_context *context, const struct option_parser *parser,
+			 const char *tui_key, const char *const *text_flags);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ui/stdio/code.h"
+#include "ui/stdio/data-type.h"
 #include "ui/tui/tui.h"
 #include "util/view/events.h"
 
@@ -34,6 +35,25 @@ static void note_failure(struct code_run *run, const struct profile_place *place
 	vec__push(&run->failures, xasprintf("no code to show for %s: %s", place->symbol_name, why));
 }
 
+static void print_stats(const struct code_options *options, struct profile *profile)
+{
+	const struct type_view_options all = { .nr_events = profile->events.len,
+					       .skip_empty = true };
+	struct type_stats stats;
+	struct type_view *view;
+
+	if (!options->type_stat && !options->insn_stat)
+		return;
+	view = type_view__create(profile, &all);
+	type_stats__init(&stats, view);
+	if (options->type_stat)
+		type_stats__print_outcomes(&stats, stdout);
+	if (options->insn_stat)
+		type_stats__print_instructions(&stats, stdout);
+	type_stats__deinit(&stats);
+	type_view__destroy(view);
+}
+
 static void print_function(struct code_run *run, const struct code_profile *code,
 			   const struct profile_place *place)
 {
@@ -45,8 +65,10 @@ static void print_function(struct code_run *run, const struct code_profile *code
 		note_failure(run, place, error.message);
 		return;
 	}
-	if (!run->nr_printed++)
+	if (!run->nr_printed++) {
 		terminal__start_pager(run->terminal);
+		print_stats(run->options, code->profile);
+	}
 	code_view__print(view, run->options, terminal__palette(run->terminal), stdout);
 	run->ignored_syntax |= run->options->intel_syntax &&
 			       !object__traits(place->object)->arch->has_intel_syntax;

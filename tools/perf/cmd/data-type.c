@@ -9,6 +9,7 @@
 #include "ui/html/page.h"
 #include "ui/json/data-type.h"
 #include "ui/stdio/data-type.h"
+#include "ui/stdio/text-filter.h"
 #include "ui/tui/tui.h"
 #include "util/view/events.h"
 
@@ -17,6 +18,7 @@ struct type_run {
 	const struct type_options *options;
 	const struct code_options *code;
 	struct terminal *terminal;
+	FILE *out;
 	struct profile *profile;
 	struct type_view *view; /* of all events */
 	struct advice *advice;
@@ -60,7 +62,7 @@ static struct type_view_options view_options(const struct type_run *run)
 static struct type_printer printer_for(const struct type_run *run, struct type_view *view)
 {
 	return (struct type_printer){
-		.out = stdout,
+		.out = run->out,
 		.palette = terminal__palette(run->terminal),
 		.view = view,
 		.show_samples = run->code->show_samples,
@@ -104,19 +106,23 @@ static void print_trees(const struct type_run *run)
 	vec__deinit(&shown);
 }
 
-static void print_text(const struct type_run *run, const struct type_stats *stats)
+static void print_text(struct type_run *run, const struct type_stats *stats)
 {
-	const struct type_printer printer = printer_for(run, run->view);
+	struct text_filter filter __cleanup(text_filter__end) = { .short_names =
+									  run->code->short_names };
+	struct type_printer printer;
 
 	terminal__start_pager(run->terminal);
+	run->out = text_filter__begin(&filter, stdout);
+	printer = printer_for(run, run->view);
 	if (run->options->type_stat)
-		type_stats__print_outcomes(stats, stdout);
+		type_stats__print_outcomes(stats, run->out);
 	if (run->options->insn_stat)
-		type_stats__print_instructions(stats, stdout);
+		type_stats__print_instructions(stats, run->out);
 	if (!run->view->nr_shown)
 		return;
 	if (!run->command->quiet)
-		events__print_skid_note(run->profile, 0, run->profile->events.len, stdout);
+		events__print_skid_note(run->profile, 0, run->profile->events.len, run->out);
 	if (run->options->layout || run->options->advise)
 		type_printer__print_findings(&printer, run->options->layout,
 					     run->options->advise ? run->advice : NULL);
@@ -124,7 +130,7 @@ static void print_text(const struct type_run *run, const struct type_stats *stat
 		print_trees(run);
 }
 
-static void print(const struct type_run *run)
+static void print(struct type_run *run)
 {
 	const struct type_options *options = run->options;
 	struct type_stats stats __cleanup(type_stats__deinit) = { 0 };
@@ -136,7 +142,7 @@ static void print(const struct type_run *run)
 		print_text(run, &stats);
 	else if (run->view->nr_shown || has_stats)
 		type_view__print_json(run->view, options->advise ? run->advice : NULL,
-				      has_stats ? &stats : NULL, stdout);
+				      has_stats ? &stats : NULL, run->code->short_names, stdout);
 }
 
 static int write_page(const struct type_run *run)
@@ -145,11 +151,12 @@ static int write_page(const struct type_run *run)
 		.prefix = run->code->prefix,
 		.prefix_strip = run->code->prefix_strip,
 	};
-	struct textbuf html __cleanup(textbuf__deinit) = { 0 };
+	struct html html __cleanup(html__deinit) = { .short_names =
+							     !run->command->keeps_long_names };
 	struct error error;
 
 	html_page__write(run->view, run->advice, &sources, &html);
-	if (export__write(run->options->html, &html, run->profile, &sources, &error))
+	if (export__write(run->options->html, &html.text, run->profile, &sources, &error))
 		return message__fail("%s", error.message);
 	profile_command__warn_of_sources(run->command, &sources);
 	if (!run->command->quiet && strcmp(run->options->html, "-") != 0)

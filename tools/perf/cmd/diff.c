@@ -51,6 +51,7 @@ int diff_command__run(struct diff_command *command, struct terminal *terminal,
 	if (format.details & PROFILE_TYPES)
 		prefer_periods(command, parser);
 	command->profile.request.details = format.details;
+	command->diff.short_names = command->profile.short_names;
 	command->diff.verbose = command->profile.verbose && !command->json;
 	command->style.table.quiet = command->profile.quiet;
 	command->style.table.palette = terminal__palette(terminal);

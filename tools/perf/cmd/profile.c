@@ -6,6 +6,7 @@
 
 #include "cmd/explain.h"
 #include "lib/cli/progress.h"
+#include "ui/stdio/text-filter.h"
 #include "util/profile/collector.h"
 #include "util/trace/trace.h"
 #include "util/view/unknowns.h"
@@ -42,6 +43,24 @@ static void turn_skid_off(void *target)
 	*(enum skid_choice *)target = SKID_CHOICE_OFF;
 }
 
+static int set_short_names(void *target, const char *text __maybe_unused,
+			   struct error *error __maybe_unused)
+{
+	struct profile_command *command = target;
+
+	command->short_names = true;
+	command->keeps_long_names = false;
+	return 0;
+}
+
+static void clear_short_names(void *target)
+{
+	struct profile_command *command = target;
+
+	command->short_names = false;
+	command->keeps_long_names = true;
+}
+
 void profile_request__add_options(struct profile_request *request,
 				  const struct perf_context *context, struct option_parser *parser)
 {
@@ -52,6 +71,8 @@ void profile_request__add_options(struct profile_request *request,
 			   "the kernel that was recorded, with its debug info"),
 		OPT_STRING(0, "symfs", &request->search.symfs, "directory",
 			   "the root of a copy of the recorded machine's files"),
+		OPT_NEGATED(0, "demangle", &request->keep_mangled,
+			    "spell functions as in source (default)"),
 		OPT_STRING(0, "comms", &filters->comms, "comm[,comm...]",
 			   "keep the samples of threads with these names"),
 		OPT_STRING(0, "dsos", &filters->dsos, "dso[,dso...]",
@@ -89,6 +110,9 @@ void profile_command__add_options(struct profile_command *command,
 		OPT_CALLBACK(0, "itrace", request, "opts",
 			     "samples to make from a branch trace; i1i counts every access",
 			     set_itrace, .unset = clear_itrace, .value_is_optional = true),
+		OPT_CALLBACK(0, "short-names", command, NULL,
+			     "spell types as people do: std::string (default in the TUI and HTML)",
+			     set_short_names, .unset = clear_short_names),
 		OPT_STRING(0, "explain", &command->explain, "symbol[+offset]|address",
 			   "say how each data type there was found, or why it was not"),
 	};
@@ -190,10 +214,13 @@ struct profile *profile_command__collect(struct profile_command *command)
 bool profile_command__explain(const struct profile_command *command, struct profile *profile,
 			      int *status)
 {
+	struct text_filter filter __cleanup(text_filter__end) = { .short_names =
+									  command->short_names };
+
 	if (!command->explain)
 		return false;
 	*status = EXIT_SUCCESS;
-	if (!explain__print(profile, command->explain, stdout))
+	if (!explain__print(profile, command->explain, text_filter__begin(&filter, stdout)))
 		*status = message__fail(
 			"--explain %s: no sampled object has such code; `perf report -s symoff` lists what was sampled",
 			command->explain);

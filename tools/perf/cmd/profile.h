@@ -26,18 +26,21 @@ struct profile_command {
 	const char *explain;	   /* a symbol, SYMBOL+OFFSET or an address */
 	int verbose;
 	bool quiet;
-	bool explain_all; /* perf --debug type-profile */
+	bool short_names;
+	bool keeps_long_names; /* --no-short-names: also in the TUI and the HTML page */
+	bool explain_all;      /* perf --debug type-profile */
 };
 
 /*
  * Add the options that say where files are and which samples count: -f, -k, --symfs, --comms,
- * --dsos, --symbols, --pid, --tid, --cpu, --time and --skid-correction. The filters' letters differ
- * from command to command, so they come from the parser's `letters`.
+ * --dsos, --symbols, --pid, --tid, --cpu, --time, --skid-correction and --demangle. The filters'
+ * letters differ from command to command, so they come from the parser's `letters`.
  */
 void profile_request__add_options(struct profile_request *request,
 				  const struct perf_context *context, struct option_parser *parser);
 
-/* Add those, and -i, -v, -q, -j, --itrace and --explain. `command` must start zeroed. */
+/* Add those, and -i, -v, -q, -j, --itrace, --explain and --short-names. `command` must start
+ * zeroed. */
 void profile_command__add_options(struct profile_command *command,
 				  const struct perf_context *context, struct option_parser *parser);
 /* Frees the list of inputs. A collected profile is the caller's to destroy. */

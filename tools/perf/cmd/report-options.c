@@ -67,8 +67,6 @@ static void add_row_options(struct report_command *command, struct option_parser
 			 "which event of a group orders the rows; the first is 0"),
 		OPT_BOOL(0, "skip-empty", &command->skip_empty,
 			 "leave out events with no samples (default)"),
-		OPT_BOOL(0, "demangle", &command->demangle,
-			 "spell functions as in source (default)"),
 		OPT_ALWAYS_OFF('b', "branch-stack", "always off: rows are samples, not branches"),
 		OPT_ALWAYS_OFF(0, "inline", "always off: inlined code counts for its caller"),
 		OPT_BOOL(0, "mem-mode", &request->weigh_by_latency,
@@ -157,7 +155,6 @@ void report_command__init(struct report_command *command, struct perf_context *c
 	*command = (struct report_command){
 		.format.children = true,
 		.style.call_graph = CALL_GRAPH_DEFAULTS,
-		.demangle = true,
 		.group = true,
 		.skip_empty = true,
 	};

@@ -76,7 +76,7 @@ static int write_pprof(struct report_command *command)
 	profile = profile_command__collect(&command->profile);
 	if (!profile)
 		return EXIT_FAILURE;
-	pprof__encode(profile, &bytes);
+	pprof__encode(profile, command->profile.short_names, &bytes);
 	if (export__write(command->pprof, &bytes, profile, NULL, &error))
 		status = message__fail("%s", error.message);
 	else
@@ -137,6 +137,7 @@ static void settle_view(struct report_command *command, const struct option_pars
 		view->grouping = GROUPING_NONE;
 	else if (option_parser__given(parser, "group"))
 		view->grouping = GROUPING_FORCED;
+	view->short_names = command->code.short_names;
 	view->keep_empty_events = !command->skip_empty;
 	view->verbose = command->profile.verbose && !command->json;
 }
@@ -308,8 +309,8 @@ static int choose_interface(struct report_command *command, const struct perf_co
 		"pprof", "stats",	"header",	   "header-only",   NULL,
 	};
 	const char *code_flag = code_options__given(parser);
-	int status =
-		code_options__settle(&command->code, context, parser, "tui.report", text_flags);
+	int status = code_options__settle(&command->code, &command->profile, context, parser,
+					  "tui.report", text_flags);
 
 	command->code.skip_empty = command->skip_empty;
 	if (!status && code_flag && !command->code.tui)
@@ -324,7 +325,6 @@ int report_command__run(struct report_command *command, struct perf_context *con
 {
 	unsigned int max_stack = command->profile.request.max_stack;
 
-	command->profile.request.keep_mangled = !command->demangle;
 	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
 		return EXIT_USAGE;
 	if (option_parser__given(parser, "max-stack") &&

@@ -33,7 +33,7 @@ struct report_command {
 	struct code_options code; /* for the TUI */
 	const char *call_graph;	  /* the argument of -g; "" for none */
 	const char *pprof;
-	bool group, skip_empty, inverted, demangle;
+	bool group, skip_empty, inverted;
 	bool stdio, json, stats, header_only;
 };
 

@@ -25,7 +25,7 @@ static bool enters_graph_function(const struct script *script, const struct samp
 	bool is_branch = event__is_branches(sample->event);
 	struct location location = place__locate(
 		is_branch ? thread__place_any(sample->thread, sample->addr) : sample->place);
-	const char *name = location__symbol_name(&location);
+	const char *name = script_style__symbol_name(&script->style, &location);
 
 	if (!name || !*name || (is_branch && location.address != location.symbol->address))
 		return false;
@@ -64,8 +64,9 @@ static void print_error(void *context, const struct trace_error *error)
 	trace_error__print(error, stdout);
 }
 
-static bool passes_filters(const struct sample_filter *filter, const struct sample *sample)
+static bool passes_filters(const struct script *script, const struct sample *sample)
 {
+	const struct sample_filter *filter = &script->filter;
 	const struct dso *dso = sample->place.dso;
 	struct location location = { 0 };
 
@@ -76,7 +77,7 @@ static bool passes_filters(const struct sample_filter *filter, const struct samp
 		location = place__locate(sample->place);
 	return sample_filter__accepts_code(filter, dso ? dso->name : "[unknown]",
 					   dso ? dso->long_name : "[unknown]",
-					   location__symbol_name(&location));
+					   script_style__symbol_name(&script->style, &location));
 }
 
 static int print_sample(void *context, const struct sample *sample)
@@ -84,7 +85,7 @@ static int print_sample(void *context, const struct sample *sample)
 	struct script *script = context;
 	u64 fields = script_line__begin(&script->line, sample);
 
-	if (!is_in_graph(script, sample) || !fields || !passes_filters(&script->filter, sample))
+	if (!is_in_graph(script, sample) || !fields || !passes_filters(script, sample))
 		return 0;
 	script_line__format(&script->line, script_types__text(&script->types, sample, fields));
 	script->nr_printed++;
@@ -181,6 +182,7 @@ int script__run(struct script *script, struct terminal *terminal)
 	request->itrace.needs_depth =
 		script->graph_functions ||
 		(script->style.fields.kinds[KIND_HARDWARE].added & FIELD(CALLINDENT));
+	script->style.keeps_mangled = request->keep_mangled;
 	script->types.skid_choice = request->skid_choice;
 	status = run(script, terminal, recording);
 	u64map__deinit(&script->graph_depths);

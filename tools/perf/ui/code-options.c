@@ -12,6 +12,7 @@ struct code_reader code_options__reader(const struct code_options *options)
 {
 	return (struct code_reader){
 		.style.intel_syntax = options->intel_syntax,
+		.keeps_mangled = options->keeps_mangled,
 		.files = { .prefix = options->prefix, .prefix_strip = options->prefix_strip },
 	};
 }

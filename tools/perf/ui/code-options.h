@@ -16,6 +16,7 @@ struct code_options {
 	/* A command has these flags for its other outputs too, so it sets them. */
 	bool show_samples, show_period;
 	bool group, skip_empty;
+	bool keeps_mangled, short_names;
 	double percent_limit;
 
 	bool tui; /* --tui; after code_options__settle(), whether the TUI is used */
@@ -23,6 +24,7 @@ struct code_options {
 	bool show_source, show_lines, full_paths, show_raw, show_types;
 	bool intel_syntax;
 	bool skip_missing;
+	bool type_stat, insn_stat; /* print these before the code */
 	struct percent_type percent_type;
 	const char *prefix;
 	unsigned int prefix_strip;

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/short-names.h"
 #include "util/types/registry.h"
 
 const char *type_name__without_scope(const char *name)
@@ -23,14 +24,22 @@ static const char *name_or_alias(const struct data_type *type, u32 index)
 	return index < type->nr_aliases ? type->aliases[index] : type->name;
 }
 
+static bool name_matches(const char *name, const char *pattern)
+{
+	/* As a glob, "char[]" would not match itself. */
+	return !strcmp(pattern, name) || !fnmatch(pattern, name, 0) ||
+	       !fnmatch(pattern, type_name__without_scope(name), 0);
+}
+
 bool data_type__matches(const struct data_type *type, const char *pattern)
 {
 	for (u32 index = 0; index <= type->nr_aliases; index++) {
+		struct textbuf shortened __cleanup(textbuf__deinit) = { 0 };
 		const char *name = name_or_alias(type, index);
 
-		/* As a glob, "char[]" would not match itself. */
-		if (!strcmp(pattern, name) || !fnmatch(pattern, name, 0) ||
-		    !fnmatch(pattern, type_name__without_scope(name), 0))
+		textbuf__add(&shortened, name);
+		short_names__apply(&shortened, 0);
+		if (name_matches(name, pattern) || name_matches(textbuf__text(&shortened), pattern))
 			return true;
 	}
 	return false;

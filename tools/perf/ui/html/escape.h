@@ -5,7 +5,18 @@
 
 #include "lib/textbuf.h"
 
+/* A page in the making. */
+struct html {
+	struct textbuf text;
+	bool short_names;
+};
+
+/* Frees the text. */
+void html__deinit(struct html *html);
+
 /* Append `before` and `after` as markup, and `text` as text, also fit for a quoted attribute. */
-void html__wrap(struct textbuf *html, const char *before, const char *text, const char *after);
+void html__quote(struct html *html, const char *before, const char *text, const char *after);
+/* Likewise for text that may hold names, which are shortened if the page's are. */
+void html__wrap(struct html *html, const char *before, const char *text, const char *after);
 
 #endif

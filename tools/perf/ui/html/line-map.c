@@ -22,7 +22,7 @@ struct cell {
 };
 
 struct line_map {
-	struct textbuf *html;
+	struct html *html;
 	const struct viewed_type *viewed;
 	u32 line_size;
 	u64 size;
@@ -104,7 +104,7 @@ static void open_box(struct line_map *map, const char *class, struct byte_range 
 {
 	u64 first = MAX(bytes.start, start), end = MIN(bytes.end, start + map->line_size);
 
-	textbuf__printf(map->html,
+	textbuf__printf(&map->html->text,
 			"<div class=\"%s\" style=\"grid-column:%" PRIu64 "/%" PRIu64 "\"", class,
 			first - start + 1, end - start + 1);
 }
@@ -118,8 +118,8 @@ static void draw_cell(struct line_map *map, const struct cell *cell, u64 start)
 	html__wrap(map->html, " title=\"", cell->title, "\">");
 	html__wrap(map->html, continues ? "<span>&hellip;" : "<span>", cell->label, "</span>");
 	if (cell->share >= SMALLEST_FIGURE && !continues)
-		textbuf__printf(map->html, "<b>%.1f%%</b>", cell->share);
-	textbuf__add(map->html, "</div>");
+		textbuf__printf(&map->html->text, "<b>%.1f%%</b>", cell->share);
+	textbuf__add(&map->html->text, "</div>");
 }
 
 static void draw_hole(struct line_map *map, struct byte_range bytes, u64 start)
@@ -127,7 +127,7 @@ static void draw_hole(struct line_map *map, struct byte_range bytes, u64 start)
 	if (MAX(bytes.start, start) >= MIN(bytes.end, start + map->line_size))
 		return;
 	open_box(map, "cell hole", bytes, start);
-	textbuf__printf(map->html, " title=\"unused: %" PRIu64 " bytes\"></div>",
+	textbuf__printf(&map->html->text, " title=\"unused: %" PRIu64 " bytes\"></div>",
 			bytes.end - bytes.start);
 }
 
@@ -135,7 +135,7 @@ static void draw_line(struct line_map *map, u64 line)
 {
 	u64 start = line * map->line_size, filled = 0;
 
-	textbuf__printf(map->html,
+	textbuf__printf(&map->html->text,
 			"<div class=\"offset\">line %" PRIu64 "<small>+%" PRIu64
 			"</small></div><div class=\"line\">",
 			line, start);
@@ -146,7 +146,7 @@ static void draw_line(struct line_map *map, u64 line)
 		filled = cell->bytes.end;
 	}
 	draw_hole(map, (struct byte_range){ filled, map->size }, start);
-	textbuf__add(map->html, "</div>\n");
+	textbuf__add(&map->html->text, "</div>\n");
 }
 
 /* The first line from `line` on that is to be drawn, or `nr_lines`. */
@@ -164,7 +164,7 @@ static u64 next_drawn(const struct line_map *map, u64 line, u64 nr_lines)
 	return nr_lines;
 }
 
-void html__add_line_map(struct textbuf *html, const struct type_view *view,
+void html__add_line_map(struct html *html, const struct type_view *view,
 			const struct viewed_type *viewed, const struct type_advice *advice)
 {
 	struct line_map map = { .html = html,
@@ -177,7 +177,7 @@ void html__add_line_map(struct textbuf *html, const struct type_view *view,
 		add_advised_cells(&map, advice);
 	else
 		add_cells(&map, 0, 0);
-	textbuf__printf(html, "<div class=\"map\" style=\"--bytes:%u\">\n", map.line_size);
+	textbuf__printf(&html->text, "<div class=\"map\" style=\"--bytes:%u\">\n", map.line_size);
 	for (u64 line = 0; line < nr_lines;) {
 		u64 next = next_drawn(&map, line, nr_lines);
 
@@ -185,24 +185,24 @@ void html__add_line_map(struct textbuf *html, const struct type_view *view,
 			draw_line(&map, line++);
 			continue;
 		}
-		textbuf__printf(html,
+		textbuf__printf(&html->text,
 				"<div class=\"fold\">lines %" PRIu64 " to %" PRIu64
 				": no sampled member starts here</div>\n",
 				line, next - 1);
 		line = next;
 	}
-	textbuf__add(html, "</div>\n");
+	textbuf__add(&html->text, "</div>\n");
 	vec__deinit(&map.cells);
 	arena__deinit(&map.arena);
 }
 
-void html__add_legend(struct textbuf *html)
+void html__add_legend(struct html *html)
 {
 	textbuf__add(
-		html,
+		&html->text,
 		"<p class=\"legend\">Share of a type's samples: <span class=\"cell heat0\">none</span>");
 	for (size_t heat = 0; heat < ARRAY_SIZE(heat_steps); heat++)
-		textbuf__printf(html, " <span class=\"cell heat%zu\">over %g%%</span>", heat + 1,
-				heat_steps[heat]);
-	textbuf__add(html, " <span class=\"cell hole\">unused</span></p>\n");
+		textbuf__printf(&html->text, " <span class=\"cell heat%zu\">over %g%%</span>",
+				heat + 1, heat_steps[heat]);
+	textbuf__add(&html->text, " <span class=\"cell hole\">unused</span></p>\n");
 }

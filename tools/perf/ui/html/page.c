@@ -17,14 +17,14 @@ static const char style[] = {
 };
 
 struct page {
-	struct textbuf *html;
+	struct html *html;
 	struct type_view *view;
 	const struct advice *advice;
 	struct source_files *sources;
 	struct arena arena;
 };
 
-static void add_list(struct textbuf *html, const char *const *texts, size_t count)
+static void add_list(struct html *html, const char *const *texts, size_t count)
 {
 	for (size_t index = 0; index < count; index++)
 		html__wrap(html, index ? ", <code>" : "<code>", texts[index], "</code>");
@@ -33,67 +33,68 @@ static void add_list(struct textbuf *html, const char *const *texts, size_t coun
 static void add_head(struct page *page)
 {
 	const struct profile *profile = page->view->profile;
-	struct textbuf *html = page->html;
+	struct html *html = page->html;
 
 	textbuf__add(
-		html,
+		&html->text,
 		"<!DOCTYPE html>\n<!-- " OUTPUT_SEAL
 		" -->\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
 	html__wrap(html, "<title>Data types in ", profile->inputs.items[0], "</title>\n");
-	textbuf__printf(html, "<style>\n%s</style>\n<header>\n<h1>Data types in ", style);
+	textbuf__printf(&html->text, "<style>\n%s</style>\n<header>\n<h1>Data types in ", style);
 	add_list(html, profile->inputs.items, profile->inputs.len);
-	textbuf__add(html, "</h1>\n");
+	textbuf__add(&html->text, "</h1>\n");
 	vec__for_each(each, &page->view->events) {
 		const struct profile_event *event = *each;
 
-		textbuf__printf(html, "<p>%" PRIu64 " samples of ", event->total.samples);
+		textbuf__printf(&html->text, "<p>%" PRIu64 " samples of ", event->total.samples);
 		html__wrap(html, "<code>", event->name, "</code>.");
 		if (event->nr_skid_corrected)
-			textbuf__add(html,
+			textbuf__add(&html->text,
 				     " Types are those of the instruction before each sample.");
 		if (event->is_clock)
-			textbuf__add(html, " These figures are time, not cache misses.");
-		textbuf__add(html, "</p>\n");
+			textbuf__add(&html->text, " These figures are time, not cache misses.");
+		textbuf__add(&html->text, "</p>\n");
 	}
-	textbuf__add(html, "</header>\n");
+	textbuf__add(&html->text, "</header>\n");
 }
 
-static void add_share(struct textbuf *html, double percent)
+static void add_share(struct html *html, double percent)
 {
-	textbuf__printf(html, "<td class=\"share\"><span style=\"--share:%.0f%%\">%.2f%%</span>",
-			percent, percent);
+	textbuf__printf(&html->text,
+			"<td class=\"share\"><span style=\"--share:%.0f%%\">%.2f%%</span>", percent,
+			percent);
 }
 
-static void add_number(struct textbuf *html, u64 number)
+static void add_number(struct html *html, u64 number)
 {
-	textbuf__printf(html, "<td class=\"number\">%" PRIu64, number);
+	textbuf__printf(&html->text, "<td class=\"number\">%" PRIu64, number);
 }
 
-static void add_verdict(struct textbuf *html, const struct type_advice *advice)
+static void add_verdict(struct html *html, const struct type_advice *advice)
 {
 	if (advice && (advice->kind || advice->sharings.len))
 		html__wrap(html, "<b>", advice->kind ?: "sharing", "</b>");
 	else if (advice)
-		textbuf__add(html, "no change");
+		textbuf__add(&html->text, "no change");
 }
 
 static void add_contents(struct page *page)
 {
 	const struct type_view *view = page->view;
-	struct textbuf *html = page->html;
+	struct html *html = page->html;
 	size_t number = 0;
 
 	textbuf__add(
-		html,
+		&html->text,
 		"<nav><table>\n<tr><th>Type<th class=\"share\">Of profile<th class=\"number\">Samples<th class=\"number\">Bytes<th>Advice\n");
 	vec__for_each(viewed, &view->types) {
 		if (!viewed->is_shown && (!viewed->type->is_pseudo || view->options.pattern))
 			continue;
-		textbuf__add(html, "<tr><td>");
+		textbuf__add(&html->text, "<tr><td>");
 		if (viewed->is_shown && number++ < MAX_TYPES_DRAWN) {
-			textbuf__printf(html, "<a href=\"#type%zu\">", number);
+			textbuf__printf(&html->text, "<a href=\"#type%zu\">", number);
 			html__wrap(html, "<code>", viewed->type->name, "</code></a>");
 		} else {
 			html__wrap(html, "<code>", viewed->type->name, "</code>");
@@ -103,12 +104,12 @@ static void add_contents(struct page *page)
 		if (viewed->is_shown)
 			add_number(html, viewed->type->size);
 		else
-			textbuf__add(html, "<td>");
-		textbuf__add(html, "<td>");
+			textbuf__add(&html->text, "<td>");
+		textbuf__add(&html->text, "<td>");
 		add_verdict(html, advice__for_type(page->advice, viewed));
-		textbuf__add(html, "\n");
+		textbuf__add(&html->text, "\n");
 	}
-	textbuf__add(html, "</table></nav>\n");
+	textbuf__add(&html->text, "</table></nav>\n");
 	html__add_legend(html);
 }
 
@@ -134,26 +135,27 @@ static void add_code(struct page *page, const struct viewed_type *viewed, u32 me
 		const struct hot_spot *spot = &spots.items[index];
 		const char *text = has_lines ? source_text(page, spot->site) : NULL;
 
-		textbuf__printf(page->html, "<div><small>%.1f%% ",
+		textbuf__printf(&page->html->text, "<div><small>%.1f%% ",
 				viewed_type__share(viewed, &spot->tally));
 		html__wrap(page->html, "", spot->name, "");
 		if (has_lines && spot->site->place->symbol_name)
 			html__wrap(page->html, " in ", spot->site->place->symbol_name, "");
-		textbuf__add(page->html, "</small>");
+		textbuf__add(&page->html->text, "</small>");
 		if (text)
-			html__wrap(page->html, " <code>", text, "</code>");
-		textbuf__add(page->html, "</div>");
+			html__quote(page->html, " <code>", text, "</code>");
+		textbuf__add(&page->html->text, "</div>");
 	}
 }
 
-static void add_levels(struct textbuf *html, const struct sample_counts *counts)
+static void add_levels(struct html *html, const struct sample_counts *counts)
 {
-	textbuf__add(html, "<td class=\"number\">");
+	textbuf__add(&html->text, "<td class=\"number\">");
 	if (counts->with_latency)
-		textbuf__printf(html, "%.0f", sample_counts__mean_latency(counts));
-	textbuf__add(html, "<td class=\"number\">");
+		textbuf__printf(&html->text, "%.0f", sample_counts__mean_latency(counts));
+	textbuf__add(&html->text, "<td class=\"number\">");
 	if (counts->with_level)
-		textbuf__printf(html, "%.1f%%", percent_of(counts->beyond_l2, counts->with_level));
+		textbuf__printf(&html->text, "%.1f%%",
+				percent_of(counts->beyond_l2, counts->with_level));
 	add_number(html, counts->hitm);
 }
 
@@ -162,7 +164,7 @@ static void add_field(struct page *page, const struct viewed_type *viewed, u32 m
 	const struct data_type *type = viewed->type;
 	const struct tally *tally = &viewed->members[member].tally;
 	struct access_counts counts = type_view__sum(page->view, tally);
-	struct textbuf *html = page->html;
+	struct html *html = page->html;
 
 	html__wrap(html, "<tr><td><code>",
 		   member ? data_type__path(type, member, &page->arena) : type->name, "</code>");
@@ -173,9 +175,9 @@ static void add_field(struct page *page, const struct viewed_type *viewed, u32 m
 	add_number(html, counts.atomics);
 	if (type_view__has_memory_events(page->view))
 		add_levels(html, &counts.all);
-	textbuf__add(html, "<td class=\"code\">");
+	textbuf__add(&html->text, "<td class=\"code\">");
 	add_code(page, viewed, member);
-	textbuf__add(html, "\n");
+	textbuf__add(&html->text, "\n");
 }
 
 static int compare_members(const void *left, const void *right)
@@ -190,15 +192,15 @@ static void add_fields(struct page *page, const struct viewed_type *viewed)
 	VEC(const struct viewed_member *) hot = { 0 };
 
 	textbuf__add(
-		page->html,
+		&page->html->text,
 		"<div class=\"wide\"><table class=\"fields\">\n"
 		"<tr><th>Hot field<th class=\"number\">Offset<th class=\"share\">Of type"
 		"<th class=\"number\">Loads<th class=\"number\">Stores<th class=\"number\">Atomics");
 	if (type_view__has_memory_events(page->view))
 		textbuf__add(
-			page->html,
+			&page->html->text,
 			"<th class=\"number\">Latency<th class=\"number\">Beyond L2<th class=\"number\">HITM");
-	textbuf__add(page->html, "<th>Code\n");
+	textbuf__add(&page->html->text, "<th>Code\n");
 	for (u32 member = 0; member < viewed->type->nr_members; member++) {
 		if (viewed_type__is_hot_field(viewed, member) &&
 		    type_view__shows_member(page->view, viewed, member))
@@ -208,22 +210,22 @@ static void add_fields(struct page *page, const struct viewed_type *viewed)
 	vec__for_each(member, &hot)
 		add_field(page, viewed, *member - viewed->members);
 	vec__deinit(&hot);
-	textbuf__add(page->html, "</table></div>\n");
+	textbuf__add(&page->html->text, "</table></div>\n");
 }
 
 static void add_proposal(struct page *page, const struct viewed_type *viewed,
 			 const struct type_advice *advice)
 {
-	struct textbuf *html = page->html;
+	struct html *html = page->html;
 
 	html__wrap(html, "<p>", advice->effect, "</p>\n<ul>\n");
 	vec__for_each(group, &advice->groups) {
 		html__wrap(html, "<li><code>", group->function, "</code> uses ");
 		add_list(html, group->fields.items, group->fields.len);
-		textbuf__printf(html, ": %.2f lines, then %.2f\n", group->lines_before,
+		textbuf__printf(&html->text, ": %.2f lines, then %.2f\n", group->lines_before,
 				group->lines_after);
 	}
-	textbuf__add(html, "</ul>\n");
+	textbuf__add(&html->text, "</ul>\n");
 	html__add_line_map(html, page->view, viewed, advice);
 	if (advice->declaration)
 		html__wrap(html, "<pre>", advice->declaration, "</pre>\n");
@@ -234,11 +236,11 @@ static void add_proposal(struct page *page, const struct viewed_type *viewed,
 static void add_advice(struct page *page, const struct viewed_type *viewed)
 {
 	const struct type_advice *advice = advice__for_type(page->advice, viewed);
-	struct textbuf *html = page->html;
+	struct html *html = page->html;
 
 	if (!advice)
 		return;
-	textbuf__printf(html, "<div class=\"advice%s\">\n",
+	textbuf__printf(&html->text, "<div class=\"advice%s\">\n",
 			advice->kind || advice->sharings.len ? " found" : "");
 	for (size_t index = 0; index < MIN(advice->sharings.len, ADVICE_SHARINGS_SHOWN); index++) {
 		html__wrap(html, "<p class=\"sharing\">", advice->sharings.items[index]->summary,
@@ -246,37 +248,38 @@ static void add_advice(struct page *page, const struct viewed_type *viewed)
 		html__wrap(html, "", advice->sharings.items[index]->remedy, "</p>\n");
 	}
 	if (advice->sharings.len > ADVICE_SHARINGS_SHOWN)
-		textbuf__printf(html, "<p><code>--json --advise</code> lists %zu more.</p>\n",
+		textbuf__printf(&html->text,
+				"<p><code>--json --advise</code> lists %zu more.</p>\n",
 				advice->sharings.len - ADVICE_SHARINGS_SHOWN);
 	html__wrap(html, "<h3>", advice->summary, "</h3>\n");
 	if (advice->kind)
 		add_proposal(page, viewed, advice);
-	textbuf__add(html, "</div>\n");
+	textbuf__add(&html->text, "</div>\n");
 }
 
 static void add_type(struct page *page, const struct viewed_type *viewed, size_t number)
 {
 	struct textbuf summary __cleanup(textbuf__deinit) = { 0 };
 	struct type_layout layout __cleanup(type_layout__deinit);
-	struct textbuf *html = page->html;
+	struct html *html = page->html;
 
 	type_layout__init(&layout, page->view, viewed);
 	type_layout__describe(&layout, &summary);
-	textbuf__printf(html, "<section id=\"type%zu\">\n", number);
+	textbuf__printf(&html->text, "<section id=\"type%zu\">\n", number);
 	html__wrap(html, "<h2><code>", viewed->type->name, "</code>");
-	textbuf__printf(html,
+	textbuf__printf(&html->text,
 			" <small>%.2f%% of the profile</small></h2>\n<p class=\"note\">%s. In ",
 			type_view__share(page->view, viewed), textbuf__text(&summary));
 	add_list(html, viewed->objects.items, viewed->objects.len);
-	textbuf__add(html, ".</p>\n");
+	textbuf__add(&html->text, ".</p>\n");
 	html__add_line_map(html, page->view, viewed, NULL);
 	add_advice(page, viewed);
 	add_fields(page, viewed);
-	textbuf__add(html, "</section>\n");
+	textbuf__add(&html->text, "</section>\n");
 }
 
 void html_page__write(struct type_view *view, const struct advice *advice,
-		      struct source_files *sources, struct textbuf *html)
+		      struct source_files *sources, struct html *html)
 {
 	struct page page = { html, view, advice, sources, { 0 } };
 	size_t number = 0;
@@ -287,6 +290,6 @@ void html_page__write(struct type_view *view, const struct advice *advice,
 		if (viewed->is_shown && number++ < MAX_TYPES_DRAWN)
 			add_type(&page, viewed, number);
 	}
-	textbuf__add(html, "</html>\n");
+	textbuf__add(&html->text, "</html>\n");
 	arena__deinit(&page.arena);
 }

@@ -3,11 +3,12 @@
 #ifndef UI_HTML_PAGE_H
 #define UI_HTML_PAGE_H
 
+#include "ui/html/escape.h"
 #include "util/advice/advice.h"
 #include "util/view/source-files.h"
 
 /* Append the whole page. Hot lines are quoted from `sources`, which reads files as needed. */
 void html_page__write(struct type_view *view, const struct advice *advice,
-		      struct source_files *sources, struct textbuf *html);
+		      struct source_files *sources, struct html *html);
 
 #endif

@@ -253,7 +253,7 @@ static json_t *json_stats(const struct type_stats *stats)
 }
 
 void type_view__print_json(struct type_view *view, const struct advice *advice,
-			   const struct type_stats *stats, FILE *out)
+			   const struct type_stats *stats, bool short_names, FILE *out)
 {
 	json_t *document = json_document__create("annotate");
 	json_t *events = json_array(), *types = json_array(), *pseudo_types = json_array();
@@ -276,5 +276,5 @@ void type_view__print_json(struct type_view *view, const struct advice *advice,
 	json_object_set_new(document, "pseudo_types", pseudo_types);
 	if (stats)
 		json_object_set_new(document, "stats", json_stats(stats));
-	json_document__finish(document, out);
+	json_document__finish(document, short_names, out);
 }

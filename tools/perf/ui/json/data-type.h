@@ -9,6 +9,6 @@
 
 /* Print the whole document. `advice` and `stats` may be NULL. */
 void type_view__print_json(struct type_view *view, const struct advice *advice,
-			   const struct type_stats *stats, FILE *out);
+			   const struct type_stats *stats, bool short_names, FILE *out);
 
 #endif

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "util/short-names.h"
+
 /* Enough for any rounded figure, and few enough that 0.1 prints as 0.1. */
 #define SIGNIFICANT_DIGITS 15
 
@@ -13,8 +15,25 @@ json_t *json_document__create(const char *command)
 			 JSON_SCHEMA_VERSION, "command", command);
 }
 
-void json_document__finish(json_t *document, FILE *out)
+static void shorten_strings(json_t *value)
 {
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	for (size_t i = 0; i < json_array_size(value); i++)
+		shorten_strings(json_array_get(value, i));
+	for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+		shorten_strings(json_object_iter_value(at));
+	if (!json_is_string(value))
+		return;
+	textbuf__add(&text, json_string_value(value));
+	short_names__apply(&text, 0);
+	json_string_set(value, textbuf__text(&text));
+}
+
+void json_document__finish(json_t *document, bool short_names, FILE *out)
+{
+	if (short_names)
+		shorten_strings(document);
 	json_dumpf(document, out, JSON_INDENT(2) | JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
 	fputc('\n', out);
 	json_decref(document);

@@ -14,7 +14,7 @@
 /* An object with "schema", "version" and "command". */
 json_t *json_document__create(const char *command);
 /* Print it with a final newline, and release it. The caller checks `out` for errors. */
-void json_document__finish(json_t *document, FILE *out);
+void json_document__finish(json_t *document, bool short_names, FILE *out);
 
 /* Set "inputs" and "cache_line_size". */
 void json__add_inputs(json_t *object, const struct profile *profile);

@@ -79,8 +79,13 @@ static json_t *call_paths_of(const struct json_writer *writer, const struct repo
 	const struct call_graph_options *options = writer->call_graph;
 	u64 total = report_view__total(writer->view, writer->table, slot)->period;
 	json_t *paths = json_array();
+	struct call_weight rest = { 0 };
 	struct call_graph graph;
 
+	for (const struct row_item *item = row->items; item; item = item->next) {
+		rest.samples += item->slot == slot ? item->entry->counts.samples : 0;
+		rest.period += item->slot == slot ? item->entry->counts.period : 0;
+	}
 	call_graph__init(&graph, row->source.profile, row->items, slot, options,
 			 (u64)((double)total * options->threshold / 100));
 	vec__for_each(end, &graph.path_ends) {
@@ -95,7 +100,15 @@ static json_t *call_paths_of(const struct json_writer *writer, const struct repo
 		json_array_append_new(paths, json_pack("{s:o, s:o, s:o}", "frames", frames,
 						       "samples", json__u64((*end)->self.samples),
 						       "period", json__u64((*end)->self.period)));
+		rest.samples -= (*end)->self.samples;
+		rest.period -= (*end)->self.period;
 	}
+	/* The lighter paths, and samples with no call chain, so that the list adds up to the row.
+	 */
+	if (rest.samples)
+		json_array_append_new(paths, json_pack("{s:[], s:o, s:o, s:b}", "frames", "samples",
+						       json__u64(rest.samples), "period",
+						       json__u64(rest.period), "is_rest", true));
 	call_graph__deinit(&graph);
 	return paths;
 }
@@ -150,7 +163,7 @@ void report_view__print_json(const struct report_view *view,
 
 	json_object_set_new(document, "events", events_of(view, writer.table));
 	json_object_set_new(document, "rows", rows_of(&writer, &writer.table->root));
-	json_document__finish(document, out);
+	json_document__finish(document, view->options.short_names, out);
 }
 
 static json_t *diff_row_of(const struct report_view *view, const struct report_table *table,
@@ -186,5 +199,5 @@ void diff_view__print_json(const struct diff_view *diff, FILE *out)
 						events_of(&diff->view, table), "rows", rows));
 	}
 	json_object_set_new(document, "comparisons", comparisons);
-	json_document__finish(document, out);
+	json_document__finish(document, diff->options.short_names, out);
 }

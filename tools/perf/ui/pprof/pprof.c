@@ -10,6 +10,7 @@
 #include "ui/pprof/protobuf.h"
 #include "util/object/build-id.h"
 #include "util/recording/recording.h"
+#include "util/short-names.h"
 #include "util/view/events.h"
 
 /* Raised when a frame, label or sample type changes its meaning. */
@@ -67,15 +68,22 @@ struct encoder {
 	struct u64map string_ids; /* interned text -> its index + 1 */
 	struct u64map function_ids, mapping_ids, code_location_ids, name_location_ids;
 	u64 nr_locations;
-	bool has_latency;
+	bool short_names, has_latency;
 	u32 *main_twins; /* by event */
 	VEC(u32) summed; /* the main twins of those that have others */
 };
 
 static u64 string_id(struct encoder *encoder, const char *text)
 {
-	uintptr_t key = (uintptr_t)strpool__intern(&encoder->strings, text);
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
+	uintptr_t key;
 
+	if (encoder->short_names) {
+		textbuf__add(&name, text);
+		short_names__apply(&name, 0);
+		text = textbuf__text(&name);
+	}
+	key = (uintptr_t)strpool__intern(&encoder->strings, text);
 	if (!u64map__get(&encoder->string_ids, key)) {
 		protobuf__add_bytes(&encoder->message, PPROF_STRING_TABLE, text, strlen(text));
 		u64map__set(&encoder->string_ids, key, encoder->string_ids.len + 1);
@@ -353,9 +361,9 @@ static void compress_into(const struct textbuf *plain, struct textbuf *bytes)
 	libdeflate_free_compressor(compressor);
 }
 
-void pprof__encode(struct profile *profile, struct textbuf *bytes)
+void pprof__encode(struct profile *profile, bool short_names, struct textbuf *bytes)
 {
-	struct encoder encoder = { .profile = profile };
+	struct encoder encoder = { .profile = profile, .short_names = short_names };
 
 	string_id(&encoder, ""); /* the format requires string 0 to be empty */
 	protobuf__add_number(&encoder.message, PPROF_COMMENT, string_id(&encoder, FORMAT_COMMENT));

@@ -15,6 +15,6 @@
 #define PPROF_DETAILS (PROFILE_TYPES | PROFILE_COMM | PROFILE_CALL_CHAIN)
 
 /* Fill `bytes`, which must be empty, with the whole file. The caller frees it. */
-void pprof__encode(struct profile *profile, struct textbuf *bytes);
+void pprof__encode(struct profile *profile, bool short_names, struct textbuf *bytes);
 
 #endif

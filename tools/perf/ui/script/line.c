@@ -7,6 +7,7 @@
 #include "lib/printable.h"
 #include "util/recording/data-source.h"
 #include "util/recording/tracepoint.h"
+#include "util/short-names.h"
 
 #define NSEC_PER_SEC 1000000000ULL
 #define NSEC_PER_USEC 1000
@@ -280,6 +281,8 @@ void script_line__format(struct script_line *line, const char *type)
 	script_line__add_instruction(line);
 	add_type(line, has_more_lines ? NULL : type);
 	textbuf__add(&line->text, "\n");
+	if (line->style->short_names)
+		short_names__apply(&line->text, 0);
 }
 
 int script_line__print(const struct script_line *line, FILE *out)

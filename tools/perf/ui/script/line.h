@@ -17,7 +17,13 @@ struct script_style {
 	bool shows_nanoseconds;
 	bool time_from_start, time_from_previous;
 	bool shows_full_source_path;
+	bool keeps_mangled, short_names;
 };
+
+/* The name of the location's symbol, demangled unless the style says not to; NULL if it has none.
+ */
+const char *script_style__symbol_name(const struct script_style *style,
+				      const struct location *location);
 
 /* Set `style` and `recording`; the rest starts zeroed. */
 struct script_line {

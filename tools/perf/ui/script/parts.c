@@ -7,6 +7,13 @@
 
 #define ADDRESS_WIDTH 16
 
+const char *script_style__symbol_name(const struct script_style *style,
+				      const struct location *location)
+{
+	return style->keeps_mangled && location->symbol ? location->symbol->name :
+							  location__symbol_name(location);
+}
+
 void script_line__pad(struct script_line *line, size_t start, size_t width)
 {
 	static const char spaces[] = "                                ";
@@ -32,7 +39,7 @@ void script_line__add_hex(struct script_line *line, u64 value)
 void script_line__add_symbol_name(struct script_line *line, const struct location *location,
 				  bool with_offset)
 {
-	textbuf__add(&line->text, location__symbol_name(location) ?: "[unknown]");
+	textbuf__add(&line->text, script_style__symbol_name(line->style, location) ?: "[unknown]");
 	if (with_offset && location->symbol)
 		textbuf__printf(&line->text, "+0x%" PRIx64,
 				location->address - location->symbol->address);

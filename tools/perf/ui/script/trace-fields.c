@@ -72,7 +72,7 @@ static void add_indented_function(struct script_line *line)
 
 	script_line__pad(line, line->text.len, (size_t)sample->stack_depth * INDENT_WIDTH);
 	if (location.symbol)
-		textbuf__add(&line->text, location__symbol_name(&location));
+		textbuf__add(&line->text, script_style__symbol_name(line->style, &location));
 	else
 		script_line__add_hex(line, address);
 }

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "util/short-names.h"
+
 #define MARGIN "            "
 #define BRANCH_INDENT "          "
 #define TRUNK "---"
@@ -18,6 +20,7 @@ struct graph_printer {
 	struct table_line *line;
 	FILE *out;
 	u64 total_period;
+	bool short_names;
 	struct textbuf margin; /* with a "|" for each branch that goes on below */
 };
 
@@ -148,6 +151,7 @@ static void print_tree(struct graph_printer *printer, const struct call_node *ro
 static void add_path(const struct graph_printer *printer, const struct call_node *node)
 {
 	const char *separator = printer->style->separator ? printer->style->separator : ";";
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
 
 	if (node->parent->name)
 		add_path(printer, node->parent);
@@ -155,7 +159,11 @@ static void add_path(const struct graph_printer *printer, const struct call_node
 		textbuf__add(&printer->line->text, "\n" FLAT_FRAME_MARGIN);
 	else
 		textbuf__add(&printer->line->text, node->parent->name ? separator : " ");
-	table_line__add_name(printer->line, node->name, 0);
+	/* The filter comes too late: under -t, the commas of a template will have become dots. */
+	textbuf__add(&name, node->name);
+	if (printer->short_names)
+		short_names__apply(&name, 0);
+	table_line__add_name(printer->line, textbuf__text(&name), 0);
 }
 
 static void print_paths(const struct graph_printer *printer, const struct call_graph *graph)
@@ -193,6 +201,7 @@ void call_graph__print(const struct report_view *view, const struct report_table
 		.options = options,
 		.style = line->style,
 		.line = line,
+		.short_names = view->options.short_names,
 		.out = line->out,
 		.total_period = report_view__total(view, table, 0)->period,
 	};

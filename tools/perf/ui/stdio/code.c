@@ -7,6 +7,7 @@
 #include "lib/printable.h"
 #include "ui/code-format.h"
 #include "ui/event-text.h"
+#include "util/short-names.h"
 
 /* Upstream's rule under the header is this much longer than the header. */
 #define RULE_EXCESS 5
@@ -22,10 +23,18 @@ struct printer {
 	FILE *out;
 };
 
-static void end_line(struct printer *printer)
+/* For a line of the user's source, which stays as it is. */
+static void end_source_line(struct printer *printer)
 {
 	fprintf(printer->out, "%s\n", textbuf__text(&printer->line));
 	textbuf__truncate(&printer->line, 0);
+}
+
+static void end_line(struct printer *printer)
+{
+	if (printer->options->short_names)
+		short_names__apply(&printer->line, 0);
+	end_source_line(printer);
 }
 
 static int counts_width(const struct printer *printer)
@@ -156,7 +165,7 @@ static void print_stdio(struct printer *printer)
 
 			start_source_line(printer, insn->sources[i].number);
 			textbuf__add(line, text + strspn(text, " "));
-			end_line(printer);
+			end_source_line(printer);
 		}
 		add_counts(printer, insn->counts, " ", "");
 		textbuf__printf(line, " : %s  %*" PRIx64 ":%s%s       ", palette->magenta,
@@ -189,13 +198,14 @@ static void print_stdio2(struct printer *printer)
 
 	code_format__add_title(&printer->format, line);
 	end_line(printer);
-	fprintf(printer->out, "%s() %s\n", printer->view->name, printer->path);
+	textbuf__printf(line, "%s() %s", printer->view->name, printer->path);
+	end_line(printer);
 
 	vec__for_each(insn, &printer->view->insns) {
 		for (u32 i = 0; i < insn->nr_sources; i++) {
 			start_stdio2_line(printer, NULL, &title);
 			code_format__add_source(&printer->format, &insn->sources[i], line);
-			end_line(printer);
+			end_source_line(printer);
 		}
 		start_stdio2_line(printer, insn, &title);
 		textbuf__printf(line, "%s ", code_arrow__text(insn->arrow));

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ui/event-text.h"
-#include "ui/stdio/separated.h"
+#include "ui/stdio/text-filter.h"
 
 enum figure {
 	FIGURE_BASELINE,
@@ -258,10 +258,11 @@ static void print_header(struct diff_printer *printer)
 
 void diff_view__print(const struct diff_view *diff, const struct diff_style *style, FILE *out)
 {
-	struct separated_output output __cleanup(separated_output__end);
+	struct text_filter filter __cleanup(text_filter__end) = { .separator =
+									  style->table.separator };
 	struct diff_printer printer = { diff, style, .line.style = &style->table };
 
-	out = printer.line.out = separated_output__begin(&output, style->table.separator, out);
+	out = printer.line.out = text_filter__begin(&filter, out);
 	plan_columns(&printer);
 	vec__for_each(table, &diff->view.tables) {
 		printer.table = table;

@@ -8,7 +8,7 @@
 #include "ui/stdio/call-graph.h"
 #include "ui/stdio/recording-summary.h"
 #include "ui/stdio/report-fields.h"
-#include "ui/stdio/separated.h"
+#include "ui/stdio/text-filter.h"
 
 #define LEVEL_INDENT 3
 #define UTF8_TAIL_MASK 0xc0
@@ -360,9 +360,11 @@ static void print_preamble(const struct report_view *view, const struct report_s
 
 void report_view__print(const struct report_view *view, const struct report_style *style, FILE *out)
 {
-	struct separated_output output __cleanup(separated_output__end);
+	struct text_filter filter __cleanup(text_filter__end) = {
+		.separator = style->table.separator, .short_names = view->options.short_names
+	};
 
-	out = separated_output__begin(&output, style->table.separator, out);
+	out = text_filter__begin(&filter, out);
 	if (!style->table.quiet)
 		print_preamble(view, style, out);
 	vec__for_each(table, &view->tables)

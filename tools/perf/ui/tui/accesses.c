@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ui/tui/session.h"
+#include "util/short-names.h"
 #include "util/type-names.h"
 
 #define MAX_FUNCTION_WIDTH 48
@@ -54,13 +55,18 @@ static const char *field_or_reason(const struct typed_access *access)
 	return access->failure ? failure__text(access->failure)->name : access->field ?: "";
 }
 
-static char *name_site(const struct access_site *site)
+/* The name is shortened here, and not when it is drawn, since the column must fit it. */
+static char *name_site(const struct tui *tui, const struct access_site *site)
 {
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
 	const struct profile_place *place = site->place;
 
 	if (!place->symbol)
 		return xasprintf("%s[%" PRIx64 "]", place->dso_name, site->code.address);
-	return xasprintf("%.*s+0x%" PRIx64, MAX_FUNCTION_WIDTH, place->symbol_name,
+	textbuf__add(&name, place->symbol_name);
+	if (tui->options.short_names)
+		short_names__apply(&name, 0);
+	return xasprintf("%.*s+0x%" PRIx64, MAX_FUNCTION_WIDTH, textbuf__text(&name),
 			 site->code.address - place->symbol->address);
 }
 
@@ -70,7 +76,7 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 	const struct access_site *site = list->sites.items[index];
 	const struct typed_access *access = site->access;
 	const char *location = profile__source_line(list->tui->profile, site->code);
-	char *name __autofree = name_site(site);
+	char *name __autofree = name_site(list->tui, site);
 
 	for (size_t event = 0; event < list->tui->types->events.len; event++)
 		tui__add_tally(list->tui, &site->tally, event,
@@ -137,7 +143,7 @@ static void find_sites(struct access_list *list)
 
 		if (!access_site__touches(site, list->focus.member))
 			continue;
-		name = name_site(site);
+		name = name_site(list->tui, site);
 		vec__push(&list->sites, site);
 		list->function_width = MAX(list->function_width, (int)strlen(name));
 		list->field_width =

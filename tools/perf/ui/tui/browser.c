@@ -61,6 +61,7 @@ static bool draw_line(struct browser *browser, size_t at, line_writer *write, si
 
 	if (write)
 		write(browser, index, &line);
+	screen__shorten_names(browser->screen, &line);
 	return screen__draw(browser->screen, (int)at, &line, skip,
 			    write == browser->kind->row && index == browser->cursor);
 }
@@ -137,6 +138,7 @@ static bool row_matches(struct browser *browser, size_t row)
 	struct styled_line line __cleanup(styled_line__deinit) = { 0 };
 
 	browser->kind->row(browser, row, &line);
+	screen__shorten_names(browser->screen, &line);
 	return strstr(textbuf__text(&line.text), browser->search);
 }
 

@@ -6,6 +6,7 @@
 
 #include "ui/stdio/data-type.h"
 #include "ui/tui/session.h"
+#include "util/short-names.h"
 #include "util/view/type-layout.h"
 
 #define INDENT 4
@@ -203,6 +204,8 @@ static void reveal(struct browser *browser, const char *wanted)
 	for (u32 member = 0; member < tree->viewed->type->nr_members; member++) {
 		textbuf__truncate(&text, 0);
 		add_declaration(tree, member, &text);
+		if (tree->tui->options.short_names)
+			short_names__apply(&text, 0);
 		if (strstr(textbuf__text(&text), wanted))
 			unfold_ancestors(tree, member);
 	}

@@ -11,6 +11,7 @@
 #include <wchar.h>
 
 #include "lib/cli/palette.h"
+#include "util/short-names.h"
 
 /* Escape is a key too, so do not wait ncurses' whole second for the rest of a sequence. */
 #define ESCAPE_DELAY_MS 50
@@ -22,7 +23,7 @@ struct screen {
 	SCREEN *terminal;
 	FILE *keyboard;
 	attr_t attributes[NR_STYLES];
-	bool is_gone;
+	bool short_names, is_gone;
 };
 
 static const struct {
@@ -62,6 +63,27 @@ struct textbuf *styled_line__in(struct styled_line *line, enum line_style style)
 	return &line->text;
 }
 
+void screen__shorten_names(const struct screen *screen, struct styled_line *line)
+{
+	struct textbuf shortened = { 0 };
+	struct style_change from = { 0, STYLE_PLAIN };
+
+	if (!screen->short_names)
+		return;
+	styled_line__in(line, STYLE_PLAIN); /* so that a change ends the last piece too */
+	vec__for_each(change, &line->changes) {
+		size_t start = shortened.len, end = MAX(from.at, MIN(change->at, line->text.len));
+
+		textbuf__add_bytes(&shortened, textbuf__text(&line->text) + from.at, end - from.at);
+		if (from.style != STYLE_SOURCE)
+			short_names__apply(&shortened, start);
+		from = (struct style_change){ end, change->style };
+		change->at = shortened.len;
+	}
+	textbuf__deinit(&line->text);
+	line->text = shortened;
+}
+
 bool screen__is_capable(void)
 {
 	return tgetent(NULL, getenv("TERM") ?: "dumb") > 0 && tgetstr("cm", NULL);
@@ -79,10 +101,11 @@ static void choose_attributes(struct screen *screen, bool in_color)
 	}
 }
 
-struct screen *screen__create(bool in_color, struct error *error)
+struct screen *screen__create(bool in_color, bool short_names, struct error *error)
 {
 	struct screen *screen = xcalloc(1, sizeof(*screen));
 
+	screen->short_names = short_names;
 	/* All of our text is UTF-8. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 	/* With `-i -`, standard input is the recording. */

@@ -22,6 +22,8 @@ enum line_style {
 /* As on standard output: hot from 5%, warm above 0.5%. */
 enum line_style style_for_percent(double percent);
 
+struct screen;
+
 /* A zeroed line is empty. */
 struct styled_line {
 	struct textbuf text;
@@ -35,6 +37,9 @@ struct styled_line {
 void styled_line__deinit(struct styled_line *line);
 /* Gives the text to append to; what is appended has this style. */
 struct textbuf *styled_line__in(struct styled_line *line, enum line_style style);
+
+/* Shorten the names in all that is not STYLE_SOURCE, if the screen was made with `short_names`. */
+void screen__shorten_names(const struct screen *screen, struct styled_line *line);
 
 /* A key is a character or one of these. They are negative so that no character is mistaken. */
 enum special_key {
@@ -56,13 +61,11 @@ enum special_key {
 	PRESS_HANGUP,  /* the terminal is gone; every later read says so too */
 };
 
-struct screen;
-
 /* Whether $TERM names a terminal that can move its cursor. */
 bool screen__is_capable(void);
 
 /* Take over the terminal. NULL if there is none to use. */
-struct screen *screen__create(bool in_color, struct error *error);
+struct screen *screen__create(bool in_color, bool short_names, struct error *error);
 /* Give the terminal back as it was. */
 void screen__destroy(struct screen *screen);
 

@@ -104,7 +104,8 @@ int tui__start(struct tui *tui, const struct tui_request *request)
 {
 	struct error error;
 
-	tui->screen = screen__create(*terminal__palette(request->terminal)->reset, &error);
+	tui->screen = screen__create(*terminal__palette(request->terminal)->reset,
+				     tui->options.short_names, &error);
 	return tui->screen ? 0 : message__fail("%s", error.message);
 }
 

@@ -158,9 +158,13 @@ static void format_address(const struct key_source *source __maybe_unused,
 static const char *source_line_of(const struct key_source *source)
 {
 	const struct profile_place *code = source->code;
-	/* A return address may be on the line after its call. */
-	u64 address = code->address - (code != source->entry->code);
+	const struct typed_access *access = source->entry->access;
+	u64 address = code->address;
 
+	if (code != source->entry->code)
+		address--; /* a return address may be on the line after its call */
+	else if (access && source->entry->skid != SKID_NONE && access->address)
+		address = access->address; /* beside a type, name the line that touched it */
 	return profile__source_line(source->profile,
 				    (struct object_address){ code->object, address });
 }
@@ -202,6 +206,13 @@ static struct key_value type_value(const struct key_source *source)
 				   .scope = type->identity };
 }
 
+static void format_type(const struct key_source *source,
+			const struct key_value *value __maybe_unused,
+			const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	textbuf__add(text, source->entry->access->type->name);
+}
+
 static struct key_value typeoff_value(const struct key_source *source)
 {
 	const struct typed_access *access = source->entry->access;
@@ -230,11 +241,11 @@ static struct key_value typecln_value(const struct key_source *source)
 	return value;
 }
 
-static void format_typecln(const struct key_source *source __maybe_unused,
-			   const struct key_value *value,
+static void format_typecln(const struct key_source *source, const struct key_value *value,
 			   const struct key_style *style __maybe_unused, struct textbuf *text)
 {
-	textbuf__printf(text, "%s: cache-line %" PRIu64, value->name, value->number);
+	textbuf__printf(text, "%s: cache-line %" PRIu64, source->entry->access->type->name,
+			value->number);
 }
 
 /* "fact: variable", "guess: enclosing_struct", "unknown: no_debug_info" */
@@ -392,7 +403,7 @@ static const struct sort_key keys[] = {
 	{ "srcline", "Source:Line", 0, KEY_FITS_TEXT, srcline_value, format_name, 0, NULL },
 	{ "srcfile", "Source File", 0, KEY_FITS_TEXT, srcfile_value, format_name, 0, NULL },
 	{ "addr", "Address", 0, TEXT_KEY, address_value, format_address, 18, NULL },
-	{ "type", "Data Type", PROFILE_TYPES, KEY_ALWAYS_PADS | TYPE_ORDER, type_value, format_name,
+	{ "type", "Data Type", PROFILE_TYPES, KEY_ALWAYS_PADS | TYPE_ORDER, type_value, format_type,
 	  0, NULL },
 	{ "typeoff", "Data Type Offset", PROFILE_TYPES, TYPE_ORDER, typeoff_value, format_typeoff,
 	  0, NULL },
@@ -458,8 +469,16 @@ int sort_key__compare(const struct sort_key *key, const struct key_value *a,
 	return order ? order : COMPARE(a->scope, b->scope);
 }
 
-void key_value__keep_names(struct key_value *value)
+void key_value__keep_names(struct key_value *value, struct profile *profile)
 {
+	static const char *const keywords[] = { "struct ", "class ", "union " };
+
+	/* A struct that has become a union is still the type of that name. */
+	for (size_t i = 0; value->name && i < ARRAY_SIZE(keywords); i++) {
+		if (!strncmp(value->name, keywords[i], strlen(keywords[i])))
+			value->name = strpool__intern_lasting(&profile->names,
+							      value->name + strlen(keywords[i]));
+	}
 	if (value->name)
 		value->scope = 0;
 	if (value->field)

@@ -62,6 +62,6 @@ int sort_key__compare(const struct sort_key *key, const struct key_value *a,
 		      const struct key_value *b);
 
 /* Drop what a rebuild changes, so that two builds' rows match: layouts, offsets, addresses. */
-void key_value__keep_names(struct key_value *value);
+void key_value__keep_names(struct key_value *value, struct profile *profile);
 
 #endif

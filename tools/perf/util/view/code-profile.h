@@ -22,6 +22,7 @@ const u8 *function_bytes(struct object *object, const struct symbol *symbol, siz
 struct code_reader {
 	struct insn_text_style style;
 	struct source_files files;
+	bool keeps_mangled;
 };
 
 struct code_profile {

@@ -18,6 +18,11 @@ struct code_insn *code_view__find(const struct code_view *view, u64 address)
 	return insn && address - insn->address < insn->length ? insn : NULL;
 }
 
+static const char *name_symbol(const struct code_view *view, const struct symbol *symbol)
+{
+	return view->keeps_mangled ? symbol->name : object__symbol_name(view->object, symbol);
+}
+
 static const char *name_address(struct code_view *view, u64 address)
 {
 	const struct symbol *symbol = object__find_function(view->object, address) ?:
@@ -30,7 +35,7 @@ static const char *name_address(struct code_view *view, u64 address)
 			return arena__printf(&view->arena, "%s@got", slot.name);
 		return NULL;
 	}
-	name = object__symbol_name(view->object, symbol);
+	name = name_symbol(view, symbol);
 	if (address == symbol->address)
 		return name;
 	return arena__printf(&view->arena, "%s+%#" PRIx64, name, address - symbol->address);
@@ -270,7 +275,8 @@ struct code_view *code_view__create(const struct code_profile *code, struct code
 	view->code = code;
 	view->object = object;
 	view->symbol = symbol;
-	view->name = object__symbol_name(object, symbol);
+	view->keeps_mangled = reader->keeps_mangled;
+	view->name = name_symbol(view, symbol);
 	view->counts = new_counts(view);
 	disassemble(view, &reader->style);
 	count_jumps(view);

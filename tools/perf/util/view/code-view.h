@@ -53,6 +53,7 @@ struct code_view {
 	const char *name;
 	VEC(struct code_insn) insns; /* by address; never empty */
 	struct sample_counts *counts;
+	bool keeps_mangled;
 	bool has_skid; /* some samples are charged to another instruction than their own */
 	struct strpool strings;
 	struct arena arena;

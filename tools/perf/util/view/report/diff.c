@@ -148,6 +148,7 @@ void diff_view__init(struct diff_view *diff, struct profile *profile,
 		.grouping = GROUPING_BY_INPUT,
 		.relative = options->relative,
 		.verbose = options->verbose,
+		.short_names = options->short_names,
 	};
 
 	diff->options = *options;

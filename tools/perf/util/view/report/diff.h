@@ -23,7 +23,7 @@ struct diff_options {
 	s64 baseline_weight, weight; /* of DIFF_WEIGHTED */
 	unsigned int order;	     /* the input whose change orders the rows; 0: the baseline */
 	bool baseline_only;
-	bool relative, verbose; /* as in a report */
+	bool relative, verbose, short_names; /* as in a report */
 };
 
 /* Set the method from the argument of -c: "ratio", "wdiff:1,2". -1 and `error` if it is none. */

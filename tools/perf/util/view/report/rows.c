@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "util/short-names.h"
+
 /* The state of filling one table. */
 struct table_builder {
 	struct report_view *view;
@@ -43,7 +45,7 @@ static struct report_row *find_row(struct table_builder *builder, struct report_
 	for (u32 i = 0; i < nr_keys; i++) {
 		values[i] = format->keys[format->level_starts[level] + i]->value(source);
 		if (builder->view->options.grouping == GROUPING_BY_INPUT)
-			key_value__keep_names(&values[i]);
+			key_value__keep_names(&values[i], source->profile);
 	}
 	builder->parent = parent;
 	builder->values = values;
@@ -183,6 +185,8 @@ void report_view__format_cells(struct report_view *view, struct report_row *row)
 	for (u32 i = 0; i < nr_keys; i++) {
 		textbuf__truncate(text, 0);
 		keys[i]->format(&row->source, &row->values[i], &style, text);
+		if (view->options.short_names)
+			short_names__apply(text, 0);
 		row->cells[i] = arena__strdup(&view->arena, textbuf__text(text));
 	}
 }

@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "ui/stdio/separated.h"
+#include "ui/stdio/text-filter.h"
 
 #include <string.h>
 
-#include "lib/alloc.h"
+#include "util/short-names.h"
 
 #define FORMULA_STARTS "=+-@"
 /* A spreadsheet may split at these too, whichever separator the user chose. */
 #define USUAL_SEPARATORS ",;"
 
-FILE *separated_output__begin(struct separated_output *output, const char *separator, FILE *out)
+FILE *text_filter__begin(struct text_filter *filter, FILE *out)
 {
-	*output = (struct separated_output){ .separator = separator, .out = out };
-	output->stream = separator ? open_memstream(&output->text, &output->size) : out;
-	if (!output->stream)
+	if (!filter->separator && !filter->short_names)
+		return out;
+	filter->out = out;
+	filter->stream = open_memstream(&filter->text.items, &filter->text.len);
+	if (!filter->stream)
 		abort(); /* no memory */
-	return output->stream;
+	return filter->stream;
 }
 
 static bool is_at(const char *text, const char *separator)
@@ -36,30 +38,40 @@ static bool starts_formula(const char *cell, const char *separator)
 	return !digits || (*cell != '\n' && !is_at(cell, separator));
 }
 
-void separated_output__end(struct separated_output *output)
+static void print_separated(const char *text, const char *separator, FILE *out)
 {
-	const char *separator = output->separator;
 	bool is_in_margin = true; /* only spaces have come since the cell began */
 
-	if (!separator)
-		return;
-	fclose(output->stream);
-	for (const char *at = output->text; *at;) {
+	for (const char *at = text; *at;) {
 		if (is_at(at, separator)) {
-			fputs(separator, output->out);
+			fputs(separator, out);
 			at += strlen(separator);
 			is_in_margin = true;
 			continue;
 		}
 		if ((is_in_margin || strchr(USUAL_SEPARATORS, at[-1])) &&
 		    starts_formula(at, separator))
-			fputc('\'', output->out);
+			fputc('\'', out);
 		if (*at == '"')
-			fputs("\\x22", output->out);
+			fputs("\\x22", out);
 		else
-			fputc(*at, output->out);
+			fputc(*at, out);
 		is_in_margin = *at == '\n' || (is_in_margin && *at == ' ');
 		at++;
 	}
-	free(output->text);
+}
+
+void text_filter__end(struct text_filter *filter)
+{
+	if (!filter->stream)
+		return;
+	fclose(filter->stream);
+	filter->text.capacity = filter->text.len + 1;
+	if (filter->short_names)
+		short_names__apply(&filter->text, 0);
+	if (filter->separator)
+		print_separated(textbuf__text(&filter->text), filter->separator, filter->out);
+	else
+		fputs(textbuf__text(&filter->text), filter->out);
+	textbuf__deinit(&filter->text);
 }
