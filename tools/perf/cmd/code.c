@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "ui/guess-text.h"
 #include "ui/stdio/code.h"
 #include "ui/stdio/data-type.h"
 #include "ui/tui/tui.h"
@@ -152,6 +153,8 @@ static int print_profile(struct code_run *run, struct profile *profile)
 	vec__deinit(&shown);
 	if (!run->nr_printed)
 		return explain_no_output(run, profile);
+	if (!run->command->quiet && run->options->show_types)
+		guesses__print_line(profile__total(profile), stdout);
 	if (!run->command->quiet)
 		print_notes(run);
 	profile_command__print_notes(run->command, profile);

@@ -6,6 +6,7 @@
 #include "cmd/no-types.h"
 #include "ui/event-text.h"
 #include "ui/export.h"
+#include "ui/guess-text.h"
 #include "ui/html/page.h"
 #include "ui/json/data-type.h"
 #include "ui/stdio/data-type.h"
@@ -106,6 +107,20 @@ static void print_trees(const struct type_run *run)
 	vec__deinit(&shown);
 }
 
+/* The samples of the types that --data-type=NAME names, or else all. */
+static struct sample_counts asked_for_total(const struct type_run *run)
+{
+	struct sample_counts total = { 0 };
+
+	vec__for_each(viewed, &run->view->types) {
+		struct access_counts sum = type_view__sum(run->view, &viewed->members[0].tally);
+
+		if (viewed->is_shown || !run->view->options.pattern)
+			sample_counts__add(&total, &sum.all);
+	}
+	return total;
+}
+
 static void print_text(struct type_run *run, const struct type_stats *stats)
 {
 	struct text_filter filter __cleanup(text_filter__end) = { .short_names =
@@ -128,6 +143,8 @@ static void print_text(struct type_run *run, const struct type_stats *stats)
 					     run->options->advise ? run->advice : NULL);
 	else
 		print_trees(run);
+	if (!run->command->quiet)
+		guesses__print_line(asked_for_total(run), run->out);
 }
 
 static void print(struct type_run *run)

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "lib/cli/message.h"
+#include "ui/guess-text.h"
 #include "ui/script/fields.h"
 #include "util/type-names.h"
 
@@ -69,6 +70,8 @@ const char *script_types__text(struct script_types *types, const struct sample *
 				access.type->name);
 	if (fields & FIELD(TYPEOFF))
 		typed_access__add_typeoff(&access, &types->text);
+	if (access.guess)
+		textbuf__add(&types->text, GUESS_MARK);
 	return textbuf__text(&types->text);
 }
 

@@ -7,6 +7,7 @@
 
 #include "lib/printable.h"
 #include "ui/event-text.h"
+#include "ui/guess-text.h"
 
 /* Upstream's column widths. */
 #define PERCENT_WIDTH 7
@@ -105,11 +106,12 @@ bool code_format__add_type(const struct code_insn *insn, struct textbuf *text)
 	textbuf__printf(text, "# data-type: %s", access->type->name);
 	if (access->failure)
 		textbuf__printf(text, " [%s]", failure__text(access->failure)->name);
-	if (access->type->is_pseudo)
-		return true;
-	textbuf__printf(text, " +%#" PRIx64, access->offset);
-	if (access->field)
+	if (!access->type->is_pseudo)
+		textbuf__printf(text, " +%#" PRIx64, access->offset);
+	if (!access->type->is_pseudo && access->field)
 		textbuf__printf(text, " (%s)", access->field);
+	if (access->guess)
+		textbuf__add(text, GUESS_MARK);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "ui/guess-text.h"
 #include "ui/html/escape.h"
 #include "util/view/type-layout.h"
 #include "util/type-names.h"
@@ -18,11 +19,13 @@ static const double heat_steps[] = { 0, 1, 5, 20, 50 };
 struct cell {
 	struct byte_range bytes;
 	const char *label, *title;
+	bool has_guesses;
 	double share, heat; /* percents; the second includes what is also touched */
 };
 
 struct line_map {
 	struct html *html;
+	const struct type_view *view;
 	const struct viewed_type *viewed;
 	u32 line_size;
 	u64 size;
@@ -43,11 +46,13 @@ static void add_cell(struct line_map *map, u32 index, u64 shift)
 {
 	const struct data_type *type = map->viewed->type;
 	const struct viewed_member *counted = &map->viewed->members[index];
+	const struct access_counts sum = type_view__sum(map->view, &counted->tally);
 	struct textbuf title __cleanup(textbuf__deinit) = { 0 };
 	struct cell *last = map->cells.len ? vec__last(&map->cells) : NULL;
 	struct cell cell = {
 		.bytes = data_member__bytes(&type->members[index]),
 		.label = index ? data_type__path(type, index, &map->arena) : type->name,
+		.has_guesses = sum.all.guessed,
 		.share = viewed_type__share(map->viewed, &counted->tally),
 	};
 
@@ -55,8 +60,9 @@ static void add_cell(struct line_map *map, u32 index, u64 shift)
 	cell.bytes.start += shift;
 	cell.bytes.end += shift;
 	data_type__describe_member(type, index, &title);
-	cell.title = arena__printf(&map->arena, "%s, offset %" PRIu64 ": %.2f%%",
-				   textbuf__text(&title), cell.bytes.start, cell.share);
+	textbuf__printf(&title, ", offset %" PRIu64 ": %.2f%%", cell.bytes.start, cell.share);
+	guesses__add_share(&sum.all, ", ", "", &title);
+	cell.title = arena__strdup(&map->arena, textbuf__text(&title));
 	if (cell.bytes.start == cell.bytes.end)
 		return;
 	if (!last || cell.bytes.start >= last->bytes.end) {
@@ -66,6 +72,7 @@ static void add_cell(struct line_map *map, u32 index, u64 shift)
 	last->bytes.end = MAX(last->bytes.end, cell.bytes.end);
 	last->label = cell.heat > last->heat ? cell.label : last->label;
 	last->title = arena__printf(&map->arena, "%s\n%s", last->title, cell.title);
+	last->has_guesses |= cell.has_guesses;
 	last->share += cell.share;
 	last->heat += cell.heat;
 }
@@ -118,7 +125,8 @@ static void draw_cell(struct line_map *map, const struct cell *cell, u64 start)
 	html__wrap(map->html, " title=\"", cell->title, "\">");
 	html__wrap(map->html, continues ? "<span>&hellip;" : "<span>", cell->label, "</span>");
 	if (cell->share >= SMALLEST_FIGURE && !continues)
-		textbuf__printf(&map->html->text, "<b>%.1f%%</b>", cell->share);
+		textbuf__printf(&map->html->text, "<b>%.1f%%%s</b>", cell->share,
+				cell->has_guesses ? " ?" : "");
 	textbuf__add(&map->html->text, "</div>");
 }
 
@@ -168,6 +176,7 @@ void html__add_line_map(struct html *html, const struct type_view *view,
 			const struct viewed_type *viewed, const struct type_advice *advice)
 {
 	struct line_map map = { .html = html,
+				.view = view,
 				.viewed = viewed,
 				.line_size = view->profile->line_size,
 				.size = advice ? advice->size_after : viewed->type->size };
@@ -204,5 +213,6 @@ void html__add_legend(struct html *html)
 	for (size_t heat = 0; heat < ARRAY_SIZE(heat_steps); heat++)
 		textbuf__printf(&html->text, " <span class=\"cell heat%zu\">over %g%%</span>",
 				heat + 1, heat_steps[heat]);
-	textbuf__add(&html->text, " <span class=\"cell hole\">unused</span></p>\n");
+	textbuf__add(&html->text,
+		     " <span class=\"cell hole\">unused</span> <b>?</b> has guesses</p>\n");
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "lib/cli/output-file.h"
+#include "ui/guess-text.h"
 #include "ui/html/escape.h"
 #include "ui/html/line-map.h"
 #include "util/view/type-layout.h"
@@ -53,6 +54,12 @@ static void add_head(struct page *page)
 		if (event->nr_skid_corrected)
 			textbuf__add(&html->text,
 				     " Types are those of the instruction before each sample.");
+		if (event->total.guessed)
+			textbuf__printf(
+				&html->text,
+				" For %" PRIu64
+				" of them the type is a guess: it rests on a habit of programmers, not on the debug info.",
+				event->total.guessed);
 		if (event->is_clock)
 			textbuf__add(&html->text, " These figures are time, not cache misses.");
 		textbuf__add(&html->text, "</p>\n");
@@ -65,6 +72,13 @@ static void add_share(struct html *html, double percent)
 	textbuf__printf(&html->text,
 			"<td class=\"share\"><span style=\"--share:%.0f%%\">%.2f%%</span>", percent,
 			percent);
+}
+
+static void add_guesses(struct page *page, const struct tally *tally)
+{
+	const struct access_counts sum = type_view__sum(page->view, tally);
+
+	guesses__add_share(&sum.all, " <span class=\"guessed\">", "</span>", &page->html->text);
 }
 
 static void add_number(struct html *html, u64 number)
@@ -99,6 +113,7 @@ static void add_contents(struct page *page)
 		} else {
 			html__wrap(html, "<code>", viewed->type->name, "</code>");
 		}
+		add_guesses(page, &viewed->members[0].tally);
 		add_share(html, type_view__share(view, viewed));
 		add_number(html, type_view__sum(view, &viewed->members[0].tally).all.samples);
 		if (viewed->is_shown)
@@ -168,6 +183,7 @@ static void add_field(struct page *page, const struct viewed_type *viewed, u32 m
 
 	html__wrap(html, "<tr><td><code>",
 		   member ? data_type__path(type, member, &page->arena) : type->name, "</code>");
+	add_guesses(page, tally);
 	add_number(html, data_member__bytes(&type->members[member]).start);
 	add_share(html, viewed_type__share(viewed, tally));
 	add_number(html, counts.loads);
@@ -267,6 +283,7 @@ static void add_type(struct page *page, const struct viewed_type *viewed, size_t
 	type_layout__describe(&layout, &summary);
 	textbuf__printf(&html->text, "<section id=\"type%zu\">\n", number);
 	html__wrap(html, "<h2><code>", viewed->type->name, "</code>");
+	add_guesses(page, &viewed->members[0].tally);
 	textbuf__printf(&html->text,
 			" <small>%.2f%% of the profile</small></h2>\n<p class=\"note\">%s. In ",
 			type_view__share(page->view, viewed), textbuf__text(&summary));

@@ -51,16 +51,19 @@ void json__add_inputs(json_t *object, const struct profile *profile)
 
 json_t *json__event(const struct profile_event *event)
 {
-	return json_pack("{s:o, s:o, s:o, s:o, s:o}", "name", json__text(event->name), "samples",
-			 json__u64(event->total.samples), "period", json__u64(event->total.period),
-			 "unfiltered_period", json__u64(event->unfiltered.period), "skid_corrected",
-			 json__u64(event->nr_skid_corrected));
+	return json_pack(
+		"{s:o, s:o, s:o, s:o, s:o, s:o}", "name", json__text(event->name), "samples",
+		json__u64(event->total.samples), "period", json__u64(event->total.period),
+		"unfiltered_period", json__u64(event->unfiltered.period), "skid_corrected",
+		json__u64(event->nr_skid_corrected), "guessed", json__u64(event->total.guessed));
 }
 
 json_t *json__counts(const struct sample_counts *counts)
 {
-	json_t *object = json_pack("{s:o, s:o}", "samples", json__u64(counts->samples), "period",
-				   json__u64(counts->period));
+	json_t *object =
+		json_pack("{s:o, s:o, s:o, s:o}", "samples", json__u64(counts->samples), "period",
+			  json__u64(counts->period), "guessed", json__u64(counts->guessed),
+			  "guessed_period", json__u64(counts->guessed_period));
 
 	if (counts->with_latency) {
 		json_object_set_new(object, "latency", json__u64(counts->latency));

@@ -21,7 +21,7 @@ void json__add_inputs(json_t *object, const struct profile *profile);
 
 /* An item of "events". */
 json_t *json__event(const struct profile_event *event);
-/* An item of "counts": "samples", "period" and what a memory event adds. */
+/* An item of "counts": "samples", "period", their guessed parts, and what a memory event adds. */
 json_t *json__counts(const struct sample_counts *counts);
 
 json_t *json__u64(u64 value);

@@ -255,6 +255,8 @@ static void add_sample(struct encoder *encoder, const struct profile_entry *entr
 	add_label(encoder, &sample, "type", access->type->name);
 	if (field)
 		add_label(encoder, &sample, "field", field);
+	if (access->guess)
+		add_label(encoder, &sample, "guess", access->guess->name);
 	add_label(encoder, &sample, "comm", entry->comm);
 	protobuf__move_in(&encoder->message, PPROF_SAMPLE, &sample);
 }

@@ -2,6 +2,7 @@
 /* --layout: the member tree with its cache lines and holes, and the code behind each hot field. */
 #include <inttypes.h>
 
+#include "ui/guess-text.h"
 #include "ui/stdio/data-type.h"
 #include "util/view/type-layout.h"
 #include "util/type-names.h"
@@ -56,11 +57,14 @@ static void print_member(const struct type_printer *printer, const struct viewed
 			 const struct layout_row *row)
 {
 	const struct viewed_member *counted = &viewed->members[row->member];
+	const struct access_counts sum = type_view__sum(printer->view, &counted->tally);
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 
 	print_columns(printer, viewed, row, &counted->tally);
 	data_type__describe_member(viewed->type, row->member, &text);
-	fprintf(printer->out, "%s%s", textbuf__text(&text), row->kind == ROW_OPEN ? " {" : ";");
+	textbuf__add(&text, row->kind == ROW_OPEN ? " {" : ";");
+	guesses__add_share(&sum.all, " /* ", " */", &text);
+	fputs(textbuf__text(&text), printer->out);
 	if (data_member__straddles(&viewed->type->members[row->member],
 				   printer->view->profile->line_size))
 		fprintf(printer->out, " %s/* straddles two cache lines */%s",

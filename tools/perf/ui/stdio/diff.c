@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ui/event-text.h"
+#include "ui/guess-text.h"
 #include "ui/stdio/text-filter.h"
 
 enum figure {
@@ -274,6 +275,8 @@ void diff_view__print(const struct diff_view *diff, const struct diff_style *sty
 		for (u32 i = 0; i < table->root.nr_rows; i++)
 			print_row(&printer, table->root.rows[i]);
 	}
+	if (!style->table.quiet)
+		guesses__print_line(profile__total(diff->view.profile), out);
 	vec__deinit(&printer.columns);
 	textbuf__deinit(&printer.cell);
 	table_line__deinit(&printer.line);

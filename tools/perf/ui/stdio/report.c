@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ui/event-text.h"
+#include "ui/guess-text.h"
 #include "ui/stdio/call-graph.h"
 #include "ui/stdio/recording-summary.h"
 #include "ui/stdio/report-fields.h"
@@ -369,6 +370,8 @@ void report_view__print(const struct report_view *view, const struct report_styl
 		print_preamble(view, style, out);
 	vec__for_each(table, &view->tables)
 		print_table(view, table, style, out);
+	if (!style->table.quiet)
+		guesses__print_line(profile__total(view->profile), out);
 	if (!style->table.quiet)
 		fprintf(out, "#\n# (Tip: %s)\n#\n",
 			view->format->details & PROFILE_TYPES ?

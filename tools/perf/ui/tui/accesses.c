@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "ui/guess-text.h"
 #include "ui/tui/session.h"
 #include "util/short-names.h"
 #include "util/type-names.h"
@@ -86,6 +87,7 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 	textbuf__printf(styled_line__in(line, STYLE_TYPE), "%-*s  ", list->field_width,
 			field_or_reason(access));
 	textbuf__add(styled_line__in(line, STYLE_SOURCE), location ?: "");
+	textbuf__add(styled_line__in(line, STYLE_TYPE), access->guess ? GUESS_MARK : "");
 }
 
 static void write_detail(struct browser *browser, size_t index, struct styled_line *line)
@@ -96,6 +98,9 @@ static void write_detail(struct browser *browser, size_t index, struct styled_li
 
 	if (access->failure)
 		textbuf__add(&line->text, access->detail ?: failure__text(access->failure)->cause);
+	else if (access->guess)
+		textbuf__printf(&line->text, "In %s. A guess: %s", site->place->dso_name,
+				access->guess->habit);
 	else
 		textbuf__printf(&line->text, "In %s. Evidence: %s", site->place->dso_name,
 				evidence__text(access->evidence)->description);

@@ -155,6 +155,7 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 			offset / tree->tui->profile->line_size, member->depth * INDENT, "");
 	add_declaration(tree, at, text);
 	textbuf__add(text, !has_children(tree, at) ? ";" : is_open(tree, at) ? " {" : " {...};");
+	tui__add_guesses(tree->tui, &counted->tally, line);
 	if (counted->also.weight > 0)
 		textbuf__printf(styled_line__in(line, STYLE_DIM), " /* also touched by %.2f%% */",
 				viewed_type__share(tree->viewed, &counted->also));

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ui/event-text.h"
+#include "ui/guess-text.h"
 
 #define LEVEL_INDENT 3
 
@@ -335,16 +336,21 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 {
 	const struct report_page *page = browser->owner;
 	const struct report_line *shown = &page->lines.items[index];
+	struct sample_counts sum = { 0 };
 
 	textbuf__printf(&line->text, "%*s%c ",
 			(int)(shown->row->level + shown->depth) * LEVEL_INDENT, "",
 			!shown->folds			  ? ' ' :
 			is_unfolded(page, node_of(shown)) ? '-' :
 							    '+');
-	if (shown->frame)
+	if (shown->frame) {
 		add_frame(page, shown->frame, line);
-	else
-		add_columns(page, shown->row, line);
+		return;
+	}
+	add_columns(page, shown->row, line);
+	for (u32 slot = 0; slot < report_page__table(page)->nr_events; slot++)
+		sample_counts__add(&sum, &shown->row->counts[slot].self);
+	guesses__add_share(&sum, " [", "]", styled_line__in(line, STYLE_TYPE));
 }
 
 /* Whether the text is in a row or under it. */

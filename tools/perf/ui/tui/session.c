@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "ui/guess-text.h"
 #include "util/advice/advice.h"
 #include "util/view/events.h"
 
@@ -167,6 +168,13 @@ void tui__add_tally_title(const struct tui *tui, struct styled_line *line)
 	textbuf__printf(styled_line__in(line, STYLE_TITLE), "%*s",
 			tally_width(tui) * (int)tui->types->events.len,
 			code_options__count_title(&tui->options));
+}
+
+void tui__add_guesses(const struct tui *tui, const struct tally *tally, struct styled_line *line)
+{
+	const struct access_counts sum = type_view__sum(tui->types, tally);
+
+	guesses__add_share(&sum.all, " [", "]", styled_line__in(line, STYLE_TYPE));
 }
 
 void tui__explain(struct tui *tui, const struct type_query *query)

@@ -69,6 +69,9 @@ void tui__add_tally(const struct tui *tui, const struct tally *tally, size_t eve
 /* Append one title for the figures of all events. */
 void tui__add_tally_title(const struct tui *tui, struct styled_line *line);
 
+/* End a row with the guessed share of a tally of `tui->types`, if it has any. */
+void tui__add_guesses(const struct tui *tui, const struct tally *tally, struct styled_line *line);
+
 /* Show why an instruction's access has its type, or why it has none. */
 void tui__explain(struct tui *tui, const struct type_query *query);
 

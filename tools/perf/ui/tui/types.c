@@ -70,6 +70,7 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 	else
 		textbuf__printf(&line->text, " %#10" PRIx64, viewed->type->size);
 	textbuf__printf(&line->text, "  %s", viewed->type->name);
+	tui__add_guesses(list->tui, tally, line);
 }
 
 static void write_detail(struct browser *browser, size_t index, struct styled_line *line)
