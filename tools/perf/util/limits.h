@@ -189,12 +189,15 @@
 #define MAX_AFFINITY_GROUPS 64
 /* Groups among which those are chosen. Instructions that are colder still start no group. */
 #define MAX_GROUP_CANDIDATES ((size_t)16 * MAX_AFFINITY_GROUPS)
-/* Distinct byte ranges in one affinity group. Further ones are not counted. */
-#define MAX_TOUCHES 128
 /* The hottest members that a reordering moves one by one, and its moves. It keeps the best so far.
  */
 #define MAX_MOVED_PIECES 24
 #define MAX_REORDER_MOVES 12
+/* Members and byte ranges that a reordering may look at, over all its trials. Likewise. */
+#define MAX_REORDER_WORK 30000000
+/* Data addresses kept for sharing and footprints. Past it, the busiest code keeps a random sample.
+ */
+#define MAX_ADDRESS_SAMPLES ((size_t)1 << 20)
 /* Threads on one type or cache line, so that a set of them fits in a u64. Later ones are left out.
  */
 #define MAX_CONTENDERS 64

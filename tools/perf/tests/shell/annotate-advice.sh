@@ -44,6 +44,7 @@ expect_match '^Cache lines touched per visit: 2.00 before, 1.00 after\. Size: 25
 expect_match 'walk_apart: apart_next, weight$'
 expect_match '^/\* for .*layouts.c:[0-9]+ \*/$'
 expect_match 'may be fixed by an ABI'
+expect_no_match guess
 expect_match 'uses 16 of 256 bytes'
 
 generate program "$load,count=5"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# report -s evidence parts facts, guesses and unknowns
+# report -s evidence parts facts, guesses and unknowns, and advice owns up to a guess
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 . "$TESTS/shell/lib/annotate.sh"
@@ -10,3 +10,14 @@ run "$PERF" report --stdio -s evidence,type
 expect_match '^ +50.00% +fact: variable +struct base'
 expect_match '^ +30.00% +guess: [a-z_]+ +struct file'
 expect_match '^ +20.00% +unknown: [a-z_]+ +\(unknown\)'
+
+generate program size_of+0,count=30
+annotate --advise
+expect_match '^Note: This advice rests on a guess'
+annotate --advise --json
+expect_equal 'reorder True' "$(query "top['advice']['kind'], top['advice']['is_guess']")"
+generate program size_of+0,tid=11,cpu=0,count=20,addr=0x7100 add_user+0,tid=12,cpu=1,count=20,addr=0x7108 \
+	size_of+0,tid=11,cpu=0,count=20,addr=0x7100
+annotate --advise --json
+expect_equal True "$(query "top['advice']['sharing'][0]['is_guess']")"
+expect_match 'rest on a guess'

@@ -168,9 +168,7 @@ static void add_levels(struct html *html, const struct sample_counts *counts)
 	if (counts->with_latency)
 		textbuf__printf(&html->text, "%.0f", sample_counts__mean_latency(counts));
 	textbuf__add(&html->text, "<td class=\"number\">");
-	if (counts->with_level)
-		textbuf__printf(&html->text, "%.1f%%",
-				percent_of(counts->beyond_l2, counts->with_level));
+	sample_counts__describe_beyond_l2(counts, &html->text);
 	add_number(html, counts->hitm);
 }
 
@@ -245,8 +243,6 @@ static void add_proposal(struct page *page, const struct viewed_type *viewed,
 	html__add_line_map(html, page->view, viewed, advice);
 	if (advice->declaration)
 		html__wrap(html, "<pre>", advice->declaration, "</pre>\n");
-	vec__for_each(caution, &advice->cautions)
-		html__wrap(html, "<p class=\"note\">", *caution, "</p>\n");
 }
 
 static void add_advice(struct page *page, const struct viewed_type *viewed)
@@ -270,6 +266,8 @@ static void add_advice(struct page *page, const struct viewed_type *viewed)
 	html__wrap(html, "<h3>", advice->summary, "</h3>\n");
 	if (advice->kind)
 		add_proposal(page, viewed, advice);
+	vec__for_each(caution, &advice->cautions)
+		html__wrap(html, "<p class=\"note\">", *caution, "</p>\n");
 	textbuf__add(&html->text, "</div>\n");
 }
 

@@ -130,9 +130,9 @@ static json_t *json_side(const struct sharing_side *side)
 		json_array_append_new(threads,
 				      json_pack("{s:i, s:i, s:s?}", "pid", (*entry)->pid, "tid",
 						(*entry)->tid, "comm", (*entry)->comm));
-	return json_pack("{s:s, s:o, s:b, s:o}", "type", side->viewed->type->name, "field",
-			 json_path(side->viewed->type, side->member), "writes", side->writes,
-			 "threads", threads);
+	return json_pack("{s:s, s:o, s:s?, s:b, s:o}", "type", side->viewed->type->name, "field",
+			 json_path(side->viewed->type, side->member), "variable", side->variable,
+			 "writes", side->writes, "threads", threads);
 }
 
 static json_t *json_sharing(const struct sharing *sharing)
@@ -140,20 +140,20 @@ static json_t *json_sharing(const struct sharing *sharing)
 	static const char *const kinds[] = {
 		[SHARING_FALSE] = "false",
 		[SHARING_TRUE] = "true",
-		[SHARING_UNDECIDED] = "undecided",
 	};
 	static const char *const proofs[] = {
-		[PROOF_CODE] = "code",
 		[PROOF_ADDRESSES] = "addresses",
 		[PROOF_HITM] = "hitm",
 	};
 
-	return json_pack("{s:s, s:s, s:o, s:o, s:[oo], s:s, s:s}", "kind", kinds[sharing->kind],
-			 "proof", proofs[sharing->proof], "hitm", json__u64(sharing->hitm),
-			 "padding",
-			 sharing->is_one_instance ? json__u64(sharing->padding) : json_null(),
-			 "sides", json_side(&sharing->sides[0]), json_side(&sharing->sides[1]),
-			 "summary", sharing->summary, "remedy", sharing->remedy);
+	return json_pack(
+		"{s:s, s:s, s:o, s:o, s:[oo], s:s, s:s, s:b, s:b}", "kind", kinds[sharing->kind],
+		"proof", proofs[sharing->proof], "hitm", json__u64(sharing->hitm), "padding",
+		sharing->is_one_instance && sharing->is_costly ? json__u64(sharing->padding) :
+								 json_null(),
+		"sides", json_side(&sharing->sides[0]), json_side(&sharing->sides[1]), "summary",
+		sharing->summary, "remedy", sharing->remedy, "is_costly", sharing->is_costly,
+		"is_guess", sharing->is_guess);
 }
 
 static void add_proposal(json_t *object, const struct data_type *type,
@@ -171,8 +171,7 @@ static void add_proposal(json_t *object, const struct data_type *type,
 	json_object_set_new(object, "size_after", json__u64(advice->size_after));
 	json_object_set_new(object, "members", members);
 	json_object_set_new(object, "declaration", json__text(advice->declaration));
-	json_object_set_new(object, "cautions",
-			    json_texts(advice->cautions.items, advice->cautions.len));
+	json_object_set_new(object, "is_guess", json_boolean(advice->is_guess));
 }
 
 static json_t *json_advice(const struct data_type *type, const struct type_advice *advice)
@@ -194,6 +193,8 @@ static json_t *json_advice(const struct data_type *type, const struct type_advic
 	json_object_set_new(object, "declared_in", json__text(advice->declared_in));
 	json_object_set_new(object, "declared_line",
 			    advice->declared_in ? json__u64(advice->declared_line) : json_null());
+	json_object_set_new(object, "cautions",
+			    json_texts(advice->cautions.items, advice->cautions.len));
 	if (advice->kind)
 		add_proposal(object, type, advice);
 	return object;

@@ -69,9 +69,10 @@ json_t *json__counts(const struct sample_counts *counts)
 		json_object_set_new(object, "latency", json__u64(counts->latency));
 		json_object_set_new(object, "with_latency", json__u64(counts->with_latency));
 	}
-	if (counts->with_level || counts->hitm) {
+	if (counts->with_level || counts->missed_l1 || counts->hitm) {
 		json_object_set_new(object, "with_level", json__u64(counts->with_level));
 		json_object_set_new(object, "beyond_l2", json__u64(counts->beyond_l2));
+		json_object_set_new(object, "missed_l1", json__u64(counts->missed_l1));
 		json_object_set_new(object, "hitm", json__u64(counts->hitm));
 	}
 	return object;

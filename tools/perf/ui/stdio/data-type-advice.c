@@ -67,8 +67,6 @@ static void print_proposal(const struct data_type *type, const struct type_advic
 	else
 		print_order(type, advice, out);
 	fputc('\n', out);
-	vec__for_each(caution, &advice->cautions)
-		print_wrapped("Note: ", *caution, out);
 }
 
 void type_printer__print_advice(const struct type_printer *printer,
@@ -86,6 +84,8 @@ void type_printer__print_advice(const struct type_printer *printer,
 	print_wrapped("", advice->summary, printer->out);
 	if (advice->kind)
 		print_proposal(viewed->type, advice, printer->out);
+	vec__for_each(caution, &advice->cautions)
+		print_wrapped("Note: ", *caution, printer->out);
 	fputc('\n', printer->out);
 }
 

@@ -69,15 +69,14 @@ void type_printer__print_heading(const struct type_printer *printer)
 
 static void print_levels(const struct sample_counts *counts, FILE *out)
 {
+	struct textbuf beyond_l2 __cleanup(textbuf__deinit) = { 0 };
+
 	if (counts->with_latency)
 		fprintf(out, " %7.0f", sample_counts__mean_latency(counts));
 	else
 		fputs("       -", out);
-	if (counts->with_level)
-		fprintf(out, " %6.1f%%", percent_of(counts->beyond_l2, counts->with_level));
-	else
-		fputs("       -", out);
-	fprintf(out, " %7" PRIu64, counts->hitm);
+	sample_counts__describe_beyond_l2(counts, &beyond_l2);
+	fprintf(out, " %7s %7" PRIu64, beyond_l2.len ? beyond_l2.items : "-", counts->hitm);
 }
 
 void type_printer__print_counts(const struct type_printer *printer,

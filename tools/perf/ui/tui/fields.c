@@ -276,25 +276,13 @@ static void print_advice(const void *context, FILE *out)
 				   advice__for_type(tree->tui->advice, tree->viewed));
 }
 
-/* Data addresses cost memory for each sample, so the TUI's profile does not keep them. */
-static bool suffices_for_advice(const struct profile *profile)
-{
-	unsigned int needed = SHARING_DETAILS & ~PROFILE_DATA_ADDRESS;
-
-	vec__for_each(event, &profile->events) {
-		if (event->has_data_addresses)
-			needed = SHARING_DETAILS;
-	}
-	return (profile->details & needed) == needed;
-}
-
 static void show_advice(struct field_tree *tree)
 {
 	struct tui *tui = tree->tui;
 
-	if (!tui->advice && suffices_for_advice(tui->profile))
+	if (!tui->advice)
 		tui->advice = advice__create(tui->types);
-	if (tui->advice && advice__for_type(tui->advice, tree->viewed))
+	if (advice__for_type(tui->advice, tree->viewed))
 		browse_printed(tui->screen, "Advice", print_advice, tree);
 	else
 		browser__notice(&tree->browser,

@@ -10,6 +10,7 @@
 #include "lib/cli/message.h"
 #include "lib/cli/terminal.h"
 #include "ui/code-options.h"
+#include "util/advice/sharing.h"
 #include "util/view/report/rows.h"
 #include "util/view/type-view.h"
 
@@ -23,7 +24,7 @@ struct tui_request {
 };
 
 /* What the profile needs for zooming into a thread, and for advice. */
-#define TUI_DETAILS (PROFILE_THREAD | PROFILE_COMM)
+#define TUI_DETAILS SHARING_DETAILS
 
 /* `perf annotate`: each function, or each that is named `symbol`, the hottest first. */
 int tui__annotate_code(const struct tui_request *request, const char *symbol);

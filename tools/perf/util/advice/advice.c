@@ -4,9 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/advice/cautions.h"
 #include "util/advice/declaration.h"
 #include "util/advice/kinds/kinds.h"
 #include "util/advice/obstacles.h"
+#include "util/advice/thread-use.h"
 #include "util/type-names.h"
 
 #define MAX_GROUPS_SHOWN 5
@@ -16,27 +18,18 @@
 static const struct advice_kind *const kinds[] = { &advice_separate, &advice_reorder, &advice_split,
 						   &advice_close_holes };
 
-/* All that is known of one type while advice on it is worked out. */
-struct advisor {
-	struct advice *advice;
-	struct type_advice *result;
-	const struct affinity_groups *groups;
-	u32 nr_header_members;
-	bool has_threads;
-	struct proposal proposal;
-};
-
 /* Pairs that are on different lines today, and whose threads need them to stay so. */
-static void find_pairs_apart(struct advisor *advisor)
+static void find_pairs_apart(struct proposal *proposal)
 {
 	struct contention contention __cleanup(contention__deinit);
-	struct proposal *proposal = &advisor->proposal;
 	const u32 *piece_of = proposal->pieces.of_member;
 
-	contention__init_from_groups(&contention, advisor->advice->view, proposal->viewed,
-				     advisor->groups);
-	vec__for_each(thread, &contention.threads)
-		advisor->has_threads |= thread->rivals != 0;
+	contention__init_from_code(&contention, proposal->view, &proposal->pieces,
+				   proposal->groups);
+	vec__for_each(field, &contention.fields)
+		proposal->has_threads |= contention__against_writers(&contention, field) != 0;
+	if (!proposal->has_threads || proposal->pieces.len > MAX_ADVISED_PIECES)
+		return;
 	vec__for_each(a, &contention.fields) {
 		vec__for_each(b, &contention.fields) {
 			if (a->member && b->member &&
@@ -49,30 +42,27 @@ static void find_pairs_apart(struct advisor *advisor)
 }
 
 /* Gives NULL if there is advice, and otherwise why there is none. */
-static const char *decide(struct advisor *advisor)
+static const char *decide(struct type_advice *result, struct proposal *proposal,
+			  struct arena *arena)
 {
-	struct proposal *proposal = &advisor->proposal;
-	struct type_advice *result = advisor->result;
-	struct arena *arena = &advisor->advice->arena;
 	const char *reason = obstacles__why_fixed(&proposal->pieces, result->declared_in, arena);
-	bool is_shared = result->sharings.len;
 
-	if (!reason && !is_shared)
-		reason = obstacles__why_pointless(advisor->advice->view, proposal->viewed,
-						  advisor->groups, arena);
+	if (!reason && !proposal->is_shared)
+		reason = obstacles__why_pointless(proposal->view, proposal->viewed,
+						  proposal->groups, arena);
 	if (reason)
 		return reason;
-	find_pairs_apart(advisor);
 	for (size_t index = 0; index < ARRAY_SIZE(kinds); index++) {
 		arrangement__assign(&proposal->proposed, &proposal->today);
 		proposal->cold_half.len = 0;
-		if (kinds[index]->ends_sharing != is_shared || !kinds[index]->propose(proposal))
+		if (kinds[index]->ends_sharing != proposal->is_shared ||
+		    !kinds[index]->propose(proposal))
 			continue;
 		result->kind = kinds[index]->name;
 		result->summary = kinds[index]->summary;
 		return NULL;
 	}
-	if (is_shared)
+	if (proposal->is_shared)
 		return "the cost is in the sharing, which no order of its members changes";
 	return arena__printf(
 		arena,
@@ -104,15 +94,29 @@ static void add_group(struct type_advice *result, struct advised_group group)
 	vec__push(&result->groups, group);
 }
 
-static void list_groups(struct advisor *advisor)
+/* The members on which a likely access starts or ends, in the order declared. */
+static void list_fields(struct advised_group *shown, const struct affinity_group *group,
+			const struct data_type *type, struct arena *arena)
 {
-	const struct proposal *proposal = &advisor->proposal;
-	const struct data_type *type = proposal->viewed->type;
-	const struct arrangement *after =
-		advisor->result->kind ? &proposal->proposed : &proposal->today;
+	bool *is_used __autofree = xcalloc(type->nr_members, sizeof(bool));
 
-	for (size_t index = 0; index < MIN(advisor->groups->len, MAX_GROUPS_SHOWN); index++) {
-		const struct affinity_group *group = &advisor->groups->items[index];
+	vec__for_each(each, &group->accesses) {
+		if (each->is_likely && each->access->mem_flags & (MEM_READ | MEM_WRITE))
+			is_used[each->access->member] = is_used[each->access->last_member] = true;
+	}
+	for (u32 member = 1; member < type->nr_members; member++) {
+		if (is_used[member])
+			vec__push(&shown->fields, data_type__path(type, member, arena));
+	}
+}
+
+static void list_groups(struct type_advice *result, const struct proposal *proposal,
+			struct arena *arena)
+{
+	const struct arrangement *after = result->kind ? &proposal->proposed : &proposal->today;
+
+	for (size_t index = 0; index < MIN(proposal->groups->len, MAX_GROUPS_SHOWN); index++) {
+		const struct affinity_group *group = &proposal->groups->items[index];
 		const struct group_touches *touches = &proposal->cost.groups.items[index];
 		struct advised_group shown = {
 			.function = group->sites.items[0]->place->symbol_name ?: "[unknown]",
@@ -124,12 +128,8 @@ static void list_groups(struct advisor *advisor)
 
 		if (touches->share < SMALLEST_GROUP_SHOWN || !touches->likely.len)
 			continue;
-		for (u32 member = 1; member < type->nr_members; member++) {
-			if (affinity_group__uses(group, member, MEM_READ | MEM_WRITE))
-				vec__push(&shown.fields,
-					  data_type__path(type, member, &advisor->advice->arena));
-		}
-		add_group(advisor->result, shown);
+		list_fields(&shown, group, proposal->viewed->type, arena);
+		add_group(result, shown);
 	}
 }
 
@@ -174,101 +174,34 @@ static void write_proposal(struct type_advice *result, const struct proposal *pr
 	result->declaration = arena__strdup(arena, textbuf__text(&text));
 }
 
-/*
- * The hot members fill at most half a line. Lines that miss at once cost little more than one, so a
- * smaller struct may gain more than the new order does.
- */
-static const char *mention_split(const struct proposal *proposal, struct arena *arena)
-{
-	u64 used = 0, size = proposal->today.size;
-
-	for (size_t piece = 0; piece < proposal->pieces.len; piece++)
-		used += proposal->cost.is_used[piece] ? proposal->pieces.items[piece].size : 0;
-	if (proposal->cold_half.len || 2 * used > MIN(size, proposal->pieces.line_size))
-		return NULL;
-	return arena__printf(
-		arena,
-		"The hot code uses %" PRIu64 " of %" PRIu64
-		" bytes. Moving the rest to another struct takes more edits, and may gain more.",
-		used, size);
-}
-
-static void add_cautions(struct advisor *advisor)
-{
-	const struct viewed_type *viewed = advisor->proposal.viewed;
-	const char *split = mention_split(&advisor->proposal, &advisor->advice->arena);
-	struct access_counts counts =
-		type_view__sum(advisor->advice->view, &viewed->members[0].tally);
-	bool separates = advisor->result->sharings.len;
-	const struct {
-		bool applies;
-		const char *text;
-	} cautions[] = {
-		{ split && !separates, split },
-		{ true,
-		  "The layout may be fixed by an ABI, a file format or hardware. Casts and initialisers without field names depend on it too." },
-		{ viewed->type->language == LANGUAGE_CXX,
-		  "Only data members are shown. Constructors initialise them in the order declared." },
-		{ viewed->type->language == LANGUAGE_RUST,
-		  "Rust keeps the declared order only under #[repr(C)]." },
-		{ advisor->nr_header_members,
-		  "Its leading members stay first: they look like a header that other types share." },
-		{ separates,
-		  "The type is now aligned to a cache line, which malloc() does not honour: use aligned_alloc()." },
-		{ !separates && advisor->has_threads,
-		  "Several threads use this type. Look for false sharing after the change." },
-		{ !separates && !counts.all.with_level,
-		  "These samples do not show cache misses. If all instances fit in the cache, expect no gain." },
-	};
-
-	for (size_t index = 0; index < ARRAY_SIZE(cautions); index++) {
-		if (cautions[index].applies)
-			vec__push(&advisor->result->cautions, cautions[index].text);
-	}
-}
-
 static void advise(struct advice *advice, size_t index, const struct affinity_groups *groups)
 {
 	const struct viewed_type *viewed = &advice->view->types.items[index];
 	struct type_advice *result = &advice->types[index];
-	struct advisor advisor = {
-		advice, result, groups, obstacles__count_header(advice->view, viewed->type),
-		.proposal = { .viewed = viewed, .sharings = &advice->sharings }
-	};
-	struct proposal *proposal = &advisor.proposal;
+	struct proposal proposal __cleanup(proposal__deinit);
 	const char *reason, *verdict = "No change worth making";
 
+	proposal__init(&proposal, advice->view, viewed, groups, &advice->sharings);
 	vec__for_each(sharing, &advice->sharings) {
 		if (sharing->sides[0].viewed != viewed && sharing->sides[1].viewed != viewed)
 			continue;
 		vec__push(&result->sharings, sharing);
-		if (sharing->kind == SHARING_FALSE)
+		proposal.is_shared |= sharing->is_costly;
+		if (sharing->is_costly && sharing->kind == SHARING_FALSE)
 			verdict = "No new declaration"; /* the finding has a remedy of its own */
 	}
-	pieces__init(&proposal->pieces, viewed->type, advice->view->profile->line_size,
-		     advisor.nr_header_members);
-	line_cost__init(&proposal->cost, &proposal->pieces, groups);
-	arrangement__init(&proposal->today, &proposal->pieces);
-	arrangement__init(&proposal->proposed, &proposal->pieces);
-	arrangement__init(&proposal->cold_half, &proposal->pieces);
-
+	find_pairs_apart(&proposal);
 	result->declared_in = type_engine__find_declaration(advice->view->profile->engine,
 							    viewed->type, &result->declared_line);
-	reason = decide(&advisor);
+	reason = decide(result, &proposal, &advice->arena);
 	if (reason) {
 		result->summary = arena__printf(&advice->arena, "%s: %s.", verdict, reason);
 	} else {
-		write_proposal(result, proposal, &advice->arena);
-		add_cautions(&advisor);
+		write_proposal(result, &proposal, &advice->arena);
+		result->is_guess = proposal__rests_on_guess(&proposal);
 	}
-	list_groups(&advisor);
-
-	vec__deinit(&proposal->apart);
-	arrangement__deinit(&proposal->cold_half);
-	arrangement__deinit(&proposal->proposed);
-	arrangement__deinit(&proposal->today);
-	line_cost__deinit(&proposal->cost);
-	pieces__deinit(&proposal->pieces);
+	cautions__list(&result->cautions, &proposal, !reason, &advice->arena);
+	list_groups(result, &proposal, &advice->arena);
 }
 
 static bool gets_advice(const struct type_view *view, const struct viewed_type *viewed)
@@ -291,8 +224,7 @@ struct advice *advice__create(struct type_view *view)
 
 		/* The other side of a line that moves between cores may be of any type. */
 		if (gets_advice(view, viewed) ||
-		    (!viewed->type->is_pseudo &&
-		     viewed->sites.items[0].entries.items[0]->data_address))
+		    (!viewed->type->is_pseudo && view->profile->address_log.nr_kept))
 			affinity_groups__init(&groups[index], view->profile->engine, viewed);
 	}
 	sharings__init(&advice->sharings, view, groups);

@@ -3,16 +3,18 @@
  * What to change in a type's layout, or why to leave it alone. The steps, each in its own file:
  *
  *	affinity      which members the hot code uses together
- *	contention    which threads use which of them; sharing draws the conclusions
+ *	sharing       cache lines that threads take from one another, from data addresses
+ *	thread-use    which members must stay on different lines, in case threads share an instance
  *	obstacles     reasons not to touch the type at all
  *	arrangement   offsets for any order of the members; line-cost scores one
  *	kinds/        each kind of advice, as a way to fill in a proposal; add new kinds there
  *	declaration   the proposal as source code
+ *	cautions      what to know before following it
  */
 #ifndef UTIL_ADVICE_ADVICE_H
 #define UTIL_ADVICE_ADVICE_H
 
-#include "util/advice/sharing.h"
+#include "util/advice/cautions.h"
 
 /* A direct member, or a run of bit fields, where the advice puts it. */
 struct advised_member {
@@ -36,12 +38,13 @@ struct type_advice {
 	unsigned int declared_line;
 	VEC(const struct sharing *) sharings;
 	VEC(struct advised_group) groups; /* the hottest few */
-	VEC(const char *) cautions;
+	caution_list cautions;
 
 	/* The rest is set only with a `kind`. */
 	double lines_before, lines_after; /* per affinity group; for a split, per array element */
 	u64 size_after;			  /* for a split, of the hot half */
-	const char *effect;		  /* those figures as a sentence */
+	bool is_guess;	    /* some of the accesses that it is based on have a guessed type */
+	const char *effect; /* those figures as a sentence */
 	VEC(struct advised_member) members;
 	const char *declaration; /* NULL if it cannot be written in C or C++ */
 };

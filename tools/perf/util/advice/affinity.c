@@ -6,8 +6,10 @@
  * such as an error's, as a rule leaves the loop.
  */
 #define TIGHT_LOOP_ACCESSES 16
-/* A basic block or loop with less of a group's weight than this may be a rare path. */
-#define LIKELY_SHARE 0.01
+/* Shares of a group's weight are out of this. */
+#define WHOLE 1000000000
+/* A basic block or loop with a smaller share than this may be a rare path. */
+#define LIKELY_SHARE (WHOLE / 100)
 
 static bool belongs_to(const struct affinity_group *group, const struct access_site *site)
 {
@@ -31,43 +33,46 @@ static void add_site(struct affinity_groups *groups, const struct access_site *s
 	groups->items[index].weight += site->tally.weight;
 }
 
-static bool is_tight_loop(struct function_accesses all, u32 loop)
+/* Add to a map's value for a key. The amount is at least 1, so that the key is then present. */
+static void add_to(struct u64map *sums, u32 key, double amount)
 {
-	size_t count = 0;
-
-	for (size_t index = 0; loop && index < all.len && count <= TIGHT_LOOP_ACCESSES; index++)
-		count += all.items[index].loop == loop;
-	return loop && count <= TIGHT_LOOP_ACCESSES;
-}
-
-static bool is_likely(const struct affinity_group *group, struct function_accesses all,
-		      const struct typed_access *access)
-{
-	double in_block = 0, in_loop = 0, enough = LIKELY_SHARE * group->weight;
-
-	vec__for_each(site, &group->sites) {
-		in_block += (*site)->access->block == access->block ? (*site)->tally.weight : 0;
-		in_loop += (*site)->access->loop == access->loop ? (*site)->tally.weight : 0;
-	}
-	return in_block >= enough || (in_loop >= enough && is_tight_loop(all, access->loop));
+	u64map__set(sums, key, u64map__get(sums, key) + MAX((u64)amount, 1));
 }
 
 static void find_accesses(struct affinity_group *group, struct type_engine *engine)
 {
-	const struct access_site *site = group->sites.items[0];
-	const struct typed_access *hottest = site->access;
+	const struct access_site *first = group->sites.items[0];
+	const struct typed_access *hottest = first->access;
+	struct u64map in_block __cleanup(u64map__deinit) = { 0 };
+	struct u64map in_loop __cleanup(u64map__deinit) = { 0 };
+	struct u64map loop_sizes __cleanup(u64map__deinit) = { 0 };
 	struct function_accesses all = { 0 };
 
-	vec__push(&group->accesses, (struct group_access){ hottest, true });
+	vec__push(&group->accesses, (struct group_access){ hottest, true, true });
 	if (hottest->pointer)
-		all = type_engine__function(engine, site->code);
+		all = type_engine__function(engine, first->code);
+	vec__for_each(site, &group->sites) {
+		double share =
+			group->weight > 0 ? WHOLE * (*site)->tally.weight / group->weight : WHOLE;
+
+		add_to(&in_block, (*site)->access->block, share);
+		add_to(&in_loop, (*site)->access->loop, share);
+	}
+	for (size_t index = 0; index < all.len; index++)
+		add_to(&loop_sizes, all.items[index].loop, 1);
 	for (size_t index = 0; index < all.len; index++) {
 		const struct typed_access *access = &all.items[index];
+		u64 block_share = u64map__get(&in_block, access->block);
+		bool is_in_hot_loop = access->loop &&
+				      u64map__get(&in_loop, access->loop) >= LIKELY_SHARE &&
+				      u64map__get(&loop_sizes, access->loop) <= TIGHT_LOOP_ACCESSES;
 
 		if (access->type == hottest->type && access->pointer == hottest->pointer &&
 		    access->address != hottest->address)
 			vec__push(&group->accesses,
-				  (struct group_access){ access, is_likely(group, all, access) });
+				  (struct group_access){
+					  access, block_share >= LIKELY_SHARE || is_in_hot_loop,
+					  block_share != 0 });
 	}
 }
 
@@ -104,16 +109,4 @@ void affinity_groups__deinit(struct affinity_groups *groups)
 {
 	keep_first(groups, 0);
 	vec__deinit(groups);
-}
-
-bool affinity_group__uses(const struct affinity_group *group, u32 member, u8 mem_flags)
-{
-	vec__for_each(each, &group->accesses) {
-		const struct typed_access *access = each->access;
-
-		if (each->is_likely && (access->mem_flags & mem_flags) &&
-		    (access->member == member || access->last_member == member))
-			return true;
-	}
-	return false;
 }

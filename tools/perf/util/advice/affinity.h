@@ -16,6 +16,7 @@ struct group_access {
 	const struct typed_access *access;
 	/* It runs about as often as the sampled ones. The rest may be on rare paths. */
 	bool is_likely;
+	bool is_in_sampled_block;
 };
 
 struct affinity_group {
@@ -36,7 +37,17 @@ void affinity_groups__init(struct affinity_groups *groups, struct type_engine *e
 /* Free them. A zeroed `groups` is allowed. */
 void affinity_groups__deinit(struct affinity_groups *groups);
 
-/* Whether a likely access with one of these flags starts or ends on the member. */
-bool affinity_group__uses(const struct affinity_group *group, u32 member, u8 mem_flags);
+/*
+ * Whether a thread that was sampled at one access of a group is taken to make another too, since
+ * stores and cache hits are seldom sampled. It does if they are in one basic block. It also does if
+ * they are in one loop, unless the other block has samples, which then tell who runs it.
+ */
+static inline bool group_access__goes_with(const struct group_access *other,
+					   const struct typed_access *sampled)
+{
+	return other->access->block == sampled->block ||
+	       (other->is_likely && !other->is_in_sampled_block &&
+		other->access->loop == sampled->loop);
+}
 
 #endif

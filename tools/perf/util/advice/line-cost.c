@@ -5,19 +5,26 @@
 
 /* A group with less than this share, such as the one that fills a table, makes nothing hot. */
 #define HOT_GROUP_SHARE 0.01
+/* With more than this share in such groups together, their members count as used. */
+#define MOST_IN_COLD_GROUPS 0.1
 #define MALLOC_ALIGNMENT 16
 /* Starts closer together than this change a mean too little to be worth trying. */
 #define SMALLEST_STEP 4
 
 static void touches__add(struct touches *touches, struct touch touch)
 {
-	vec__for_each(known, touches) {
-		if (known->piece == touch.piece && known->offset == touch.offset &&
-		    known->size == touch.size)
-			return;
-	}
-	if (touches->len < MAX_TOUCHES)
-		vec__push(touches, touch);
+	u64 key = hash__add(hash__add(hash__add(0, touch.piece), touch.offset), touch.size);
+
+	if (u64map__get(&touches->known, key))
+		return;
+	u64map__set(&touches->known, key, true);
+	vec__push(touches, touch);
+}
+
+static void touches__deinit(struct touches *touches)
+{
+	vec__deinit(touches);
+	u64map__deinit(&touches->known);
 }
 
 static struct touch touch_of(const struct pieces *pieces, const struct typed_access *access)
@@ -61,8 +68,12 @@ static void add_group(struct line_cost *cost, const struct pieces *pieces,
 		if (each->is_likely)
 			add_access(&touches->likely, pieces, each->access);
 	}
+	cost->nr_touches += touches->all.len + touches->likely.len;
 	if (touches->share < HOT_GROUP_SHARE)
 		return;
+	cost->hot_weight += group->weight;
+	vec__for_each(each, &group->accesses)
+		cost->guess = cost->guess ?: each->is_likely ? each->access->guess : NULL;
 	vec__for_each(touch, &touches->likely) {
 		touches__add(&cost->all_hot, *touch);
 		cost->is_hot[touch->piece] = true;
@@ -71,8 +82,26 @@ static void add_group(struct line_cost *cost, const struct pieces *pieces,
 		cost->is_used[touch->piece] = true;
 }
 
+/*
+ * Many small groups, each too cold to count or not even kept, can add up to a hot member. It must
+ * then not be taken for unused, and moved to a cold struct.
+ */
+static void add_sampled_pieces(struct line_cost *cost, const struct pieces *pieces,
+			       const struct viewed_type *viewed)
+{
+	bool is_spread =
+		cost->hot_weight < (1 - MOST_IN_COLD_GROUPS) * viewed->members[0].tally.weight;
+
+	for (size_t index = 0; index < pieces->len; index++) {
+		const struct piece *piece = &pieces->items[index];
+
+		for (u32 member = piece->first; is_spread && member < piece->end; member++)
+			cost->is_used[index] |= !viewed_member__is_cold(&viewed->members[member]);
+	}
+}
+
 void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
-		     const struct affinity_groups *groups)
+		     const struct viewed_type *viewed, const struct affinity_groups *groups)
 {
 	double total_weight = 0;
 
@@ -82,16 +111,17 @@ void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
 		total_weight += group->weight;
 	vec__for_each(group, groups)
 		add_group(cost, pieces, group, total_weight);
+	add_sampled_pieces(cost, pieces, viewed);
 }
 
 void line_cost__deinit(struct line_cost *cost)
 {
 	vec__for_each(group, &cost->groups) {
-		vec__deinit(&group->likely);
-		vec__deinit(&group->all);
+		touches__deinit(&group->likely);
+		touches__deinit(&group->all);
 	}
 	vec__deinit(&cost->groups);
-	vec__deinit(&cost->all_hot);
+	touches__deinit(&cost->all_hot);
 	free(cost->is_hot);
 	free(cost->is_used);
 }
@@ -117,27 +147,31 @@ static u64 count_from(const struct byte_range *ranges, size_t count, u64 start, 
 	return lines;
 }
 
+static int compare_starts(const void *left, const void *right)
+{
+	const struct byte_range *a = left, *b = right;
+
+	return COMPARE(a->start, b->start);
+}
+
 /* The mean over the starts that an array gives, which are at most `largest_step` apart. */
 static double count_lines(const struct touches *touches, const struct arrangement *arrangement,
 			  u64 largest_step)
 {
 	u32 line_size = arrangement->pieces->line_size;
 	u64 step = BIT(__builtin_ctzll(arrangement->size | largest_step));
-	struct byte_range ranges[MAX_TOUCHES];
+	struct byte_range *ranges __autofree = xmalloc((touches->len + 1) * sizeof(*ranges));
 	u64 lines = 0, nr_starts = 0, nr_somewhere = 0;
 	size_t count = 0;
 
 	vec__for_each(touch, touches) {
 		u64 start = arrangement->placed[touch->piece].offset + touch->offset;
-		size_t at = count;
 
 		nr_somewhere += touch->is_somewhere;
-		if (!touch->size)
-			continue;
-		for (count++; at && ranges[at - 1].start > start; at--)
-			ranges[at] = ranges[at - 1];
-		ranges[at] = (struct byte_range){ start, start + touch->size };
+		if (touch->size)
+			ranges[count++] = (struct byte_range){ start, start + touch->size };
 	}
+	qsort(ranges, count, sizeof(*ranges), compare_starts);
 	for (u64 start = 0; start < line_size; start += MAX(step, SMALLEST_STEP), nr_starts++)
 		lines += count_from(ranges, count, start, line_size);
 	return (double)nr_somewhere + (double)lines / (double)nr_starts;

@@ -22,6 +22,7 @@ struct touch {
 struct touches {
 	struct touch *items;
 	size_t len, capacity;
+	struct u64map known; /* by a hash of the touch, so that none is there twice */
 };
 
 struct group_touches {
@@ -34,11 +35,14 @@ struct line_cost {
 	struct touches all_hot;		  /* the likely touches of every group that matters */
 	bool *is_hot;			  /* by piece: it is in `all_hot` */
 	bool *is_used;			  /* by piece: one of those groups may touch it */
+	const struct heuristic *guess; /* behind a likely access of one of them; NULL if none is */
+	double hot_weight;	       /* of the groups that matter */
+	size_t nr_touches;	       /* in all groups: the work of one measurement */
 };
 
 /* Turn each group's accesses into bytes of pieces, so that any arrangement can be measured. */
 void line_cost__init(struct line_cost *cost, const struct pieces *pieces,
-		     const struct affinity_groups *groups);
+		     const struct viewed_type *viewed, const struct affinity_groups *groups);
 /* Free what line_cost__init() allocated. */
 void line_cost__deinit(struct line_cost *cost);
 

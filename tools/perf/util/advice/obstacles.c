@@ -4,14 +4,13 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/advice/misses.h"
 #include "util/view/type-layout.h"
 
 #define FEWEST_SAMPLES 20
 /* An instruction with this many times the mean samples of its function is taken to miss. */
 #define STALL_FACTOR 5
-/* Fewer lines gain nothing if under this percent of the samples go beyond L2... */
-#define FEWEST_MISSES 5.0
-/* ... or if over this percent are on instances that stay in the cache. */
+/* Fewer lines gain nothing if over this percent is on instances that stay in the cache. */
 #define MOST_RESIDENT 50.0
 
 static bool is_system_header(const char *path)
@@ -84,18 +83,18 @@ const char *obstacles__why_pointless(const struct type_view *view, const struct 
 				     const struct affinity_groups *groups, struct arena *arena)
 {
 	struct sample_counts all = type_view__sum(view, &viewed->members[0].tally).all;
-	double misses = percent_of(all.beyond_l2, all.with_level);
+	struct misses misses = misses__of_type(view, viewed);
 
 	if (all.samples < FEWEST_SAMPLES)
 		return arena__printf(arena,
 				     "it has too few samples to judge by (%" PRIu64
 				     "); record for longer",
 				     all.samples);
-	if (all.with_level >= FEWEST_SAMPLES)
-		return misses >= FEWEST_MISSES ?
-			       NULL :
-			       arena__printf(arena, "L1 and L2 already serve %.0f%% of its samples",
-					     100 - misses);
+	if (misses__are_negligible(&misses))
+		return arena__printf(arena, "L1 and L2 already serve %.0f%% of its samples",
+				     100 * misses.near / (misses.near + misses.far));
+	if (misses__are_known(&misses))
+		return NULL;
 	if (resident_percent(view, groups) > MOST_RESIDENT)
 		return "the hot code keeps to one instance, which stays in the cache";
 	return NULL;

@@ -3,8 +3,56 @@
 
 #include <math.h>
 
+#include "util/advice/obstacles.h"
+
 /* How much rare paths, and all of the hot code together, weigh against one group's lines. */
 #define SECONDARY_WEIGHT 0.1
+
+void proposal__init(struct proposal *proposal, const struct type_view *view,
+		    const struct viewed_type *viewed, const struct affinity_groups *groups,
+		    const struct sharings *sharings)
+{
+	*proposal = (struct proposal){ view, viewed, groups, sharings,
+				       .nr_header_members =
+					       obstacles__count_header(view, viewed->type) };
+	pieces__init(&proposal->pieces, viewed->type, view->profile->line_size,
+		     proposal->nr_header_members);
+	line_cost__init(&proposal->cost, &proposal->pieces, viewed, groups);
+	arrangement__init(&proposal->today, &proposal->pieces);
+	arrangement__init(&proposal->proposed, &proposal->pieces);
+	arrangement__init(&proposal->cold_half, &proposal->pieces);
+}
+
+void proposal__deinit(struct proposal *proposal)
+{
+	vec__deinit(&proposal->apart);
+	u64map__deinit(&proposal->apart_set);
+	arrangement__deinit(&proposal->cold_half);
+	arrangement__deinit(&proposal->proposed);
+	arrangement__deinit(&proposal->today);
+	line_cost__deinit(&proposal->cost);
+	pieces__deinit(&proposal->pieces);
+}
+
+bool proposal__rests_on_guess(const struct proposal *proposal)
+{
+	vec__for_each(sharing, proposal->sharings) {
+		if (sharing->is_guess && sharing->is_costly &&
+		    sharing->sides[0].viewed == proposal->viewed)
+			return true;
+	}
+	return proposal->cost.guess;
+}
+
+static u64 pair_key(u32 a, u32 b)
+{
+	return (u64)MIN(a, b) << 32 | MAX(a, b);
+}
+
+bool proposal__must_be_apart(const struct proposal *proposal, u32 a, u32 b)
+{
+	return u64map__get(&proposal->apart_set, pair_key(a, b));
+}
 
 bool proposal__keep_apart(struct proposal *proposal, u32 member_a, u32 member_b)
 {
@@ -12,11 +60,10 @@ bool proposal__keep_apart(struct proposal *proposal, u32 member_a, u32 member_b)
 
 	if (a == b || a == NO_PIECE || b == NO_PIECE)
 		return false;
-	vec__for_each(known, &proposal->apart) {
-		if (known->a == a && known->b == b)
-			return true;
+	if (!proposal__must_be_apart(proposal, a, b)) {
+		u64map__set(&proposal->apart_set, pair_key(a, b), true);
+		vec__push(&proposal->apart, (struct piece_pair){ a, b });
 	}
-	vec__push(&proposal->apart, (struct piece_pair){ a, b });
 	return true;
 }
 

@@ -14,20 +14,38 @@ struct piece_pair {
 };
 
 struct proposal {
+	const struct type_view *view;
 	const struct viewed_type *viewed;
+	const struct affinity_groups *groups;
 	const struct sharings *sharings; /* of the whole profile */
+	bool is_shared;			 /* one of those is costly, and on this type */
+	bool has_threads; /* one wrote an instance while another used one, perhaps not the same */
+	u32 nr_header_members; /* that stay first, since other types start with them too */
 	struct pieces pieces;
 	struct line_cost cost;
 	VEC(struct piece_pair) apart; /* they may not come to share a cache line */
+	struct u64map apart_set;      /* the same pairs, for looking one up */
 	struct arrangement today, proposed;
 	struct arrangement cold_half; /* what moves to a second struct; empty unless it is split */
 };
+
+/* Start with today's layout, and no pairs apart. It must not move, and the arguments outlive it. */
+void proposal__init(struct proposal *proposal, const struct type_view *view,
+		    const struct viewed_type *viewed, const struct affinity_groups *groups,
+		    const struct sharings *sharings);
+/* Free what that allocated. */
+void proposal__deinit(struct proposal *proposal);
+
+/* Whether the type of an access that makes a member hot, or of its sharing, is a guess. */
+bool proposal__rests_on_guess(const struct proposal *proposal);
 
 /*
  * Record that the pieces which hold two members must stay on different lines. False if they cannot
  * be parted: they are one piece, or one of them is the whole type.
  */
 bool proposal__keep_apart(struct proposal *proposal, u32 member_a, u32 member_b);
+/* Whether that was recorded for two pieces, in either order. */
+bool proposal__must_be_apart(const struct proposal *proposal, u32 a, u32 b);
 
 /*
  * A score for an arrangement; lower is better. It is infinite if the arrangement does harm: it is

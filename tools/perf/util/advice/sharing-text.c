@@ -27,18 +27,23 @@ static void add_threads(const struct sharing_side *side, struct textbuf *text)
 	textbuf__printf(text, " %s%s ", side->writes ? "write" : "read", count == 1 ? "s" : "");
 }
 
-static void add_field(const struct sharing_side *side, bool with_type, struct textbuf *text)
+/* "head (+0) of ring", "hit_total", "a 'long int'". `with_type` is for when the title has another.
+ */
+static void add_field(const struct sharing_side *side, bool with_variable, bool with_type,
+		      struct textbuf *text)
 {
 	struct arena arena __cleanup(arena__deinit) = { 0 };
 	const struct data_type *type = side->viewed->type;
 
-	if (!side->member) {
+	if (side->member)
+		textbuf__printf(text, "%s (+%" PRIu64 ")",
+				data_type__path(type, side->member, &arena),
+				data_member__bytes(&type->members[side->member]).start);
+	if (with_variable && side->variable)
+		textbuf__printf(text, "%s%s", side->member ? " of " : "", side->variable);
+	else if (!side->member)
 		textbuf__printf(text, "a '%s'", type->name);
-		return;
-	}
-	textbuf__printf(text, "%s (+%" PRIu64 ")", data_type__path(type, side->member, &arena),
-			data_member__bytes(&type->members[side->member]).start);
-	if (with_type)
+	else if (with_type)
 		textbuf__printf(text, " of '%s'", type->name);
 }
 
@@ -46,8 +51,6 @@ static const char *heading(const struct sharing *sharing)
 {
 	bool is_confirmed = sharing->proof == PROOF_HITM;
 
-	if (sharing->kind == SHARING_UNDECIDED)
-		return "Suspected sharing of an array";
 	if (sharing->kind == SHARING_TRUE)
 		return is_confirmed ? "True sharing" : "Suspected true sharing";
 	return is_confirmed ? "False sharing" : "Suspected false sharing";
@@ -55,17 +58,15 @@ static const char *heading(const struct sharing *sharing)
 
 static void add_proof(const struct sharing *sharing, struct textbuf *text)
 {
-	if (sharing->proof == PROOF_CODE) {
-		textbuf__add(
-			text,
-			" With no data addresses in the recording, they are only assumed to use the same instance.");
-	} else if (sharing->proof == PROOF_ADDRESSES) {
+	if (sharing->proof == PROOF_ADDRESSES) {
 		textbuf__add(text, " The data addresses agree, but no sample is a HITM.");
 	} else {
 		textbuf__add(text, " The data addresses and ");
 		count__describe(sharing->hitm, "HITM sample", text);
 		textbuf__add(text, " confirm it.");
 	}
+	if (sharing->is_guess)
+		textbuf__add(text, " The names of the fields rest on a guess at their type.");
 }
 
 static void add_summary(const struct sharing *sharing, struct textbuf *text)
@@ -75,42 +76,54 @@ static void add_summary(const struct sharing *sharing, struct textbuf *text)
 
 	textbuf__printf(text, "%s: ", heading(sharing));
 	add_threads(written, text);
-	add_field(written, types_differ, text);
+	add_field(written, !sharing->is_one_instance, types_differ, text);
 	if (other->threads.len) {
 		textbuf__add(text, " while ");
 		add_threads(other, text);
 		if (sharing->kind == SHARING_FALSE)
-			add_field(other, types_differ, text);
+			add_field(other, !sharing->is_one_instance, types_differ, text);
 		else
 			textbuf__add(text, "it");
 	}
 	if (sharing->kind == SHARING_FALSE)
 		textbuf__add(text, sharing->is_one_instance ? ", on one cache line" :
 							      ", in neighbours on one cache line");
+	if (sharing->is_one_instance && written->variable)
+		textbuf__printf(text, " of %s", written->variable);
 	textbuf__add(text, ".");
 	add_proof(sharing, text);
+}
+
+static void add_alignment(const struct sharing_side *sides, u32 line_size, struct textbuf *text)
+{
+	if (sides[0].variable && sides[1].variable && sides[0].variable != sides[1].variable)
+		textbuf__printf(text, "Align both %s and %s", sides[0].variable, sides[1].variable);
+	else
+		textbuf__add(text, "Align each of these variables or elements");
+	textbuf__printf(text, " to %u bytes.", line_size);
 }
 
 static void add_remedy(const struct sharing *sharing, u32 line_size, struct textbuf *text)
 {
 	const struct sharing_side *sides = sharing->sides;
 
-	if (sharing->kind == SHARING_TRUE) {
+	if (sharing->is_on_one_cpu) {
+		textbuf__add(
+			text,
+			"They ran on one CPU, where this costs nothing. Record them on several before changing it.");
+	} else if (!sharing->is_costly) {
+		textbuf__add(text, "It is too rare in this recording to be worth a change.");
+	} else if (sharing->kind == SHARING_TRUE) {
 		textbuf__add(
 			text,
 			"No layout helps: give each thread its own copy, or write it less often.");
-	} else if (sharing->kind == SHARING_UNDECIDED) {
-		textbuf__printf(
-			text, "If each thread has its own element, align the elements to %u bytes.",
-			line_size);
 	} else if (!sharing->is_one_instance) {
-		textbuf__printf(text, "Align each of these variables or elements to %u bytes.",
-				line_size);
+		add_alignment(sides, line_size, text);
 	} else {
 		textbuf__add(text, "Put ");
 		count__describe(sharing->padding, "byte", text);
 		textbuf__add(text, " of padding before ");
-		add_field(&sides[sides[1].member > sides[0].member], false, text);
+		add_field(&sides[sides[1].member > sides[0].member], false, false, text);
 		textbuf__printf(text, ", or align it to %u bytes.", line_size);
 	}
 }

@@ -3,18 +3,19 @@
 
 #include <string.h>
 
+#include "util/advice/shared-lines.h"
 #include "util/view/type-layout.h"
 
-/* With fewer samples and no HITM, a line's threads may just have passed the object on. */
-#define FEWEST_LINE_SAMPLES 6
-/* A finding with no HITM needs this share of its type's weight, and this much weight. */
+/* To be worth a change, a finding needs this share of its type's weight, and this much weight. */
 #define SMALLEST_SHARE 0.05
 #define SMALLEST_WEIGHT 10
+/* A HITM takes about as long as this many ordinary accesses, and counts as that many. */
+#define HITM_WEIGHT 10
 
 struct finder {
 	struct sharings *sharings;
-	const struct type_view *view;
-	VEC(struct field_use) addressed; /* uses that have a data address */
+	struct u64map ids; /* a finding's hash -> its index + 1 */
+	u32 line_size;
 };
 
 static void add_threads(struct sharing_side *side, const struct contention *contention, u64 threads)
@@ -34,28 +35,27 @@ static void add_threads(struct sharing_side *side, const struct contention *cont
 	}
 }
 
-static bool is_same_side(const struct sharing_side *a, const struct sharing_side *b)
+/*
+ * Many lines give the same finding: one for each instance. Between neighbours, each pair of
+ * variables is a finding of its own, since each needs its own remedy.
+ */
+static struct sharing *find_sharing(struct finder *finder, const struct sharing *wanted)
 {
-	return a->viewed == b->viewed && a->member == b->member;
-}
+	u64 key = hash__add(wanted->kind, (u64)wanted->is_one_instance << 8);
+	struct sharing *known;
 
-/* Many lines give the same finding: one for each instance. */
-static struct sharing *find_sharing(struct sharings *sharings, const struct sharing *wanted)
-{
-	vec__for_each(known, sharings) {
-		if (known->kind == wanted->kind &&
-		    known->is_one_instance == wanted->is_one_instance &&
-		    is_same_side(&known->sides[0], &wanted->sides[0]) &&
-		    is_same_side(&known->sides[1], &wanted->sides[1]))
-			return known;
+	for (const struct sharing_side *side = wanted->sides; side < wanted->sides + 2; side++) {
+		key = hash__add(hash__add(key, (uintptr_t)side->viewed), side->member);
+		key = hash__add(key, wanted->is_one_instance ? 0 : (uintptr_t)side->variable);
 	}
-	return vec__push(sharings, *wanted);
-}
-
-static u64 start_of_instance(const struct contended_field *field)
-{
-	return field->position -
-	       data_member__bytes(&field->viewed->type->members[field->member]).start;
+	if (!u64map__get(&finder->ids, key)) {
+		vec__push(finder->sharings, *wanted);
+		u64map__set(&finder->ids, key, finder->sharings->len);
+	}
+	known = &finder->sharings->items[u64map__get(&finder->ids, key) - 1];
+	if (known->sides[0].variable != wanted->sides[0].variable)
+		known->sides[0].variable = known->sides[1].variable = NULL;
+	return known;
 }
 
 /* Enough wherever the type's alignment lets an instance start. */
@@ -69,154 +69,53 @@ static u64 padding_between(const struct data_type *type, u32 earlier, u32 later,
 	return MAX(wanted, start) - start;
 }
 
-static void add_sharing(struct finder *finder, const struct contention *contention,
-			struct sharing found, const struct contended_field *written,
-			const struct contended_field *other)
+/* True sharing if the two fields are one. */
+static void add_sharing(struct finder *finder, const struct shared_line *line,
+			const struct contended_field *written, const struct contended_field *other)
 {
-	u32 line_size = finder->view->profile->line_size;
-	bool is_false = found.kind == SHARING_FALSE;
-	u64 hitm = written->hitm + (is_false ? other->hitm : 0);
+	bool is_false = written != other;
+	struct sharing found = {
+		.kind = is_false ? SHARING_FALSE : SHARING_TRUE,
+		.sides = { { written->viewed, written->member, written->variable, .writes = true },
+			   { other->viewed, other->member, other->variable, .writes = false } },
+		.is_one_instance = written->viewed == other->viewed &&
+				   written->member != other->member &&
+				   written->instance == other->instance,
+		.is_on_one_cpu = true,
+		.is_guess = true,
+	};
 	struct sharing *sharing;
 
-	found.sides[0] = (struct sharing_side){ written->viewed, written->member, true, { 0 } };
-	found.sides[1] = (struct sharing_side){ other->viewed, other->member, false, { 0 } };
-	found.is_one_instance = is_false && written->viewed == other->viewed &&
-				start_of_instance(written) == start_of_instance(other);
 	if (found.is_one_instance)
 		found.padding =
 			padding_between(written->viewed->type, MIN(written->member, other->member),
-					MAX(written->member, other->member), line_size);
-
-	sharing = find_sharing(finder->sharings, &found);
-	if (hitm && found.proof == PROOF_ADDRESSES)
-		sharing->proof = PROOF_HITM;
-	sharing->hitm += hitm;
+					MAX(written->member, other->member), finder->line_size);
+	sharing = find_sharing(finder, &found);
+	sharing->hitm_weight += written->hitm + (is_false ? other->hitm : 0);
 	sharing->weight += written->weight + (is_false ? other->weight : 0);
+	sharing->is_on_one_cpu &= line->is_on_one_cpu;
+	sharing->is_guess &= written->is_guess || other->is_guess;
 	sharing->sides[1].writes |= is_false && other->writers;
-	add_threads(&sharing->sides[0], contention, written->writers);
-	add_threads(&sharing->sides[1], contention,
+	add_threads(&sharing->sides[0], &line->contention, written->writers);
+	add_threads(&sharing->sides[1], &line->contention,
 		    is_false ? other->writers ?: other->users : other->users & ~other->writers);
 }
 
-static void judge(struct finder *finder, const struct contention *contention,
-		  enum sharing_proof proof)
+static void judge_line(void *finder, const struct shared_line *line)
 {
-	u32 line_size = finder->view->profile->line_size;
+	const struct contention *contention = &line->contention;
 
 	vec__for_each(a, &contention->fields) {
-		bool is_undecided =
-			proof == PROOF_CODE && data_type__array_around(a->viewed->type, a->member);
-		struct sharing found = { .kind = is_undecided ? SHARING_UNDECIDED : SHARING_TRUE,
-					 .proof = proof };
-
 		if (contention__is_true_sharing(contention, a))
-			add_sharing(finder, contention, found, a, a);
-
-		found.kind = SHARING_FALSE;
+			add_sharing(finder, line, a, a);
 		vec__for_each(b, &contention->fields) {
-			if (a->position / line_size != b->position / line_size ||
-			    !contention__is_false_sharing(contention, a, b))
-				continue;
 			/* When it holds both ways, report it once. */
-			if (a->position < b->position ||
-			    !contention__is_false_sharing(contention, b, a))
-				add_sharing(finder, contention, found, a, b);
+			if (contention__is_false_sharing(contention, a, b) &&
+			    (a->position < b->position ||
+			     !contention__is_false_sharing(contention, b, a)))
+				add_sharing(finder, line, a, b);
 		}
 	}
-}
-
-static int compare_uses(const void *left, const void *right)
-{
-	const struct field_use *a = left, *b = right;
-
-	return COMPARE(profile_entry__address_space(a->entry), profile_entry__address_space(b->entry)) ?:
-		       COMPARE(a->position, b->position) ?:
-							   COMPARE(a->entry, b->entry);
-}
-
-static void judge_line(struct finder *finder, const struct field_use *uses, size_t count)
-{
-	struct contention contention __cleanup(contention__deinit) = { 0 };
-	struct sample_counts sum = { 0 };
-
-	for (size_t index = 0; index < count; index++)
-		sample_counts__add(&sum, &uses[index].entry->counts);
-	/* A line that never came from beyond a core's own caches was not taken from it. */
-	if (!sum.hitm && (sum.samples < FEWEST_LINE_SAMPLES || (sum.with_level && !sum.beyond_l2)))
-		return;
-	for (size_t index = 0; index < count; index++)
-		contention__add(&contention, &uses[index]);
-	vec__for_each(field, &contention.fields)
-		field->is_shared = true;
-	contention__finish(&contention);
-	judge(finder, &contention, PROOF_ADDRESSES);
-}
-
-static void judge_lines(struct finder *finder)
-{
-	u32 line_size = finder->view->profile->line_size;
-	const struct field_use *uses = finder->addressed.items;
-
-	vec__sort(&finder->addressed, compare_uses);
-	for (size_t first = 0, end = 0; first < finder->addressed.len; first = end) {
-		while (end < finder->addressed.len &&
-		       uses[end].position / line_size == uses[first].position / line_size &&
-		       profile_entry__address_space(uses[end].entry) ==
-			       profile_entry__address_space(uses[first].entry))
-			end++;
-		judge_line(finder, &uses[first], end - first);
-	}
-}
-
-static void add_addressed(struct finder *finder, struct field_use use,
-			  const struct affinity_group *group)
-{
-	use.is_sampled = true;
-	vec__for_each(site, &group->sites) {
-		/* A recording of loads alone shows a writer by the load in its `p->count++`. */
-		bool writes = affinity_group__uses(group, (*site)->access->member, MEM_WRITE);
-
-		vec__for_each(entry, &(*site)->entries) {
-			use.entry = *entry;
-			use.access = use.entry->access;
-			use.position = use.entry->data_address;
-			use.writes = writes || use.entry->counts.stores;
-			use.weight = type_view__weigh(finder->view, use.entry);
-			if (use.position)
-				vec__push(&finder->addressed, use);
-		}
-	}
-}
-
-static bool has_addresses(const struct type_view *view, const struct viewed_type *viewed)
-{
-	u64 samples = 0;
-
-	vec__for_each(site, &viewed->sites) {
-		vec__for_each(entry, &site->entries)
-			samples += (*entry)->data_address ? (*entry)->counts.samples : 0;
-	}
-	return 2 * samples >= type_view__sum(view, &viewed->members[0].tally).all.samples;
-}
-
-static void add_type(struct finder *finder, const struct viewed_type *viewed,
-		     const struct affinity_groups *groups)
-{
-	struct contention contention;
-
-	if (has_addresses(finder->view, viewed)) {
-		for (u32 index = 0; index < groups->len; index++)
-			add_addressed(finder,
-				      (struct field_use){ .viewed = viewed, .group = index },
-				      &groups->items[index]);
-		return;
-	}
-	/* One `long` need have nothing to do with the next. */
-	if (viewed->type->nr_members == 1 && !(viewed->type->members[0].flags & DATA_MEMBER_ARRAY))
-		return;
-	contention__init_from_groups(&contention, finder->view, viewed, groups);
-	judge(finder, &contention, PROOF_CODE);
-	contention__deinit(&contention);
 }
 
 static void sharing__deinit(struct sharing *sharing)
@@ -238,22 +137,22 @@ static int compare_sharings(const void *left, const void *right)
 void sharings__init(struct sharings *sharings, const struct type_view *view,
 		    const struct affinity_groups *groups)
 {
-	struct finder finder = { .sharings = sharings, .view = view };
+	struct finder finder = { .sharings = sharings, .line_size = view->profile->line_size };
 	size_t kept = 0;
 
 	*sharings = (struct sharings){ 0 };
-	for (size_t index = 0; index < view->types.len; index++) {
-		if (groups[index].len)
-			add_type(&finder, &view->types.items[index], &groups[index]);
-	}
-	judge_lines(&finder);
-	vec__deinit(&finder.addressed);
+	shared_lines__find(view, groups, judge_line, &finder);
+	u64map__deinit(&finder.ids);
 
 	vec__for_each(sharing, sharings) {
 		double whole = sharing->sides[0].viewed->members[0].tally.weight;
+		bool is_frequent = sharing->weight + (HITM_WEIGHT - 1) * sharing->hitm_weight >=
+				   MAX(SMALLEST_SHARE * whole, SMALLEST_WEIGHT);
 
-		if (sharing->proof == PROOF_HITM ||
-		    sharing->weight >= MAX(SMALLEST_SHARE * whole, SMALLEST_WEIGHT))
+		sharing->hitm = (u64)(sharing->hitm_weight + 0.5);
+		sharing->proof = sharing->hitm ? PROOF_HITM : PROOF_ADDRESSES;
+		sharing->is_costly = is_frequent && !sharing->is_on_one_cpu;
+		if (is_frequent || sharing->proof == PROOF_HITM)
 			sharings->items[kept++] = *sharing;
 		else
 			sharing__deinit(sharing);

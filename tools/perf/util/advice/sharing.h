@@ -1,29 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Cache lines that threads take from one another. */
+/*
+ * Cache lines that threads take from one another. Only data addresses can show that: two threads
+ * that run the same code may well do so on objects of their own.
+ */
 #ifndef UTIL_ADVICE_SHARING_H
 #define UTIL_ADVICE_SHARING_H
 
-#include "util/advice/contention.h"
+#include "util/advice/affinity.h"
 
 /* The details that a profile needs for this. */
-#define SHARING_DETAILS (PROFILE_THREAD | PROFILE_COMM | PROFILE_DATA_ADDRESS)
+#define SHARING_DETAILS (PROFILE_THREAD | PROFILE_COMM | PROFILE_DATA_SOURCE | PROFILE_ADDRESS_LOG)
 
 enum sharing_kind {
-	SHARING_FALSE,	   /* different bytes of one line */
-	SHARING_TRUE,	   /* the same bytes */
-	SHARING_UNDECIDED, /* elements of an array, with no addresses to tell which */
+	SHARING_FALSE, /* different bytes of one line */
+	SHARING_TRUE,  /* the same bytes */
 };
 
-/* Weakest first. */
 enum sharing_proof {
-	PROOF_CODE, /* threads ran this code at the same time, perhaps on different instances */
-	PROOF_ADDRESSES, /* and on the same line */
-	PROOF_HITM,	 /* and the line was seen to move between cores */
+	PROOF_ADDRESSES, /* threads took turns on one line */
+	PROOF_HITM,	 /* the line was seen to move between cores */
 };
 
 struct sharing_side {
 	const struct viewed_type *viewed;
 	u32 member;
+	const char *variable; /* the global that it is in, or NULL */
 	bool writes;
 	VEC(const struct profile_entry *) threads; /* an entry of each, by thread id */
 };
@@ -34,8 +35,12 @@ struct sharing {
 	/* The first writes. Unless the sharing is false, the second is the same field's readers. */
 	struct sharing_side sides[2];
 	bool is_one_instance; /* false sharing within an instance, not between neighbours */
+	bool is_on_one_cpu;   /* the threads were seen only to take turns on one CPU */
+	bool is_costly;	      /* enough to be worth a change */
+	bool is_guess;	      /* in the type or field of a side */
 	u64 padding;	      /* bytes to put before the later field to part the two */
-	u64 hitm;
+	double hitm_weight;   /* samples; an estimate if not all addresses were kept */
+	u64 hitm;	      /* the same, rounded */
 	double weight;
 	const char *summary, *remedy; /* sentences */
 };

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The options of -g, and then the tree. Each entry of a row has one call chain, which becomes a
+ * path from the root; chains that begin alike share their first nodes.
+ */
 #include "util/profile/call-graph.h"
 
 #include <ctype.h>

@@ -28,6 +28,7 @@ struct collector {
 	VEC(u32) event_ids;	  /* the profile's index for each event of the recording */
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
 	u64 last_data_source;
+	const struct event *last_event;
 	struct sample_counts last_source_counts;
 };
 
@@ -104,15 +105,22 @@ static void match_new_events(struct collector *collector)
 	}
 }
 
-static const struct sample_counts *counts_of_source(struct collector *collector, u64 source)
+static const struct sample_counts *counts_of_source(struct collector *collector,
+						    const struct sample *sample)
 {
-	if (source != collector->last_data_source) {
+	u64 source = sample->data_src;
+
+	if (source != collector->last_data_source || sample->event != collector->last_event) {
+		enum service service = event__service(sample->event, source);
+
 		collector->last_data_source = source;
+		collector->last_event = sample->event;
 		collector->last_source_counts = (struct sample_counts){
 			.loads = data_source__is_load(source),
 			.stores = data_source__is_store(source),
-			.with_level = data_source__has_level(source),
-			.beyond_l2 = data_source__is_beyond_l2(source),
+			.with_level = service != SERVICE_UNKNOWN && service != SERVICE_MISSED_L1,
+			.beyond_l2 = service == SERVICE_BEYOND_L2,
+			.missed_l1 = service == SERVICE_MISSED_L1,
 			.hitm = data_source__is_hitm(source),
 		};
 	}
@@ -126,9 +134,9 @@ static void count_sample(struct collector *collector, const struct sample *sampl
 	counts->period +=
 		collector->request->weigh_by_latency ? MAX(sample->weight, 1) : sample->period;
 	counts->latency += sample->weight;
-	counts->with_latency += sample->weight != 0;
+	counts->with_latency += sample__has_latency(sample);
 	if (sample->data_src)
-		sample_counts__add(counts, counts_of_source(collector, sample->data_src));
+		sample_counts__add(counts, counts_of_source(collector, sample));
 }
 
 static bool answer_uses_data(struct collector *collector, const struct profile_entry *key)
@@ -205,8 +213,6 @@ static void describe_memory(struct collector *collector, const struct sample *sa
 		key->data = place_table__data(&collector->places,
 					      thread__place_data(sample->thread, address),
 					      sample->cpumode, address);
-	} else if (details & PROFILE_DATA_LINE) {
-		key->data_address = address - address % collector->profile->line_size;
 	}
 	if (details & PROFILE_WEIGHT) {
 		key->weight = sample->weight;
@@ -310,6 +316,10 @@ static struct profile_entry *entry_of(struct collector *collector, const struct 
 		.first_time = sample->time,
 	};
 
+	/* It may have been a caller first, in a process that has the file at another address. */
+	if (!code->is_sampled)
+		code->place.runtime_address = sample->ip;
+	code->is_sampled = true;
 	event->has_call_chains |= sample->nr_callchain != 0;
 	if (code->place.is_hidden && !(request->details & PROFILE_HIDDEN_CALLEES)) {
 		count_sample(collector, sample, &event->unfiltered);
@@ -326,10 +336,14 @@ static struct profile_entry *entry_of(struct collector *collector, const struct 
 static void count_in_entry(struct collector *collector, const struct sample *sample)
 {
 	struct profile_entry *entry = entry_of(collector, sample);
+	u64 address = sample__data_address(sample);
 
 	if (!entry)
 		return;
 	count_sample(collector, sample, &entry->counts);
+	if (address && collector->request->details & PROFILE_ADDRESS_LOG)
+		address_log__add(&collector->profile->address_log, &entry->addresses, sample,
+				 address);
 	entry->first_time = MIN(entry->first_time, sample->time);
 	entry->last_time = MAX(entry->last_time, sample->time);
 }

@@ -10,12 +10,13 @@ struct sample_counts {
 	u64 period;
 	u64 guessed, guessed_period; /* of those whose type rests on a guess; needs PROFILE_TYPES */
 	u64 latency;		     /* the sum of the samples' weights */
-	u64 with_latency;	     /* samples whose weight is not 0 */
+	u64 with_latency;	     /* samples whose weight was measured */
 	/* Samples by their data source, which only memory events have. */
 	u64 loads, stores;
 	u64 with_level; /* the level that served them is known */
-	u64 beyond_l2;
-	u64 hitm; /* the line was modified in another core's cache */
+	u64 beyond_l2;	/* of those */
+	u64 missed_l1;	/* and nothing says who served them, so they are not `with_level` */
+	u64 hitm;	/* the line was modified in another core's cache */
 };
 
 /* Add `more` to `sum`. */
@@ -31,6 +32,7 @@ static inline void sample_counts__add(struct sample_counts *sum, const struct sa
 	sum->stores += more->stores;
 	sum->with_level += more->with_level;
 	sum->beyond_l2 += more->beyond_l2;
+	sum->missed_l1 += more->missed_l1;
 	sum->hitm += more->hitm;
 }
 

@@ -11,6 +11,7 @@ struct known_place {
 	struct place key;
 	u8 cpumode;
 	bool is_data;
+	bool is_sampled;    /* and not only seen as a caller */
 	u8 caller_matters;  /* a bit for each enum sample_skid */
 	u8 data_is_useless; /* likewise: the code alone names the field */
 	u16 nr_data_hints;  /* samples in a global variable, up to a bound */

@@ -137,6 +137,7 @@ void profile__destroy(struct profile *profile)
 	if (!profile)
 		return;
 	type_engine__destroy(profile->engine);
+	address_log__deinit(&profile->address_log);
 	source_lines__deinit(&profile->lines);
 	vec__for_each(recording, &profile->recordings)
 		recording__close(*recording);

@@ -14,6 +14,7 @@
 
 #include "util/dwarf/lines.h"
 #include "util/limits.h"
+#include "util/profile/address-log.h"
 #include "util/profile/counts.h"
 #include "util/profile/filter.h"
 #include "util/profile/query.h"
@@ -27,7 +28,7 @@ enum profile_detail {
 	PROFILE_CPU = 1 << 3,
 	PROFILE_DATA_SOURCE = 1 << 4,
 	PROFILE_DATA_ADDRESS = 1 << 5,
-	PROFILE_DATA_LINE = 1 << 6, /* the data address, rounded down to its cache line */
+	PROFILE_ADDRESS_LOG = 1 << 6, /* a bounded sample of data addresses; it parts no entries */
 	PROFILE_WEIGHT = 1 << 7,
 	PROFILE_CALL_CHAIN = 1 << 8,
 	/* Keep an entry whose own code is hidden if one of its callers is not. */
@@ -81,7 +82,7 @@ struct profile_place {
 	struct object *object; /* NULL: none */
 	/* Link-time if the object can be read; else a file offset; with no mapping, as sampled. */
 	u64 address;
-	u64 runtime_address;	     /* where it was first seen */
+	u64 runtime_address;	     /* where it was first sampled, or else seen */
 	const struct symbol *symbol; /* NULL: none */
 	const char *symbol_name;     /* demangled; NULL if there is no symbol */
 	const char *dso_name;	     /* "libc.so.6", "[kernel.kallsyms]", "[unknown]" */
@@ -117,12 +118,13 @@ struct profile_entry {
 	s32 cpu;			   /* PROFILE_CPU; -1 if not recorded */
 	const char *comm;		   /* PROFILE_COMM */
 	u64 data_source;		   /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
-	u64 data_address;		   /* PROFILE_DATA_ADDRESS or _LINE, as sampled; 0: none */
+	u64 data_address;		   /* PROFILE_DATA_ADDRESS, as sampled; 0: none */
 	u64 weight;			   /* PROFILE_WEIGHT: of each of its samples */
 	u16 instruction_latency, weight3;  /* likewise */
 	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
 	/* With PROFILE_TYPES, where they can change the type; `data` with PROFILE_DATA_ADDRESS. */
 	const struct profile_place *data, *caller;
+	struct address_reservoir *addresses; /* PROFILE_ADDRESS_LOG; NULL if no sample had one */
 };
 
 struct profile {
@@ -132,6 +134,7 @@ struct profile {
 	VEC(const char *) warnings;	   /* about the recordings: damage, lost samples */
 	unsigned int details;
 	unsigned int line_size; /* of the cache, in bytes */
+	struct address_log address_log;
 	struct type_engine *engine;
 	struct source_lines lines;
 	VEC(struct recording *) recordings; /* one for each input */

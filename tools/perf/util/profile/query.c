@@ -23,7 +23,7 @@ enum sample_skid sample__skid(const struct sample *sample, const struct object *
 }
 
 /* From a call instruction to its return address. */
-static bool step_over_call(struct place *place)
+static bool step_over_call(struct place *place, u64 *address)
 {
 	struct location call = place__locate(*place);
 	const struct arch *arch = call.object ? object__traits(call.object)->arch : NULL;
@@ -35,6 +35,7 @@ static bool step_over_call(struct place *place)
 		return false;
 	arch->decode(arch, bytes, size, call.address, &insn);
 	place->offset += insn.length;
+	*address += insn.length;
 	return insn.class == INSN_CALL;
 }
 
@@ -50,9 +51,9 @@ bool sample__caller(const struct sample *sample, struct place *caller, u64 *retu
 	    !frame_walk__next(&walk, &frame) || frame.cpumode != sample->cpumode)
 		return false;
 	*caller = thread__place(sample->thread, frame.cpumode, frame.address);
-	if (caller->dso && sample->chain_kind == CHAIN_OF_CALLS && frame.cpumode == CPUMODE_USER)
-		return step_over_call(caller);
 	*return_address = frame.address;
+	if (caller->dso && sample->chain_kind == CHAIN_OF_CALLS && frame.cpumode == CPUMODE_USER)
+		return step_over_call(caller, return_address);
 	return caller->dso;
 }
 

@@ -205,7 +205,7 @@ bool data_source__is_hitm(u64 data_src)
 	return source.mem_snoop & PERF_MEM_SNOOP_HITM || source.mem_snoopx & PERF_MEM_SNOOPX_PEER;
 }
 
-bool data_source__is_beyond_l2(u64 data_src)
+static bool is_beyond_l2(u64 data_src)
 {
 	union perf_mem_data_src source = fields_of(data_src);
 
@@ -224,14 +224,6 @@ bool data_source__is_beyond_l2(u64 data_src)
 	}
 }
 
-bool data_source__has_level(u64 data_src)
-{
-	union perf_mem_data_src source = fields_of(data_src);
-
-	/* A miss in L1 does not say who served it. */
-	return data_source__is_beyond_l2(data_src) || (level_number(source) && !is_miss(source));
-}
-
 bool event__times_only_misses(const struct event *event)
 {
 	return event->pmu && !strcmp(event->pmu, "ibs_op");
@@ -241,7 +233,7 @@ static enum service service_of(u64 data_src)
 {
 	union perf_mem_data_src source = fields_of(data_src);
 
-	if (data_source__is_beyond_l2(data_src))
+	if (is_beyond_l2(data_src))
 		return SERVICE_BEYOND_L2;
 	switch (level_number(source)) {
 	case PERF_MEM_LVLNUM_L1:
@@ -264,20 +256,6 @@ enum service event__service(const struct event *event, u64 data_src)
 	    (data_source__is_load(data_src) || data_source__is_store(data_src)))
 		return SERVICE_MISSED_L1;
 	return service;
-}
-
-bool data_source__can_show_hitm(u64 data_src)
-{
-	union perf_mem_data_src source = fields_of(data_src);
-	enum service service = service_of(data_src);
-
-	if (service == SERVICE_UNKNOWN || service == SERVICE_MISSED_L1)
-		return false;
-	if (source.mem_snoop & ~PERF_MEM_SNOOP_NA || source.mem_snoopx)
-		return true;
-	/* With no snoop result, a load that the core's own caches or memory served needs none. */
-	return data_source__is_load(data_src) && !is_miss(source) &&
-	       (service != SERVICE_BEYOND_L2 || level_number(source) == PERF_MEM_LVLNUM_RAM);
 }
 
 bool sample__has_latency(const struct sample *sample)

@@ -28,10 +28,6 @@ bool data_source__is_load(u64 data_src);
 bool data_source__is_store(u64 data_src);
 /* Whether it was atomic. False likewise. */
 bool data_source__is_locked(u64 data_src);
-/* Whether it says anything of where the access was served. */
-bool data_source__has_level(u64 data_src);
-/* Served by L3, another core's cache or memory. */
-bool data_source__is_beyond_l2(u64 data_src);
 /* Served from a line that another core had modified; on Arm, which cannot tell, held. */
 bool data_source__is_hitm(u64 data_src);
 
@@ -51,12 +47,6 @@ enum service {
 
 /* It needs the event, since "no level" means a miss under IBS, and nothing under the others. */
 enum service event__service(const struct event *event, u64 data_src);
-
-/*
- * Whether the sample would have said so, had another core held the line. Only such samples are
- * evidence against sharing. Most stores are not, even those that hit: their misses cannot speak.
- */
-bool data_source__can_show_hitm(u64 data_src);
 
 /* Whether a weight is the time that a load waited for a miss, and 0 for a hit: AMD IBS. */
 bool event__times_only_misses(const struct event *event);

@@ -433,11 +433,25 @@ bool viewed_type__is_hot_field(const struct viewed_type *viewed, u32 member)
 	return viewed_type__share(viewed, &own) >= HOT_FIELD_PERCENT;
 }
 
+void sample_counts__describe_beyond_l2(const struct sample_counts *counts, struct textbuf *text)
+{
+	u64 known = counts->with_level + counts->missed_l1;
+	double least = percent_of(counts->beyond_l2, known);
+	double most = percent_of(counts->beyond_l2 + counts->missed_l1, known);
+
+	if (!known)
+		return;
+	if (most - least < 1)
+		textbuf__printf(text, "%.1f%%", least);
+	else
+		textbuf__printf(text, "%.0f-%.0f%%", least, most);
+}
+
 bool type_view__has_memory_events(const struct type_view *view)
 {
 	vec__for_each(event, &view->events) {
 		if ((*event)->total.with_latency || (*event)->total.with_level ||
-		    (*event)->total.hitm)
+		    (*event)->total.missed_l1 || (*event)->total.hitm)
 			return true;
 	}
 	return false;

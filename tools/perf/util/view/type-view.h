@@ -130,6 +130,12 @@ static inline double sample_counts__mean_latency(const struct sample_counts *cou
 	return counts->with_latency ? (double)counts->latency / (double)counts->with_latency : 0;
 }
 
+/*
+ * Append the share of the samples that went beyond L2: "4.0%", or nothing if none has a level.
+ * Those that only missed L1 may have gone there or not, which makes it a range: "4-90%".
+ */
+void sample_counts__describe_beyond_l2(const struct sample_counts *counts, struct textbuf *text);
+
 /* Whether no sampled access touches it. */
 static inline bool viewed_member__is_cold(const struct viewed_member *member)
 {

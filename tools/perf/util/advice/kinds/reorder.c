@@ -3,8 +3,7 @@
  * Reorder the members, so that those used together share a cache line.
  *
  * The best order is a hard problem, and a user prefers a small edit anyway. So this is hill
- * climbing, where a step moves one hot piece next to another. Say that a loop reads `id` and
- *`price`:
+ * climbing, where a step moves one hot piece next to another. For a loop that reads id and price:
  *
  *	today        id(8) note(120) price(8) next(8)     2 lines
  *	one step     id(8) price(8) note(120) next(8)     1 line, and no further step gains
@@ -57,8 +56,8 @@ static bool is_worth_trying(const struct arrangement *arrangement, const u64 *ra
 }
 
 /* Make the best single move, if it is worth an edit, and give the score after it. */
-static double step(const struct proposal *proposal, const u64 *ranks, struct arrangement *current,
-		   double score)
+static double step(const struct proposal *proposal, const u64 *ranks, u64 *work,
+		   struct arrangement *current, double score)
 {
 	struct lines_touched today = line_cost__measure(&proposal->cost, &proposal->today);
 	struct arrangement trial __cleanup(arrangement__deinit),
@@ -69,7 +68,7 @@ static double step(const struct proposal *proposal, const u64 *ranks, struct arr
 	arrangement__init(&best, current->pieces);
 	/* Of equal moves, the first found brings the latest piece forward the least. */
 	for (size_t from = current->len; from--;) {
-		for (size_t to = current->len; to--;) {
+		for (size_t to = current->len; to-- && *work < MAX_REORDER_WORK;) {
 			double trial_score;
 
 			if (!is_worth_trying(current, ranks, from, to))
@@ -77,8 +76,11 @@ static double step(const struct proposal *proposal, const u64 *ranks, struct arr
 			arrangement__assign(&trial, current);
 			arrangement__move(&trial, from, to);
 			arrangement__place(&trial);
-			if (trial.size > proposal->today.size)
+			*work += trial.len + proposal->cost.nr_touches + proposal->apart.len;
+			if (trial.size > proposal->today.size) {
 				arrangement__fill_holes(&trial);
+				*work += trial.len * trial.len / 8;
+			}
 			trial_score = proposal__score(proposal, today, &trial);
 			if (trial_score < best_score - SCORE_ROUNDING_ERROR) {
 				best_score = trial_score;
@@ -96,9 +98,10 @@ static double climb(const struct proposal *proposal, const u64 *ranks, struct ar
 {
 	double score = proposal__score(
 		proposal, line_cost__measure(&proposal->cost, &proposal->today), current);
+	u64 work = 0;
 
 	for (int steps = 0; steps < MAX_REORDER_MOVES; steps++) {
-		double next = step(proposal, ranks, current, score);
+		double next = step(proposal, ranks, &work, current, score);
 
 		if (next >= score)
 			break;

@@ -9,15 +9,6 @@
  */
 #include "util/advice/kinds/kinds.h"
 
-static bool must_be_apart(const struct proposal *proposal, u32 a, u32 b)
-{
-	vec__for_each(pair, &proposal->apart) {
-		if ((pair->a == a && pair->b == b) || (pair->a == b && pair->b == a))
-			return true;
-	}
-	return false;
-}
-
 /*
  * Greedy graph colouring: each piece takes the lowest colour that no earlier piece in conflict with
  * it has. A piece with no conflict at all stays with the one before it, which saves edits.
@@ -30,10 +21,11 @@ static void sort_by_colour(const struct proposal *proposal, struct arrangement *
 		bool has_conflict = false;
 		u64 taken = 0;
 
-		vec__for_each(pair, &proposal->apart) {
-			has_conflict |= pair->a == piece || pair->b == piece;
-			if (MAX(pair->a, pair->b) == piece)
-				taken |= BIT(colours[MIN(pair->a, pair->b)]);
+		for (u32 other = 0; other < arrangement->len; other++) {
+			if (!proposal__must_be_apart(proposal, piece, other))
+				continue;
+			has_conflict = true;
+			taken |= other < piece ? BIT(colours[other]) : 0;
 		}
 		colours[piece] =
 			has_conflict && ~taken ? (u64)__builtin_ctzll(~taken) : colours[piece - 1];
@@ -49,7 +41,7 @@ static bool has_earlier_conflict(const struct proposal *proposal,
 	const u32 *order = arrangement->order;
 
 	for (size_t earlier = 0; earlier < at; earlier++) {
-		if (must_be_apart(proposal, order[earlier], order[at]) &&
+		if (proposal__must_be_apart(proposal, order[earlier], order[at]) &&
 		    (!on_same_line ||
 		     arrangement__share_line(arrangement, order[earlier], order[at])))
 			return true;
@@ -64,7 +56,8 @@ static bool propose(struct proposal *proposal)
 	bool can_part = false;
 
 	vec__for_each(sharing, proposal->sharings) {
-		if (sharing->is_one_instance && sharing->sides[0].viewed == proposal->viewed)
+		if (sharing->is_costly && sharing->is_one_instance &&
+		    sharing->sides[0].viewed == proposal->viewed)
 			can_part |= proposal__keep_apart(proposal, sharing->sides[0].member,
 							 sharing->sides[1].member);
 	}
