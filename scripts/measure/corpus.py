@@ -59,9 +59,9 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
 
 
 def program(name: str) -> Path:
-    """lua-ARCH, duktape-ARCH or vmlinux-x86_64, with its answers beside it."""
-    part = name.split("-")[0].replace("vmlinux", "kernel")
-    return made_by(name + ".btf", [SCRIPTS / "build-corpus", CORPUS, part]).with_suffix("")
+    """One of the binaries that build-corpus makes, with its answers beside it."""
+    made_by(name + ".truth", [SCRIPTS / "build-corpus", CORPUS, name])
+    return CORPUS / name
 
 
 def upstream_perf() -> Path:

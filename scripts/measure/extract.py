@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""python3 -m measure.extract BINARY: move the answers out of a binary built through assembler/as.
+"""python3 -m measure.extract BINARY: move the answers out of a binary built by with-answers.
 
-Writes BINARY.truth (address, field names, source expression) and BINARY.btf (layouts), and blanks
-the .debug_truth section, so that the binary that a profiler sees holds no answers.
+Writes BINARY.truth (address, field names, source expression and, for C++, paths) and the layouts
+(BINARY.btf for C, BINARY.classes for C++). Then blanks the section that held the answers, so that
+a profiler cannot see them.
 """
 import re
 import subprocess
@@ -11,31 +12,47 @@ import sys
 from perfdata import Binary
 from perfdata.binary import PF_X
 
-ANSWER = re.compile(rb"(.{8})([^\0]*)\0", re.DOTALL)
+from . import class_layouts, classes, labels
+
 LEAF_FIELD = re.compile(r"(?:->|\.)([A-Za-z_]\w*)(?:\[[^\[\]]*\](?:\{[^{}]*\})?)*$")
+
+
+def is_cxx(binary: Binary) -> bool:
+    return any(name.startswith("_Z") for name in binary.symbols)
+
+
+def read_rows(binary: Binary, data: bytes) -> dict[int, str]:
+    code, cxx = next(each for each in binary.loads if each.flags & PF_X), is_cxx(binary)
+    rows = {}
+    for address, expressions, paths in labels.entries(data, binary.big_endian):
+        leaves = [LEAF_FIELD.search(expression) for expression in expressions.split(";")]
+        if (all(leaves) and 0 <= address - code.address < code.file_size
+                and (not cxx or classes.has_names(paths))):
+            columns = [f"{address:x}", ",".join(leaf[1] for leaf in leaves if leaf), expressions]
+            rows[address] = "\t".join(columns + [paths] * cxx) + "\n"
+    return rows
 
 
 def extract(path: str) -> None:
     binary = Binary(path)
-    section = binary.section(".debug_truth")
-    code = next(segment for segment in binary.loads if segment.flags & PF_X)
-    rows = {}
-    for match in ANSWER.finditer(binary.data, section.offset, section.offset + section.size):
-        address = int.from_bytes(match[1], "big" if binary.big_endian else "little")
-        text = match[2].decode("latin-1")
-        leaves = [LEAF_FIELD.search(expression) for expression in text.split(";")]
-        if all(leaves) and 0 <= address - code.address < code.file_size:
-            rows[address] = f"{address:x}\t{','.join(leaf[1] for leaf in leaves if leaf)}\t{text}\n"
+    try:
+        section = binary.section(labels.SECTION)
+    except ValueError as error:
+        sys.exit(f"{error}; build it under scripts/with-answers, and do not strip it")
+    rows = read_rows(binary, binary.data[section.offset:][:section.size])
     if not rows:
-        sys.exit(f"{path}: no field accesses are recorded; were they extracted already?")
-    with open(path + ".truth", "w", encoding="utf-8") as file:
-        file.writelines(rows[address] for address in sorted(rows))
+        sys.exit(f"{path}: it holds no answers; link it again, under scripts/with-answers")
+    if is_cxx(binary):
+        class_layouts.save(path)
+    else:
+        subprocess.run(["pahole", "--skip_encoding_btf_vars", f"--btf_encode_detached={path}.btf",
+                        path], check=True)
     with open(path, "r+b") as image:
         image.seek(section.offset)
         image.write(bytes(section.size))
-    subprocess.run(["pahole", "--skip_encoding_btf_vars", f"--btf_encode_detached={path}.btf",
-                    path], check=True)
-    print(f"{path}: {len(rows)} field accesses")
+    # Last, since a .truth file that is newer than its binary says that all is done.
+    with open(path + ".truth", "w", encoding="utf-8") as file:
+        file.writelines(rows[address] for address in sorted(rows))
 
 
 if __name__ == "__main__":

@@ -1,28 +1,47 @@
 #!/bin/bash
-# scripts/accuracy tells a right field from a wrong one
+# scripts/accuracy tells a right field from a wrong one, in C and C++
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
-require python3 gcc pahole
+require python3 gcc g++ clang++ pahole
 
-cat >pair.c <<'EOF'
+cat >pair.c <<'END'
 struct pair { long first, gap, second; };
-__attribute__((noipa)) long second(struct pair *p) { return p->second; }
-int main(void) { static struct pair p; return second(&p); }
-EOF
-gcc -O2 -g -dP "-B$ROOT/scripts/measure/assembler/" -o pair pair.c
-python3 -m measure.extract pair
+__attribute__((noinline)) long second(struct pair *p) { return p->second; }
+struct pair *volatile pair;
+int main(void) { return second(pair); }
+END
+cp pair.c pair.cc
 
-run "$ROOT/scripts/accuracy" --perf "$PERF" ./pair
-expect_match ' 1 accesses +right 100.00%'
-
-cat >misleading-perf <<EOF
+cat >misleading-perf <<END
 #!/bin/sh
-"$PERF" "\$@" | sed 's/struct pair +0x10/struct pair +0x8/'
-EOF
+"$PERF" "\$@" | sed 's/pair +0x10/pair +0x8/'
+END
 chmod +x misleading-perf
-run "$ROOT/scripts/accuracy" --perf misleading-perf --show wrong ./pair
-expect_match 'second.*struct pair \+0x8'
-expect_match 'wrong 100.00%'
 
+accuracy() {
+	run "$ROOT/scripts/accuracy" "$@" ./pair
+}
+
+while read -r compiler source; do
+	echo "$compiler"
+	rm -f pair*.{truth,btf,classes}
+	"$ROOT/scripts/with-answers" sh -ec "$compiler -O2 -pipe -c $source -o pair.o; $compiler -o pair pair.o"
+	accuracy --perf "$PERF" --show right
+	expect_match '^pair +1 accesses +right 100.00%'
+	expect_match 'struct pair \+0x10 \(second\)'
+	expect_match '^fact: variable +1 +1 +0 +0 +0.00%'
+	accuracy --perf misleading-perf --show wrong
+	expect_match 'struct pair \+0x8'
+	expect_match 'wrong 100.00%'
+	expect_match '^fact: variable +1 +0 +0 +1 +100.00%'
+done <<END
+gcc pair.c
+g++ pair.cc
+clang++ pair.cc
+END
+
+gcc -O2 -g -o plain pair.c
+run_fails "$ROOT/scripts/accuracy" ./plain
+expect_match 'build it under scripts/with-answers' err
 run_fails "$ROOT/scripts/accuracy" nonsense
 expect_match 'there is no row nonsense' err
