@@ -10,7 +10,7 @@ Targets:
   check-upstream  compare with the newest upstream perf, built once     (*)
   check-tests     check that the tests fail when perf is broken         (*)
   tests           build the tests without running them
-  lint            check format and lint: C, shell and Python            (*)
+  lint            check format, lint and layers: C, shell and Python    (*)
   fuzz            build the libFuzzer targets into build/fuzzer/fuzz    (*)
   accuracy        grade the answers on real programs and live loops     (*)
   bench           time against upstream perf; ROWS="name..." chooses    (*)
@@ -80,6 +80,7 @@ fuzz:
 
 lint:
 	@scripts/install-packages build lint
+	+@$(IN_PERF) lint-layers
 	@scripts/lint
 
 accuracy:

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Workloads, unit tests, fuzz targets and lint. Included by tools/perf/Makefile.
 
-.PHONY: tests check check-live check-upstream check-tests fuzz fuzz-targets lint-flags
+.PHONY: tests check check-live check-upstream check-tests fuzz fuzz-targets lint-flags lint-layers
 
 programs = $(patsubst %.c,$(BUILD)/$1/%,$(notdir $(wildcard $2/*.c)))
 UNIT_FOLDER := testing/selftests/perf
@@ -27,7 +27,7 @@ check-live check-upstream: check-%: all
 
 # The tests must fail with these programs, which name the wrong fields: see scripts/check-tests.
 MUTANT_OBJECT := $(call objects,testing/wrong-fields.c)
-MUTANT_LINK = $(LINK) -Wl,--wrap=dwarf_diename -o $@ $^ $(ALL_LDLIBS)
+MUTANT_LINK = $(LINK) -Wl,--wrap=dwarf_getattrs -o $@ $^ $(ALL_LDLIBS)
 
 check-tests: staged-install $(patsubst $(BUILD)/%,$(BUILD)/wrong-fields/%,$(BUILD)/perf $(PROBES) \
 		$(BUILD)/$(SONAME))
@@ -83,3 +83,6 @@ $(BUILD)/fuzz/%: $(BUILD)/objects/testing/fuzz/%.o $(ARCHIVE)
 # For scripts/lint, which runs clang-tidy from this folder.
 lint-flags: $(HARNESS) $(GENERATED)
 	@echo $(ALL_CPPFLAGS) $(UNIT_CPPFLAGS) -Ilibrary -DHAVE_LIBBFD_SUPPORT -Wall -Wextra
+
+lint-layers: $(call objects,$(SOURCES))
+	@$(ROOT)/scripts/check-layers --objects $(BUILD)/objects

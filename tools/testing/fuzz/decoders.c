@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Every decoder and printer, on any bytes at any address. The first byte chooses the architecture
- * and the next eight are the address. $FUZZ_ARCH keeps a run to x86, arm64 or powerpc.
+ * and the next eight are the address. $FUZZ_ARCH keeps a run to one, named as by `uname -m`.
  */
 #include <assert.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,16 +57,24 @@ static void check_text(const struct arch *arch, const u8 *bytes, const struct in
 	assert(text.len && strlen(text.items) == text.len);
 }
 
+static const struct arch *choose_arch(u8 number)
+{
+	size_t count = 1;
+
+	while (architectures[count])
+		count++;
+	return architectures[number % count];
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	const struct arch *arches[] = { &arch_x86_64, &arch_arm64, &arch_ppc64le, &arch_ppc64 };
 	struct cursor input = cursor__over(data, size, false);
-	const struct arch *arch = arches[cursor__u8(&input) % ARRAY_SIZE(arches)];
+	const struct arch *arch = choose_arch(cursor__u8(&input));
 	const char *wanted = getenv("FUZZ_ARCH");
 	u64 address = cursor__u64(&input);
 	struct insn insn;
 
-	if (wanted && strcmp(wanted, arch->name) != 0)
+	if (wanted && fnmatch(arch->uname, wanted, 0))
 		return 0;
 	for (; cursor__left(&input); address += insn.length) {
 		arch->decode(arch, input.next, cursor__left(&input), address, &insn);
