@@ -12,6 +12,8 @@ expect_match '^Wrote page.html$' err
 expect_match '<code>&#60;i&#62;.data</code>' page.html
 expect_match '/\* &#60;b&#62;&#38;&#34;not markup&#34;' page.html
 expect_match 'No change worth making' page.html
+python3 "$FIXTURES/read_counts.py" html page.html >counts
+expect_match '^next 40$' counts
 expect_no_match '<i>|<script|<link|<img|https?:|url\(|@import' page.html
 run "$PERF" annotate -i '<i>.data' --html -
 expect_same page.html out

@@ -15,11 +15,15 @@ expect_documented() {
 }
 
 expect_documented perf-datatype >problems
-for command in $("$PERF" --list-cmds); do
+expect_match --no-pager
+run "$PERF" --list-cmds
+expect_match '\<report\>'
+for command in $(<out); do
 	case $command in
 	help | version) expect_documented perf-datatype "$command" ;;
 	*) expect_documented "perf-datatype-$command" "$command" ;;
 	esac
+	[ "$command" = help ] || expect_match '^--[a-z]'
 done >>problems
 
 "$TESTS/manual-links.py" "$ROOT" >>problems

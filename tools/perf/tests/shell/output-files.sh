@@ -33,6 +33,8 @@ mkdir results
 mkdir -m 700 private
 run html html.out
 run pprof pprof.out
+python3 "$TESTS/fixtures/annotate/read_counts.py" pprof pprof.out >counts
+expect_match '^price 6$' counts
 # What other tools write starts as ours does: a doctype, and the gzip header of Go's pprof.
 printf '<!DOCTYPE html>\n<html lang="en">\n<h1>Mine</h1>\n' >own.html
 printf '\37\213\10\0\0\0\0\0\0\377\3\0\0\0\0\0\0\0\0\0' >own.pb.gz

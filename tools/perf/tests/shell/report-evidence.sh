@@ -6,9 +6,9 @@
 
 build program "$FIXTURES/guesses.c"
 generate program kind_of+0,count=50 size_of+0,count=30 untyped+0,count=20
-run "$PERF" report --stdio -s evidence,type
-expect_match '^ +50.00% +fact: variable +struct base'
-expect_match '^ +30.00% +guess: [a-z_]+ +struct file'
+run "$PERF" report --stdio -s evidence,typeoff
+expect_match '^ +50.00% +fact: variable +struct base \+0 \(kind\)'
+expect_match '^ +30.00% +guess: [a-z_]+ +struct file \+0x[0-9a-f]+ \((size|mode)\)'
 expect_match '^ +20.00% +unknown: [a-z_]+ +\(unknown\)'
 
 generate program size_of+0,count=30

@@ -55,14 +55,14 @@ run_fails "$PERF" annotate -i perf.data --explain get_price --json
 expect_match 'cannot be used with --explain' err
 run "$PERF" report -i perf.data --explain get_price
 expect_match '^get_price\+0 at 0x[0-9a-f]+ in shop, 3 samples:'
-expect_match 'struct order'
+expect_match 'struct order.*\<price\>'
 address=$(grep -Eom1 '0x[0-9a-f]+' out | head -n 1)
 mv out by-name
 run "$PERF" report -i perf.data --explain "$address"
 expect_same by-name out
 run "$PERF" report -i perf.data --explain get_stock
 expect_match '^get_stock\+0 .* 0 samples:'
-expect_match 'struct shelf'
+expect_match 'struct shelf.*\<stock\>'
 run "$PERF" --debug type-profile report -i perf.data -s type
 expect_match '^get_price\+0 ' err
 expect_match '^peek\+0 ' err

@@ -10,6 +10,6 @@ for jobs in 1 2 5; do
 	run "$PERF" report --stdio -s symoff,typeoff,srcline -j $jobs
 	cat out err >$jobs.txt
 done
-expect_match 'struct option_parser \+0x' 1.txt
+expect_match 'struct option_parser \+0 \(usage\)' 1.txt
 expect_same 1.txt 2.txt
 expect_same 1.txt 5.txt

@@ -1,7 +1,7 @@
 #!/bin/bash
 # The manual lists every reason for an unknown type, every kind of evidence and every pseudo type
 # SPDX-License-Identifier: GPL-2.0-only
-. "$(dirname "$0")/lib/common.sh"
+. "$(dirname "$0")/../shell/lib/common.sh"
 
 # expect_listed SOURCE REGEX PAGE: each name that REGEX finds in SOURCE has a row in PAGE.
 expect_listed() {
