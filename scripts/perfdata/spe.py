@@ -12,7 +12,7 @@ NEOVERSE_N1 = 0x410fd0c0
 INFO_VERSION, INFO_HEADER_WORDS, CPU_MAGIC, CPU_WORDS = 2, 4, 0x1010101010101010, 3
 PC, BRANCH_TARGET, DATA_ADDRESS, PHYSICAL_ADDRESS = 0xb0, 0xb1, 0xb2, 0xb3
 TOTAL_LATENCY, ISSUE_LATENCY, CONTEXT, OPERATION = 0x98, 0x99, 0x64, 0x48
-EVENTS, DATA_SOURCE, TIMESTAMP, END = 0x52, 0x43, 0x71, 0x01
+EVENTS, WIDE_EVENTS, DATA_SOURCE, TIMESTAMP, END = 0x52, 0x62, 0x43, 0x71, 0x01
 RETIRED, L1_ACCESS, L1_REFILL, TLB_ACCESS, TLB_WALK, NOT_TAKEN, MISPREDICTED, LLC_ACCESS, \
     LLC_MISS, REMOTE_ACCESS = (1 << bit for bit in range(1, 11))
 ADDRESS_MASK, NON_SECURE, EL1 = 2**56 - 1, 1 << 63, 1 << 61
@@ -36,13 +36,16 @@ class Operation:
     latency: int = 0
     tid: int | None = None  # as a CONTEXTIDR packet gives it
     time: int | None = None
+    subclass: int = 0  # more bits for the operation packet
+    more_events: int = 0
 
     def _pack_access(self) -> bytes:
         operation, level, *more = self.kind.split("-")
         events, source = LEVELS[level]
         events |= RETIRED | L1_ACCESS | TLB_ACCESS | (TLB_WALK if "tlbmiss" in more else 0)
         subclass = (operation == "store") | (0x06 if "locked" in more else 0)
-        return (packet(OPERATION | 1, subclass) + packet(EVENTS, events)
+        return (packet(OPERATION | 1, subclass | self.subclass)
+                + packet(WIDE_EVENTS if self.more_events else EVENTS, events | self.more_events)
                 + packet(DATA_ADDRESS, self.addr)
                 + (packet(DATA_SOURCE, source) if operation == "load" else b""))
 
@@ -51,7 +54,7 @@ class Operation:
         if self.tid is not None:
             data += packet(CONTEXT, self.tid)
         if self.kind == "branch":
-            data += packet(OPERATION | 2, 0) + packet(EVENTS, RETIRED)
+            data += packet(OPERATION | 2, self.subclass) + packet(EVENTS, RETIRED)
             data += packet(BRANCH_TARGET, self.addr & ADDRESS_MASK | NON_SECURE)
         elif self.kind == "other":
             data += packet(OPERATION, 0) + packet(EVENTS, RETIRED)

@@ -78,6 +78,29 @@ class Spe(Case):
                                            for kind in KINDS[:len(expected)]])
             self.assertEqual(parts(script(recording, "data_src"), "LVL", "SNP"), expected)
 
+    def test_levels_from_the_events_of_newer_cores(self):
+        modified, recent, snooped, l2_access = (1 << bit for bit in (21, 22, 23, 19))
+        recording, image = with_spe(midrs=[OTHER_CORE])
+        spe.add_operations(recording, [
+            spe.Operation(image.at("get_id"), more_events=events) for events in (
+                modified, recent, l2_access | snooped, l2_access | snooped | modified)])
+        self.assertEqual(parts(script(recording, "data_src"), "LVL", "SNP"), [
+            "L1 hit / N/A", "LFB/MAB hit / N/A", "L2 hit / Hit", "L2 hit / HitM"])
+
+    def test_subclasses(self):
+        """Bits that mean "atomic" in one subclass mean a vector's length or a copy in others."""
+        recording, image = with_spe()
+        accesses = {0x00: "LOAD / No", 0x05: "STORE / No", 0x06: "LOAD / Yes", 0x0b: "STORE / Yes",
+                    0x12: "LOAD / No", 0x0c: "LOAD / No", 0xfd: "STORE / No", 0x14: "LOAD / No",
+                    0x20: "LOAD / No", 0x25: "STORE / No", 0x44: "LOAD / No"}
+        spe.add_operations(recording, [spe.Operation(image.at("get_id"), subclass=subclass)
+                                       for subclass in accesses])
+        self.assertEqual(parts(script(recording, "data_src"), "OP", "LCK"), [*accesses.values()])
+        recording, image = with_spe()
+        spe.add_operations(recording, [spe.Operation(image.at("get_id"), "branch", subclass=subclass)
+                                       for subclass in (0x00, 0x01, 0x08, 0x12, 0x1a)])
+        self.expect(script(recording, "flags"), ["jmp", "jcc", "call", "return", "jmp"])
+
     def test_addresses(self):
         recording, image = with_spe()
         spe.add_operations(recording, [

@@ -23,6 +23,12 @@
 #define IS_STORE(payload) ((payload)&1)
 #define IS_ATOMIC_OR_EXCLUSIVE(payload) (((payload)&0xe2) == 0x02 && (payload)&0x0c)
 
+/* Of a branch's. Cores before FEAT_SPE_CRR leave the kind 0. */
+#define IS_CONDITIONAL(payload) ((payload)&1)
+#define BRANCH_KIND(payload) ((payload) >> 3 & 3)
+#define BRANCH_CALL 1
+#define BRANCH_RETURN 2
+
 #define ADDRESS_BITS 56
 #define EXCEPTION_LEVEL(payload) ((payload) >> 61 & 3)
 
@@ -58,7 +64,9 @@ static void apply_operation_type(struct spe_operation *operation, unsigned int c
 	operation->class = class < NR_SPE_CLASSES ? class : SPE_OTHER;
 	operation->is_store = class == SPE_MEMORY && IS_STORE(payload);
 	operation->is_atomic = class == SPE_MEMORY && IS_ATOMIC_OR_EXCLUSIVE(payload);
-	operation->is_conditional = class == SPE_BRANCH && payload & 1;
+	operation->is_conditional = class == SPE_BRANCH && IS_CONDITIONAL(payload);
+	operation->is_call = class == SPE_BRANCH && BRANCH_KIND(payload) == BRANCH_CALL;
+	operation->is_return = class == SPE_BRANCH && BRANCH_KIND(payload) == BRANCH_RETURN;
 }
 
 /* Any other packet is from a later architecture, and says how long it is. */
@@ -164,7 +172,9 @@ static u64 level_from_source(u64 source, u64 midr)
 
 static u64 level_from_events(u64 events)
 {
-	u64 snoop = events & SPE_CACHE_MODIFIED ? PERF_MEM_S(SNOOP, HITM) : PERF_MEM_S(SNOOP, NA);
+	u64 snoop = !(events & SPE_SNOOPED)	? PERF_MEM_S(SNOOP, NA) :
+		    events & SPE_CACHE_MODIFIED ? PERF_MEM_S(SNOOP, HITM) :
+						  PERF_MEM_S(SNOOP, HIT);
 
 	if (events & SPE_REMOTE_ACCESS)
 		snoop |= PERF_MEM_S(REMOTE, REMOTE);
@@ -172,6 +182,9 @@ static u64 level_from_events(u64 events)
 		return snoop | (events & SPE_LLC_MISS ? MISS(L3) : HIT(L3));
 	if (events & (SPE_L2_ACCESS | SPE_L2_MISS))
 		return snoop | (events & SPE_L2_MISS ? MISS(L2) : HIT(L2));
+	if (events & SPE_RECENTLY_FETCHED)
+		return snoop |
+		       HIT(LFB); /* it waited for a line that another access had asked for */
 	if (events & (SPE_L1_ACCESS | SPE_L1_REFILL))
 		return snoop | (events & SPE_L1_REFILL ? MISS(L1) : HIT(L1));
 	return snoop | NO_LEVEL;

@@ -26,7 +26,9 @@ enum spe_event {
 	SPE_REMOTE_ACCESS = 1 << 10,
 	SPE_L2_ACCESS = 1 << 19,
 	SPE_L2_MISS = 1 << 20,
-	SPE_CACHE_MODIFIED = 1 << 21,
+	SPE_CACHE_MODIFIED = 1 << 21, /* in whichever cache served it, this core's own too */
+	SPE_RECENTLY_FETCHED = 1 << 22,
+	SPE_SNOOPED = 1 << 23,
 };
 
 struct spe_operation {
@@ -40,7 +42,8 @@ struct spe_operation {
 	u16 latency, issue_latency;
 	u8 class;
 	bool has_pc, has_source, has_context;
-	bool in_kernel, is_store, is_atomic, is_conditional;
+	bool in_kernel, is_store, is_atomic;
+	bool is_conditional, is_call, is_return;
 };
 
 enum spe_status {

@@ -182,7 +182,8 @@ static int deliver_next(struct spe *spe, struct spe_queue *queue)
 		.cpumode = operation->in_kernel ? CPUMODE_KERNEL : CPUMODE_USER,
 		.exact_ip = true,
 		.weight = operation->latency,
-		.instruction_latency = operation->issue_latency,
+		.instruction_latency = operation->latency,
+		.weight3 = operation->issue_latency,
 		.branch_hw_index = UINT64_MAX,
 		.insn_length = sizeof(u32),
 	};
@@ -191,7 +192,10 @@ static int deliver_next(struct spe *spe, struct spe_queue *queue)
 		sample.data_src = spe_operation__data_source(
 			operation, u64map__get(&spe->midr_of_cpu, queue->cpu) ?: spe->usual_midr);
 	else if (operation->class == SPE_BRANCH)
-		sample.flags = SAMPLE_BRANCH | (operation->is_conditional ? SAMPLE_CONDITIONAL : 0);
+		sample.flags = SAMPLE_BRANCH |
+			       (operation->is_conditional ? SAMPLE_CONDITIONAL : 0) |
+			       (operation->is_call ? SAMPLE_CALL : 0) |
+			       (operation->is_return ? SAMPLE_RETURN : 0);
 	read_next(spe, queue);
 	return recording__deliver(spe->recording, &sample);
 }
