@@ -49,6 +49,8 @@ struct sampled_registers {
 	u8 pc;
 	/* perf's number for each DWARF register. The first `nr_alike` have one number in both. */
 	u8 nr_alike, of_dwarf[UNWIND_REGISTERS];
+	u8 link;	     /* perf's number for the link register, if there is one */
+	bool chain_has_link; /* the kernel puts that register second in every call chain */
 	u64 signature_bits; /* of a return address on the stack, which are no part of the address */
 };
 

@@ -160,6 +160,11 @@
 #define MAX_RUNS (256 * 1024)
 /* Bytes of tracepoint formats in a pipe. More count as a damaged section. */
 #define MAX_TRACING_DATA (64 << 20)
+/* Bytes that one tracepoint sample prints. The rest is left off. */
+#define MAX_TRACEPOINT_TEXT (64 << 10)
+/* Seconds that one may take, and samples that may crash its printer. Then its format is damaged. */
+#define MAX_TRACEPOINT_SECONDS 5
+#define MAX_TRACEPOINT_CRASHES 32
 /*
  * Compressed records may unpack to this many bytes, plus this many times their own size. More is an
  * error: real recordings shrink 5 to 100 times, and zstd can expand its input 30,000 times.

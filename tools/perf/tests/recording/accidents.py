@@ -2,6 +2,7 @@
 """Damaged recordings and changed binaries: every whole sample, one warning, and no wrong field."""
 import gzip
 import os
+import pathlib
 import random
 import shutil
 import struct
@@ -126,6 +127,31 @@ class Recordings(Case):
             self.expect(self.directory(lambda path: os.remove(f"{path}/data.{cpu}")),
                         numbers(100, *range(cpu, 100, 4)), rf"1 of its 4 files.*\(data.{cpu}\)")
         self.refused(self.directory(lambda path: os.remove(path + "/data")), "no file named `data`")
+
+    def test_changed_while_it_is_read(self):
+        """Its output is left unread, which holds perf in the middle of the file."""
+        recording, event, image = start()
+        for _ in range(20000):
+            recording.sample(event, image.at("get_id"))
+        whole = recording.as_pipe()
+        noise = random.Random(1).randbytes(len(whole) + 100)
+        for how in ({}, {"form": "pipe"}, {"form": "directory"}):
+            for new, has_changed in ((lambda old: b"", True), (lambda old: old[:-5000], True),
+                                     (lambda old: noise, True), (lambda old: old + old, False)):
+                name = save(recording, **how)
+                path = pathlib.Path(name, "data.0" if os.path.isdir(name) else "")
+                with subprocess.Popen([PERF, "script", "-i", name], stdout=subprocess.PIPE,
+                                      stderr=subprocess.PIPE, bufsize=0) as process:
+                    process.stdout.read(1)
+                    data = new(path.read_bytes())
+                    with open(path, "r+b") as file:
+                        file.write(data)
+                        file.truncate()
+                    out, err = process.communicate()
+                self.assertEqual(process.returncode, has_changed, err)
+                self.assertEqual(b"cut short or overwritten while" in err, has_changed, err)
+                if not has_changed:
+                    self.assertEqual(out.count(b"get_id"), 20000)
 
     def test_other_kinds_of_file(self):
         for data, message in ((gzip.compress(numbered().as_file()), "gzip. .*gunzip"),

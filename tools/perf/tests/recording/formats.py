@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Every form that perf writes gives the same samples."""
+import random
 import struct
 import subprocess
 
@@ -208,14 +209,50 @@ class Tracepoints(Case):
         self.expect(script(tracepoint_recording(payee=b"\x1b[2J\0"), "trace"),
                     [r"amount=-5 payee=\x1b[2J"])
 
-    def test_a_string_outside_its_sample(self):
-        self.expect(script(tracepoint_recording(where=60000), "trace"), ["[damaged fields]"])
+    def damaged(self, recording, rows):
+        result = script(recording, "trace")
+        self.assertEqual((result.status, result.rows), (1, rows), result.err)
+        self.assertRegex(result.err, "test.data: the fields of .* cannot be printed.*-F -trace")
+        self.assertEqual(script(recording, "event").status, 0)
 
-    def test_a_format_that_crashes_libtraceevent(self):
-        """Found by fuzzing: it divides by zero. Where that does not trap, the line is printed."""
-        result = script(tracepoint_recording(FORMAT.replace("REC->amount", "7 / 0")), "event,trace")
-        self.assertEqual(result.status, 0, result.err)
-        self.assertRegex(result.out, r"^bank:paid: (\[damaged format\]|.*amount=)")
+    def with_amounts(self, arguments, *amounts):
+        recording = tracepoint_recording(FORMAT[:FORMAT.index('"amount')] + arguments + "\n")
+        first = recording.records.pop()
+        for amount in amounts:
+            recording.sample(first.event, KERNEL_TEXT,
+                             raw=first.raw[:8] + recording.pack("i", amount) + first.raw[12:])
+        return recording
+
+    def test_a_string_outside_its_sample(self):
+        self.damaged(tracepoint_recording(where=60000), ["[damaged fields]"])
+
+    def test_a_later_sample_that_crashes_libtraceevent(self):
+        self.damaged(self.with_amounts('"%s", __print_hex(REC->common_type, REC->amount)',
+                                       1, 9000, 2), ["4d", "[damaged fields]", "4d 00"])
+        if program().arch != "x86_64":
+            return  # a division by zero does not trap
+        self.damaged(self.with_amounts('"%d", 6 / REC->amount', 3, 0, 2),
+                     ["2", "[damaged fields]", "3"])
+        self.damaged(self.with_amounts('"%d", REC->amount ? 1 : 6 % REC->amount', 3, 0),
+                     ["1", "[damaged fields]"])
+
+    def test_a_format_that_always_crashes_it_is_given_up(self):
+        self.damaged(self.with_amounts('"%s", __print_hex(REC->common_type, 9000)', *range(40)),
+                     ["[damaged fields]"] * 31 + ["[damaged format]"] * 9)
+
+    def test_any_damage_to_a_format_or_its_samples_ends_with_no_signal(self):
+        choose = random.Random(1)
+        arguments = ('"%s %s %lu %s", __get_str(payee), REC->amount & 1 ? "odd" : "even", '
+                     '(long)REC->amount << 2, __print_flags(REC->amount, "|", { 2, "two" })')
+        for _ in range(100):
+            recording = self.with_amounts(arguments, 0, 1, -1, 1 << 30)
+            data = bytearray(recording.features[Feature.TRACING_DATA])
+            for at in choose.sample(range(data.index(b"format:"), len(data) - 16), 2):
+                data[at] = choose.choice(b'0189sp%*/[]()?:,"')
+            recording.features[Feature.TRACING_DATA] = bytes(data)
+            result = script(recording, "event,trace")
+            self.assertIn(result.status, (0, 1), result.err)
+            self.assertEqual(len(result.rows), 4)
 
 
 class Kernel(Case):

@@ -78,6 +78,21 @@ class Memory(Case):
         for how in ({}, {"form": "directory", "compressed": 1}):
             self.assertLess(self.peak_mib(120, **how), self.peak_mib(50, **how) + 25)
 
+    def test_forks_share_the_maps_of_their_parent(self):
+        """Copies would take 3,000 times 3,000 maps: some hundreds of MiB."""
+        recording, event = bare()
+        for turn in range(3000):
+            recording.mmap("/old", (1 << 40) - turn * 0x2000, 0x1000)
+        for pid in range(5000, 8000):
+            recording.fork(pid)
+            recording.mmap("/new", BASE, 0x1000, pid=pid)
+            recording.sample(event, 1 << 40, pid=pid)
+        done = subprocess.run(["time", "-f", "%M", PERF, "report", "--stdio", "-F", "sample,dso",
+                               "-s", "dso", "-i", save(recording)],
+                              capture_output=True, text=True, check=True)
+        self.assertRegex(done.stdout, r"\n +3000 +old")
+        self.assertLess(int(done.stderr.split()[-1]) / 1024, self.peak_mib(1) + 100)
+
     def test_samples_in_no_order_at_all(self):
         recording, event = bare()
         recording.mmap("/only", BASE, 0x1000, time=1)
@@ -98,6 +113,26 @@ class Maps(Case):
         self.assertEqual([row.split()[1] for row in script(recording, "ip,dsoff").rows], [
             "(/wide+0x100000)", "(/inside+0x0)", "(/wide+0x102000)", "(/wide+0x103000)",
             "(/over+0x0)", "(/over+0x1000)", "([unknown])"])
+
+    def test_any_order_of_maps_and_forks_against_a_model(self):
+        recording, event = bare()
+        rng, pages, expected = random.Random(1), {4242: {}}, []
+        for turn in range(3000):
+            pid, first = rng.choice(list(pages)), rng.randrange(300)
+            if turn % 100 == 99:
+                recording.fork(5000 + turn, parent=pid)
+                pages[5000 + turn] = dict(pages[pid])
+                continue
+            count = rng.choice((1, 1, 2, 5, 40))
+            recording.mmap(f"/f{turn}", BASE + (first << 12), count << 12, 1 << 20, pid=pid)
+            pages[pid] |= {first + n: (turn, (1 << 20) + (n << 12)) for n in range(count)}
+            pid, page = rng.choice(list(pages)), rng.randrange(340)
+            recording.sample(event, BASE + (page << 12), pid=pid)
+            expected.append("f{} {:#x}".format(*pages[pid][page]) if page in pages[pid] else
+                            f"[unknown] {BASE + (page << 12):#x}")
+        rows = (row.split() for row in report(recording, "dso,sym").rows)
+        self.assertCountEqual([f"{dso} {int(symbol, 16):#x}" for count, dso, _, symbol in rows
+                               for _ in range(int(count))], expected)
 
     def test_fork_thread_exec_and_reused_ids(self):
         recording, event = bare()

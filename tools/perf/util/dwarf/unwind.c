@@ -227,3 +227,26 @@ bool unwinder__step(struct unwinder *unwinder, struct object *object, u64 addres
 	return frame->pc &&
 	       (frame->pc != callee.pc || cfa != callee.registers[frame->stack_pointer]);
 }
+
+struct frame_shape unwinder__shape(struct unwinder *unwinder, struct object *object, u64 address)
+{
+	const struct frame_rules *rules = rules_at(unwinder, object, address);
+	struct frame_shape shape = { .return_address = RETURN_ADDRESS_IN_LINK_REGISTER };
+	struct unwind_frame entry = { 0 };
+	u64 cfa;
+
+	if (!rules->cfa.nr_ops)
+		return (struct frame_shape){ .return_address = RETURN_ADDRESS_UNKNOWN };
+	/* With no frame, the canonical frame address is the stack pointer, whatever its value. */
+	entry.registers[object__traits(object)->arch->stack_pointer] = 1;
+	shape.has_frame = !evaluate(&rules->cfa, &entry, 0, &cfa) || cfa != 1;
+	for (u8 i = 0; i < rules->nr_saved; i++) {
+		const struct register_rule *rule = &rules->saved[i];
+
+		if (rule->number == rules->return_register)
+			shape.return_address = rule->ops[rule->nr_ops - 1].atom == DW_OP_regx ?
+						       RETURN_ADDRESS_IN_OTHER_REGISTER :
+						       RETURN_ADDRESS_ON_STACK;
+	}
+	return shape;
+}

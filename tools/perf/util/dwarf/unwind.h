@@ -33,4 +33,20 @@ void unwinder__deinit(struct unwinder *unwinder);
 bool unwinder__step(struct unwinder *unwinder, struct object *object, u64 address,
 		    struct unwind_frame *frame);
 
+/* Where a function keeps its return address, at one of its instructions. */
+enum return_address_place {
+	RETURN_ADDRESS_UNKNOWN, /* no call frame information covers the instruction */
+	RETURN_ADDRESS_IN_LINK_REGISTER,
+	RETURN_ADDRESS_IN_OTHER_REGISTER,
+	RETURN_ADDRESS_ON_STACK,
+};
+
+struct frame_shape {
+	enum return_address_place return_address;
+	bool has_frame; /* it has moved the stack pointer since it was entered */
+};
+
+/* Before the instruction at this link-time address runs, on a machine with a link register. */
+struct frame_shape unwinder__shape(struct unwinder *unwinder, struct object *object, u64 address);
+
 #endif

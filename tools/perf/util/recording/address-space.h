@@ -3,12 +3,14 @@
 #ifndef UTIL_RECORDING_ADDRESS_SPACE_H
 #define UTIL_RECORDING_ADDRESS_SPACE_H
 
-#include "lib/vec.h"
 #include "util/recording/thread.h"
 
-/* Sorted and disjoint. A zeroed one is empty. */
+/*
+ * Disjoint maps, in a tree whose nodes are shared between processes until one of them changes its
+ * maps. So a fork costs nothing, and a new map costs the depth of the tree. Zeroed, it is empty.
+ */
 struct maps {
-	VEC(struct map) list;
+	struct map_node *root;
 	struct map recent; /* a copy of the last one found, which is nearly always the next too */
 };
 
@@ -29,8 +31,10 @@ void maps__deinit(struct maps *maps);
 void maps__copy(struct maps *to, const struct maps *from);
 /* The new map replaces whatever parts of others it overlaps. One with no dso leaves a hole. */
 void maps__insert(struct maps *maps, struct map map);
-/* How many maps start at or below `address`. */
-size_t maps__count_starting_by(const struct maps *maps, u64 address);
+/* The last map that starts at or below `address`, or NULL. It holds until the next insertion. */
+const struct map *maps__at_or_below(const struct maps *maps, u64 address);
+/* Likewise the first that starts above it. */
+const struct map *maps__above(const struct maps *maps, u64 address);
 /* The slow path of maps__find(). */
 const struct map *maps__search(struct maps *maps, u64 address);
 

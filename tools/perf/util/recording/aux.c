@@ -92,7 +92,7 @@ static void gather_trace(struct recording *recording, const struct source *sourc
 		cursor__over(source->next, source__left(source), recording->facts.big_endian);
 	struct aux_session *aux = &recording->aux;
 
-	while (cursor__left(&rest) >= RECORD_HEADER_SIZE) {
+	while (cursor__left(&rest) >= RECORD_HEADER_SIZE && !recording->storage.has_changed) {
 		size_t damage = recording__measure_damage(recording, rest.next, rest.end);
 		const u8 *start = rest.next;
 		struct record record;

@@ -28,7 +28,7 @@ static __always_inline void place_sample(struct recording *recording, struct sam
 		sample->place = thread__place(thread, sample->cpumode, sample->ip);
 		return;
 	}
-	if (space->before_exec.list.items)
+	if (space->before_exec.root)
 		address_space__finish_exec(space);
 	sample->place = map__place(maps__find(&space->maps, sample->ip), sample->ip);
 }
@@ -86,7 +86,8 @@ void recording__expect_deferred_chain(struct recording *recording, const struct 
 		vec__for_each(run, &recording->sideband.runs) {
 			struct record waiting = record__at(run->next, record->big_endian);
 
-			if (waiting.type == RECORD_CALLCHAIN_DEFERRED)
+			if (waiting.type == RECORD_CALLCHAIN_DEFERRED &&
+			    waiting.size == run->end - run->next)
 				u64map__set_pointer(chains, cookie_of(&waiting), waiting.bytes);
 		}
 	}
@@ -111,6 +112,8 @@ static void join_deferred_chain(struct recording *recording, struct sample *samp
 	if (found <= CHAIN_DELIVERED)
 		return;
 	record = record__at((const u8 *)(uintptr_t)found, recording->facts.big_endian);
+	if (record.type != RECORD_CALLCHAIN_DEFERRED || record.size < RECORD_HEADER_SIZE)
+		return; /* the file has changed */
 	body = record__body(&record);
 	cursor__u64(&body);
 	sample->nr_callchain += words__read(cookie, &body, cursor__u64(&body));
@@ -130,14 +133,21 @@ static bool reads_counters(const struct event *event)
 	return event__has(event, PERF_SAMPLE_READ) && event->attr.read_format & PERF_FORMAT_ID;
 }
 
-static void unwind(struct recording *recording, struct sample *sample)
+static void complete_chain(struct recording *recording, struct sample *sample)
 {
 	u64 *chain = recording->arrays->callchain;
 
 	sample->callchain = chain;
-	sample->nr_callchain +=
-		sample__unwind(sample, &recording->unwinder, recording->facts.big_endian,
-			       chain + sample->nr_callchain);
+	/* Where no code can have a link register, this saves opening every sampled object. */
+	if (!recording->arch || recording->arch->link_register != REG_NONE)
+		sample__repair_link(sample, chain, &recording->repairer, &recording->unwinder);
+	if (event__has(sample->event, PERF_SAMPLE_STACK_USER))
+		sample->nr_callchain +=
+			sample__unwind(sample, &recording->unwinder, recording->facts.big_endian,
+				       chain + sample->nr_callchain);
+	if (event__has(sample->event, PERF_SAMPLE_IP) &&
+	    (sample->exact_ip || sample->event->attr.precise_ip))
+		sample__repair_start(sample, chain, &recording->repairer);
 }
 
 /*
@@ -154,8 +164,9 @@ static int deliver_with_additions(struct recording *recording, struct sample sam
 	if (sample.nr_callchain >= 2 &&
 	    sample.callchain[sample.nr_callchain - 2] == CONTEXT_USER_DEFERRED)
 		join_deferred_chain(recording, &sample);
-	if (recording->options->unwind && event__has(sample.event, PERF_SAMPLE_STACK_USER))
-		unwind(recording, &sample);
+	if (recording->options->unwind &&
+	    event__has(sample.event, PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER))
+		complete_chain(recording, &sample);
 	if (aux->decoder && aux->decoder->amend &&
 	    aux->decoder->amend(aux->state, &sample, recording->error))
 		return -1;
@@ -219,6 +230,16 @@ int recording__deliver_sideband(struct recording *recording, const struct sideba
 	return 0;
 }
 
+/* A queued record was whole when it was scanned. If it no longer is, its file has changed. */
+static __always_inline bool has_changed(struct recording *recording, const struct record *record,
+					const struct run *run)
+{
+	if (record->size >= RECORD_HEADER_SIZE && record->size <= run->end - record->bytes)
+		return false;
+	recording->storage.has_changed = true;
+	return true;
+}
+
 static int deliver_first_sideband(struct recording *recording)
 {
 	struct run run = recording->sideband.runs.items[0];
@@ -226,6 +247,8 @@ static int deliver_first_sideband(struct recording *recording)
 	struct sideband sideband;
 	int result = 0;
 
+	if (has_changed(recording, &record, &run))
+		return -1;
 	run_queue__pop(&recording->sideband);
 	if (record.type == RECORD_CALLCHAIN_DEFERRED)
 		u64map__set(&recording->deferred_chains, cookie_of(&record), CHAIN_DELIVERED);
@@ -249,8 +272,11 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 
 	while (at < run->end) {
 		struct record record = record__at(at, big_endian);
-		struct event_reader *owner = event_table__owner(&recording->events, &record);
+		struct event_reader *owner;
 
+		if (has_changed(recording, &record, run))
+			return -1;
+		owner = event_table__owner(&recording->events, &record);
 		if (owner && at != run->next) {
 			now.time = record__word(&record, owner->time_offset);
 			if (!moment__is_before(now, limit))

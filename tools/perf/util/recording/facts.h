@@ -88,6 +88,7 @@ struct recording_facts {
 	u64 first_sample_time, last_sample_time;
 	u32 compression_level, compression_ratio;
 	u64 directory_version;
+	const char *kcore_path; /* the copy of `perf record --kcore`; not made printable */
 
 	/*
 	 * With `perf record -k`: the clock, and one moment on it and on the wall, in nanoseconds.

@@ -233,7 +233,7 @@ static int add_source(struct recording *recording, const char *name, int fd, boo
 			error, "%s: it belongs to neither you nor root. Use -f to read it anyway.",
 			name);
 	}
-	source.next = storage__map(&recording->storage, fd, MAX(status.st_size, 1));
+	source.next = storage__map(&recording->storage, fd, status.st_size);
 	if (!source.next)
 		return explain_errno(name, error);
 	source.end = source.next + status.st_size;
@@ -321,6 +321,7 @@ static int open_parts(struct recording *recording, const char *header_path, bool
 	const char *file = basename(header_path);
 	char *folder __autofree = xasprintf("%.*s.", (int)(file - header_path), header_path);
 	char *first_part __autofree = xasprintf("%s/" PART_PREFIX "0", folder);
+	char *kcore __autofree = xasprintf("%s/kcore_dir/kcore", folder);
 
 	if (facts->directory_version > DIRECTORY_VERSION)
 		return error__set(
@@ -328,6 +329,8 @@ static int open_parts(struct recording *recording, const char *header_path, bool
 			"%s: its directory format has version %" PRIu64
 			", and only version %d is known. Read it with the perf that wrote it.",
 			recording->path, facts->directory_version, DIRECTORY_VERSION);
+	if (!strcmp(file, "data") && !access(kcore, F_OK))
+		facts->kcore_path = arena__strdup(&recording->arena, kcore);
 	facts->is_directory =
 		facts->directory_version || (in_directory && !access(first_part, F_OK));
 	return facts->is_directory ? add_parts(recording, folder, force, error) : 0;

@@ -3,6 +3,7 @@
 #ifndef UTIL_RECORDING_MACHINE_H
 #define UTIL_RECORDING_MACHINE_H
 
+#include "lib/vec.h"
 #include "util/recording/address-space.h"
 #include "util/recording/aux.h"
 #include "util/recording/dso-table.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,7 @@ void recording__close(struct recording *recording)
 		return;
 	aux_session__deinit(&recording->aux);
 	unwinder__deinit(&recording->unwinder);
+	chain_repairer__deinit(&recording->repairer);
 	u64map__deinit(&recording->deferred_chains);
 	u64map__deinit(&recording->counter_values);
 	free(recording->arrays);
@@ -82,13 +84,26 @@ int recording__read(struct recording *recording, const struct read_options *opti
 		return error__set(error, "%s: it can be read only once.", recording->path);
 	recording->arrays = xmalloc(sizeof(*recording->arrays));
 	recording->options = options;
+	recording->arch = arch__for_uname(recording->facts.arch);
 	recording->error = error;
 	result = read_everything(recording);
 	aux_session__deinit(&recording->aux);
 	storage__give_pages_back(&recording->storage);
+	if (recording->storage.has_changed)
+		return error__set(
+			error,
+			"%s: it was cut short or overwritten while it was being read. Let `perf record` finish, and read it again.",
+			recording->path);
 	if (result)
 		return -1;
 	recording__warn_of_losses(recording);
+	if (recording->tracepoints.nr_damaged)
+		return error__set(
+			error,
+			"%s: the fields of %" PRIu64
+			" tracepoint sample%s cannot be printed, since the sample or its format is damaged. Copy the file again, or leave them out with -F -trace.",
+			recording->path, recording->tracepoints.nr_damaged,
+			recording->tracepoints.nr_damaged > 1 ? "s" : "");
 	return 0;
 }
 

@@ -38,7 +38,10 @@ struct read_options {
 	/* Called now and then; `total` is 0 for a pipe. Optional. */
 	void (*progress)(void *context, size_t done, size_t total);
 
-	/* Complete the call chains of `perf record --call-graph dwarf` from the sampled stacks. */
+	/*
+	 * Repair the first frames of call chains, and complete those of `perf record --call-graph
+	 * dwarf` from the sampled stacks. Both read the sampled code.
+	 */
 	bool unwind;
 
 	bool skip_aux;		     /* --no-itrace */
@@ -80,7 +83,8 @@ const char *recording__default_path(void);
 
 /*
  * Deliver every whole sample; once for each recording. Damage that leaves something to read is a
- * warning and no failure. If the callback stops the reading, gives -1 and leaves `error` alone.
+ * warning and no failure, unless the file changes meanwhile or a tracepoint's fields were asked for
+ * and cannot be printed. If the callback stops the reading, gives -1 and leaves `error` alone.
  */
 int recording__read(struct recording *recording, const struct read_options *options,
 		    struct error *error);

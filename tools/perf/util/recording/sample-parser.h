@@ -17,8 +17,8 @@ struct counter_value {
 
 /* Where the arrays of the latest sample are kept. No record can overfill them. */
 struct sample_arrays {
-	/* Room for the kernel's part, and for a user's part that is added later. */
-	u64 callchain[2 * RECORD_MAX_WORDS];
+	/* Room for the kernel's part, for a user's part that is added later, and for repairs. */
+	u64 callchain[3 * RECORD_MAX_WORDS];
 	struct branch_entry branches[RECORD_MAX_WORDS / BRANCH_ENTRY_WORDS];
 	u64 user_regs[MAX_REGISTERS], interrupt_regs[MAX_REGISTERS];
 	struct counter_value counters[RECORD_MAX_WORDS];

@@ -242,6 +242,8 @@ static int scan_records(struct recording *recording, struct source *source, bool
 		u64 was_at = recording->position;
 		size_t damage;
 
+		if (recording->storage.has_changed)
+			return -1;
 		if (!is_whole && (is_unpacked || source->pipe >= 0))
 			break;
 		damage = recording__measure_damage(recording, source->next, source->end);

@@ -19,6 +19,7 @@
 #define UTIL_RECORDING_SESSION_H
 
 #include "lib/printable.h"
+#include "util/recording/chain-repair.h"
 #include "util/recording/machine.h"
 #include "util/recording/order.h"
 #include "util/recording/sample-parser.h"
@@ -64,6 +65,7 @@ struct recording {
 	/* While reading. */
 	const struct read_options *options;
 	struct error *error;
+	const struct arch *arch; /* of the machine; NULL if it is not known, or has no decoder */
 	struct run_queue samples, sideband;
 	u64 position;		     /* bytes read so far */
 	u64 latest_time, round_time; /* seen so far, and by the end of the last round */
@@ -71,6 +73,7 @@ struct recording {
 	struct u64map counter_values;  /* for leader sampling: each last value, inverted */
 	struct u64map deferred_chains; /* the waiting CALLCHAIN_DEFERRED records, by cookie */
 	struct unwinder unwinder;
+	struct chain_repairer repairer;
 	struct aux_session aux;
 };
 

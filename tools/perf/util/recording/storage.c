@@ -45,27 +45,20 @@ void storage__deinit(struct storage *storage)
 	}
 	if (storage->has_spill_file)
 		close(storage->spill_file);
-	vec__for_each(file, &storage->files) {
-		munmap(file->bytes, file->size);
-		close(file->fd);
-	}
+	vec__for_each(file, &storage->files)
+		mapped_file__close(*file);
 	vec__deinit(&storage->files);
 	vec__deinit(&storage->blocks);
 }
 
 const u8 *storage__map(struct storage *storage, int fd, size_t size)
 {
-	u8 *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	struct mapped_file *file = mapped_file__open(fd, size);
 
-	if (bytes == MAP_FAILED) {
-		int cause = errno;
-
-		close(fd);
-		errno = cause;
+	if (!file)
 		return NULL;
-	}
-	vec__push(&storage->files, (struct mapped_file){ bytes, size, fd });
-	return bytes;
+	vec__push(&storage->files, file);
+	return file->bytes;
 }
 
 static bool write_all(int fd, const u8 *bytes, size_t size)
@@ -96,7 +89,7 @@ const u8 *storage__map_pipe(struct storage *storage, const u8 *head, size_t head
 		*size += got;
 	}
 	if (copied)
-		bytes = storage__map(storage, fd, MAX(*size, 1));
+		bytes = storage__map(storage, fd, *size);
 	if (!bytes)
 		explain_temporary_file(error);
 	if (!copied && fd >= 0)
@@ -149,10 +142,10 @@ struct block *storage__take_block(struct storage *storage, struct error *error)
 
 void storage__give_pages_back(struct storage *storage)
 {
-	/* Mapping afresh also frees the page tables, which MADV_DONTNEED would walk every time. */
-	vec__for_each(file, &storage->files)
-		(void)mmap(file->bytes, file->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file->fd,
-			   0);
+	vec__for_each(file, &storage->files) {
+		mapped_file__refresh(*file);
+		storage->has_changed |= (*file)->has_changed;
+	}
 	for (size_t i = BLOCKS_IN_MEMORY; i < storage->blocks.len; i++)
 		madvise(storage->blocks.items[i]->bytes, BLOCK_SIZE, MADV_DONTNEED);
 	storage->touched = 0;

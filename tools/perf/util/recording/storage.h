@@ -12,6 +12,7 @@
 
 #include "lib/error.h"
 #include "lib/vec.h"
+#include "util/recording/mapped-file.h"
 
 #define BLOCK_SIZE (1 << 20)
 
@@ -21,25 +22,20 @@ struct block {
 	struct block *next_free;
 };
 
-struct mapped_file {
-	u8 *bytes;
-	size_t size;
-	int fd;
-};
-
 struct storage {
-	VEC(struct mapped_file) files;
+	VEC(struct mapped_file *) files;
 	VEC(struct block *) blocks;
 	struct block *free_blocks;
 	int spill_file;
 	bool has_spill_file;
-	size_t touched; /* bytes, since pages were last given back */
+	bool has_changed; /* one of its files was cut short or overwritten, as of the last window */
+	size_t touched;	  /* bytes, since pages were last given back */
 };
 
 /* Unmap and close every file, and free the blocks. A zeroed storage is an empty one. */
 void storage__deinit(struct storage *storage);
 
-/* Map `size` (> 0) bytes of a file, which is the storage's to close. NULL and errno on failure. */
+/* Map `size` bytes of a file, which is the storage's to close. NULL and errno on failure. */
 const u8 *storage__map(struct storage *storage, int fd, size_t size);
 /*
  * Map a temporary copy of `head` followed by all that is left in a pipe. Sets `*size`, or gives
@@ -67,7 +63,7 @@ static inline void storage__release(struct storage *storage, struct block *block
 	}
 }
 
-/* Let the kernel drop the pages of all mapped files. Their addresses stay valid. */
+/* Let the kernel drop the pages of all mapped files, and see whether any of them has changed. */
 void storage__give_pages_back(struct storage *storage);
 
 #define STORAGE_WINDOW (8 << 20)

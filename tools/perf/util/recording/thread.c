@@ -96,25 +96,26 @@ static bool reach_data(const struct map *map, u64 address, struct place *place)
 	return object__region(entry->object, place->offset) != REGION_NONE;
 }
 
-/* The first map of a file's code from index `at` on, going by `step`. */
-static const struct map *nearest_code(const struct maps *maps, size_t at, int step)
+/* The first map of a file's code from `map` on, going up or down. */
+static const struct map *nearest_code(const struct maps *maps, const struct map *map, bool upwards)
 {
-	for (int i = 0; i < NEIGHBOURS_SEARCHED && at < maps->list.len; i++, at += step) {
-		const struct map *map = &maps->list.items[at];
-
+	for (int i = 0; i < NEIGHBOURS_SEARCHED && map; i++) {
 		if (map->is_executable && map->dso->kind == DSO_FILE)
 			return map;
+		map = upwards	 ? maps__above(maps, map->start) :
+		      map->start ? maps__at_or_below(maps, map->start - 1) :
+				   NULL;
 	}
 	return NULL;
 }
 
 static struct place place_user_data(struct maps *maps, u64 address)
 {
-	size_t above = maps__count_starting_by(maps, address);
-	const struct map *holder = maps__find(maps, address);
+	const struct map *below = maps__at_or_below(maps, address);
+	const struct map *holder = below && address < below->end ? below : NULL;
 	/* Data and .bss follow a file's code; read-only data may come before it. */
-	const struct map *candidates[] = { nearest_code(maps, above - 1, -1),
-					   nearest_code(maps, above, 1) };
+	const struct map *candidates[] = { nearest_code(maps, below, false),
+					   nearest_code(maps, maps__above(maps, address), true) };
 	struct place place;
 
 	for (size_t i = 0; i < ARRAY_SIZE(candidates); i++) {

@@ -7,14 +7,14 @@
 #include "lib/cursor.h"
 #include "lib/textbuf.h"
 #include "util/recording/sample.h"
+#include "util/recording/trace-printer.h"
 
 /* A zeroed one is empty. */
 struct tracepoints {
 	struct arena arena;
 	VEC(struct tracepoint *) all;
-	const char *printk_formats;
-	bool big_endian;
-	u8 long_size;
+	struct trace_printer printer;
+	u64 nr_damaged; /* samples whose fields were asked for, and could not be printed */
 };
 
 /* Free every tracepoint. */
@@ -27,7 +27,10 @@ struct tracepoint *tracepoints__find(const struct tracepoints *tracepoints, u64 
 /* Its printable name: "sched:sched_switch". */
 const char *tracepoint__name(const struct tracepoint *tracepoint);
 
-/* Append a tracepoint sample's fields as its format prints them. They are not made printable. */
+/*
+ * Append a tracepoint sample's fields as its format prints them; they are not made printable. If
+ * either is damaged, append a mark that says so, and have recording__read() fail at its end.
+ */
 void sample__add_trace_text(const struct sample *sample, struct textbuf *text);
 
 #endif

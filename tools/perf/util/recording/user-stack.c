@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/user-stack.h"
 
+#include "util/recording/registers.h"
+
+/* 0 if it was not recorded. */
 static u64 value_of(const struct sample_regs *regs, unsigned int number)
 {
-	return regs->mask & BIT(number) ?
-		       regs->values[__builtin_popcountll(regs->mask & (BIT(number) - 1))] :
-		       0;
+	u64 value = 0;
+
+	sample_regs__get(regs, number, &value);
+	return value;
 }
 
 /* The one whose program counter is in code of that architecture: headers can be lost. */
@@ -66,8 +70,7 @@ size_t sample__unwind(const struct sample *sample, struct unwinder *unwinder, bo
 	chain[length++] = PERF_CONTEXT_USER;
 	if (arch)
 		load_frame(&frame, arch, &sample->user_regs);
-	/* A precise event's address is an instruction or so before that of the registers. */
-	chain[length++] = sample->cpumode == CPUMODE_USER ? sample->ip : frame.pc;
+	chain[length++] = arch ? frame.pc : sample->ip;
 	while (arch && length < MAX_UNWOUND_FRAMES) {
 		struct place place = thread__place(sample->thread, CPUMODE_USER, frame.pc);
 		struct object *object =

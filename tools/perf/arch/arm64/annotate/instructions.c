@@ -74,6 +74,7 @@ static const struct sampled_registers sampled = {
 	.prefix = "x",
 	.first_named = 30,
 	.pc = 32,
+	.link = 30,
 	.nr_alike = 32,
 	.signature_bits = ~(BIT(48) - 1), /* pointer authentication */
 };

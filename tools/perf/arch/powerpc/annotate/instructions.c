@@ -88,6 +88,8 @@ static const struct sampled_registers sampled = {
 	.prefix = "r",
 	.first_named = 32,
 	.pc = 32,
+	.link = 36,
+	.chain_has_link = true,
 	.nr_alike = 32,
 	.of_dwarf[65] = 36, /* the link register */
 };
