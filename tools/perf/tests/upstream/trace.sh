@@ -11,5 +11,11 @@ for format in pt etm; do
 	"$PERF_UPSTREAM" script --itrace=b -F ip,addr >expected
 	(($(wc -l <expected) > 10000)) || fail "upstream decodes too few branches of $format"
 	run "$PERF" script --itrace=b -F ip,addr
+	if [ $format = etm ]; then
+		# Upstream has an exception come from the last instruction that ran, and we from the
+		# one that faulted. The run has two, both of an emulated mrs.
+		expect_equal 4 "$(diff expected out | grep -c '^[<>] .* => *0$')"
+		sed -i 's/.* => *0$/end/' expected out
+	fi
 	expect_same expected out
 done

@@ -3,8 +3,16 @@
 
 #include <string.h>
 
+#include "util/recording/address-space.h"
+#include "util/recording/chain-repair.h"
+
+/* A longer run with no branch is cut into blocks, so that a poke has few to look at. */
+#define MAX_BLOCK_SIZE 255
+#define MAX_INSN_LENGTH 15
+
 struct dso_code {
 	struct u64map blocks, functions;
+	bool was_examined, is_rewritten;
 };
 
 void code_cache__deinit(struct code_cache *cache)
@@ -15,6 +23,7 @@ void code_cache__deinit(struct code_cache *cache)
 	}
 	vec__deinit(&cache->dsos);
 	arena__deinit(&cache->arena);
+	kernel_code__deinit(&cache->kernel);
 }
 
 const struct map *code_reader__map(struct code_reader *reader, u64 address)
@@ -30,11 +39,6 @@ const struct map *code_reader__map(struct code_reader *reader, u64 address)
 	return &reader->map;
 }
 
-static struct place place_in(const struct map *map, u64 address)
-{
-	return (struct place){ map->dso, address - map->start + map->offset };
-}
-
 static struct dso_code *code_of(struct code_cache *cache, const struct dso *dso)
 {
 	while (cache->dsos.len <= dso->index)
@@ -42,15 +46,28 @@ static struct dso_code *code_of(struct code_cache *cache, const struct dso *dso)
 	return &cache->dsos.items[dso->index];
 }
 
+static const u8 *bytes_in_file(struct code_cache *cache, struct place place, size_t *size)
+{
+	struct dso_code *known = code_of(cache, place.dso);
+	struct location location = place__locate(place);
+
+	if (!known->was_examined)
+		known->is_rewritten = dso__is_rewritten(place.dso);
+	known->was_examined = true;
+	return location.object && !known->is_rewritten ?
+		       object__bytes(location.object, location.address, size) :
+		       NULL;
+}
+
 static bool find_bytes(struct code_reader *reader, u64 address)
 {
 	const struct map *map = code_reader__map(reader, address);
-	struct location location =
-		map ? place__locate(place_in(map, address)) : (struct location){ 0 };
+	const u8 *bytes = NULL;
 	size_t size = 0;
-	const u8 *bytes =
-		location.object ? object__bytes(location.object, location.address, &size) : NULL;
 
+	if (map)
+		bytes = kernel_code__bytes(&reader->cache->kernel, address, &size) ?:
+				bytes_in_file(reader->cache, map__place(map, address), &size);
 	if (!bytes || !size)
 		return false;
 	reader->bytes = bytes;
@@ -106,6 +123,9 @@ static u32 special_flags(const u8 *bytes, size_t length)
 	while (at < length &&
 	       ((bytes[at] & rex_mask) == rex || memchr(prefixes, bytes[at], sizeof(prefixes) - 1)))
 		at++;
+	/* lcall: its opcode goes on in three bits of the next byte. */
+	if (length - at >= 2 && bytes[at] == 0xff && (bytes[at + 1] >> 3 & 7) == 3)
+		return SAMPLE_BRANCH | SAMPLE_CALL;
 	for (size_t i = 0; i < ARRAY_SIZE(specials); i++) {
 		size_t size = strlen(specials[i].opcode);
 
@@ -119,7 +139,7 @@ static void classify(struct code_block *block, const struct insn *insn, const u8
 {
 	block->flags = special_flags(bytes, insn->length);
 	if (block->flags != NOT_SPECIAL) {
-		block->is_indirect = block->flags;
+		block->is_indirect = block->is_far = block->flags;
 		return;
 	}
 	block->flags = insn->class == INSN_CALL	  ? SAMPLE_BRANCH | SAMPLE_CALL :
@@ -137,11 +157,11 @@ static void classify(struct code_block *block, const struct insn *insn, const u8
 static struct code_block *decode_block(struct code_reader *reader, u64 address)
 {
 	struct code_block head = { 0 }, *block;
-	u8 lengths[UINT8_MAX];
+	u8 lengths[MAX_BLOCK_SIZE];
 	size_t available;
 	const u8 *bytes = code_reader__bytes(reader, address, &available);
 
-	while (bytes && !head.flags && head.nr_insns < ARRAY_SIZE(lengths) &&
+	while (bytes && !head.flags && head.size + MAX_INSN_LENGTH <= MAX_BLOCK_SIZE &&
 	       head.size < available) {
 		struct insn insn;
 
@@ -169,15 +189,44 @@ const struct code_block *code_reader__x86_block(struct code_reader *reader, u64 
 		return NULL;
 
 	struct u64map *blocks = &code_of(reader->cache, map->dso)->blocks;
-	u64 offset = place_in(map, address).offset;
+	u64 offset = map__place(map, address).offset;
 	const struct code_block *block = u64map__get_pointer(blocks, offset);
 
-	if (!block) {
+	if (!block || !block->nr_insns) {
 		block = decode_block(reader, address);
 		if (block)
 			u64map__set_pointer(blocks, offset, block);
 	}
 	return block;
+}
+
+/* Forget each block that holds any of `size` bytes of the kernel's from `address` on. */
+static void forget_blocks(struct code_reader *reader, u64 address, size_t size)
+{
+	const struct map *map = code_reader__map(reader, address);
+	const struct u64map *blocks = map ? &code_of(reader->cache, map->dso)->blocks : NULL;
+	u64 first = map__place(map, address).offset;
+
+	for (u64 at = first - MIN(first, MAX_BLOCK_SIZE); blocks && at < first + size; at++) {
+		struct code_block *block = u64map__get_pointer(blocks, at);
+
+		if (block && at + block->size > first)
+			block->nr_insns = 0;
+	}
+}
+
+void code_reader__poke(struct code_reader *reader, struct cursor body)
+{
+	u64 address = cursor__u64(&body);
+	u16 old_size = cursor__u16(&body), new_size = cursor__u16(&body);
+	size_t available = 0;
+	u8 *bytes = kernel_code__bytes(&reader->cache->kernel, address, &available);
+
+	cursor__take(&body, old_size);
+	if (!bytes || new_size > MIN(available, cursor__left(&body)))
+		return;
+	cursor__copy(&body, bytes, new_size);
+	forget_blocks(reader, address, new_size);
 }
 
 static struct code_function describe_function(struct place place)
@@ -191,9 +240,7 @@ static struct code_function describe_function(struct place place)
 	const char *cold = strstr(name, ".cold");
 
 	return (struct code_function){
-		.id = hash__add_bytes(place.dso->index, name,
-				      cold ? (size_t)(cold - name) : strlen(name)) |
-		      1,
+		.id = symbol__function_id(location.symbol, place.dso),
 		.is_entry = !cold && location.address == location.symbol->address,
 		.unwinds = strstr(name, "longjmp") || strstr(name, "_Unwind_"),
 		.ends_caller =
@@ -210,7 +257,7 @@ struct code_function code_reader__function(void *context, u64 address)
 		return (struct code_function){ 0 };
 
 	struct u64map *functions = &code_of(reader->cache, map->dso)->functions;
-	struct place place = place_in(map, address);
+	struct place place = map__place(map, address);
 	struct code_function *function = u64map__get_pointer(functions, place.offset);
 
 	if (!function) {

@@ -9,11 +9,13 @@
 #include "lib/arena.h"
 #include "lib/vec.h"
 #include "util/thread-stack.h"
+#include "util/trace/kernel-code.h"
 
 /* What has been learnt of each mapped file, by offset, for all threads. Zeroed, it is empty. */
 struct code_cache {
 	VEC(struct dso_code) dsos; /* by `dso->index` */
 	struct arena arena;
+	struct kernel_code kernel;
 };
 
 /* Reads the code as one thread sees it. */
@@ -32,11 +34,13 @@ struct code_block {
 	s64 displacement; /* of a direct branch's target, from the end of the block */
 	u32 flags;	  /* enum sample_flag of the last instruction; 0 if it is no branch */
 	u16 size;
-	u8 nr_insns;
+	u8 nr_insns; /* 0 once the kernel has rewritten it */
 	bool is_indirect;
+	bool is_far; /* so it has no part in the compression of returns */
 	u8 lengths[];
 };
 
+/* Free all that has been learnt, and the kernel's code. */
 void code_cache__deinit(struct code_cache *cache);
 
 /* Call this again whenever the thread's maps may have changed. */
@@ -52,6 +56,8 @@ const struct map *code_reader__map(struct code_reader *reader, u64 address);
 const u8 *code_reader__bytes(struct code_reader *reader, u64 address, size_t *available);
 /* NULL if there are no bytes, or they are no instruction. */
 const struct code_block *code_reader__x86_block(struct code_reader *reader, u64 address);
+/* Apply the body of a TEXT_POKE record: the kernel has rewritten some of its code. */
+void code_reader__poke(struct code_reader *reader, struct cursor body);
 /* For `struct function_finder`, whose context is a reader. */
 struct code_function code_reader__function(void *context, u64 address);
 

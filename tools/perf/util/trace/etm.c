@@ -18,8 +18,9 @@
 #define INSN_LENGTH 4
 #define PIECE_SIZE 4096
 #define EXCEPTION_CALL 2 /* svc, hvc or smc, whose return address is the next instruction */
-/* A call, a trap, and alignment, instruction and data faults. */
-#define SYNCHRONOUS_EXCEPTIONS (BIT(EXCEPTION_CALL) | BIT(0x3) | BIT(0xa) | BIT(0xb) | BIT(0xc))
+/* A call, a trap, a breakpoint, a watchpoint, and alignment, instruction and data faults. */
+#define SYNCHRONOUS_EXCEPTIONS                                                                     \
+	(BIT(EXCEPTION_CALL) | BIT(0x3) | BIT(0x6) | BIT(0x7) | BIT(0xa) | BIT(0xb) | BIT(0xc))
 #define EXCEPTION_RETURN_FLAGS (SAMPLE_BRANCH | SAMPLE_RETURN | SAMPLE_INTERRUPT)
 #define SVC_MASK 0xffe0001f
 #define SVC 0xd4000001
@@ -161,12 +162,15 @@ static u32 exception_flags(struct etm_decoder *decoder, u32 number, u64 return_a
 	       (BIT(number % 64) & SYNCHRONOUS_EXCEPTIONS ? 0 : SAMPLE_ASYNC);
 }
 
+/*
+ * The trace gives an exception's preferred return address. For a call such as svc, which has run,
+ * that is the next instruction. For any other it is the instruction that faulted or was
+ * interrupted, which has not.
+ */
 static void take_exception(struct etm_decoder *decoder, const ocsd_generic_trace_elem *exception)
 {
 	u32 number = exception->exception_number;
 	u64 address = exception->en_addr;
-	/* A held branch was taken, though nothing at its target has run. */
-	bool is_at_target = decoder->held.flags || !decoder->is_tracing;
 	size_t available;
 
 	if (!exception->excep_ret_addr ||
@@ -175,7 +179,7 @@ static void take_exception(struct etm_decoder *decoder, const ocsd_generic_trace
 	decoder->is_lost = false;
 	arrive(decoder, address);
 	decoder->held = (struct branch){
-		.from = is_at_target ? address : decoder->last_ip,
+		.from = number == EXCEPTION_CALL ? address - INSN_LENGTH : address,
 		.interrupted = number == EXCEPTION_CALL ? 0 : address,
 		.flags = exception_flags(decoder, number, address),
 		.insn_length = INSN_LENGTH,

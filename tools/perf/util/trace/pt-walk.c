@@ -208,8 +208,13 @@ static u64 event_address(const struct pt_decoder *decoder)
 {
 	const struct pt_event *event = &decoder->event;
 
-	if (!decoder->has_event || event->status_update)
+	if (!decoder->has_event)
 		return 0;
+	/* A PSB says how far execution has come. If the trace ends there, nothing else will. */
+	if (event->status_update)
+		return event->type == ptev_exec_mode && !event->ip_suppressed ?
+			       event->variant.exec_mode.ip :
+			       0;
 	if (event->type == ptev_async_branch)
 		return event->variant.async_branch.from;
 	if (event->type == ptev_async_disabled)
@@ -221,9 +226,11 @@ static bool event_is_due(const struct pt_decoder *decoder)
 {
 	u64 address = event_address(decoder);
 
-	if (decoder->state != PT_RUNNING || decoder->event.status_update)
+	if (decoder->state != PT_RUNNING)
 		return true;
-	return address ? address == decoder->ip : decoder->event.type != ptev_disabled;
+	if (address)
+		return address == decoder->ip;
+	return decoder->event.type != ptev_disabled || decoder->event.status_update;
 }
 
 /* Control leaves before the instruction at `ip` runs. `to` is 0 if tracing ends. */
@@ -331,9 +338,9 @@ static u64 pop_return(struct pt_decoder *decoder)
 	return address;
 }
 
-static bool ask_target(struct pt_decoder *decoder, struct branch *branch)
+static bool ask_target(struct pt_decoder *decoder, struct branch *branch, bool is_far)
 {
-	bool is_near_return = branch->flags == (SAMPLE_BRANCH | SAMPLE_RETURN);
+	bool is_near_return = (branch->flags & SAMPLE_RETURN) && !is_far;
 	int taken = 0, status = -pte_bad_query;
 
 	if (is_near_return) {
@@ -373,7 +380,7 @@ static bool loops_forever(struct pt_decoder *decoder, u64 target)
  * Find out what the branch that ends a block did: its flags become 0 if it was not taken. Gives
  * false if the trace and the code disagree.
  */
-static bool resolve(struct pt_decoder *decoder, struct branch *branch)
+static bool resolve(struct pt_decoder *decoder, struct branch *branch, bool is_far)
 {
 	const struct pt_event *event = &decoder->event;
 	bool needs_packet = branch->is_indirect || (branch->flags & SAMPLE_CONDITIONAL);
@@ -396,7 +403,7 @@ static bool resolve(struct pt_decoder *decoder, struct branch *branch)
 	}
 	if (!needs_packet)
 		return true;
-	if (branch->is_indirect ? !ask_target(decoder, branch) :
+	if (branch->is_indirect ? !ask_target(decoder, branch, is_far) :
 				  !answered(decoder, pt_qry_cond_branch(decoder->query, &taken)))
 		return false;
 	if (!branch->is_indirect && !taken)
@@ -431,13 +438,13 @@ static void walk_whole(struct pt_decoder *decoder, const struct code_block *bloc
 	};
 
 	branch.from = end - branch.insn_length;
-	if (branch.flags && !resolve(decoder, &branch))
+	if (branch.flags && !resolve(decoder, &branch, block->is_far))
 		return;
 	trace_stream__run(decoder->stream, &(struct insn_run){ .address = decoder->ip,
 							       .count = block->nr_insns,
 							       .lengths = block->lengths,
 							       .last_flags = branch.flags });
-	if (block->flags == (SAMPLE_BRANCH | SAMPLE_CALL) && branch.to != end)
+	if ((block->flags & SAMPLE_CALL) && !block->is_far && branch.to != end)
 		push_return(decoder, end);
 	go_to(decoder, branch.flags ? branch.to : end);
 	if (branch.flags)

@@ -108,6 +108,7 @@ static void *create(struct recording *recording, const struct aux_trace *aux,
 		destroy(trace);
 		return NULL;
 	}
+	kernel_code__init(&trace->code.kernel, recording, aux->facts->kcore_path);
 	add_events(trace);
 	return trace;
 }
@@ -187,10 +188,27 @@ static void notice_exec(struct trace *trace, const struct sideband *record)
 	thread_stack__flush(thread_stacks__find(&trace->stacks, thread, record->cpu));
 }
 
+static void notice_poke(struct trace *trace, const struct sideband *record)
+{
+	if (!trace->streams.len || trace->event->attr.exclude_kernel)
+		return;
+	/* Without times, nothing says which part of the trace ran the old code. */
+	if (trace->is_timeless) {
+		recording__warn(
+			trace->recording,
+			"the kernel rewrote its code during the trace, which has no timestamps to say when, so the kernel is left out; record without --per-thread");
+		kernel_code__deinit(&trace->code.kernel);
+		return;
+	}
+	code_reader__poke(&trace->streams.items[0]->code, record->body);
+}
+
 static int sideband(void *state, const struct sideband *record, struct error *error __maybe_unused)
 {
 	struct trace *trace = state;
 
+	if (record->type == PERF_RECORD_TEXT_POKE)
+		notice_poke(trace, record);
 	if (trace->is_timeless)
 		return 0;
 	if (record->type == PERF_RECORD_COMM && (record->misc & PERF_RECORD_MISC_COMM_EXEC))

@@ -199,7 +199,10 @@ static void warn_of_missing_code(struct trace_stream *stream, u64 ip)
 		return;
 	u64map__set(&stream->trace->missing_dsos, map->dso->index, true);
 	object = dso__object(map->dso);
-	if (object && !object__traits(object)->arch)
+	if (dso__is_rewritten(map->dso) ||
+	    (map->dso->kind == DSO_KERNEL && !object__traits(object)->has_file))
+		why = "the kernel rewrites its code as it runs, so a trace needs the copy that `perf record --kcore` makes";
+	else if (object && !object__traits(object)->arch)
 		object__problem(object, &why);
 	recording__warn(stream->trace->recording, "the trace cannot be followed through %s: %s",
 			map->dso->name, why);
