@@ -173,6 +173,17 @@
 #define UNPACKED_MAX_RATIO 1000
 /* Dead processes whose maps are kept, as samples can trail an exit. The oldest's are dropped. */
 #define DEAD_SPACES_KEPT 1024
+/*
+ * Maps, and bytes, that may lie between a file's code and its data. A data address that is further
+ * from any code is not taken for a global variable.
+ */
+#define NEIGHBOURS_SEARCHED 8
+#define MAX_IMAGE_SIZE (64ULL << 30)
+/* Frames unwound from one sampled stack. The chain ends there. */
+#define MAX_UNWOUND_FRAMES 1024
+/* The sizes that --itrace accepts for call chains and last branches. Larger ones are refused. */
+#define ITRACE_MAX_FRAMES 1024
+#define ITRACE_MAX_LAST_BRANCHES 1024
 /* Frames of a stack that is rebuilt from a trace. A deeper one forgets its outer half. */
 #define THREAD_STACK_MAX_DEPTH 8192
 /* Addresses at which one live function is known to have been returned to. More are not kept. */

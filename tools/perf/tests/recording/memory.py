@@ -97,8 +97,8 @@ class Spe(Case):
                                        for subclass in accesses])
         self.assertEqual(parts(script(recording, "data_src"), "OP", "LCK"), [*accesses.values()])
         recording, image = with_spe()
-        spe.add_operations(recording, [spe.Operation(image.at("get_id"), "branch", subclass=subclass)
-                                       for subclass in (0x00, 0x01, 0x08, 0x12, 0x1a)])
+        spe.add_operations(recording, [spe.Operation(image.at("get_id"), "branch", subclass=bits)
+                                       for bits in (0x00, 0x01, 0x08, 0x12, 0x1a)])
         self.expect(script(recording, "flags"), ["jmp", "jcc", "call", "return", "jmp"])
 
     def test_addresses(self):

@@ -28,6 +28,7 @@
 
 #include "util/recording/storage.h"
 
+/* A record's place in the order of delivery. */
 struct moment {
 	u64 time;
 	u64 position; /* among all the bytes read */
@@ -39,6 +40,7 @@ static inline bool moment__is_before(struct moment a, struct moment b)
 	return a.time < b.time || (a.time == b.time && a.position < b.position);
 }
 
+/* Records that lie together in the file, in time order. */
 struct run {
 	struct moment first;
 	const u8 *next, *end; /* whole records */

@@ -1,5 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Telling records from damage, and finding where they start again. They have no checksums. */
+/*
+ * Telling records from damage, and finding where they start again. They have no checksums, but each
+ * header has a type and a size, and the size leads to the next header:
+ *
+ *	[SAMPLE 56] [SAMPLE 56] [0x7f3a 0] xxxxxxxx [SAMPLE 56] [MMAP2 120] [SAMPLE 56] [SAMPLE 56]
+ *
+ * The third has no known type and no possible size. Any bytes may look like one header by chance,
+ * but hardly like four that lead to one another. So each later offset is tried, and reading goes on
+ * at the first from which four do.
+ */
 #include "util/recording/session.h"
 
 /* After damage, so many records in a row must look right. */

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/machine.h"
 
-/* How many maps may lie between a file's code and its data. */
-#define NEIGHBOURS_SEARCHED 8
-#define MAX_IMAGE_SIZE (64ULL << 30)
 #define CODE_PROBES 1024
 
 static const struct map *find_kernel_map(struct machine *machine, u64 address)

@@ -53,7 +53,7 @@ static void read_formats(struct tracepoints *tracepoints, struct cursor *data, c
 			.id = strtoull(id + strlen(ID_LABEL), NULL, 10),
 			.name = printable(arena, arena__printf(arena, "%s:%.*s", system,
 							       (int)(id - name), name)),
-			.text = { system, format },
+			.text = { .system = system, .format = format },
 		};
 	}
 }

@@ -6,8 +6,6 @@
 #include "util/dwarf/unwind.h"
 #include "util/recording/sample.h"
 
-#define MAX_UNWOUND_FRAMES 1024
-
 /*
  * Write the user's part of a call chain, its marker first, and give its length: at most
  * MAX_UNWOUND_FRAMES, and 0 if the sample has that part already or nothing to find it from.

@@ -4,9 +4,7 @@
 #define UTIL_TRACE_OPTIONS_H
 
 #include "lib/error.h"
-
-#define ITRACE_MAX_FRAMES 1024
-#define ITRACE_MAX_LAST_BRANCHES 1024
+#include "util/limits.h"
 
 enum period_unit {
 	PERIOD_INSTRUCTIONS,
