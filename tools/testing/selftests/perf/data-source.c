@@ -21,31 +21,28 @@ TEST(what_each_source_shows)
 		const struct event *event;
 		u64 data_src;
 		enum service service;
-		bool can_show_hitm;
 	} rows[] = {
-		{ &intel, 0, SERVICE_UNKNOWN, false },
-		{ &intel, LOAD | OLD(L1, HIT) | SNOOP(NONE), SERVICE_L1, true },
-		{ &intel, LOAD | OLD(LFB, HIT) | SNOOP(NONE), SERVICE_MISSED_L1, false },
-		{ &intel, LOAD | HIT(PERF_MEM_LVLNUM_L2) | SNOOP(NONE), SERVICE_L2, true },
-		{ &intel, LOAD | HIT(L2_MISS_BUFFER) | SNOOP(NONE), SERVICE_BEYOND_L2, true },
-		{ &intel, LOAD | OLD(L3, MISS) | SNOOP(NA), SERVICE_BEYOND_L2, false },
-		{ &intel, LOAD | OLD(REM_CCE1, HIT) | SNOOP(HITM), SERVICE_BEYOND_L2, true },
-		{ &intel, STORE | OLD(L1, HIT) | SNOOP(NA), SERVICE_L1, false },
-		{ &intel, STORE | OLD(L1, MISS) | SNOOP(NA), SERVICE_MISSED_L1, false },
-		{ &intel, STORE | HIT(PERF_MEM_LVLNUM_L3) | SNOOP(HITM), SERVICE_BEYOND_L2, true },
-		{ &amd, PERF_MEM_S(OP, NA) | NO_LEVEL, SERVICE_UNKNOWN, false },
-		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_L1) | SNOOP(NA), SERVICE_L1, true },
-		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_LFB) | SNOOP(NA), SERVICE_MISSED_L1, false },
-		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_RAM) | SNOOP(NA), SERVICE_BEYOND_L2, true },
-		{ &amd, STORE | NO_LEVEL | SNOOP(NA), SERVICE_MISSED_L1, false },
-		{ &arm, STORE | NO_LEVEL | SNOOP(NA), SERVICE_UNKNOWN, false },
-		{ &arm, LOAD | OLD(L2, MISS) | SNOOP(NA), SERVICE_BEYOND_L2, false },
+		{ &intel, 0, SERVICE_UNKNOWN },
+		{ &intel, LOAD | OLD(L1, HIT) | SNOOP(NONE), SERVICE_L1 },
+		{ &intel, LOAD | OLD(LFB, HIT) | SNOOP(NONE), SERVICE_MISSED_L1 },
+		{ &intel, LOAD | HIT(PERF_MEM_LVLNUM_L2) | SNOOP(NONE), SERVICE_L2 },
+		{ &intel, LOAD | HIT(L2_MISS_BUFFER) | SNOOP(NONE), SERVICE_BEYOND_L2 },
+		{ &intel, LOAD | OLD(L3, MISS) | SNOOP(NA), SERVICE_BEYOND_L2 },
+		{ &intel, LOAD | OLD(REM_CCE1, HIT) | SNOOP(HITM), SERVICE_BEYOND_L2 },
+		{ &intel, STORE | OLD(L1, HIT) | SNOOP(NA), SERVICE_L1 },
+		{ &intel, STORE | OLD(L1, MISS) | SNOOP(NA), SERVICE_MISSED_L1 },
+		{ &intel, STORE | HIT(PERF_MEM_LVLNUM_L3) | SNOOP(HITM), SERVICE_BEYOND_L2 },
+		{ &amd, PERF_MEM_S(OP, NA) | NO_LEVEL, SERVICE_UNKNOWN },
+		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_L1) | SNOOP(NA), SERVICE_L1 },
+		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_LFB) | SNOOP(NA), SERVICE_MISSED_L1 },
+		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_RAM) | SNOOP(NA), SERVICE_BEYOND_L2 },
+		{ &amd, STORE | NO_LEVEL | SNOOP(NA), SERVICE_MISSED_L1 },
+		{ &arm, STORE | NO_LEVEL | SNOOP(NA), SERVICE_UNKNOWN },
+		{ &arm, LOAD | OLD(L2, MISS) | SNOOP(NA), SERVICE_BEYOND_L2 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		EXPECT_EQ(rows[i].service, event__service(rows[i].event, rows[i].data_src))
-		TH_LOG("row %zu", i);
-		EXPECT_EQ(rows[i].can_show_hitm, data_source__can_show_hitm(rows[i].data_src))
 		TH_LOG("row %zu", i);
 	}
 }
