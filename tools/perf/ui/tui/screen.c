@@ -5,6 +5,8 @@
 #include <curses.h>
 #include <errno.h>
 #include <locale.h>
+#include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <termcap.h>
 #include <unistd.h>
@@ -23,6 +25,7 @@ struct screen {
 	SCREEN *terminal;
 	FILE *keyboard;
 	attr_t attributes[NR_STYLES];
+	sigset_t usual_signals; /* the mask from before SIGWINCH was blocked */
 	bool short_names, is_gone;
 };
 
@@ -104,7 +107,15 @@ static void choose_attributes(struct screen *screen, bool in_color)
 struct screen *screen__create(bool in_color, bool short_names, struct error *error)
 {
 	struct screen *screen = xcalloc(1, sizeof(*screen));
+	sigset_t resize;
 
+	/*
+	 * If the terminal is resized after a draw but before the wait for a key, ncurses notices
+	 * only at the next key. So hold the signal back, and let it in only while waiting.
+	 */
+	sigemptyset(&resize);
+	sigaddset(&resize, SIGWINCH);
+	pthread_sigmask(SIG_BLOCK, &resize, &screen->usual_signals);
 	screen->short_names = short_names;
 	/* All of our text is UTF-8. */
 	setlocale(LC_CTYPE, "C.UTF-8");
@@ -119,6 +130,7 @@ struct screen *screen__create(bool in_color, bool short_names, struct error *err
 	cbreak();
 	noecho();
 	keypad(stdscr, true);
+	nodelay(stdscr, true);
 	set_escdelay(ESCAPE_DELAY_MS);
 	curs_set(0);
 	choose_attributes(screen, in_color);
@@ -133,6 +145,7 @@ void screen__destroy(struct screen *screen)
 	}
 	if (screen->keyboard && screen->keyboard != stdin)
 		fclose(screen->keyboard);
+	pthread_sigmask(SIG_SETMASK, &screen->usual_signals, NULL);
 	free(screen);
 }
 
@@ -232,16 +245,20 @@ static int translate_character(wint_t key)
 
 int screen__read_key(struct screen *screen)
 {
-	wint_t key;
-	int kind;
+	struct pollfd keyboard = { .fd = fileno(screen->keyboard), .events = POLLIN };
 
-	if (screen->is_gone)
-		return PRESS_HANGUP;
-	errno = 0;
-	kind = get_wch(&key);
-	if (kind != ERR)
-		return kind == KEY_CODE_YES ? translate_function_key(key) :
-					      translate_character(key);
-	screen->is_gone = errno != EINTR && errno != EILSEQ;
-	return PRESS_NOTHING;
+	while (!screen->is_gone) {
+		wint_t key;
+		int kind;
+
+		errno = 0;
+		kind = get_wch(&key);
+		if (kind != ERR)
+			return kind == KEY_CODE_YES ? translate_function_key(key) :
+						      translate_character(key);
+		screen->is_gone = errno == EIO || keyboard.revents & ~POLLIN;
+		if (!screen->is_gone)
+			ppoll(&keyboard, 1, NULL, &screen->usual_signals);
+	}
+	return PRESS_HANGUP;
 }
