@@ -42,8 +42,7 @@ struct insn_text_style {
 
 /* Registers as perf samples number them: the kernel's arch/NAME/include/uapi/asm/perf_regs.h. */
 struct sampled_registers {
-	/* Those from `first_named` have `names`. Any other is `prefix`, then its number -
-	 * `skipped`. */
+	/* From `first_named` on they have `names`. Any other is `prefix` and number - `skipped`. */
 	const char *names[16], *prefix;
 	u8 first_named, skipped;
 	u8 pc;
@@ -76,6 +75,7 @@ struct arch {
 	s32 tls_offset;
 	s32 canary_offset;	     /* from the thread pointer; 0 if the canary is a global */
 	bool timer_skid_is_measured; /* timer samples are known to land one instruction late */
+	bool watchpoints_are_late;   /* their samples name the instruction after the access */
 	bool has_intel_syntax;
 	bool spaces_operands; /* its tools print ", " between operands, not "," */
 	u16 page_mask;	      /* the low bits that a PC-relative page address lacks, or 0 */
@@ -109,8 +109,7 @@ extern const struct arch *const architectures[];
 
 /* The architecture of a 64-bit ELF file with this e_machine, or NULL if it has no decoder. */
 const struct arch *arch__for_elf(unsigned int machine, bool big_endian);
-/* The architecture that `uname -m` calls `machine`, in either byte order. NULL if none, or for
- * NULL. */
+/* The one that `uname -m` calls `machine`, in either byte order. NULL if none, or for NULL. */
 const struct arch *arch__for_uname(const char *machine);
 
 /* These two serve any ELF file, with a decoder or not. */

@@ -49,6 +49,12 @@ enum insn_flag {
 	INSN_FUSES = 1 << 2,	/* a comparison that the CPU retires as one with a following jump */
 	INSN_IF_EQUAL = 1 << 3, /* a jump that is taken just when a comparison found equality */
 	INSN_IF_UNEQUAL = 1 << 4, /* or just when it did not */
+	INSN_FENCE = 1 << 5,	  /* a barrier, however it is spelled; it has no memory operand */
+	/*
+	 * Too new for the decoder. Its length and class are right, and `written` has every register
+	 * that it may write. Its memory operand only tells which stack slot it may overwrite.
+	 */
+	INSN_UNSUPPORTED = 1 << 6,
 };
 
 enum mem_flag {

@@ -122,9 +122,13 @@ static struct known_object *know(struct type_engine *engine, struct object *obje
 
 static struct typed_access object_failure(const struct known_object *known, u64 address)
 {
+	/* With no object the address is a run-time one, and the kernel has the upper half. */
+	bool in_kernel = !known->object && (s64)address < 0;
+
 	return (struct typed_access){ .type = data_type__pseudo(PSEUDO_UNKNOWN),
 				      .address = address,
-				      .failure = known->failure,
+				      .failure = in_kernel ? FAILURE_KERNEL_NOT_MAPPED :
+							     known->failure,
 				      .detail = known->detail };
 }
 

@@ -22,7 +22,7 @@ bool attr__is_watchpoint(const struct perf_event_attr *attr)
 /* PMUs that name the instruction itself, whatever `precise_ip` says. */
 static bool pmu_is_exact(const char *pmu)
 {
-	static const char *const prefixes[] = { "ibs_", "kprobe", "uprobe" };
+	static const char *const prefixes[] = { "ibs_", "arm_spe", "kprobe", "uprobe" };
 
 	for (size_t i = 0; pmu && i < ARRAY_SIZE(prefixes); i++) {
 		if (!strncmp(pmu, prefixes[i], strlen(prefixes[i])))
@@ -36,8 +36,14 @@ enum sample_skid skid__of_event(const struct perf_event_attr *attr, const char *
 {
 	const struct arch *arch = object ? object__traits(object)->arch : NULL;
 
-	if (!arch || choice == SKID_CHOICE_OFF ||
-	    (choice == SKID_CHOICE_AUTO && !arch->timer_skid_is_measured))
+	if (!arch || choice == SKID_CHOICE_OFF)
+		return SKID_NONE;
+	/* The architecture defines where a watchpoint's sample is, so there is nothing to measure.
+	 */
+	if (attr->type == PERF_TYPE_BREAKPOINT)
+		return attr__is_watchpoint(attr) && arch->watchpoints_are_late ? SKID_TRAP :
+										 SKID_NONE;
+	if (choice == SKID_CHOICE_AUTO && !arch->timer_skid_is_measured)
 		return SKID_NONE;
 	switch (attr->type) {
 	case PERF_TYPE_SOFTWARE:
@@ -45,8 +51,6 @@ enum sample_skid skid__of_event(const struct perf_event_attr *attr, const char *
 		return attr__is_clock(attr) ? SKID_TIMER : SKID_NONE;
 	case PERF_TYPE_TRACEPOINT:
 		return SKID_NONE;
-	case PERF_TYPE_BREAKPOINT:
-		return attr__is_watchpoint(attr) ? SKID_TRAP : SKID_NONE;
 	default:
 		if (choice == SKID_CHOICE_AUTO && attr->precise_ip >= PRECISE_ZERO_SKID)
 			return SKID_NONE;

@@ -19,6 +19,7 @@ READS_ONLY = re.compile(r"(cmps?|test|bt|push|call|jmp|i?div|mul|v?u?comis[sd]|v
                         r"wr[fg]sbase|incssp.)$")
 STORES = re.compile(r"v?(mov|p?extr|p?scatter|p?compress|pmov|p?maskmov|cvtps2ph|stmxcsr)|"
                     r"set|stos|pop$|kmov|f|xsave")
+STACK_NO_OP = re.compile(r"(add|sub|x?or) \w+ PTR \[rsp([+-]0x\w+)?\],0x0$")  # a fence
 IMPLICIT = {name: set(registers.split()) for names, registers in (
     ("push pop pushf popf ret", "%rsp"), ("leave", "%rsp %rbp"), ("cbw cwde cdqe lahf", "%rax"),
     ("cwd cdq cqo", "%rdx"), ("cmpxchg xbegin xabort", "%rax"), ("syscall", "%rax %rcx %r11"),
@@ -102,6 +103,8 @@ def read(text, next_address):
         name = "nop"
     flow = next(flow for pattern, flow in FLOWS if pattern.match(name))
     if flow == "nop":
+        return Reading(flow, [], set())
+    if "lock" in prefixes and STACK_NO_OP.match(f"{name} {rest.strip()}"):
         return Reading(flow, [], set())
     is_direct = operands and re.fullmatch("(0x)?[0-9a-f]+", operands[0])
     flow = flow.format(operands[0].removeprefix("0x") if is_direct else "*")

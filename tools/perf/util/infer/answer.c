@@ -239,8 +239,11 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 					 .loop = block->loop + 1 };
 	if (insn->class == INSN_INVALID)
 		return answer_failure(infer, answer, FAILURE_BAD_INSTRUCTION);
+	if (insn->flags & INSN_UNSUPPORTED)
+		return answer_failure(infer, answer, FAILURE_UNSUPPORTED_INSTRUCTION);
 	if (!access)
-		return answer_pseudo(answer, PSEUDO_NO_MEMORY);
+		return answer_pseudo(answer,
+				     insn->flags & INSN_FENCE ? PSEUDO_FENCE : PSEUDO_NO_MEMORY);
 	answer->mem_flags = access->flags;
 	answer->size =
 		insn->mems[0].size * MAX(infer->flow.execution.steps.items[index].repeats, 1);

@@ -52,6 +52,7 @@ static const struct data_type pseudo_types[NR_PSEUDO_TYPES] = {
 	PSEUDO(PSEUDO_GOT, "(global offset table)"),
 	PSEUDO(PSEUDO_VTABLE, "(virtual table)"),
 	PSEUDO(PSEUDO_DESCRIPTOR, "(function descriptor)"),
+	PSEUDO(PSEUDO_FENCE, "(fence)"),
 };
 
 const struct data_type *data_type__pseudo(enum pseudo_type pseudo)

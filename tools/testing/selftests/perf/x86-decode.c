@@ -113,6 +113,8 @@ static void describe(const struct insn *insn, struct textbuf *text)
 					       " return", " syscall", " trap", " invalid" };
 	u64 unexplained = insn->written;
 
+	textbuf__printf(text, "%s%s", insn->flags & INSN_FENCE ? " fence" : "",
+			insn->flags & INSN_UNSUPPORTED ? " unsupported" : "");
 	textbuf__printf(text, "%s%s%s", insn->flags & INSN_FUSES ? " fuses" : "",
 			insn->flags & INSN_CONDITIONAL ? " maybe" : "", classes[insn->class]);
 	if (insn->flags & INSN_INDIRECT)
@@ -156,6 +158,42 @@ static void check(struct __test_metadata *_metadata, const struct example *examp
 	}
 
 /* clang-format off */
+EXAMPLES(fences,
+	{ "0f ae f0", "mfence", "fence" },
+	{ "0f ae e8", "lfence", "fence" },
+	{ "0f ae f8", "sfence", "fence" },
+	{ "f0 48 83 0c 24 00", "lock orq $0,(%rsp)", "fence" },
+	{ "f0 83 44 24 fc 00", "lock addl $0,-4(%rsp)", "fence" },
+	{ "f0 80 24 24 ff", "lock andb $-1,(%rsp)", "fence" },
+	{ "f0 83 04 24 01", "lock addl $1,(%rsp)", "{rwa4 rsp} t0=u4[0] t0=t0+1 u4[0]=t0" },
+	{ "f0 83 07 00", "lock addl $0,(%rdi)", "{rwa4 rdi} t0=u4[0] t0=t0 u4[0]=t0" })
+
+/* The bytes are those of GNU as 2.46. */
+EXAMPLES(newer_than_zydis,
+	{ "d5 08 53", "pushp %rbx", "{ws8 rsp-8} u8[0]=rbx rsp=rsp-8" },
+	{ "d5 18 8b 40 08", "mov 8(%r16),%rax", "unsupported {r8 t1+8} ?rax" },
+	{ "d5 18 89 fc", "mov %rdi,%r20", "unsupported ?r12" },
+	{ "d5 48 89 4c 24 08", "mov %r17,8(%rsp)", "unsupported {w8 rsp+8}" },
+	{ "d5 10 54", "push %r20", "unsupported {ws8 rsp-8} rsp=rsp-8" },
+	{ "d5 99 af 4f 08", "imul 8(%r31),%rcx", "unsupported {r8 t1+8} ?rcx" },
+	{ "d5 18 b8 00 00 00 00 01 00 00 00", "movabs $0x100000000,%r16", "unsupported ?r8" },
+	{ "d5 10 ff d0", "call *%r16", "unsupported call *t1 {ws8 rsp-8}" },
+	{ "d5 00 a1 00 10 00 00 00 00 00 00", "jmpabs $0x1000", "unsupported jump *t1" },
+	{ "62 f4 ec 18 03 77 08", "add 8(%rdi),%rsi,%rdx", "unsupported {rw1 t1+8} ?rdx" },
+	{ "62 f4 fc 0c 81 44 24 10 34 12 00 00", "{nf} addq $0x1234,16(%rsp)",
+	  "unsupported {rw1 rsp+16}" },
+	{ "62 f4 7d 0c 81 c6 34 12", "{nf} addw $0x1234,%si", "unsupported ?rsi" },
+	{ "62 f4 fc 0c f7 f1", "{nf} divq %rcx", "unsupported ?rax ?rdx ?rcx" },
+	{ "62 f4 8c 04 39 f7", "ccmpeq {dfv=cf} %rsi,%rdi", "unsupported" },
+	{ "62 f4 04 02 f7 c7 45 23 01 00", "ctestb {dfv=} $0x12345,%edi", "unsupported ?rdi" },
+	{ "62 f4 54 18 ff f3", "push2 %rbx,%rbp", "unsupported rsp=rsp-16" },
+	{ "62 f4 64 18 8f c5", "pop2 %rbp,%rbx", "unsupported rsp=rsp+16 ?rbx ?rbp" },
+	{ "62 fa cc 08 f2 c8", "andn %r16,%rsi,%rcx", "unsupported ?rcx ?rsi ?xmm0 ?xmm1 ?xmm6" },
+	{ "62 f9 7d 48 70 58 01 01", "vpshufd $1,64(%r16),%zmm3",
+	  "unsupported {rw1 t1+1} ?rax ?rbx ?xmm0 ?xmm3" },
+	{ "c4 e2 f9 e6 0f", "cmpbexadd %rax,%rcx,(%rdi)",
+	  "unsupported {rw1 t1} ?rax ?rcx ?xmm0 ?xmm1" })
+
 EXAMPLES(moves,
 	{ "48 89 f8", "mov %rdi,%rax", "rax=rdi" },
 	{ "89 f8", "mov %edi,%eax", "rax=u4(rdi)" },

@@ -109,6 +109,11 @@ static void decode_no_effect(u32 word __maybe_unused, struct insn *insn __maybe_
 {
 }
 
+static void decode_fence(u32 word __maybe_unused, struct insn *insn)
+{
+	insn->flags |= INSN_FENCE;
+}
+
 static void decode_sign_link(u32 word __maybe_unused, struct insn *insn)
 {
 	emit_copy(insn, ARM64_LR, ARM64_LR);
@@ -165,6 +170,8 @@ void arm64__decode_control(u32 word, struct insn *insn)
 		{ 0xffffff1f, 0xd503231f, decode_sign_link }, /* paciasp, autiasp... */
 		{ 0xffffffff, 0xd50320ff, decode_sign_link }, /* xpaclri */
 		{ 0xffffff3f, 0xd503211f, decode_sign_x17 },  /* pacia1716... */
+		{ 0xfffff09f, 0xd503309f, decode_fence },     /* dsb, dmb, isb, sb */
+		{ 0xfffff3ff, 0xd503323f, decode_fence },     /* dsb with nXS */
 		{ 0xffe0001c, 0xd4000000, decode_system_call },
 		{ 0xff000000, 0xd4000000, decode_trap }, /* brk, hlt */
 		{ 0xffe00000, 0xd5200000, decode_system_read },
@@ -172,7 +179,7 @@ void arm64__decode_control(u32 word, struct insn *insn)
 		{ 0xffffffe0, 0xd50b7480, decode_zero_block },	     /* dc gzva */
 		{ 0xfffff020, 0xd50b7020, decode_cache_by_address }, /* dc cvau, ic ivau... */
 		{ 0xffffff20, 0xd5087620, decode_cache_by_address }, /* dc ivac... */
-		{ 0xffe00000, 0xd5000000, decode_no_effect },	     /* hints, barriers, msr, sys */
+		{ 0xffe00000, 0xd5000000, decode_no_effect },	     /* hints, clrex, msr, sys */
 	};
 
 	arm64__dispatch(encodings, ARRAY_SIZE(encodings), word, insn);

@@ -79,6 +79,7 @@ static const struct sampled_registers sampled = {
 	.signature_bits = ~(BIT(48) - 1), /* pointer authentication */
 };
 
+/* A watchpoint faults before the access, and Linux takes the sample there: so it is not late. */
 const struct arch arch_arm64 = {
 	.uname = "aarch64*",
 	.elf_machine = EM_AARCH64,

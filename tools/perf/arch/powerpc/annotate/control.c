@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* powerpc64: branches, traps and system calls. */
+/* powerpc64: branches, traps, system calls and barriers. */
 #include "arch/powerpc/annotate/control.h"
 
 enum {
@@ -9,8 +9,11 @@ enum {
 	XO_RFID = 18,
 	XO_RFSCV = 82,
 	XO_RFEBB = 146,
+	XO_ISYNC = 150,
 	XO_HRFID = 274,
 	XO_URFID = 306,
+	XO_SYNC = 598, /* also lwsync, hwsync, ptesync and their kin */
+	XO_EIEIO = 854,
 };
 
 /* Equal, and both less and greater as signed or as unsigned numbers. */
@@ -89,7 +92,10 @@ static void decode_xl_form(u32 word, struct insn *insn)
 	case XO_URFID:
 		insn->class = INSN_RETURN;
 		break;
-	default: /* addpcis; the rest work on the condition register, or are barriers */
+	case XO_ISYNC:
+		insn->flags |= INSN_FENCE;
+		break;
+	default: /* addpcis; the rest work on the condition register */
 		if (bit_field(word, 1, 5) == XO_ADDPCIS)
 			emit_immediate(insn, OP_ADDRESS, gpr(word, RT), REG_NONE,
 				       insn->address + PPC_WORD_SIZE +
@@ -138,6 +144,10 @@ bool ppc__decode_control(struct ppc_code code, struct insn *insn)
 		decode_system_call(word, insn);
 		return true;
 	case OPCODE_X_FORM:
+		if (extended_opcode(word) == XO_SYNC || extended_opcode(word) == XO_EIEIO) {
+			insn->flags |= INSN_FENCE;
+			return true;
+		}
 		if (extended_opcode(word) != XO_TW && extended_opcode(word) != XO_TD)
 			return false;
 		/* fall through */

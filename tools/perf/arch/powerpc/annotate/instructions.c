@@ -94,6 +94,7 @@ static const struct sampled_registers sampled = {
 	.of_dwarf[65] = 36, /* the link register */
 };
 
+/* A watchpoint faults before the access, but Linux steps over that before it takes the sample. */
 #define POWERPC64(is_big_endian)                                                                   \
 	{                                                                                          \
 		.uname = "ppc*", .elf_machine = EM_PPC64, .big_endian = (is_big_endian),           \
@@ -102,7 +103,8 @@ static const struct sampled_registers sampled = {
 		.cpu_area_type = "paca_struct", .cpu_offset_member = "data_offset",                \
 		.canary_member = "canary", .repeat_count = REG_NONE, .tls_layout = TLS_ABOVE,      \
 		.tls_offset = -THREAD_POINTER_BIAS, .canary_offset = CANARY_OFFSET,                \
-		.cache_line_size = 128, .linking = &ppc__linking, .sampled = &sampled,             \
+		.watchpoints_are_late = true, .cache_line_size = 128, .linking = &ppc__linking,    \
+		.sampled = &sampled,                                                               \
 		.libraries = { CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },     \
 		.abi = &elf_abi, .go_abi = &go_abi, .register_names = register_names,              \
 		.dwarf_register = dwarf_register, .decode = decode, .format = ppc__format,         \

@@ -81,17 +81,19 @@ struct ppc_code {
 	u32 word;
 };
 
-/* The next functions each read one field of an instruction, named as in the ISA. */
+/* The top six bits, which choose the form of the rest. */
 static inline enum primary_opcode primary_opcode(u32 word)
 {
 	return bit_field(word, 26, 6);
 }
 
+/* XO of the X and XL forms. */
 static inline unsigned int extended_opcode(u32 word)
 {
 	return bit_field(word, 1, 10);
 }
 
+/* The general register in a field. */
 static inline u8 gpr(u32 word, enum register_field field)
 {
 	return bit_field(word, field, 5);
@@ -115,11 +117,13 @@ static inline unsigned int shift_64(u32 word)
 	return bit_field(word, 1, 1) << 5 | bit_field(word, 11, 5);
 }
 
+/* MB or ME of a 64-bit rotation, which is split in the same way. */
 static inline unsigned int mask_edge_64(u32 word)
 {
 	return bit_field(word, 5, 1) << 5 | bit_field(word, 6, 5);
 }
 
+/* The special register of mfspr and mtspr, whose two halves are swapped. */
 static inline unsigned int spr_number(u32 word)
 {
 	return bit_field(word, 11, 5) << 5 | bit_field(word, 16, 5);
@@ -132,23 +136,26 @@ enum prefix_type {
 	PREFIX_MODIFIED_REGISTERS,
 };
 
-/* The fields of a prefixed instruction (Power ISA 3.1). */
+/* Which kind of prefix a prefixed instruction (Power ISA 3.1) has. */
 static inline enum prefix_type prefix_type(struct ppc_code code)
 {
 	return bit_field(code.prefix, 24, 2);
 }
 
+/* Whether it is paddi, which is also pla and pli. */
 static inline bool is_paddi(struct ppc_code code)
 {
 	return prefix_type(code) == PREFIX_MODIFIED_LOAD_STORE &&
 	       primary_opcode(code.word) == OPCODE_ADDI;
 }
 
+/* R: the displacement is from the instruction's own address. */
 static inline bool is_pc_relative(struct ppc_code code)
 {
 	return bit_field(code.prefix, 20, 1);
 }
 
+/* The signed 34 bits that the prefix and the word share. */
 static inline s64 prefixed_immediate(struct ppc_code code)
 {
 	return sign_extend((u64)code.prefix << 16 | (u16)code.word, 34);

@@ -61,6 +61,7 @@ const struct arch arch_x86_64 = {
 	.tls_layout = TLS_BELOW,
 	.canary_offset = USER_CANARY_OFFSET,
 	.timer_skid_is_measured = true,
+	.watchpoints_are_late = true, /* a data breakpoint is a trap, not a fault */
 	.has_intel_syntax = true,
 	.linking = &x86__linking,
 	.sampled = &sampled,

@@ -3,7 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
-#include "arch/x86/annotate/x86.h"
+#include "arch/x86/annotate/newer.h"
+#include "arch/x86/annotate/operands.h"
 
 struct register_info {
 	u8 kind;
@@ -174,8 +175,34 @@ static bool is_nop(const ZydisDecodedInstruction *zydis)
 	       zydis->mnemonic == ZYDIS_MNEMONIC_ENDBR32;
 }
 
-void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t size, u64 address,
-		 struct insn *insn)
+/*
+ * A locked instruction that changes nothing is a cheaper fence than mfence. GCC and clang write
+ * `lock or $0,(%rsp)`, and the kernel `lock add $0,-4(%rsp)`. The stack is used only because its
+ * top is sure to be in the cache.
+ */
+static bool is_locked_no_op(const struct x86_decoding *decoding)
+{
+	const struct mem_operand *mem = &decoding->insn->mems[0];
+	const struct x86_operand *value = &decoding->operands[1];
+
+	if (!(decoding->zydis.attributes & ZYDIS_ATTRIB_HAS_LOCK) || mem->base != X86_RSP ||
+	    mem->index != REG_NONE || mem->segment || value->kind != X86_IMMEDIATE)
+		return false;
+	switch (decoding->zydis.mnemonic) {
+	case ZYDIS_MNEMONIC_ADD:
+	case ZYDIS_MNEMONIC_SUB:
+	case ZYDIS_MNEMONIC_OR:
+	case ZYDIS_MNEMONIC_XOR:
+		return !value->value;
+	case ZYDIS_MNEMONIC_AND:
+		return !truncate_to(~value->value, mem->size);
+	default:
+		return false;
+	}
+}
+
+/* False if Zydis does not know the instruction. */
+static bool decode_known(const u8 *bytes, size_t size, u64 address, struct insn *insn)
 {
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 	struct x86_decoding decoding;
@@ -184,17 +211,14 @@ void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t
 	x86_lowering *lower;
 	u8 count;
 
-	*insn = (struct insn){
-		.address = address, .length = 1, .class = INSN_INVALID, .target_reg = REG_NONE
-	};
 	x86__init_decoder(&decoder);
 	if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size,
 							&decoding.zydis)))
-		return;
-	insn->length = decoding.zydis.length;
+		return false;
+	insn__begin(insn, address, decoding.zydis.length);
 	if (is_nop(&decoding.zydis)) {
 		insn->class = INSN_NOP;
-		return;
+		return true;
 	}
 
 	/* Each operand costs time, and a lowering knows the hidden ones of its instruction. */
@@ -202,13 +226,28 @@ void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t
 	count = lower ? decoding.zydis.operand_count_visible : decoding.zydis.operand_count;
 	if (count && !ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, &decoding.zydis,
 							      operands, count)))
-		return;
+		return false;
 
-	insn->class = INSN_PLAIN;
 	decoding.insn = insn;
 	decoding.nr_operands = 0;
 	memset(decoding.operands, 0, sizeof(decoding.operands));
 	add_operands(&decoding, operands, count);
-	if (lower)
+	if (is_locked_no_op(&decoding)) {
+		insn->flags |= INSN_FENCE;
+		insn->nr_mems = 0;
+	} else if (lower) {
 		lower(&decoding);
+	}
+	return true;
+}
+
+void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t size, u64 address,
+		 struct insn *insn)
+{
+	if (!x86__may_be_apx(bytes, size) && decode_known(bytes, size, address, insn))
+		return;
+	if (x86__decode_newer(bytes, size, address, insn, decode_known))
+		return;
+	insn__begin(insn, address, 1);
+	insn->class = INSN_INVALID;
 }

@@ -3,7 +3,7 @@
  * The text of an x86-64 instruction. Zydis writes what the other libraries cannot, AVX-512 mostly.
  */
 #include "arch/library-text.h"
-#include "arch/x86/annotate/x86.h"
+#include "arch/x86/annotate/newer.h"
 
 #define MAX_TEXT 256
 
@@ -55,9 +55,11 @@ void x86__format(const struct arch *arch, const u8 *bytes, const struct insn *in
 	char buffer[MAX_TEXT] = "";
 
 	x86__init_decoder(&decoder);
-	if (!ZYAN_SUCCESS(
+	if (x86__may_be_apx(bytes, insn->length) ||
+	    !ZYAN_SUCCESS(
 		    ZydisDecoderDecodeFull(&decoder, bytes, insn->length, &zydis, operands))) {
-		textbuf__printf(text, ".byte 0x%02x", bytes[0]);
+		for (u8 i = 0; i < insn->length; i++)
+			textbuf__printf(text, "%s0x%02x", i ? ", " : ".byte ", bytes[i]);
 		return;
 	}
 	/* Where Capstone 4 knows an AVX-512 instruction, it may still name the wrong registers. */

@@ -357,6 +357,11 @@ static void lower_read_segment_base(struct x86_decoding *decoding)
 			    is_fs ? SPECIAL_THREAD_POINTER : SPECIAL_CPU_OFFSET));
 }
 
+static void lower_fence(struct x86_decoding *decoding)
+{
+	decoding->insn->flags |= INSN_FENCE;
+}
+
 static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
 	[ZYDIS_MNEMONIC_MOV] = lower_move,
 	[ZYDIS_MNEMONIC_MOVNTI] = lower_move,
@@ -391,6 +396,10 @@ static x86_lowering *const lowerings[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
 	[ZYDIS_MNEMONIC_BTR] = lower_bit_operation,
 	[ZYDIS_MNEMONIC_TEST] = lower_test,
 	[ZYDIS_MNEMONIC_CMP] = lower_compare,
+	[ZYDIS_MNEMONIC_MFENCE] = lower_fence,
+	[ZYDIS_MNEMONIC_LFENCE] = lower_fence,
+	[ZYDIS_MNEMONIC_SFENCE] = lower_fence,
+	[ZYDIS_MNEMONIC_SERIALIZE] = lower_fence,
 	[ZYDIS_MNEMONIC_RDFSBASE] = lower_read_segment_base,
 	[ZYDIS_MNEMONIC_RDGSBASE] = lower_read_segment_base,
 };
