@@ -7,8 +7,9 @@
 #include <string.h>
 
 #include "lib/cli/message.h"
+#include "lib/lines.h"
 
-#define BLANKS " \t\r\n"
+#define BLANKS " \t"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 
 static bool ends_line(char character)
@@ -57,7 +58,6 @@ static bool read_setting(struct config *config, const char *section, char *line,
 
 static bool read_line(struct config *config, const char **section, char *line, const char *origin)
 {
-	line += strspn(line, BLANKS);
 	if (*line == '[') {
 		char *end = strchr(line, ']');
 
@@ -71,23 +71,23 @@ static bool read_line(struct config *config, const char **section, char *line, c
 
 static void read_file(struct config *config, const char *path)
 {
-	FILE *file = fopen(path, "re");
-	char *line __autofree = NULL;
+	struct line_reader lines = { .file = fopen(path, "re") };
 	const char *section = NULL;
-	size_t capacity = 0;
+	struct error cause;
 
-	if (!file) {
+	if (!lines.file) {
 		if (errno != ENOENT && errno != ENOTDIR)
 			message__warning("%s: %m; its settings are not used", path);
 		return;
 	}
-	for (int number = 1; getline(&line, &capacity, file) > 0; number++) {
-		const char *origin = arena__printf(&config->arena, "%s:%d", path, number);
+	for (char *line; (line = line_reader__next(&lines));) {
+		const char *origin = arena__printf(&config->arena, "%s:%u", path, lines.number);
 
 		if (!read_line(config, &section, line, origin))
 			message__warning("%s: skipped; write [section], then name = value", origin);
 	}
-	fclose(file);
+	if (line_reader__close(&lines, &cause))
+		message__warning("%s: its settings are not used: %s", path, cause.message);
 }
 
 void config__init(struct config *config)

@@ -29,8 +29,11 @@
 #define MAX_NESTED_SYMBOLS 8
 /* kallsyms has no sizes. An address further than this from the symbol below it has none. */
 #define MAX_KERNEL_SYMBOL_SIZE (1ULL << 20)
-/* A line of kallsyms or of a JIT map. The name in a longer one is cut. */
-#define MAX_SYMBOL_LINE 4096
+/*
+ * The processes that are remembered to have mapped a file: the first and the latest. If only others
+ * are still alive, a file that is deleted or in their container is not found through them.
+ */
+#define MAX_MAPPERS 8
 
 /* Debug info and types: util/dwarf/, util/types/ */
 

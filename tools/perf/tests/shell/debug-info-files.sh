@@ -58,6 +58,17 @@ expect_refusal 'shop: no debug info'
 expect_match by_member
 mv linked shop
 
+echo "under /lib for a file in /usr/lib, under its own name in .debug, and in the current folder"
+SHOP_BINARY=plain record_shop --path /usr/lib/shop
+install -D shop usrmerge/usr/lib/shop
+for path in usr/lib/debug/lib/shop.dbg usr/lib/debug/lib/shop usr/lib/.debug/shop ../shop.dbg; do
+	expect_refusal 'shop: no debug info' --symfs usrmerge
+	install -D saved.dbg "usrmerge/$path"
+	expect_fields --symfs usrmerge
+	rm "usrmerge/$path"
+done
+SHOP_BINARY=plain record_shop --path "$PWD/shop"
+
 echo "--symfs"
 place shop "root$PWD/shop"
 place saved.dbg "root/usr/lib/debug/.build-id/$id.debug"

@@ -25,6 +25,14 @@ int regular_file__open(const char *path, struct stat *status, struct error *erro
 	return fd < 0 ? error__set(error, "%m") : fd;
 }
 
+FILE *regular_file__fopen(const char *path, struct error *error)
+{
+	struct stat status;
+	int fd = regular_file__open(path, &status, error);
+
+	return fd < 0 ? NULL : fdopen(fd, "r");
+}
+
 static bool holds(const struct elf_file *file, u64 offset, u64 size)
 {
 	return offset <= file->size && size <= file->size - offset;

@@ -7,6 +7,7 @@
 #define UTIL_OBJECT_ELF_FILE_H
 
 #include <gelf.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "lib/cursor.h"
@@ -61,6 +62,9 @@ struct elf_relocations {
  * Gives the descriptor, or -1 and an error that has the cause only.
  */
 int regular_file__open(const char *path, struct stat *status, struct error *error);
+
+/* The same as a stream, or NULL. */
+FILE *regular_file__fopen(const char *path, struct error *error);
 
 /* Map a file, which may be compressed as a whole. NULL and an error that has the cause only. */
 struct elf_file *elf_file__open(const char *path, struct error *error);

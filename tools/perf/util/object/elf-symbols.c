@@ -118,6 +118,7 @@ void object__load_elf_symbols(struct object *object)
 		if (!object->debug_file || !add_symbols(object, object->debug_file, SHT_SYMTAB)) {
 			add_symbols(object, object->binary, SHT_DYNSYM);
 			add_mini_debug_info(object);
+			object__add_go_symbols(object);
 		}
 	}
 	symbol_table__finish(&object->symbols, SYMBOL_FUNCTION, end_of_range, object);

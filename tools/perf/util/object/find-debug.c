@@ -3,10 +3,12 @@
 #include <fnmatch.h>
 #include <libdeflate.h>
 
+#include "util/object/debuginfod.h"
 #include "util/object/kernel.h"
 #include "util/object/unpack.h"
 
 #define DEBUGLINK_ALIGNMENT 4
+#define USR "/usr"
 
 /* The name in .gnu_debuglink and the CRC of that file, or NULL. */
 static const char *read_debuglink(const struct elf_file *binary, u32 *crc)
@@ -50,7 +52,7 @@ static int folder_length(const char *path)
 
 static void try_debuglink(struct finder *finder)
 {
-	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;
+	const char *path = finder->object->request.path, *root = finder->root;
 	int folder = folder_length(path);
 	u32 crc;
 	const char *name = read_debuglink(finder->object->binary, &crc);
@@ -59,19 +61,69 @@ static void try_debuglink(struct finder *finder)
 		return;
 	/* A debug file in .debug or under the debug root may have the binary's own name. */
 	if (strcmp(name, basename(path)) != 0)
-		finder__try(finder, "%s%.*s%s", symfs, folder, path, name);
-	finder__try(finder, "%s%.*s.debug/%s", symfs, folder, path, name);
-	finder__try(finder, "%s" DEBUG_ROOT "%.*s%s", symfs, folder, path, name);
+		finder__try(finder, "%s%.*s%s", root, folder, path, name);
+	finder__try(finder, "%s%.*s.debug/%s", root, folder, path, name);
+	finder__try(finder, "%s" DEBUG_ROOT "%.*s%s", root, folder, path, name);
+	/* Since /lib became a link to /usr/lib, a package may know a file by either path. */
+	if (!strncmp(path, USR "/", strlen(USR "/")))
+		finder__try(finder, "%s" DEBUG_ROOT "%.*s%s", root, folder - (int)strlen(USR),
+			    path + strlen(USR), name);
 }
 
 /* Names that say nothing of which build they are for, so only a build id can vouch for them. */
 static void try_beside_binary(struct finder *finder)
 {
-	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;
+	const char *path = finder->object->request.path, *root = finder->root;
 
 	finder__try(finder, "%s.debug", finder->object->binary->path);
-	finder__try(finder, "%s" DEBUG_ROOT "%s.debug", symfs, path);
-	finder__try(finder, "%s" DEBUG_ROOT "%s", symfs, path);
+	finder__try(finder, "%s" DEBUG_ROOT "%s.debug", root, path);
+	finder__try(finder, "%s" DEBUG_ROOT "%s", root, path);
+	finder__try(finder, "%s%.*s.debug/%s", root, folder_length(path), path, basename(path));
+	if (!strncmp(path, USR "/", strlen(USR "/")))
+		finder__try(finder, "%s" DEBUG_ROOT "%s", root, path + strlen(USR));
+}
+
+static void try_under_root(struct finder *finder, const char *root)
+{
+	finder->root = root;
+	finder__try_debug_root(finder);
+	try_debuglink(finder);
+	if (finder->build_id.size)
+		try_beside_binary(finder);
+}
+
+/* perf also takes the debuglink's name as it is, so from the current folder. */
+static void try_current_folder(struct finder *finder)
+{
+	struct finder quiet = finder__quiet(finder);
+	u32 crc;
+	const char *name = read_debuglink(finder->object->binary, &crc);
+
+	if (name)
+		finder__try(&quiet, "%s", name);
+	finder->found = quiet.found;
+}
+
+static bool section_has(const struct elf_file *file, const char *name, const char *text)
+{
+	struct cursor bytes = elf_file__cursor(file, elf_file__section(file, name));
+
+	return memmem(bytes.start, cursor__left(&bytes), text, strlen(text));
+}
+
+const char *object__build_remedy(const struct object *object)
+{
+	const struct elf_file *file = object->binary;
+
+	if (file && (elf_file__section(file, ".go.buildinfo") ||
+		     elf_file__section(file, ".note.go.buildid")))
+		return "build it without -s and -w in -ldflags, and do not strip it";
+	/* Before Rust 1.73 only the paths in the standard library's panic messages show it. */
+	if (file && (section_has(file, ".comment", "rustc version") ||
+		     section_has(file, ".rodata", "/rustc/") ||
+		     section_has(file, ".rodata", "RUST_BACKTRACE")))
+		return "set `debug = true` and `strip = false` in its Cargo profile, or give rustc -g";
+	return "build it with -g, and do not strip it";
 }
 
 /* What to do for an object that has no DWARF, as a clause for a message. */
@@ -79,8 +131,9 @@ static struct error debug_remedy(const struct object *object)
 {
 	static const char *const glibc[] = { "libc.so*", "libm.so*", "ld-linux*", "ld64.so*" };
 	const char *path = object->request.path;
-	struct error remedy = { "build it with -g, and do not strip it" };
+	struct error remedy;
 
+	error__format(&remedy, "%s", object__build_remedy(object));
 	if (object->request.kind != OBJECT_USER)
 		return kernel__remedy(object);
 	if (path[0] == '[')
@@ -90,30 +143,36 @@ static struct error debug_remedy(const struct object *object)
 	for (size_t i = 0; i < ARRAY_SIZE(glibc); i++)
 		if (!fnmatch(glibc[i], basename(path), 0))
 			return (struct error){ "install libc6-dbg (Fedora: glibc-debuginfo)" };
-	error__format(&remedy,
-		      "install PACKAGE-dbgsym (`dpkg -S %s` names PACKAGE), or set DEBUGINFOD_URLS",
-		      basename(path));
+	error__format(&remedy, "install PACKAGE-dbgsym (`dpkg -S %s` names PACKAGE)%s",
+		      basename(path),
+		      debuginfod__is_enabled() ? "; debuginfod does not have it" :
+						 ", or set DEBUGINFOD_URLS");
 	return remedy;
 }
 
 static void explain_no_dwarf(struct object *object, const struct finder *finder)
 {
+	struct error remedy = debug_remedy(object);
 	u32 crc;
 	const char *link = read_debuglink(object->binary, &crc);
 
-	if (finder->problem && finder->problem != OBJECT_NO_DEBUG_INFO)
+	if (finder->server_failure.message[0])
+		object__set_problem(object, OBJECT_NO_DEBUG_INFO,
+				    "no debug info on this machine, and %s",
+				    finder->server_failure.message);
+	else if (finder->problem && finder->problem != OBJECT_NO_DEBUG_INFO)
 		object__set_problem(object, OBJECT_NO_DEBUG_INFO,
 				    "no debug info: cannot use %s: %s; replace it, or %s",
 				    finder->refused_path.message, finder->cause.message,
-				    debug_remedy(object).message);
+				    remedy.message);
 	else if (link && !strstr(link, build_id__text(&finder->build_id).hex + 2))
 		object__set_problem(
 			object, OBJECT_NO_DEBUG_INFO,
 			"no debug info: its debug file %s is missing; put that beside it, or %s",
-			link, debug_remedy(object).message);
+			link, remedy.message);
 	else
 		object__set_problem(object, OBJECT_NO_DEBUG_INFO, "no debug info; %s",
-				    debug_remedy(object).message);
+				    remedy.message);
 }
 
 void object__find_debug_file(struct object *object)
@@ -127,15 +186,15 @@ void object__find_debug_file(struct object *object)
 
 	if (object->debug_file || object->problem || elf_file__has_dwarf(object->binary))
 		return;
-	finder__try_debug_root(&finder);
-	try_debuglink(&finder);
-	if (finder.build_id.size)
-		try_beside_binary(&finder);
+	try_under_root(&finder, object->search.symfs);
+	if (object->process_root)
+		try_under_root(&finder, object->process_root);
+	try_current_folder(&finder);
 	if (finder.build_id.size && object->request.kind != OBJECT_USER)
 		kernel__try_paths(&finder);
 	finder__try_cache(&finder, "debug");
 	finder__try_cache(&finder, "elf"); /* from before the binary was stripped */
-	finder__try_debuginfod(&finder);
+	finder__try_debuginfod(&finder, WANT_DEBUG_FILE);
 	object->debug_file = finder.found;
 	if (!finder.found)
 		explain_no_dwarf(object, &finder);
@@ -145,16 +204,16 @@ void object__find_debug_file(struct object *object)
 
 static void try_dwz_name(struct finder *finder, const struct elf_file *file, const char *name)
 {
-	const char *path = finder->object->request.path, *symfs = finder->object->search.symfs;
+	const char *path = finder->object->request.path, *root = finder->root;
 	char *real_path __autofree = realpath(file->path, NULL);
 
 	if (name[0] == '/') {
-		finder__try(finder, "%s%s", symfs, name);
+		finder__try(finder, "%s%s", root, name);
 		finder__try(finder, "%s", name);
 	} else {
 		if (real_path)
 			finder__try(finder, "%.*s%s", folder_length(real_path), real_path, name);
-		finder__try(finder, "%s%.*s%s", symfs, folder_length(path), path, name);
+		finder__try(finder, "%s%.*s%s", root, folder_length(path), path, name);
 	}
 	finder__try(finder, "%.*s%s", folder_length(file->path), file->path, basename(name));
 }
@@ -164,6 +223,7 @@ static int find_dwz_file(struct object *object, const struct elf_file *file)
 	const struct elf_section *section = elf_file__section(file, ".gnu_debugaltlink");
 	struct cursor link = elf_file__cursor(file, section);
 	struct finder finder = { .object = object, .wanted = WANT_DEBUG_FILE };
+	const char *roots[] = { object->search.symfs, object->process_root };
 	const char *name = cursor__string(&link);
 
 	if (elf_file__section(file, ".debug_sup")) {
@@ -175,16 +235,20 @@ static int find_dwz_file(struct object *object, const struct elf_file *file)
 	if (!section)
 		return 0;
 	finder.build_id = build_id__of_bytes(link.next, cursor__left(&link));
-	if (name)
-		try_dwz_name(&finder, file, name);
-	finder__try_debug_root(&finder);
-	finder__try_debuginfod(&finder);
+	for (size_t i = 0; i < ARRAY_SIZE(roots) && roots[i]; i++) {
+		finder.root = roots[i];
+		if (name)
+			try_dwz_name(&finder, file, name);
+		finder__try_debug_root(&finder);
+	}
+	finder__try_debuginfod(&finder, WANT_DEBUG_FILE);
 	object->dwz_file = finder.found;
 	if (finder.found)
 		return 0;
 	object__set_problem(object, OBJECT_BAD_DEBUG_INFO,
-			    "part of its debug info is in the dwz file %s: %s; restore that file",
-			    name ?: "", finder.problem ? finder.cause.message : "it is missing");
+			    "part of its debug info is in the dwz file %s: %s; %s", name ?: "",
+			    finder.problem ? finder.cause.message : "it is missing",
+			    finder__remedy(&finder, "restore that file").message);
 	return -1;
 }
 

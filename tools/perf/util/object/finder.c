@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/object/finder.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
+
+#include "util/object/debuginfod.h"
 
 static void note_refusal(struct finder *finder, const char *path, enum object_problem problem,
 			 const struct error *cause)
@@ -71,11 +72,18 @@ void finder__try(struct finder *finder, const char *format, ...)
 			     &cause);
 }
 
-/* A cache may hold stale or damaged entries that the user never chose: do not report them. */
+struct finder finder__quiet(const struct finder *finder)
+{
+	struct finder quiet = *finder;
+
+	quiet.root = "";
+	return quiet;
+}
+
 static void try_one_cache(struct finder *finder, const char *cache, const char *entry)
 {
 	struct build_id_text id = build_id__text(&finder->build_id);
-	struct finder quiet = *finder;
+	struct finder quiet = finder__quiet(finder);
 
 	finder__try(&quiet, "%s/.build-id/%.2s/%s/%s", cache, id.hex, id.hex + 2, entry);
 	/* Before Linux 4.8 the link led to the file itself. */
@@ -98,58 +106,33 @@ void finder__try_debug_root(struct finder *finder)
 {
 	struct build_id_text id = build_id__text(&finder->build_id);
 	const char *suffix = finder->wanted == WANT_DEBUG_FILE ? ".debug" : "";
-	const char *symfs = finder->object->search.symfs;
 
 	if (!finder->build_id.size)
 		return;
-	finder__try(finder, "%s" DEBUG_ROOT "/.build-id/%.2s/%s%s", symfs, id.hex, id.hex + 2,
-		    suffix);
+	finder__try(finder, "%s" DEBUG_ROOT "/.build-id/%.2s/%s%s", finder->root, id.hex,
+		    id.hex + 2, suffix);
 	/* A build id names one file wherever it is, so this machine's may serve another's. */
-	if (symfs[0])
+	if (finder->root[0])
 		finder__try(finder, DEBUG_ROOT "/.build-id/%.2s/%s%s", id.hex, id.hex + 2, suffix);
 }
 
-/* Gives the path of the file in the client's own cache, or NULL. */
-static char *fetch(void *library, const char *function, const struct build_id *id)
+void finder__try_debuginfod(struct finder *finder, enum wanted_file kind)
 {
-	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
-	void (*end)(void *client) = dlsym(library, "debuginfod_end");
-	int (*find)(void *client, const u8 *id, int size, char **path) = dlsym(library, function);
-	void *client = begin && end && find ? begin() : NULL;
-	char *path = NULL;
-	int fd;
-
-	if (!client)
-		return NULL;
-	fd = find(client, id->bytes, id->size, &path);
-	end(client);
-	if (fd < 0)
-		return NULL;
-	close(fd);
-	return path;
-}
-
-void finder__try_debuginfod(struct finder *finder)
-{
-	const char *urls = getenv("DEBUGINFOD_URLS");
 	char *path __autofree = NULL;
-	struct error cause;
-	void *library;
 
-	if (finder->found || !finder->build_id.size || !urls || !urls[0])
-		return;
-	/* Loaded only now, as it brings in libcurl, which would slow every start. */
-	library = dlopen("libdebuginfod.so.1", RTLD_LAZY | RTLD_NODELETE);
-	if (!library) {
-		error__format(&cause, "it needs libdebuginfod.so.1 (Debian: libdebuginfod1)");
-		note_refusal(finder, "$DEBUGINFOD_URLS", OBJECT_MISSING, &cause);
-		return;
-	}
-	path = fetch(library,
-		     finder->wanted == WANT_BINARY ? "debuginfod_find_executable" :
-						     "debuginfod_find_debuginfo",
-		     &finder->build_id);
-	dlclose(library);
+	/* A server that has just failed would only cost its timeout again. */
+	if (!finder->found && finder->build_id.size && !finder->server_failure.message[0])
+		path = debuginfod__fetch(kind == WANT_BINARY ? "executable" : "debuginfo",
+					 &finder->build_id, &finder->server_failure);
 	if (path)
 		finder__try(finder, "%s", path);
+}
+
+struct error finder__remedy(const struct finder *finder, const char *usual)
+{
+	struct error remedy = finder->server_failure;
+
+	if (!remedy.message[0])
+		error__format(&remedy, "%s", usual);
+	return remedy;
 }

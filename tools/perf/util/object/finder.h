@@ -18,6 +18,7 @@ enum wanted_file {
 struct finder {
 	const struct object *object;
 	enum wanted_file wanted;
+	const char *root; /* in front of every path: --symfs, the root of a process, or "" */
 	struct build_id build_id; /* which the file must have, unless its size is 0 */
 	/* Optional: a further test, which gives the cause if the file fails it. */
 	enum object_problem (*check)(const struct finder *finder, const struct elf_file *file,
@@ -27,7 +28,16 @@ struct finder {
 	/* Of the first file that exists but does not fit. OBJECT_OK if there was none. */
 	enum object_problem problem;
 	struct error refused_path, cause;
+	struct error server_failure; /* of debuginfod; empty if it answered, or was not asked */
 };
+
+/*
+ * A copy for trying places that the user never chose, such as a cache: it has no root, and what it
+ * refuses is not worth reporting. Take its `found` afterwards.
+ */
+struct finder finder__quiet(const struct finder *finder);
+/* `usual`; but if a debuginfod server failed, which may well have the file, a clause on that. */
+struct error finder__remedy(const struct finder *finder, const char *usual);
 
 /* Keep `file` if it fits; else close it, and note why it did not. Only while nothing is found. */
 void finder__offer(struct finder *finder, struct elf_file *file);
@@ -41,7 +51,7 @@ __printf(2, 3) void finder__try(struct finder *finder, const char *format, ...);
 void finder__try_cache(struct finder *finder, const char *entry);
 /* In /usr/lib/debug/.build-id, which debug packages fill. */
 void finder__try_debug_root(struct finder *finder);
-/* On the servers of $DEBUGINFOD_URLS, if that is set. */
-void finder__try_debuginfod(struct finder *finder);
+/* On the servers of $DEBUGINFOD_URLS, if that is set, as a file of this kind. */
+void finder__try_debuginfod(struct finder *finder, enum wanted_file kind);
 
 #endif

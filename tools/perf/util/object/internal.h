@@ -2,11 +2,12 @@
 /*
  * The inside of an object, for the files of this folder. open.c takes these steps:
  *
- *	find-binary.c	the file that was recorded; kernel.c knows where kernels and modules are
+ *	find-binary.c	the file that was recorded; kernel.c knows where kernels and modules are,
+ *			and identity.c whether a file is the one that ran
  *	module.c	lay a module out; relocate.c fills in its code, data and DWARF
  *	regions.c	which addresses hold code, constants, data and the GOT
  *	slots.c		what the dynamic linker would write
- *	elf-symbols.c	symbols; text-symbols.c reads them from kallsyms and JIT maps instead
+ *	elf-symbols.c	symbols; go-symbols.c, kallsyms.c and jit-map.c are their other sources
  *	plt.c		names for call stubs
  *	patches.c	where a kernel rewrites its own code
  *
@@ -67,6 +68,7 @@ struct object {
 	struct elf_file *dwz_file, *mini_debug_info;
 	struct elf_file *unpacked, *unpacked_dwz;
 	bool dwarf_sought;
+	const char *process_root; /* see object__process_root() */
 
 	enum object_problem problem;
 	const char *message;
@@ -132,6 +134,8 @@ u8 object__local_entry(const struct object *object, const struct elf_symbol *sym
  * Take the symbols of `module` ("[NAME]"), or of the kernel if NULL. False if it has no function.
  */
 bool object__load_kallsyms(struct object *object, const char *path, const char *module);
+/* Add the functions of a Go program's own table, if it has one. Needs the slots. */
+void object__add_go_symbols(struct object *object);
 /* Take the symbols from the JIT map that the request names, and set the problem. */
 void object__load_jit_map(struct object *object);
 

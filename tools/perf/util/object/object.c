@@ -44,6 +44,11 @@ const char *object__why_no_file(const struct object *object)
 	return object->binary ? NULL : object->message;
 }
 
+const char *object__process_root(const struct object *object)
+{
+	return object->process_root;
+}
+
 s64 object__modified_at(const struct object *object)
 {
 	return object->binary ? object->binary->status.st_mtime : 0;

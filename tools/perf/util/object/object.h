@@ -9,8 +9,11 @@
 #ifndef UTIL_OBJECT_OBJECT_H
 #define UTIL_OBJECT_OBJECT_H
 
+#include <time.h>
+
 #include "arch/arch.h"
 #include "lib/error.h"
+#include "util/limits.h"
 
 struct object;
 
@@ -44,12 +47,28 @@ struct object_request {
 	enum object_kind kind;
 	struct build_id build_id;
 	const char *kernel_release;
-	const char *machine; /* uname -m where it was recorded */
-	u64 inode, inode_generation;
-	s64 recorded_at;	/* seconds since the epoch */
+	const char *machine;		     /* uname -m where it was recorded */
+	u64 device, inode, inode_generation; /* of the mapped file */
+	s32 mappers[MAX_MAPPERS];	     /* some processes that mapped it */
+	s64 recorded_at;		     /* seconds since the epoch */
+	/* In nanoseconds by this host's clock: bounds on when it was first mapped... */
+	u64 mapped_after, mapped_before;
+	u64 saved_at; /* ...and when the recorder last wrote to the recording */
+	/*
+	 * `build_id` is from the recording's header. The recorder reads that from the path when it
+	 * finishes, by when another file may be there. One in a mapping's own record is certain.
+	 */
+	bool build_id_is_late;
+	bool path_is_reused;	/* the recording maps another file at this path, too */
 	bool recorded_here;	/* on this host, under the running kernel */
 	bool address_is_hidden; /* of the kernel: kptr_restrict kept it from the recorder */
 };
+
+/* A time in the unit of a request's. One before the epoch is 0. */
+static inline u64 timespec__nanoseconds(struct timespec time)
+{
+	return time.tv_sec < 0 ? 0 : time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
 
 enum object_problem {
 	OBJECT_OK,
@@ -97,7 +116,8 @@ struct slot_value {
 struct object_traits {
 	const struct arch *arch; /* NULL if there is no decoder for it, or no file */
 	enum object_kind kind;
-	bool has_file;		   /* without one, it may still have symbols */
+	bool has_file;	 /* without one, it may still have symbols */
+	bool is_program; /* an executable, which stays mapped for as long as its process runs */
 	bool position_independent; /* so a plain constant is never an address */
 	u64 toc;		   /* the value of `toc_register` in struct arch */
 	u64 tls_address;	   /* of the block's initial image */
@@ -131,6 +151,13 @@ const struct object_traits *object__traits(const struct object *object);
 enum object_problem object__problem(struct object *object, const char **message);
 /* The same message if its file is missing, changed or damaged; else NULL, with no search. */
 const char *object__why_no_file(const struct object *object);
+/*
+ * "/proc/PID/root" of a recorded process that is still alive and maps it, or NULL. Files that
+ * belong with the object may exist only there, in the process's container.
+ */
+const char *object__process_root(const struct object *object);
+/* How to build it with debug info, in its own language's flags, as a clause for a message. */
+const char *object__build_remedy(const struct object *object);
 /* When its file was last written, in seconds since the epoch; 0 if it has none. */
 s64 object__modified_at(const struct object *object);
 
@@ -145,6 +172,11 @@ bool object__address_in_mapping(const struct object *object, u64 start, u64 file
 				u64 run_time, u64 *address);
 /* The link-time address of a byte of the file. False if that is not loaded. */
 bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address);
+/*
+ * The file offsets of the segment of code that overlaps those from `*start` up to `*end`, in their
+ * place. False if there is none.
+ */
+bool object__code_segment(const struct object *object, u64 *start, u64 *end);
 /* What kind of memory an address is in. */
 enum region object__region(const struct object *object, u64 address);
 /*

@@ -106,6 +106,7 @@ void object__load_regions(struct object *object)
 {
 	const struct elf_file *file = object->binary;
 
+	object->traits.is_program = is_executable(file);
 	vec__for_each(section, &file->sections)
 		add_section(object, section);
 	vec__for_each(segment, &file->segments) {
@@ -113,7 +114,7 @@ void object__load_regions(struct object *object)
 			add_segment(object, segment);
 		if (segment->p_type == PT_TLS)
 			object->traits.tls_address = segment->p_vaddr;
-		if (segment->p_type == PT_TLS && is_executable(file)) {
+		if (segment->p_type == PT_TLS && object->traits.is_program) {
 			object->traits.tls_size = segment->p_memsz;
 			object->traits.tls_align = MAX(segment->p_align, 1);
 		}
@@ -171,6 +172,21 @@ static bool find_offset(const struct object *object, u64 file_offset, bool with_
 bool object__address_of_offset(const struct object *object, u64 file_offset, u64 *address)
 {
 	return find_offset(object, file_offset, false, address);
+}
+
+bool object__code_segment(const struct object *object, u64 *start, u64 *end)
+{
+	if (!object->binary)
+		return false;
+	vec__for_each(segment, &object->binary->segments) {
+		if (segment->p_type == PT_LOAD && segment->p_flags & PF_X &&
+		    segment->p_offset < *end && segment->p_offset + segment->p_filesz > *start) {
+			*start = segment->p_offset;
+			*end = segment->p_offset + segment->p_filesz;
+			return true;
+		}
+	}
+	return false;
 }
 
 bool object__address_in_mapping(const struct object *object, u64 start, u64 file_offset,

@@ -13,6 +13,11 @@ void symbol_table__deinit(struct symbol_table *table)
 	hash_index__deinit(&table->by_name);
 }
 
+const char *symbol_table__keep_name(struct symbol_table *table, const char *name)
+{
+	return printable(&table->names, arena__strdup(&table->names, name));
+}
+
 const char *symbol_table__clean_name(struct symbol_table *table, const char *name)
 {
 	const char *version = strchr(name, '@');

@@ -32,6 +32,8 @@ struct symbol_table {
 /* Frees its lists and names. */
 void symbol_table__deinit(struct symbol_table *table);
 
+/* A printable copy of `name`, which the table owns. */
+const char *symbol_table__keep_name(struct symbol_table *table, const char *name);
 /* `name`, without a version and made printable. It may still point into `name`. */
 const char *symbol_table__clean_name(struct symbol_table *table, const char *name);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/lines.h"
 #include "util/recording/data-source.h"
 #include "util/recording/recording.h"
 
@@ -67,16 +68,17 @@ void profile_filters__describe(const struct profile_filters *typed, struct textb
 static int read_names(struct sample_filter *filter, name_list *names, const char *path,
 		      struct error *error)
 {
-	FILE *file = fopen(path, "r");
-	char *line __autofree = NULL;
-	size_t capacity = 0, before = names->len;
+	struct line_reader lines = { .file = fopen(path, "re") };
+	size_t before = names->len;
+	struct error cause;
 
-	if (!file)
-		return error__set(error, "%s: cannot read this list of names: %s", path,
-				  strerror(errno));
-	while (getline(&line, &capacity, file) > 0)
+	if (!lines.file)
+		return error__set(error, "%s: cannot read this list of names: %m", path);
+	for (const char *line; (line = line_reader__next(&lines));)
 		add_name(filter, names, line, strlen(line));
-	fclose(file);
+	if (line_reader__close(&lines, &cause))
+		return error__set(error, "%s: cannot read this list of names: %s", path,
+				  cause.message);
 	return names->len > before ? 0 : error__set(error, "%s: it lists no names", path);
 }
 

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 #include "lib/printable.h"
+#include "util/object/build-id.h"
 #include "util/recording/dso-table.h"
+#include "util/recording/host-clock.h"
 
 #define JIT_MAP_PATH "/tmp/perf-%d.map"
 
@@ -15,7 +16,9 @@ void dso_table__deinit(struct dso_table *table)
 			object__close((*entry)->object);
 	}
 	vec__deinit(&table->dsos);
-	u64map__deinit(&table->by_path);
+	u64map__deinit(&table->by_identity);
+	u64map__deinit(&table->last_mapped);
+	u64map__deinit(&table->has_two_ids);
 	u64map__deinit(&table->build_ids);
 	strpool__deinit(&table->paths);
 }
@@ -62,28 +65,49 @@ static void name_dso(struct dso_entry *entry)
 	entry->dso.long_name = printable(arena, long_name);
 }
 
-static bool may_be_equal(u64 a, u64 b)
+/*
+ * A dso is filed under three keys: its whole identity, that without the generation, and its path
+ * alone. The last two lead to the newest such dso, for mappings that say less of their file: perf
+ * gives no generation for a process that was already running, and an old MMAP record has no inode.
+ */
+enum key_detail {
+	KEY_WHOLE,
+	KEY_INODE,
+	KEY_PATH,
+	NR_KEYS
+};
+
+static u64 identity_key(enum dso_kind kind, const char *path, const struct file_identity *identity,
+			enum key_detail detail)
 {
-	return !a || !b || a == b;
+	u64 key = hash__add(hash__add(0, kind), (uintptr_t)path);
+
+	if (detail == KEY_PATH || (!identity->inode && !identity->build_id.size))
+		return key;
+	key = hash__add_bytes(hash__add(key, identity->inode), identity->build_id.bytes,
+			      identity->build_id.size);
+	return detail == KEY_INODE || !identity->inode_generation ?
+		       key :
+		       hash__add(key, identity->inode_generation);
 }
 
-static bool may_be_same_file(const struct file_identity *a, const struct file_identity *b)
+/* Whether `known` says nothing of its file beyond this level of detail. */
+static bool says_no_more(const struct dso_entry *known, enum key_detail detail)
 {
-	if (a->build_id.size && b->build_id.size)
-		return !memcmp(&a->build_id, &b->build_id, sizeof(a->build_id));
-	return may_be_equal(a->inode, b->inode) &&
-	       may_be_equal(a->inode_generation, b->inode_generation);
+	return identity_key(known->dso.kind, known->path, &known->identity, KEY_WHOLE) ==
+	       identity_key(known->dso.kind, known->path, &known->identity, detail);
 }
 
 struct dso_entry *dso_table__get(struct dso_table *table, enum dso_kind kind, const char *path,
 				 const struct file_identity *identity)
 {
-	struct dso_entry *newest, *entry;
+	struct dso_entry *entry = NULL;
 
 	path = strpool__intern(&table->paths, path);
-	newest = u64map__get_pointer(&table->by_path, (uintptr_t)path);
-	for (entry = newest; entry; entry = entry->same_path) {
-		if (entry->dso.kind == kind && may_be_same_file(&entry->identity, identity))
+	for (enum key_detail detail = 0; detail < NR_KEYS; detail++) {
+		entry = u64map__get_pointer(&table->by_identity,
+					    identity_key(kind, path, identity, detail));
+		if (entry && says_no_more(entry, detail))
 			return entry;
 	}
 	entry = arena__new(&table->paths.arena, struct dso_entry);
@@ -92,12 +116,47 @@ struct dso_entry *dso_table__get(struct dso_table *table, enum dso_kind kind, co
 		.table = table,
 		.path = path,
 		.identity = *identity,
-		.same_path = newest,
 	};
 	name_dso(entry);
-	u64map__set_pointer(&table->by_path, (uintptr_t)path, entry);
+	for (enum key_detail detail = 0; detail < NR_KEYS; detail++)
+		u64map__set_pointer(&table->by_identity, identity_key(kind, path, identity, detail),
+				    entry);
 	vec__push(&table->dsos, entry);
 	return entry;
+}
+
+/*
+ * A file that is mapped from the path of another, on the same device, has replaced it. If the older
+ * one is mapped again, both exist, as in two containers.
+ */
+static void note_replacement(struct dso_entry *entry, u64 time)
+{
+	u64 key = hash__add(hash__add(0, (uintptr_t)entry->path), entry->identity.device);
+	struct dso_entry *last = u64map__get_pointer(&entry->table->last_mapped, key);
+
+	if (last && time && !entry->nr_mappers)
+		last->was_replaced = true;
+	entry->was_replaced = false;
+	u64map__set_pointer(&entry->table->last_mapped, key, entry);
+}
+
+void dso_entry__note_mapping(struct dso_entry *entry, s32 pid, u64 time)
+{
+	if (entry->identity.inode)
+		note_replacement(entry, time);
+	if (!entry->nr_mappers)
+		entry->first_mapped_at = time;
+	for (size_t i = 0; i < MAX_MAPPERS; i++)
+		if (entry->mappers[i] == pid)
+			return;
+	entry->mappers[entry->nr_mappers ? 1 + (entry->nr_mappers - 1) % (MAX_MAPPERS - 1) : 0] =
+		pid;
+	entry->nr_mappers++;
+}
+
+void dso_table__note_recording(struct dso_table *table, struct timespec written)
+{
+	table->saved_at = MAX(table->saved_at, timespec__nanoseconds(written));
 }
 
 struct dso_entry *dso_table__get_jit(struct dso_table *table, s32 pid)
@@ -128,12 +187,16 @@ void dso_table__add_build_id(struct dso_table *table, const char *path, bool in_
 	enum dso_kind kind = !in_kernel		   ? DSO_FILE :
 			     path__is_module(path) ? DSO_MODULE :
 						     DSO_KERNEL;
+	u64 key = build_id_key(table, kind, path);
+	const struct build_id *earlier = u64map__get_pointer(&table->build_ids, key);
 
 	if (kind == DSO_KERNEL && path[0] != '/' && path[0] != '[' && !strstr(path, "vmlinux"))
 		return; /* a BPF program */
 	if (kind == DSO_KERNEL && path[0] != '[')
 		table->vmlinux = strpool__intern(&table->paths, path);
-	u64map__set_pointer(&table->build_ids, build_id_key(table, kind, path),
+	if (earlier && !build_id__equal(earlier, build_id))
+		u64map__set(&table->has_two_ids, key, true);
+	u64map__set_pointer(&table->build_ids, key,
 			    arena__copy(&table->paths.arena, build_id, sizeof(*build_id)));
 }
 
@@ -149,13 +212,31 @@ const struct build_id *dso__build_id(const struct dso *dso)
 	return in_header ?: &entry->identity.build_id;
 }
 
-static bool was_recorded_here(const struct recording_facts *facts)
+/* What the recording shows of a user's file, beyond its name and build id. */
+static void describe_file(const struct dso_entry *entry, struct object_request *request)
 {
-	struct utsname here;
+	const struct dso_table *table = entry->table;
+	const struct recording_facts *facts = table->facts;
+	u64 time = entry->first_mapped_at ?: facts->first_sample_time ?: *table->first_sample_time;
 
-	return facts->hostname && facts->kernel_release && !uname(&here) &&
-	       !strcmp(facts->hostname, here.nodename) &&
-	       !strcmp(facts->kernel_release, here.release);
+	memcpy(request->mappers, entry->mappers, sizeof(request->mappers));
+	request->device = entry->identity.device;
+	request->inode = entry->identity.inode;
+	/* Such a file is younger than the samples, and its generation is made up. */
+	if (entry->is_injected) {
+		request->recorded_at = facts->modified_at;
+		return;
+	}
+	request->inode_generation = entry->identity.inode_generation;
+	request->saved_at = table->saved_at;
+	if (!request->inode)
+		return;
+	request->build_id_is_late = request->build_id.size;
+	request->path_is_reused =
+		entry->was_replaced || u64map__get(&table->has_two_ids, (uintptr_t)entry->path);
+	if (request->recorded_here && time)
+		host_clock__bounds(facts, table->saved_at, time, &request->mapped_after,
+				   &request->mapped_before);
 }
 
 struct object *dso__object(struct dso *dso)
@@ -174,13 +255,13 @@ struct object *dso__object(struct dso *dso)
 		.build_id = *dso__build_id(dso),
 		.kernel_release = facts->kernel_release,
 		.machine = facts->arch,
-		.inode = entry->identity.inode,
-		.inode_generation = entry->identity.inode_generation,
 		.recorded_at = facts->recorded_at,
 		.address_is_hidden =
 			dso->kind == DSO_KERNEL && !entry->kernel_start && !entry->kernel_anchor,
-		.recorded_here = was_recorded_here(facts),
+		.recorded_here = host_clock__is_this_host(facts),
 	};
+	if (request.kind == OBJECT_USER)
+		describe_file(entry, &request);
 	entry->object = object__open(&request, &entry->table->search);
 	return entry->object;
 }

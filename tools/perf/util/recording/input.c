@@ -239,6 +239,7 @@ static int add_source(struct recording *recording, const char *name, int fd, boo
 	source.end = source.next + status.st_size;
 	vec__push(&recording->sources, source);
 	recording->facts.modified_at = MAX(recording->facts.modified_at, status.st_mtime);
+	dso_table__note_recording(&recording->machine.dsos, status.st_mtim);
 	return 0;
 }
 

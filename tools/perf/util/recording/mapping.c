@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the records that map memory mean for a machine. */
+#include <fnmatch.h>
 #include <sys/mman.h>
+#include <sys/sysmacros.h>
 
 #include "util/recording/machine.h"
 
 /* No kernel's text, data and .bss together are larger. */
 #define KERNEL_IMAGE_SPAN (256ULL << 20)
 
+#define SMALL_PAGE 4096
+#define HUGE_PAGE (2ULL << 20)
+
 struct mmap_record {
+	u64 time;
 	s32 pid, tid;
 	struct map map;
 	struct file_identity identity;
@@ -34,7 +40,9 @@ static void read_identity(struct cursor *body, u16 misc, struct file_identity *i
 		identity->build_id.size = MIN(stated, BUILD_ID_MAX);
 		cursor__copy(&bytes, identity->build_id.bytes, identity->build_id.size);
 	} else {
-		cursor__u64(body); /* the device */
+		u32 major = cursor__u32(body), minor = cursor__u32(body);
+
+		identity->device = makedev(major, minor);
 		identity->inode = cursor__u64(body);
 		identity->inode_generation = cursor__u64(body);
 	}
@@ -122,16 +130,78 @@ static struct dso_entry *user_dso(struct dso_table *dsos, const struct mmap_reco
 	return dso_table__get(dsos, DSO_FILE, path, &mmap->identity);
 }
 
+/* A copy of the map at `address`, with no dso if there is none. */
+static struct map map_at(struct maps *maps, u64 address)
+{
+	const struct map *map = maps__find(maps, address);
+
+	return map ? *map : (struct map){ 0 };
+}
+
+/* Whether a mapping could be the huge pages that a program has copied its code to. */
+static bool may_hold_moved_code(const struct map *map)
+{
+	if (!map->dso)
+		return false;
+	if (map->dso->kind == DSO_FILE && !strstr(dso__entry(map->dso)->path, " (deleted)"))
+		return false;
+	return map->is_executable || (map->start | map->end) % HUGE_PAGE == 0;
+}
+
+/* If `part` maps some of a program's code, map the whole of that segment around it. */
+static void restore_code(struct maps *maps, struct map part)
+{
+	u64 start = part.offset, end = part.offset + (part.end - part.start);
+	struct object *object;
+
+	if (!part.dso || part.dso->kind != DSO_FILE || !part.is_executable)
+		return;
+	object = dso__object(part.dso);
+	if (!object__traits(object)->is_program || !object__code_segment(object, &start, &end))
+		return;
+	start -= start % SMALL_PAGE;
+	part.start += start - part.offset;
+	part.end = end_of(part.start, ROUND_UP(end, SMALL_PAGE) - start);
+	part.offset = start;
+	maps__insert(maps, part);
+}
+
+/*
+ * To run from huge pages, a program maps anonymous memory or a deleted hugetlbfs file over its own
+ * code, and copies the code there. That code is still the file's. For a process that did so before
+ * the recording began, perf lists what is left: [file] [anonymous] [file], or two of the three.
+ *
+ * This holds for a program only. A library may have been unloaded, which no record tells, and its
+ * addresses given to a JIT.
+ */
+static void insert_user_map(struct maps *maps, struct map map)
+{
+	const u64 edges[] = { map.start - 1, map.start, map.end - 1, map.end };
+	struct map touched[ARRAY_SIZE(edges)] = { 0 }, below = map_at(maps, edges[0]);
+
+	for (size_t i = 0; i < ARRAY_SIZE(edges) && may_hold_moved_code(&map); i++)
+		touched[i] = map_at(maps, edges[i]);
+	maps__insert(maps, map);
+	for (size_t i = 0; i < ARRAY_SIZE(edges); i++)
+		if (touched[i].dso != map.dso)
+			restore_code(maps, touched[i]);
+	if (below.dso != map.dso && may_hold_moved_code(&below))
+		restore_code(maps, map);
+}
+
 static void map_user(struct machine *machine, struct mmap_record *mmap)
 {
 	struct dso_entry *entry = user_dso(&machine->dsos, mmap);
 
+	if (!entry->nr_mappers)
+		entry->is_injected = !fnmatch("*/jitted-[0-9]*-[0-9]*.so", mmap->path, 0);
+	dso_entry__note_mapping(entry, mmap->pid, mmap->time);
 	mmap->map.dso = &entry->dso;
 	if (entry->dso.kind != DSO_FILE)
 		mmap->map.offset = mmap->map.start;
 	else if (starts_with(mmap->path, "[vdso"))
 		mmap->map.offset = 0; /* old kernels give its address */
-	maps__insert(&machine__thread(machine, mmap->pid, mmap->tid)->space->maps, mmap->map);
+	insert_user_map(&machine__thread(machine, mmap->pid, mmap->tid)->space->maps, mmap->map);
 }
 
 /* Code that the kernel made at run time: a BPF program or an ftrace trampoline. */
@@ -162,7 +232,7 @@ static bool apply_ksymbol(struct machine *machine, struct cursor body)
 bool machine__apply_mapping(struct machine *machine, const struct sideband *record)
 {
 	enum cpumode cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	struct mmap_record mmap = { 0 };
+	struct mmap_record mmap = { .time = record->time };
 
 	if (record->type == PERF_RECORD_KSYMBOL)
 		return apply_ksymbol(machine, record->body);

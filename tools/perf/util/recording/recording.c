@@ -17,6 +17,7 @@ struct recording *recording__open(const char *path, const struct recording_optio
 	recording->aux.built_in = &arm_spe_decoder;
 	recording->error = error;
 	recording->machine.dsos.facts = &recording->facts;
+	recording->machine.dsos.first_sample_time = &recording->counts.first_time;
 	recording->machine.dsos.search = options->search;
 	if (object_search__check(&options->search, error) ||
 	    recording__open_input(recording, path, options->force, error)) {
