@@ -93,6 +93,16 @@ expect_fields
 cp -p other shop
 expect_refusal 'shop: it was changed after it was mapped'
 
+fresh "installed over a build that the cache links to, and linked again when its recording ends"
+cp other shop
+link_into_cache
+cp ran shop
+touch -d '1 day ago' shop
+record_here ids=ran ago=5
+link_into_cache
+touch perf.data
+expect_fields
+
 fresh "the cache has the very inode"
 record_here
 link_into_cache
@@ -122,10 +132,8 @@ mv new shop
 expect_fields
 
 fresh "two files ran from one path, and the header knows the later"
-cp other new
-record_here ids=other later=new
-mkdir -p "root/$PWD"
-cp other "root/$PWD/shop"
+install -D other "root/$PWD/shop"
+record_here ids=other later=other
 expect_fields
 expect_refusal 'it is not the file that was mapped' --symfs root
 

@@ -20,18 +20,22 @@ glob_t identity__cached_builds(const struct object *object)
 	return found;
 }
 
-/* Whether the cache links to this inode under a build id that it no longer has. */
+/* Whether the cache links to this inode, but only under build ids that it no longer has. */
 static bool was_overwritten_in_cache(const struct object *object, const struct elf_file *file)
 {
 	glob_t builds __cleanup(globfree) = identity__cached_builds(object);
+	bool is_linked = false;
 	struct stat status;
 
-	for (size_t i = 0; i < builds.gl_pathc; i++)
-		if (!stat(builds.gl_pathv[i], &status) && status.st_ino == file->status.st_ino &&
-		    status.st_dev == file->status.st_dev &&
-		    !strstr(builds.gl_pathv[i], build_id__text(&file->build_id).hex))
-			return true;
-	return false;
+	for (size_t i = 0; i < builds.gl_pathc; i++) {
+		if (stat(builds.gl_pathv[i], &status) || status.st_ino != file->status.st_ino ||
+		    status.st_dev != file->status.st_dev)
+			continue;
+		if (strstr(builds.gl_pathv[i], build_id__text(&file->build_id).hex))
+			return false;
+		is_linked = true;
+	}
+	return is_linked;
 }
 
 /*
