@@ -23,7 +23,8 @@ static int set_operations(void *target, const char *text, struct error *error)
 
 static int mem_report(struct perf_context *context, int argc, char **argv)
 {
-	struct option_parser parser = { .usage = "perf mem report [<options>]" };
+	struct option_parser parser = { .usage = "perf mem report [<options>]",
+					.letters = REPORT_LETTERS };
 	struct report_command command __cleanup(report_command__deinit);
 	struct profile_request *request = &command.profile.request;
 	char *sort __autofree = NULL;
@@ -36,7 +37,7 @@ static int mem_report(struct perf_context *context, int argc, char **argv)
 	};
 
 	report_command__init(&command, context, &parser);
-	parser.lacking = "-D,--dump-raw-samples --phys-data --data-page-size " REPORT_LACKING;
+	parser.lacking = "-D,--dump-raw-samples -p,--phys-data --data-page-size " REPORT_LACKING;
 	parser.config_keys = REPORT_CONFIG_KEYS;
 	request->weigh_by_latency = true;
 	command.format.show_samples = true;

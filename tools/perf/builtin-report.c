@@ -5,7 +5,8 @@
 
 int cmd_report(struct perf_context *context, int argc, char **argv)
 {
-	struct option_parser parser = { .usage = "perf report [<options>]" };
+	struct option_parser parser = { .usage = "perf report [<options>]",
+					.letters = REPORT_LETTERS " p=parent x=exclude-other" };
 	struct report_command command __cleanup(report_command__deinit);
 
 	report_command__init(&command, context, &parser);

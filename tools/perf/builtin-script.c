@@ -78,7 +78,7 @@ static void add_options(struct script *script, struct option_parser *parser)
 			 "leave out the callers"),
 		OPT_UINT(0, "max-stack", &style->max_stack, "n",
 			 "print no more frames of a call chain (default: 127)"),
-		OPT_ALWAYS_OFF(0, "inline", "always off: inlined functions get no frames"),
+		OPT_INLINE(&style->inlined),
 		OPT_BOOL(0, "short-names", &style->short_names,
 			 "spell types as people do: std::string"),
 		OPT_BOOL(0, "ns", &style->shows_nanoseconds, "give times to the nanosecond"),

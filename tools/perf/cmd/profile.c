@@ -8,6 +8,7 @@
 #include "lib/cli/progress.h"
 #include "ui/stdio/text-filter.h"
 #include "util/profile/collector.h"
+#include "util/profile/parents.h"
 #include "util/trace/trace.h"
 #include "util/view/unknowns.h"
 
@@ -41,6 +42,18 @@ static int turn_skid_on(void *target, const char *text __maybe_unused,
 static void turn_skid_off(void *target)
 {
 	*(enum skid_choice *)target = SKID_CHOICE_OFF;
+}
+
+int option__set_inline(void *target, const char *text __maybe_unused,
+		       struct error *error __maybe_unused)
+{
+	*(enum inline_choice *)target = INLINE_ALL;
+	return 0;
+}
+
+void option__clear_inline(void *target)
+{
+	*(enum inline_choice *)target = INLINE_NONE;
 }
 
 static int set_short_names(void *target, const char *text __maybe_unused,
@@ -118,6 +131,7 @@ void profile_command__add_options(struct profile_command *command,
 	};
 
 	set_itrace(request, NULL, &(struct error){ 0 }); /* the defaults */
+	command->inlined = INLINE_NONE;
 	command->explain_all = context->debug_type_profile;
 	profile_request__add_options(request, context, parser);
 	option_parser__add(parser, options, ARRAY_SIZE(options));
@@ -177,6 +191,16 @@ static bool has_samples(const struct profile *profile, const struct profile_filt
 	return false;
 }
 
+static void find_parents(struct profile *profile, const char *text)
+{
+	regex_t pattern;
+
+	if (regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB))
+		return;
+	profile__find_parents(profile, &pattern);
+	regfree(&pattern);
+}
+
 struct profile *profile_command__collect(struct profile_command *command)
 {
 	struct profile_request *request = &command->request;
@@ -206,6 +230,9 @@ struct profile *profile_command__collect(struct profile_command *command)
 		profile__destroy(profile);
 		return NULL;
 	}
+	profile__add_inlined_frames(profile, command->inlined, request->keep_mangled);
+	if (request->details & PROFILE_PARENT)
+		find_parents(profile, command->parent_pattern ?: DEFAULT_PARENT_PATTERN);
 	if (command->explain_all)
 		explain__print_all(profile, stderr);
 	return profile;

@@ -17,13 +17,24 @@
 #define CMD_PROFILE_H
 
 #include "cmd/context.h"
-#include "util/profile/profile.h"
+#include "util/profile/inlined.h"
 #include "util/view/source-files.h"
+
+/* For --inline and --no-inline, which set an `enum inline_choice`. */
+option_setter option__set_inline;
+void option__clear_inline(void *target);
+
+#define OPT_INLINE(choice)                                                                         \
+	OPT_CALLBACK(0, "inline", OPTION_TARGET(enum inline_choice, choice), NULL,                 \
+		     "give inlined functions frames (default in unwound chains)",                  \
+		     option__set_inline, .unset = option__clear_inline)
 
 struct profile_command {
 	struct profile_request request;
-	struct string_list inputs; /* from -i; none means perf.data */
-	const char *explain;	   /* a symbol, SYMBOL+OFFSET or an address */
+	struct string_list inputs;  /* from -i; none means perf.data */
+	const char *explain;	    /* a symbol, SYMBOL+OFFSET or an address */
+	const char *parent_pattern; /* a valid extended regular expression; NULL: the default */
+	enum inline_choice inlined;
 	int verbose;
 	bool quiet;
 	bool short_names;

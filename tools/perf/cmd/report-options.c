@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The options of `perf report`. cmd/report.c acts on them. */
 #include <ctype.h>
+#include <math.h>
+#include <regex.h>
 #include <string.h>
 
 #include "cmd/report.h"
@@ -45,18 +47,70 @@ static int set_column_widths(void *target, const char *text, struct error *error
 			  MAX_COLUMN_WIDTH);
 }
 
+static int set_parent_pattern(void *target, const char *text, struct error *error)
+{
+	regex_t pattern;
+	int failure = regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB);
+	char cause[sizeof(error->message) / 2];
+
+	if (failure) {
+		regerror(failure, &pattern, cause, sizeof(cause));
+		return error__set(error, "'%s' is no extended regular expression: %s", text, cause);
+	}
+	regfree(&pattern);
+	*(const char **)target = text;
+	return 0;
+}
+
+static int set_time_quantum(void *target, const char *text, struct error *error)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	char *unit;
+	double length = strtod(text, &unit);
+
+	unit += strspn(unit, " ");
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++, length *= 1000) {
+		if (!strcmp(unit, units[i]) && length >= 1 && length < (double)INT64_MAX) {
+			*(u64 *)target = llround(length);
+			return 0;
+		}
+	}
+	return error__set(error, "'%s' is not a time such as 10ms; the units are ns, us, ms and s",
+			  text);
+}
+
+/* The help of --sort, which lists the table of keys and so cannot fall behind it. */
+static const char *describe_keys(struct textbuf *text)
+{
+	textbuf__add(text, "what tells rows apart:");
+	for (size_t i = 0; sort_key__at(i); i++)
+		textbuf__printf(text, " %s", sort_key__at(i)->name);
+	return textbuf__text(text);
+}
+
 static void add_row_options(struct report_command *command, struct option_parser *parser)
 {
 	struct profile_request *request = &command->profile.request;
 	const struct cli_option options[] = {
-		OPT_STRING(
-			's', "sort", &command->format.sort, "key[,key2...]",
-			"what tells rows apart: type typeoff typecln symoff sym dso comm pid tgid cpu srcline srcfile addr mem snoop tlb locked blocked weight local_weight ins_lat local_ins_lat p_stage_cyc local_p_stage_cyc symbol_daddr dso_daddr dcacheline"),
+		OPT_STRING('s', "sort", &command->format.sort, "key[,key2...]",
+			   describe_keys(&command->sort_help)),
 		OPT_STRING(
 			'F', "fields", &command->format.fields, "key[,keys...]",
 			"the columns: any sort key, and overhead overhead_sys overhead_us overhead_children sample period weight1 weight2 weight3 op cache memory snoop dtlb"),
 		OPT_BOOL('H', "hierarchy", &command->format.hierarchy,
 			 "nest the rows, one level for each key"),
+		OPT_CALLBACK(0, "parent", &command->profile.parent_pattern, "regex",
+			     "the callers that the key parent looks for; adds that key",
+			     set_parent_pattern),
+		OPT_BOOL(0, "exclude-other", &command->excludes_other,
+			 "hide the samples that have no such caller"),
+		OPT_STRING(0, "symbol-filter", &command->symbol_part, "text",
+			   "keep the functions that have this in their names"),
+		OPT_CALLBACK(0, "time-quantum", &request->time_quantum, "time",
+			     "the length of each slice of the key time (default: 100ms)",
+			     set_time_quantum),
+		OPT_BOOL(0, "ns", &command->view.nanoseconds,
+			 "give the key time to the nanosecond"),
 		OPT_BOOL('U', "hide-unresolved", &request->hide_unresolved,
 			 "drop samples in code with no name"),
 		OPT_PERCENT(0, "percent-limit", &command->view.percent_limit,
@@ -68,7 +122,7 @@ static void add_row_options(struct report_command *command, struct option_parser
 		OPT_BOOL(0, "skip-empty", &command->skip_empty,
 			 "leave out events with no samples (default)"),
 		OPT_ALWAYS_OFF('b', "branch-stack", "always off: rows are samples, not branches"),
-		OPT_ALWAYS_OFF(0, "inline", "always off: inlined code counts for its caller"),
+		OPT_INLINE(&command->profile.inlined),
 		OPT_BOOL(0, "mem-mode", &request->weigh_by_latency,
 			 "weigh memory samples by their latency"),
 	};
@@ -160,10 +214,10 @@ void report_command__init(struct report_command *command, struct perf_context *c
 	};
 	read_call_graph_config(&command->style.call_graph, &context->config);
 	parser->lacking = REPORT_LACKING;
-	parser->letters = "c=comms C=cpu d=dsos S=symbols";
 	parser->config = &context->config;
 	parser->config_keys = "report.sort_order=sort " REPORT_CONFIG_KEYS;
 	profile_command__add_options(&command->profile, context, parser);
+	command->profile.inlined = INLINE_UNWOUND;
 	add_row_options(command, parser);
 	add_call_graph_options(command, parser);
 	add_output_options(command, &context->terminal, parser);
@@ -173,5 +227,7 @@ void report_command__init(struct report_command *command, struct perf_context *c
 
 void report_command__deinit(struct report_command *command)
 {
+	textbuf__deinit(&command->sort_help);
+	textbuf__deinit(&command->sort_with_parent);
 	profile_command__deinit(&command->profile);
 }

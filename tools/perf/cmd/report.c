@@ -73,6 +73,8 @@ static int write_pprof(struct report_command *command)
 	int status = EXIT_SUCCESS;
 
 	command->profile.request.details = PPROF_DETAILS;
+	/* Its frames are part of a format, which profile stores add up across versions. */
+	command->profile.inlined = INLINE_NONE;
 	profile = profile_command__collect(&command->profile);
 	if (!profile)
 		return EXIT_FAILURE;
@@ -118,13 +120,36 @@ static int settle_format(struct report_command *command, const struct option_par
 
 	if (!options->default_sort)
 		options->default_sort = is_memory ? REPORT_MEMORY_SORT : DEFAULT_SORT;
+	if (command->profile.parent_pattern) {
+		textbuf__printf(&command->sort_with_parent, "%s,parent",
+				options->sort					   ?:
+					options->fields && *options->fields != '+' ? "" :
+										     "+");
+		options->sort = textbuf__text(&command->sort_with_parent);
+	}
 	if (report_format__init(format, options, error))
 		return -1;
+	if (command->excludes_other && !(format->details & PROFILE_PARENT))
+		return error__set(error,
+				  "--exclude-other needs --parent, to say which callers count");
+	if (!(format->details & PROFILE_TIME_SLICE) &&
+	    (command->view.nanoseconds || command->profile.request.time_quantum))
+		return error__set(error,
+				  "--ns and --time-quantum are for the sort key time; add -s time");
 	/* A caller has no data type of its own, so with these keys its rows must be asked for. */
 	if ((format->details & PROFILE_TYPES || options->hierarchy || is_memory) &&
 	    !option_parser__given(parser, "children"))
 		options->children = false;
 	return report_format__init(format, options, error);
+}
+
+static bool keeps_sample(const struct key_source *source, const void *context)
+{
+	const struct report_command *command = context;
+	const char *symbol = source->code->symbol_name;
+
+	return (!command->excludes_other || source->entry->parent) &&
+	       (!command->symbol_part || (symbol && strstr(symbol, command->symbol_part)));
 }
 
 static void settle_view(struct report_command *command, const struct option_parser *parser)
@@ -138,6 +163,8 @@ static void settle_view(struct report_command *command, const struct option_pars
 	else if (option_parser__given(parser, "group"))
 		view->grouping = GROUPING_FORCED;
 	view->short_names = command->code.short_names;
+	view->keeps = keeps_sample;
+	view->keeps_context = command;
 	view->keep_empty_events = !command->skip_empty;
 	view->verbose = command->profile.verbose && !command->json;
 }
@@ -154,6 +181,15 @@ static void settle_style(struct report_command *command, const struct terminal *
 	style->sort_order = command->format.sort || command->format.fields ?
 				    command->format.sort :
 				    command->format.default_sort;
+}
+
+static bool has_times(const struct profile *profile)
+{
+	vec__for_each(entry, &profile->entries) {
+		if (entry->last_time)
+			return true;
+	}
+	return false;
 }
 
 /* Match what was asked for with what the recordings turned out to have. */
@@ -183,6 +219,15 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 	if (!option_parser__given(parser, "group-sort-idx") &&
 	    (command->json || (command->view.grouping == GROUPING_FORCED && !has_groups)))
 		command->view.sort_slot = profile__main_twin(profile, 0);
+	if (format->details & PROFILE_TIME_SLICE && !has_times(profile))
+		return error__set(error,
+				  "%s has no times for the key time; record with `perf record -T`",
+				  input);
+	if (format->details & PROFILE_PARENT && !has_call_chains)
+		return error__set(
+			error,
+			"%s has no call chains for the key parent; record with `perf record -g`",
+			input);
 	if (has_call_chains)
 		return 0;
 	if (command->call_graph && command->style.call_graph.style != CALL_GRAPH_NONE)
@@ -213,6 +258,7 @@ static int show_rows(struct report_command *command, struct terminal *terminal,
 		     struct profile *profile, const struct report_format *format)
 {
 	struct report_view view;
+	int status = EXIT_SUCCESS;
 
 	if (command->code.tui)
 		return tui__report(&(struct tui_request){ profile, &command->code, terminal },
@@ -223,11 +269,15 @@ static int show_rows(struct report_command *command, struct terminal *terminal,
 		report_view__print_json(&view, &command->style.call_graph, stdout);
 	else
 		report_view__print(&view, &command->style, stdout);
-	if (!command->profile.quiet && !has_rows(&view))
+	if (!has_rows(&view) && !command->view.percent_limit &&
+	    (command->symbol_part || command->excludes_other))
+		status = message__fail(
+			"no sample passes --symbol-filter or --exclude-other; leave it out to see what is there");
+	else if (!command->profile.quiet && !has_rows(&view))
 		message__note("Note: no row has %g%% of the samples; lower --percent-limit.",
 			      command->view.percent_limit);
 	report_view__deinit(&view);
-	return EXIT_SUCCESS;
+	return status;
 }
 
 static bool shows_names_from_files(const struct report_format *format)
@@ -269,7 +319,8 @@ static int report(struct report_command *command, struct terminal *terminal,
 
 #define TEXT_OPTIONS "field-separator", "column-widths", "show-cpu-utilization"
 #define ROW_OPTIONS                                                                                \
-	"sort", "fields", "hierarchy", "children", "call-graph", "percent-limit", "explain"
+	"sort", "fields", "hierarchy", "children", "call-graph", "percent-limit", "explain",       \
+		"parent", "exclude-other", "symbol-filter", "time-quantum", "ns"
 #define FILTER_OPTIONS "comms", "dsos", "symbols", "pid", "tid", "cpu", "time"
 
 /* An option that the chosen output could only ignore is a mistake. */
@@ -334,6 +385,8 @@ int report_command__run(struct report_command *command, struct perf_context *con
 			MAX_STACK_LIMIT);
 	if (command->stats || command->header_only)
 		return print_summaries(command, &context->terminal);
+	if (command->pprof && command->profile.inlined == INLINE_ALL)
+		return message__usage("--inline cannot be used with --pprof");
 	if (command->pprof && !strcmp(command->pprof, "-") && context->terminal.is_interactive)
 		return message__usage(
 			"a pprof profile is binary; name a file, or redirect standard output");

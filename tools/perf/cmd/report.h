@@ -13,17 +13,19 @@
 	"local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked,blocked,local_ins_lat,local_p_stage_cyc"
 
 #define REPORT_LACKING                                                                             \
-	"-D,--dump-raw-trace -I,--show-info -m,--modules -p,--parent "                             \
-	"-T,--threads -x,--exclude-other --addr2line --addr2line-style "                           \
-	"--demangle-kernel --disable-order --full-source-path "                                    \
-	"--ignore-callees --ignore-vmlinux --kallsyms --latency --mmaps --ns --objdump "           \
-	"--parallelism --pretty --raw-trace --samples "                                            \
-	"--show-on-off-events --show-ref-call-graph --socket-filter --switch-off "                 \
-	"--switch-on --symbol-filter --tasks --time-quantum --total-cycles --unwind-style --gtk"
+	"-D,--dump-raw-trace -I,--show-info -m,--modules -T,--threads --addr2line "                \
+	"--addr2line-style --demangle-kernel --disable-order --full-source-path "                  \
+	"--ignore-callees --ignore-vmlinux --kallsyms --latency --mmaps --objdump "                \
+	"--parallelism --pretty --raw-trace --samples --show-on-off-events "                       \
+	"--show-ref-call-graph --socket-filter --switch-off --switch-on --tasks "                  \
+	"--total-cycles --unwind-style --gtk"
 
 #define REPORT_CONFIG_KEYS                                                                         \
 	"report.percent-limit=percent-limit report.children=children "                             \
 	"report.group=group report.skip-empty=skip-empty hist.percentage=percentage"
+
+/* mem report gives -p and -x to other options, so each command adds its own to these. */
+#define REPORT_LETTERS "c=comms C=cpu d=dsos S=symbols"
 
 struct report_command {
 	struct profile_command profile;
@@ -33,6 +35,9 @@ struct report_command {
 	struct code_options code; /* for the TUI */
 	const char *call_graph;	  /* the argument of -g; "" for none */
 	const char *pprof;
+	const char *symbol_part; /* of --symbol-filter */
+	bool excludes_other;
+	struct textbuf sort_help, sort_with_parent;
 	bool group, skip_empty, inverted;
 	bool stdio, json, stats, header_only;
 };

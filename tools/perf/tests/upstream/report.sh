@@ -40,6 +40,9 @@ report --stdio -i chains.data -s typeoff
 report --stdio -i chains.data --no-children -s sym -g fractal,40
 report --stdio -i chains.data --no-children -g flat
 report --stdio -i chains.data --no-children -g folded,count
+report --stdio -i chains.data --no-children -p buy|main
+report --stdio -i chains.data --no-children -s parent -p sell -x
+report --stdio -i flat.data -s time,sym --time-quantum 50us
 mem report --stdio -i memory.data -T
 mem report --stdio -i memory.data -s sym -F overhead,op,cache,memory,snoop,dtlb,sym
 diff flat.data other.data

@@ -16,6 +16,7 @@ void script_line__deinit(struct script_line *line)
 {
 	textbuf__deinit(&line->text);
 	vec__deinit(&line->event_fields);
+	vec__deinit(&line->inlined);
 	source_lines__deinit(&line->source_lines);
 }
 
@@ -65,6 +66,12 @@ static void add_printable(struct script_line *line, const char *text)
 	textbuf__add(&line->text, printable(&arena, text));
 }
 
+static void add_line_number(struct script_line *line, const struct source_line *source)
+{
+	add_printable(line, line->style->shows_full_source_path ? source->path : source->name);
+	textbuf__printf(&line->text, ":%u", source->number);
+}
+
 static void add_source_line(struct script_line *line, struct place place,
 			    const struct location *location)
 {
@@ -74,13 +81,10 @@ static void add_source_line(struct script_line *line, struct place place,
 		return;
 	textbuf__add(&line->text, "\n  ");
 	if (location->object &&
-	    source_lines__find(&line->source_lines, location->object, location->address, &source)) {
-		add_printable(line,
-			      line->style->shows_full_source_path ? source.path : source.name);
-		textbuf__printf(&line->text, ":%u", source.number);
-	} else {
+	    source_lines__find(&line->source_lines, location->object, location->address, &source))
+		add_line_number(line, &source);
+	else
 		textbuf__printf(&line->text, "%s[%" PRIx64 "]", place.dso->name, location->address);
-	}
 }
 
 static void add_code(struct script_line *line, u64 address, struct place place)
@@ -97,17 +101,70 @@ static void add_code(struct script_line *line, u64 address, struct place place)
 		add_source_line(line, place, &location);
 }
 
+/* As upstream has it: the offset is from the real function, and the mark replaces the file. */
+static void add_source_frame(struct script_line *line, u64 address, struct place place,
+			     struct location location, const struct source_frame *frame)
+{
+	textbuf__add(&line->text, "\t");
+	script_line__add_hex(line, address);
+	if (frame->inlined && line->fields & FIELD(SYM)) {
+		textbuf__printf(&line->text, " %s",
+				line->style->keeps_mangled ?
+					frame->inlined->name :
+					object__symbol_name(location.object, frame->inlined));
+		if (line->fields & FIELD(SYMOFF))
+			textbuf__printf(&line->text, "+0x%" PRIx64,
+					location.address - location.symbol->address);
+	} else if (!frame->inlined) {
+		script_line__add_symbol(line, &location);
+		script_line__add_dso(line, place);
+	}
+	if (line->fields & FIELD(SRCLINE) && frame->line.number) {
+		textbuf__add(&line->text, "\n  ");
+		add_line_number(line, &frame->line);
+	}
+	textbuf__add(&line->text, frame->inlined ? INLINED_SUFFIX "\n" : "\n");
+}
+
+/* False, with nothing added, if no inlined function is to be shown there. */
+static bool add_inlined_frames(struct script_line *line, struct frame frame, struct place place,
+			       bool is_caller)
+{
+	const struct sample *sample = line->sample;
+	struct location location;
+
+	if (!(line->fields & (FIELD(SYM) | FIELD(SRCLINE))) ||
+	    !inline_choice__covers(line->style->inlined, sample->event,
+				   frame.cpumode == CPUMODE_USER))
+		return false;
+	location = place__locate(place);
+	if (!location.object || !location.symbol)
+		return false;
+	/* A return address may be past the end of the inlined code that made the call. */
+	source_lines__find_inlined(
+		&line->source_lines, location.object,
+		location.address - (is_caller && sample->chain_kind == CHAIN_OF_RETURN_ADDRESSES),
+		&line->inlined);
+	vec__for_each(each, &line->inlined)
+		add_source_frame(line, frame.address, place, location, each);
+	return line->inlined.len;
+}
+
 static void add_call_chain(struct script_line *line)
 {
 	struct frame_walk walk = sample__frames(line->sample);
-	unsigned int left = line->style->max_stack;
 	struct frame frame;
 
 	textbuf__add(&line->text, "\n");
-	while (left-- && frame_walk__next(&walk, &frame)) {
+	for (unsigned int depth = 0;
+	     depth < line->style->max_stack && frame_walk__next(&walk, &frame); depth++) {
+		struct place place =
+			thread__place(line->sample->thread, frame.cpumode, frame.address);
+
+		if (add_inlined_frames(line, frame, place, depth))
+			continue;
 		textbuf__add(&line->text, "\t");
-		add_code(line, frame.address,
-			 thread__place(line->sample->thread, frame.cpumode, frame.address));
+		add_code(line, frame.address, place);
 		textbuf__add(&line->text, "\n");
 	}
 }

@@ -7,12 +7,14 @@
 
 #include "ui/script/fields.h"
 #include "util/dwarf/lines.h"
+#include "util/profile/inlined.h"
 #include "util/trace/options.h"
 
 struct script_style {
 	struct field_choice fields;
 	unsigned int max_stack;
 	unsigned int dso_width; /* to pad their names to */
+	enum inline_choice inlined;
 	bool hides_call_chains;
 	bool shows_nanoseconds;
 	bool time_from_start, time_from_previous;
@@ -40,6 +42,7 @@ struct script_line {
 	size_t call_width;
 	u64 time_origin;
 	struct source_lines source_lines;
+	source_frames inlined; /* scratch */
 };
 
 /* Frees the text and the line tables. */

@@ -125,7 +125,7 @@ static void print_branches(struct graph_printer *printer, const struct call_node
 
 /* `row_symbol`, if not NULL, begins the row just above, and need not be said again. */
 static void print_tree(struct graph_printer *printer, const struct call_node *root, u64 row_period,
-		       const struct symbol *row_symbol)
+		       const char *row_symbol)
 {
 	const struct call_node *trunk;
 
@@ -135,12 +135,13 @@ static void print_tree(struct graph_printer *printer, const struct call_node *ro
 	textbuf__add(&printer->margin, MARGIN);
 	if (trunk->total.period != row_period) {
 		print_branches(printer, root, row_period);
-	} else if (row_symbol && trunk->place->symbol == row_symbol && !only_successor(trunk)) {
+	} else if (row_symbol && trunk->place->symbol_name == row_symbol &&
+		   !only_successor(trunk)) {
 		if (!count_branches(printer, trunk))
 			return;
 		print_branches(printer, trunk, row_period);
 	} else {
-		if (row_symbol && trunk->place->symbol == row_symbol)
+		if (row_symbol && trunk->place->symbol_name == row_symbol)
 			trunk = only_successor(trunk);
 		fputs(MARGIN "|\n" MARGIN TRUNK, printer->out);
 		print_run(printer, trunk, TRUNK_INDENT);
@@ -183,13 +184,12 @@ static void print_paths(const struct graph_printer *printer, const struct call_g
 	}
 }
 
-static const struct symbol *leading_symbol(const struct report_view *view,
-					   const struct report_row *row)
+static const char *leading_symbol(const struct report_view *view, const struct report_row *row)
 {
 	const struct report_format *format = view->format;
 
 	return report_format__find_key(format, "symbol") == 0 && !format->is_hierarchy ?
-		       row->source.code->symbol :
+		       row->source.code->symbol_name :
 		       NULL;
 }
 

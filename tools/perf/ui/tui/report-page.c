@@ -176,8 +176,11 @@ void report_page__fold_all(struct report_page *page, bool unfolds)
 
 static bool is_in_zoom(const struct key_source *source, const void *context)
 {
-	const struct report_zoom *zoom = context;
+	const struct report_page *page = context;
+	const struct report_zoom *zoom = &page->zoom;
 
+	if (page->options.keeps && !page->options.keeps(source, page->options.keeps_context))
+		return false;
 	return (!zoom->dso_name || zoom->dso_name == source->code->dso_name) &&
 	       (!zoom->kernel || source->code->level == 'k') &&
 	       (!zoom->thread || zoom->thread->tid == source->entry->tid);
@@ -205,12 +208,13 @@ void report_page__build(struct report_page *page)
 {
 	const struct report_columns *columns = &page->format->columns;
 	const struct table_style style = plain_style();
+	struct report_view_options options = page->options;
 	const struct report_table *table;
 
 	report_page__deinit(page);
-	page->options.keeps = is_in_zoom;
-	page->options.keeps_context = &page->zoom;
-	report_view__init(&page->view, page->tui->profile, page->format, &page->options);
+	options.keeps = is_in_zoom;
+	options.keeps_context = page;
+	report_view__init(&page->view, page->tui->profile, page->format, &options);
 	table = report_page__table(page);
 	table_style__key_widths(&style, &page->view, table, page->key_widths);
 	for (u32 i = 0; i < columns->len; i++) {

@@ -25,7 +25,8 @@ struct report_page {
 	struct tui *tui;
 	struct browser browser;
 	const struct report_format *format;
-	struct report_view_options options;
+	struct report_view_options
+		options; /* their `keeps` is the command's, and the zoom adds to it */
 	struct call_graph_options call_graph;
 	struct report_zoom zoom;
 	size_t table_index;

@@ -10,6 +10,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "util/profile/inlined.h"
+
 /* The words of -g, each list in the order of its enum. */
 static const char *const style_words[] = { "none", "graph", "fractal", "flat", "folded", NULL };
 static const char *const order_words[] = { "", "caller", "callee", NULL };
@@ -117,7 +119,7 @@ static const char *source_line_of(struct graph_builder *builder, struct path_ste
 	struct object_address code = { step.place->object,
 				       step.place->address - step.is_return_address };
 
-	return profile__source_line(builder->profile, code);
+	return step.place->source_line ?: profile__source_line(builder->profile, code);
 }
 
 static struct node_key key_of(struct graph_builder *builder, const struct call_node *parent,
@@ -147,6 +149,10 @@ static const char *name_of(struct graph_builder *builder, struct path_step step)
 	if (builder->options->key == CALL_KEY_FUNCTION)
 		return place->symbol_name;
 	line = source_line_of(builder, step);
+	if (line && place->is_inlined)
+		return arena__printf(arena, "%.*s %s" INLINED_SUFFIX,
+				     (int)(strlen(place->symbol_name) - strlen(INLINED_SUFFIX)),
+				     place->symbol_name, line);
 	if (line)
 		return arena__printf(arena, "%s %s", place->symbol_name, line);
 	return arena__printf(arena, "%s +%" PRIu64, place->symbol_name,

@@ -14,6 +14,8 @@
 /* After this many samples in globals, an instruction's function is analysed early. */
 #define MANY_DATA_HINTS 256
 
+#define DEFAULT_TIME_QUANTUM 100000000 /* 100 ms, as upstream */
+
 struct collector {
 	struct profile *profile;
 	const struct profile_request *request;
@@ -232,6 +234,9 @@ static void describe_details(struct collector *collector, const struct sample *s
 	}
 	if (details & PROFILE_COMM)
 		key->comm = sample->thread->comm;
+	if (details & PROFILE_TIME_SLICE)
+		key->time_slice = sample->time - sample->time % (collector->request->time_quantum ?:
+									 DEFAULT_TIME_QUANTUM);
 	if (details & PROFILE_CPU)
 		key->cpu = sample->cpu;
 	if (details & PROFILE_CALL_CHAIN)
@@ -243,10 +248,10 @@ static bool same_key(const struct profile_entry *a, const struct profile_entry *
 {
 	return a->code == b->code && a->event == b->event && a->skid == b->skid &&
 	       a->chain == b->chain && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
-	       a->cpu == b->cpu && a->caller == b->caller && a->data == b->data &&
-	       a->data_address == b->data_address && a->data_source == b->data_source &&
-	       a->weight == b->weight && a->instruction_latency == b->instruction_latency &&
-	       a->weight3 == b->weight3;
+	       a->cpu == b->cpu && a->time_slice == b->time_slice && a->caller == b->caller &&
+	       a->data == b->data && a->data_address == b->data_address &&
+	       a->data_source == b->data_source && a->weight == b->weight &&
+	       a->instruction_latency == b->instruction_latency && a->weight3 == b->weight3;
 }
 
 static u64 hash_key(const struct profile_entry *key)
@@ -260,7 +265,7 @@ static u64 hash_key(const struct profile_entry *key)
 		(u64)key->cpu << 32 | (u32)key->instruction_latency << 16 | key->weight3,
 		key->data_address,
 		key->data_source,
-		key->weight,
+		key->weight ^ key->time_slice,
 	};
 
 	return hash__add_bytes(0, words, sizeof(words));

@@ -33,6 +33,8 @@ enum profile_detail {
 	PROFILE_CALL_CHAIN = 1 << 8,
 	/* Keep an entry whose own code is hidden if one of its callers is not. */
 	PROFILE_HIDDEN_CALLEES = 1 << 9,
+	PROFILE_TIME_SLICE = 1 << 16,
+	PROFILE_PARENT = 1 << 17, /* the caller must set it after collecting: see parents.h */
 };
 
 struct profile_request {
@@ -45,6 +47,7 @@ struct profile_request {
 	unsigned int nr_threads; /* 0: one for each CPU */
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
+	u64 time_quantum;	 /* nanoseconds in a time slice; 0: the default */
 	bool force;
 	bool keep_mangled;
 	bool keep_events_apart; /* for comparing the inputs */
@@ -89,6 +92,9 @@ struct profile_place {
 	const char *dso_path;
 	char level;	/* as in upstream's "[.]": '.' user, 'k' kernel, 'g', 'u' guest, 'H' */
 	bool is_hidden; /* by the dso or symbol filter; seen only in call chains */
+	/* Only in the frames of inlined.h, where several functions share one address. */
+	const char *source_line; /* "file.c:12", or NULL */
+	bool is_inlined;
 };
 
 /* Of a frame that is no return address, but an end of a branch that the LBR recorded. */
@@ -115,6 +121,8 @@ struct profile_entry {
 	enum sample_skid skid;
 
 	s32 pid, tid;			   /* PROFILE_THREAD */
+	u64 time_slice;			   /* PROFILE_TIME_SLICE: when it starts */
+	const char *parent;		   /* PROFILE_PARENT; NULL if no function matches */
 	s32 cpu;			   /* PROFILE_CPU; -1 if not recorded */
 	const char *comm;		   /* PROFILE_COMM */
 	u64 data_source;		   /* PROFILE_DATA_SOURCE: union perf_mem_data_src */

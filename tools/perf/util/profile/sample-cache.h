@@ -34,7 +34,7 @@ struct cache_slot {
 static inline bool sample__is_plain(const struct sample *sample, unsigned int details)
 {
 	return !(sample->nr_callchain | sample->addr | sample->data_src | sample->weight |
-		 (details & (PROFILE_CPU | PROFILE_WEIGHT)));
+		 (details & (PROFILE_CPU | PROFILE_TIME_SLICE | PROFILE_WEIGHT)));
 }
 
 /* The key of a plain sample; what `details` does not ask for is 0. */

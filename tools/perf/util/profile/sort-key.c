@@ -67,7 +67,28 @@ static void format_cpu(const struct key_source *source __maybe_unused,
 	textbuf__printf(text, "%.3d", (s32)value->number);
 }
 
+static struct key_value time_value(const struct key_source *source)
+{
+	return (struct key_value){ .number = source->entry->time_slice };
+}
+
+static void format_time(const struct key_source *source __maybe_unused,
+			const struct key_value *value, const struct key_style *style,
+			struct textbuf *text)
+{
+	const u64 second = 1000000000, microsecond = 1000;
+
+	textbuf__printf(text, "%" PRIu64 ".%0*" PRIu64, value->number / second,
+			style->nanoseconds ? 9 : 6,
+			value->number % second / (style->nanoseconds ? 1 : microsecond));
+}
+
 /* Code */
+
+static struct key_value parent_value(const struct key_source *source)
+{
+	return (struct key_value){ .name = source->entry->parent ?: "[other]" };
+}
 
 static struct key_value dso_value(const struct key_source *source)
 {
@@ -161,6 +182,8 @@ static const char *source_line_of(const struct key_source *source)
 	const struct typed_access *access = source->entry->access;
 	u64 address = code->address;
 
+	if (code->source_line)
+		return code->source_line;
 	if (code != source->entry->code)
 		address--; /* a return address may be on the line after its call */
 	else if (access && source->entry->skid != SKID_NONE && access->address)
@@ -431,6 +454,9 @@ static const struct sort_key keys[] = {
 	  ADDRESS_DIGITS, NULL },
 	{ "dcacheline", "Data Cacheline", PROFILE_DATA_ADDRESS | PROFILE_THREAD, KEY_FITS_TEXT,
 	  dcacheline_value, format_data_address, 0, data_address_width },
+	{ "parent", "Parent symbol", PROFILE_PARENT | PROFILE_CALL_CHAIN, TEXT_KEY, parent_value,
+	  format_name, 0, NULL },
+	{ "time", "Time", PROFILE_TIME_SLICE, KEY_FITS_TEXT, time_value, format_time, 12, NULL },
 };
 
 const struct sort_key *sort_key__at(size_t index)

@@ -26,7 +26,7 @@ struct key_value {
 };
 
 struct key_style {
-	bool verbose;
+	bool verbose, nanoseconds;
 	u64 samples; /* of the row */
 };
 

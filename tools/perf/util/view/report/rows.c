@@ -178,7 +178,8 @@ void report_view__format_cells(struct report_view *view, struct report_row *row)
 	struct textbuf *text = &view->scratch;
 	const struct sort_key *const *keys =
 		&view->format->keys[view->format->level_starts[row->level]];
-	struct key_style style = { view->options.verbose, row->counts[0].self.samples };
+	struct key_style style = { view->options.verbose, view->options.nanoseconds,
+				   row->counts[0].self.samples };
 	u32 nr_keys = keys_in_level(view->format, row->level);
 
 	row->cells = arena__array(&view->arena, const char *, nr_keys);

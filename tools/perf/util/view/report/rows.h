@@ -43,7 +43,7 @@ struct report_view_options {
 	enum event_grouping grouping;
 	bool keep_empty_events;
 	bool relative; /* 100% is what passed the filters */
-	bool verbose, short_names;
+	bool verbose, short_names, nanoseconds;
 	bool chains_start_at_callee; /* as their call graphs will */
 	double percent_limit;
 	unsigned int sort_slot; /* the event of a group to sort by */
