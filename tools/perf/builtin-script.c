@@ -10,12 +10,11 @@
 	"-a,--all-cpus -d,--debug-mode -D,--dump-raw-trace -g,--gen-script -I,--show-info "        \
 	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line "                \
 	"--demangle-kernel --dlarg --dlfilter --dump-unsorted-raw-trace --guest-code "             \
-	"--guestkallsyms --guestmodules --guestmount --guestvmlinux "                              \
-	"--kallsyms --list-dlfilters --max-blocks --merge-callchains --per-event-dump "            \
-	"--show-bpf-events --show-cgroup-events --show-kernel-path --show-lost-events "            \
-	"--show-mmap-events --show-namespace-events --show-on-off-events --show-round-events "     \
-	"--show-switch-events --show-task-events --show-text-poke-events --stop-bt --switch-off "  \
-	"--switch-on --unwind-style --xed"
+	"--guestkallsyms --guestmodules --guestmount --guestvmlinux --kallsyms "                   \
+	"--list-dlfilters --max-blocks --merge-callchains --per-event-dump --show-bpf-events "     \
+	"--show-cgroup-events --show-kernel-path --show-lost-events --show-namespace-events "      \
+	"--show-on-off-events --show-round-events --show-switch-events "                           \
+	"--show-text-poke-events --stop-bt --switch-off --switch-on --unwind-style --xed"
 
 #define DEFAULT_MAX_STACK 127
 #define CALL_TRACE_FIELDS "-ip,-addr,-event,-period,+callindent"
@@ -87,6 +86,10 @@ static void add_options(struct script *script, struct option_parser *parser)
 			 "count time from the sample before"),
 		OPT_BOOL(0, "full-source-path", &style->shows_full_source_path,
 			 "keep the folders in the srcline field"),
+		OPT_BOOL(0, "show-task-events", &script->shows_task_events,
+			 "also print where threads start, change their names and end"),
+		OPT_BOOL(0, "show-mmap-events", &script->shows_mmap_events,
+			 "also print each mapping as it is made"),
 		OPT_BOOL(0, "header", &script->shows_header,
 			 "start with how and where it was recorded"),
 		OPT_BOOL(0, "header-only", &script->shows_only_header,

@@ -175,9 +175,14 @@ static void add_output_options(struct report_command *command, struct terminal *
 			     "cut or pad the columns to these widths", set_column_widths),
 		OPT_BOOL(0, "header", &command->style.shows_recording_header,
 			 "start with how and where it was recorded"),
-		OPT_BOOL(0, "header-only", &command->header_only,
+		OPT_BOOL(0, "header-only", &command->summary.header_only,
 			 "print how and where it was recorded, and stop"),
-		OPT_BOOL(0, "stats", &command->stats, "count the records of each kind, and stop"),
+		OPT_BOOL(0, "tasks", &command->summary.tasks,
+			 "print the threads as a family tree, and stop"),
+		OPT_BOOL(0, "mmaps", &command->summary.mmaps,
+			 "like --tasks, with each process's mappings"),
+		OPT_BOOL(0, "stats", &command->summary.stats,
+			 "count the records of each kind, and stop"),
 	};
 
 	option_parser__add(parser, options, ARRAY_SIZE(options));

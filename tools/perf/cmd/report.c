@@ -3,11 +3,9 @@
 
 #include <string.h>
 
-#include "lib/cli/progress.h"
 #include "ui/export.h"
 #include "ui/json/report.h"
 #include "ui/pprof/pprof.h"
-#include "ui/stdio/recording-summary.h"
 #include "ui/tui/tui.h"
 #include "util/view/events.h"
 
@@ -15,55 +13,6 @@
 #define BRANCH_HISTORY_SORT "srcline,symbol,dso"
 /* Deeper than any kernel allows, and shallow enough to print by recursion. */
 #define MAX_STACK_LIMIT 8192
-
-static int count_records(const struct report_command *command, struct recording *recording,
-			 struct error *error)
-{
-	struct progress progress __cleanup(progress__deinit);
-	const struct read_options options = {
-		.skip_aux = true,
-		.context = &progress,
-		.progress = command->profile.quiet ? NULL : progress__update,
-	};
-
-	progress__init(&progress, "Counting records");
-	return recording__read(recording, &options, error);
-}
-
-static int print_summary(const struct report_command *command, struct terminal *terminal,
-			 const char *path, struct error *error)
-{
-	const struct profile_request *request = &command->profile.request;
-	struct recording_options options = { .search = request->search, .force = request->force };
-	struct recording *recording = recording__open(path, &options, error);
-	int result = 0;
-
-	if (!recording)
-		return -1;
-	/* Count before the pager starts, since it takes the terminal that shows the progress. */
-	if (!command->header_only)
-		result = count_records(command, recording, error);
-	terminal__start_pager(terminal);
-	if (command->header_only || command->style.shows_recording_header)
-		recording__print_header(recording, stdout);
-	if (!command->header_only && !result)
-		recording__print_stats(recording, command->skip_empty, stdout);
-	for (size_t i = 0; !command->profile.quiet && i < recording__warnings(recording).len; i++)
-		message__warning("%s", recording__warnings(recording).items[i]);
-	recording__close(recording);
-	return result;
-}
-
-static int print_summaries(struct report_command *command, struct terminal *terminal)
-{
-	struct error error;
-
-	vec__for_each(path, profile_command__inputs(&command->profile)) {
-		if (print_summary(command, terminal, *path, &error))
-			return message__fail("%s", error.message);
-	}
-	return EXIT_SUCCESS;
-}
 
 static int write_pprof(struct report_command *command)
 {
@@ -326,6 +275,9 @@ static int report(struct report_command *command, struct terminal *terminal,
 /* An option that the chosen output could only ignore is a mistake. */
 static int refuse_conflicts(const struct option_parser *parser)
 {
+	static const char *const not_with_tasks[] = { "json",	   "pprof",	   "header-only",
+						      ROW_OPTIONS, FILTER_OPTIONS, TEXT_OPTIONS,
+						      NULL };
 	const struct {
 		const char *output;
 		const char *const *others;
@@ -338,6 +290,8 @@ static int refuse_conflicts(const struct option_parser *parser)
 		  (const char *const[]){ "fields", "hierarchy", "children", "percent-limit",
 					 "header", TEXT_OPTIONS, NULL } },
 		{ "header-only", (const char *const[]){ ROW_OPTIONS, FILTER_OPTIONS, NULL } },
+		{ "tasks", not_with_tasks },
+		{ "mmaps", not_with_tasks },
 		{ "stats",
 		  (const char *const[]){ "header-only", ROW_OPTIONS, FILTER_OPTIONS, NULL } },
 	};
@@ -357,7 +311,8 @@ static int choose_interface(struct report_command *command, const struct perf_co
 {
 	static const char *const text_flags[] = {
 		"stdio", "stdio-color", "field-separator", "column-widths", "explain", "json",
-		"pprof", "stats",	"header",	   "header-only",   NULL,
+		"pprof", "stats",	"header",	   "header-only",   "tasks",   "mmaps",
+		NULL,
 	};
 	const char *code_flag = code_options__given(parser);
 	int status = code_options__settle(&command->code, &command->profile, context, parser,
@@ -374,6 +329,7 @@ static int choose_interface(struct report_command *command, const struct perf_co
 int report_command__run(struct report_command *command, struct perf_context *context,
 			const struct option_parser *parser)
 {
+	struct summary_options *summary = &command->summary;
 	unsigned int max_stack = command->profile.request.max_stack;
 
 	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
@@ -383,8 +339,10 @@ int report_command__run(struct report_command *command, struct perf_context *con
 		return message__usage(
 			"--max-stack must be from 1 to %d; -g none shows no call graphs",
 			MAX_STACK_LIMIT);
-	if (command->stats || command->header_only)
-		return print_summaries(command, &context->terminal);
+	summary->header = command->style.shows_recording_header;
+	summary->skip_empty = command->skip_empty;
+	if (summary->stats || summary->header_only || summary->tasks || summary->mmaps)
+		return summary__run(summary, &command->profile, &context->terminal);
 	if (command->pprof && command->profile.inlined == INLINE_ALL)
 		return message__usage("--inline cannot be used with --pprof");
 	if (command->pprof && !strcmp(command->pprof, "-") && context->terminal.is_interactive)

@@ -6,7 +6,7 @@
 #define CMD_REPORT_H
 
 #include "cmd/code-flags.h"
-#include "cmd/profile.h"
+#include "cmd/summary.h"
 #include "ui/stdio/report.h"
 
 #define REPORT_MEMORY_SORT                                                                         \
@@ -15,10 +15,9 @@
 #define REPORT_LACKING                                                                             \
 	"-D,--dump-raw-trace -I,--show-info -m,--modules -T,--threads --addr2line "                \
 	"--addr2line-style --demangle-kernel --disable-order --full-source-path "                  \
-	"--ignore-callees --ignore-vmlinux --kallsyms --latency --mmaps --objdump "                \
-	"--parallelism --pretty --raw-trace --samples --show-on-off-events "                       \
-	"--show-ref-call-graph --socket-filter --switch-off --switch-on --tasks "                  \
-	"--total-cycles --unwind-style --gtk"
+	"--ignore-callees --ignore-vmlinux --kallsyms --latency --objdump --parallelism "          \
+	"--pretty --raw-trace --samples --show-on-off-events --show-ref-call-graph "               \
+	"--socket-filter --switch-off --switch-on --total-cycles --unwind-style --gtk"
 
 #define REPORT_CONFIG_KEYS                                                                         \
 	"report.percent-limit=percent-limit report.children=children "                             \
@@ -34,12 +33,13 @@ struct report_command {
 	struct report_style style;
 	struct code_options code; /* for the TUI */
 	const char *call_graph;	  /* the argument of -g; "" for none */
+	struct summary_options summary;
 	const char *pprof;
 	const char *symbol_part; /* of --symbol-filter */
 	bool excludes_other;
 	struct textbuf sort_help, sort_with_parent;
 	bool group, skip_empty, inverted;
-	bool stdio, json, stats, header_only;
+	bool stdio, json;
 };
 
 /* Set the defaults and add the options; the caller may add more before it parses. */

@@ -7,6 +7,7 @@
 
 #include "cmd/script-fields.h"
 #include "ui/stdio/recording-summary.h"
+#include "util/recording/task-events.h"
 #include "util/trace/trace.h"
 
 static bool is_listed(const char *list, const char *name)
@@ -92,6 +93,30 @@ static int print_sample(void *context, const struct sample *sample)
 	return script_line__print(&script->line, stdout);
 }
 
+static void print_task_event(void *context, const struct task_event *event)
+{
+	bool is_mapping = event->type == PERF_RECORD_MMAP || event->type == PERF_RECORD_MMAP2;
+	struct script *script = context;
+	const struct sample writer = {
+		.event = event->event,
+		.thread = event->thread,
+		.pid = event->writer_pid,
+		.tid = event->writer_tid,
+		.cpu = event->cpu,
+		.time = event->time,
+		.cpumode = event->misc & PERF_RECORD_MISC_CPUMODE_MASK,
+	};
+
+	if (!(is_mapping ? script->shows_mmap_events : script->shows_task_events) ||
+	    !sample_filter__covers(&script->filter, &writer) ||
+	    !sample_filter__accepts_thread(&script->filter, event->thread))
+		return;
+	script_line__begin(&script->line, &writer);
+	script_line__format_task_event(&script->line, event);
+	script_line__print(&script->line, stdout); /* terminal__deinit() tells of a failure */
+	script->nr_printed++;
+}
+
 static void show_progress(void *context, size_t done, size_t total)
 {
 	progress__update(&((struct script *)context)->progress, done, total);
@@ -112,6 +137,9 @@ static int print_samples(struct script *script, struct recording *recording)
 		.skip_aux = script->request.skip_aux,
 		.context = script,
 		.sample = print_sample,
+		.task_event = script->shows_task_events || script->shows_mmap_events ?
+				      print_task_event :
+				      NULL,
 		.unwind = !script->style.hides_call_chains,
 		.progress = writes_to_file() ? show_progress : NULL,
 	};

@@ -14,6 +14,7 @@ struct script {
 	struct profile_request request; /* for its filters, and how to read and find files */
 	struct script_style style;
 	const char *graph_functions; /* between commas */
+	bool shows_task_events, shows_mmap_events;
 	bool shows_header, shows_only_header;
 
 	struct sample_filter filter;

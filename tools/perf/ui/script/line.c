@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/printable.h"
+#include "ui/stdio/tasks.h"
 #include "util/recording/data-source.h"
 #include "util/recording/tracepoint.h"
 #include "util/short-names.h"
@@ -340,6 +341,15 @@ void script_line__format(struct script_line *line, const char *type)
 	textbuf__add(&line->text, "\n");
 	if (line->style->short_names)
 		short_names__apply(&line->text, 0);
+}
+
+void script_line__format_task_event(struct script_line *line, const struct task_event *event)
+{
+	line->fields &= ~(FIELD(PERIOD) | FIELD(EVENT));
+	textbuf__truncate(&line->text, 0);
+	add_origin(line);
+	task_event__describe(event, &line->text);
+	textbuf__add(&line->text, "\n");
 }
 
 int script_line__print(const struct script_line *line, FILE *out)

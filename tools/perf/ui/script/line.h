@@ -53,6 +53,9 @@ u64 script_line__begin(struct script_line *line, const struct sample *sample);
 /* Leave the sample's text in `line->text`. `type` is that of the type fields, or NULL. */
 void script_line__format(struct script_line *line, const char *type);
 
+/* Likewise for a record, after starting on a sample that says who wrote it and when. */
+void script_line__format_task_event(struct script_line *line, const struct task_event *event);
+
 /* Write that text. Returns -1 if `out` has failed. */
 int script_line__print(const struct script_line *line, FILE *out);
 

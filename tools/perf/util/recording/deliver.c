@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From the queues to the machine, the AUX decoder and the consumer. */
 #include "util/recording/session.h"
+#include "util/recording/task-events.h"
 
 static __always_inline int pass_to_consumer(struct recording *recording, struct sample *sample)
 {
@@ -227,6 +228,8 @@ int recording__deliver_sideband(struct recording *recording, const struct sideba
 	count_losses(recording, record);
 	recording->counts.broken_records += !machine__apply_task(&recording->machine, record) ||
 					    !machine__apply_mapping(&recording->machine, record);
+	if (recording->options->task_event)
+		recording__announce_task_event(recording, record);
 	return 0;
 }
 

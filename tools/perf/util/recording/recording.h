@@ -18,6 +18,7 @@
 
 struct aux_decoder;
 struct recording;
+struct task_event;
 
 struct recording_options {
 	struct object_search search;
@@ -37,6 +38,8 @@ struct read_options {
 	int (*sample)(void *context, const struct sample *sample);
 	/* Called now and then; `total` is 0 for a pipe. Optional. */
 	void (*progress)(void *context, size_t done, size_t total);
+	/* Gets each record of task-events.h, in its place among the samples. Optional. */
+	void (*task_event)(void *context, const struct task_event *event);
 
 	/*
 	 * Repair the first frames of call chains, and complete those of `perf record --call-graph

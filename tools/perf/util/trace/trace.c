@@ -26,6 +26,13 @@ static int relay_sample(void *context, const struct sample *sample)
 				       lbr_frames__amend(&relay->frames, sample));
 }
 
+static void relay_task_event(void *context, const struct task_event *event)
+{
+	const struct read_options *consumer = ((struct lbr_relay *)context)->consumer;
+
+	consumer->task_event(consumer->context, event);
+}
+
 static void relay_progress(void *context, size_t done, size_t total)
 {
 	const struct read_options *consumer = ((struct lbr_relay *)context)->consumer;
@@ -113,6 +120,7 @@ int trace__read_recording(struct recording *recording, const struct read_options
 		own.context = &relay;
 		own.sample = relay_sample;
 		own.progress = options->progress ? relay_progress : NULL;
+		own.task_event = options->task_event ? relay_task_event : NULL;
 	}
 	result = recording__read(recording, &own, error);
 	lbr_frames__deinit(&relay.frames);
