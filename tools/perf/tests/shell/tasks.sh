@@ -66,6 +66,6 @@ expect_match 'shm/\\x1b'
 
 echo "a pipe, whose samples pass through the reader of LBR call stacks"
 build_shop shop
-make_recording --pipe piped.data shop get_price+0
+make_recording --form pipe piped.data shop get_price+0
 run "$PERF" script --show-task-events -i - <piped.data
 expect_match 'PERF_RECORD_COMM exec: shop:'
