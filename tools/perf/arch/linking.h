@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What linkers and loaders do on one architecture, as its ELF supplement (psABI) and the kernel
- * define it: relocations, call stubs, and code that is patched at boot. Each architecture fills in
+ * define it: relocations, call stubs, boot images and code that is patched at boot.
+ * Each architecture fills in
  * a `struct linking` in arch/NAME/linking.c, and util/object/ does the work. A zero member means
  * that the architecture has no such thing.
  */
@@ -81,6 +82,18 @@ struct linking {
 	const char *descriptor_section;
 	/* How far into a function calls from its own object land, by its symbol's st_other. */
 	u8 (*local_entry)(u8 st_other);
+
+	/* The compressed kernel in a boot image of this architecture; empty if the file is none. */
+	struct cursor (*boot_payload)(struct cursor file);
+	/* A boot image that is no ELF file, but the kernel's memory from _text on. */
+	struct {
+		const char *magic;
+		u16 magic_offset;
+		/* For a kallsyms that lists only code: where _stext is, and what follows the
+		 * constants. */
+		u32 stext_offset;
+		const char *after_constants;
+	} raw_image;
 
 	/* The sizes that the kernel's struct alt_instr has had. */
 	u8 alternative_sizes[2];

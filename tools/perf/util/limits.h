@@ -20,6 +20,9 @@
 #define MAX_XZ_DICTIONARY (128ULL << 20)
 /* The room that one section of a kernel module gets. The rest of it has no addresses. */
 #define MAX_MODULE_SECTION_SIZE (256ULL << 20)
+/* A section of a kernel that is read from memory. A larger one is left out; if that is the code, so
+ * is the kernel. */
+#define MAX_KERNEL_SECTION_SIZE (512ULL << 20)
 /* Read from /sys/kernel/notes. A build id beyond it is not seen, so the kernel has none. */
 #define MAX_KERNEL_NOTES_SIZE 4096
 /*

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* arm64: relocations, the PLT, and what the kernel patches. */
+/* arm64: relocations, the PLT, the boot image, and what the kernel patches. */
 #include "arch/arm64/annotate/arm64.h"
 
 #define BTI_C 0xd503245f
@@ -65,5 +65,6 @@ const struct linking arm64__linking = {
 	.dynamic_types[MEANS_TLS_MODULE] = { R_AARCH64_TLS_DTPMOD },
 	.dynamic_types[MEANS_TLS_DESCRIPTOR] = { R_AARCH64_TLSDESC },
 	.read_stub = read_stub,
+	.raw_image = { "ARM\x64", 0x38, 0x10000, "__init_begin" },
 	.alternative_sizes = { 12 },
 };

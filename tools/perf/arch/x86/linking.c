@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* x86-64: relocations, the PLT, and what the kernel patches. */
+/* x86-64: relocations, the PLT, the boot image, and what the kernel patches. */
 #include "arch/emit.h"
 #include "arch/x86/annotate/x86.h"
 
@@ -60,6 +60,28 @@ static bool undo_thunk(const char *callee, struct insn *insn)
 	return true;
 }
 
+/* A bzImage, by the kernel's "x86 Boot Protocol", version 2.08 on. */
+static struct cursor boot_payload(struct cursor file)
+{
+	enum {
+		SECTOR = 512,
+		SETUP_SECTS = 0x1f1,
+		HEADER = 0x202,
+		PAYLOAD_OFFSET = 0x248
+	};
+	u64 start, size;
+
+	cursor__seek(&file, SETUP_SECTS);
+	start = ((cursor__u8(&file) ?: 4) + 1ULL) * SECTOR;
+	cursor__seek(&file, PAYLOAD_OFFSET);
+	start += cursor__u32(&file);
+	size = cursor__u32(&file);
+	if (file.overrun || memcmp(file.start + HEADER, "HdrS", strlen("HdrS")) != 0)
+		size = 0;
+	cursor__seek(&file, start);
+	return cursor__slice(&file, MIN(size, cursor__left(&file)));
+}
+
 const struct linking x86__linking = {
 	.rules = rules,
 	.dynamic_types[MEANS_ADDRESS] = { R_X86_64_RELATIVE, R_X86_64_64, R_X86_64_GLOB_DAT,
@@ -69,6 +91,7 @@ const struct linking x86__linking = {
 	.dynamic_types[MEANS_TLS_MODULE] = { R_X86_64_DTPMOD64 },
 	.dynamic_types[MEANS_TLS_DESCRIPTOR] = { R_X86_64_TLSDESC },
 	.read_stub = read_stub,
+	.boot_payload = boot_payload,
 	.alternative_sizes = { 12, 14 }, /* it grew in Linux 6.3 */
 	.paravirt_table = "pv_ops",
 	.inlined_at_boot = "*native_@(irq_enable|irq_disable|save_fl)", /* sti, cli, pushf */

@@ -10,13 +10,15 @@ enum packing {
 	PACKING_ZLIB,
 	PACKING_GZIP,
 	PACKING_ZSTD,
-	PACKING_XZ
+	PACKING_XZ,
+	PACKING_LZ4 /* its legacy format, which only kernels use */
 };
 
 enum unpack_result {
 	UNPACKED,
 	TOO_LARGE,
-	CORRUPT
+	CORRUPT,
+	NO_LIBRARY
 };
 
 /* Compressed bytes. */
@@ -36,9 +38,12 @@ int decompress__refuse(u64 file_size, struct error *error);
 /* Zeroed room, to be freed. NULL and an error if this machine has too little memory. */
 u8 *decompress__allocate(size_t size, struct error *error);
 
-/* Whether these bytes start as a gzip, zstd or xz file does. */
+/* Whether these bytes start as a gzip, zstd, xz or legacy lz4 file does. */
 bool decompress__recognises(const u8 *bytes, size_t size);
-/* The contents of such a file, to be freed; or NULL and an error that gives the cause only. */
+/*
+ * The contents of such a file, to be freed; or NULL and an error that gives the cause only. A few
+ * bytes may follow the compressed data, as the size does in a kernel's boot image.
+ */
 u8 *decompress__file(const u8 *bytes, size_t size, size_t *unpacked_size, struct error *error);
 
 #endif

@@ -22,6 +22,8 @@ int regular_file__open(const char *path, struct stat *status, struct error *erro
 	if (!S_ISREG(status->st_mode))
 		return error__set(error, "it is not a regular file");
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	if (fd < 0 && (errno == EACCES || errno == EPERM) && !status->st_uid && geteuid())
+		return error__set(error, "%m (only root may read it)");
 	return fd < 0 ? error__set(error, "%m") : fd;
 }
 
@@ -198,14 +200,11 @@ static int map_bytes(struct elf_file *file, struct error *error)
 	return 0;
 }
 
-static int unpack_bytes(struct elf_file *file, struct error *error)
+int elf_file__unpack(struct elf_file *file, struct cursor packed, struct error *error)
 {
 	size_t size;
-	u8 *bytes;
+	u8 *bytes = decompress__file(packed.start, cursor__left(&packed), &size, error);
 
-	if (!decompress__recognises(file->bytes, file->size))
-		return 0;
-	bytes = decompress__file(file->bytes, file->size, &size, error);
 	if (!bytes)
 		return -1;
 	release_bytes(file);
@@ -224,17 +223,31 @@ static int allow_relocation(struct elf_file *file, struct error *error)
 	return 0;
 }
 
-struct elf_file *elf_file__open(const char *path, struct error *error)
+struct elf_file *elf_file__load(const char *path, struct error *error)
 {
 	struct elf_file *file = xcalloc(1, sizeof(*file));
 
 	file->path = xstrdup(path);
-	if (map_bytes(file, error) || unpack_bytes(file, error) || read_headers(file, error) ||
-	    allow_relocation(file, error)) {
+	if (map_bytes(file, error) ||
+	    (decompress__recognises(file->bytes, file->size) &&
+	     elf_file__unpack(file, cursor__over(file->bytes, file->size, false), error))) {
 		elf_file__close(file);
 		return NULL;
 	}
 	return file;
+}
+
+struct elf_file *elf_file__parse(struct elf_file *file, struct error *error)
+{
+	if (file && !read_headers(file, error) && !allow_relocation(file, error))
+		return file;
+	elf_file__close(file);
+	return NULL;
+}
+
+struct elf_file *elf_file__open(const char *path, struct error *error)
+{
+	return elf_file__parse(elf_file__load(path, error), error);
 }
 
 struct elf_file *elf_file__adopt(const char *path, u8 *bytes, size_t size, struct error *error)
@@ -242,10 +255,7 @@ struct elf_file *elf_file__adopt(const char *path, u8 *bytes, size_t size, struc
 	struct elf_file *file = xmalloc(sizeof(*file));
 
 	*file = (struct elf_file){ xstrdup(path), bytes, size, .is_copy = true };
-	if (!read_headers(file, error))
-		return file;
-	elf_file__close(file);
-	return NULL;
+	return elf_file__parse(file, error);
 }
 
 void elf_file__close(struct elf_file *file)

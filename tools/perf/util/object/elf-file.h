@@ -24,7 +24,8 @@ struct elf_file {
 	char *path;
 	u8 *bytes; /* writable only if the file is relocatable or `is_copy` */
 	size_t size;
-	bool is_copy; /* the bytes are on the heap, not a mapping of `path` */
+	bool is_copy;	/* the bytes are on the heap, not a mapping of `path` */
+	bool is_memory; /* no ELF file, but a kernel's memory: see kernel-memory.h */
 	bool big_endian;
 	u8 pointer_size;
 	Elf *elf;
@@ -70,6 +71,15 @@ FILE *regular_file__fopen(const char *path, struct error *error);
 struct elf_file *elf_file__open(const char *path, struct error *error);
 /* The same for an image on the heap. It takes over `bytes`, even if it fails. */
 struct elf_file *elf_file__adopt(const char *path, u8 *bytes, size_t size, struct error *error);
+/*
+ * The two steps of elf_file__open(), for a file that is wrapped in something else. After the first,
+ * only `path`, the bytes and what stat() tells are set. The second takes NULL, and closes the file
+ * if it fails.
+ */
+struct elf_file *elf_file__load(const char *path, struct error *error);
+struct elf_file *elf_file__parse(struct elf_file *file, struct error *error);
+/* Between those steps: replace its bytes by what `packed`, a part of them, unpacks to. */
+int elf_file__unpack(struct elf_file *file, struct cursor packed, struct error *error);
 /* Takes NULL. */
 void elf_file__close(struct elf_file *file);
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/object/identity.h"
+#include "util/object/kernel-code.h"
 #include "util/object/kernel.h"
 #include "util/object/process.h"
 
@@ -179,6 +180,8 @@ static void try_everywhere(struct object *object, struct finder *finder)
 	if (request->kind == OBJECT_KERNEL)
 		finder__try_debuginfod(finder, WANT_DEBUG_FILE);
 	finder__try_debuginfod(finder, WANT_BINARY);
+	if (request->kind == OBJECT_KERNEL)
+		kernel_code__try_all(object, finder);
 }
 
 static void explain_kernel(struct object *object, const struct finder *finder)
@@ -241,13 +244,14 @@ void object__find_binary(struct object *object)
 	    (object->request.path_is_reused ||
 	     (!object->search.symfs[0] && identity__changed_while_recording(object))))
 		finder.build_id.size = 0;
-	if (object->request.kind == OBJECT_KERNEL && object->request.recorded_here &&
-	    !finder.build_id.size)
+	if (object->request.kind == OBJECT_KERNEL && !finder.build_id.size &&
+	    kernel__is_running(object))
 		finder.build_id = kernel__running_build_id();
 	if (object->request.kind == OBJECT_KERNEL && object->search.vmlinux)
 		try_given_vmlinux(&finder);
 	else
 		try_everywhere(object, &finder);
+	kernel_code__finish_raw_image(object, &finder);
 	object->binary = finder.found;
 	if (!finder.found && object->request.kind == OBJECT_USER)
 		explain_user(object, &finder);

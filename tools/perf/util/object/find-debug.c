@@ -186,6 +186,11 @@ void object__find_debug_file(struct object *object)
 
 	if (object->debug_file || object->problem || elf_file__has_dwarf(object->binary))
 		return;
+	/* Memory has run-time addresses, which no debug file describes. */
+	if (object->binary->is_memory) {
+		explain_no_dwarf(object, &finder);
+		return;
+	}
 	try_under_root(&finder, object->search.symfs);
 	if (object->process_root)
 		try_under_root(&finder, object->process_root);

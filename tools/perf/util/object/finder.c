@@ -7,16 +7,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "util/object/boot-image.h"
 #include "util/object/debuginfod.h"
 
-static void note_refusal(struct finder *finder, const char *path, enum object_problem problem,
-			 const struct error *cause)
+void finder__refuse(struct finder *finder, const char *path, enum object_problem problem,
+		    const char *cause)
 {
 	/* That a stripped copy has no DWARF tells less than any other cause. */
 	if (finder->problem && finder->problem != OBJECT_NO_DEBUG_INFO)
 		return;
 	finder->problem = problem;
-	finder->cause = *cause;
+	error__format(&finder->cause, "%s", cause);
 	error__format(&finder->refused_path, "%s", path);
 }
 
@@ -45,7 +46,7 @@ void finder__offer(struct finder *finder, struct elf_file *file)
 		finder->found = file;
 		return;
 	}
-	note_refusal(finder, file->path, problem, &cause);
+	finder__refuse(finder, file->path, problem, cause.message);
 	elf_file__close(file);
 }
 
@@ -64,12 +65,15 @@ void finder__try(struct finder *finder, const char *format, ...)
 	va_end(arguments);
 	if (length >= PATH_MAX || (access(path, F_OK) && errno != EACCES))
 		return;
-	file = elf_file__open(path, &cause);
+	file = finder->object->request.kind == OBJECT_KERNEL ?
+		       boot_image__open(path, &finder->build_id, &cause) :
+		       elf_file__open(path, &cause);
 	if (file)
 		finder__offer(finder, file);
+	else if (access(path, R_OK))
+		finder__refuse(finder, path, OBJECT_MISSING, cause.message);
 	else
-		note_refusal(finder, path, access(path, R_OK) ? OBJECT_MISSING : OBJECT_DAMAGED,
-			     &cause);
+		finder__refuse(finder, path, OBJECT_DAMAGED, cause.message);
 }
 
 struct finder finder__quiet(const struct finder *finder)

@@ -39,6 +39,9 @@ struct finder finder__quiet(const struct finder *finder);
 /* `usual`; but if a debuginfod server failed, which may well have the file, a clause on that. */
 struct error finder__remedy(const struct finder *finder, const char *usual);
 
+/* Note why a file that exists cannot be used, unless a more telling cause is noted already. */
+void finder__refuse(struct finder *finder, const char *path, enum object_problem problem,
+		    const char *cause);
 /* Keep `file` if it fits; else close it, and note why it did not. Only while nothing is found. */
 void finder__offer(struct finder *finder, struct elf_file *file);
 /* Open and offer the file at a path, if there is one. */

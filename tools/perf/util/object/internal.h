@@ -4,6 +4,7 @@
  *
  *	find-binary.c	the file that was recorded; kernel.c knows where kernels and modules are,
  *			and identity.c whether a file is the one that ran
+ *	kernel-code.c	a kernel that has no vmlinux: from its boot image, or from its memory
  *	module.c	lay a module out; relocate.c fills in its code, data and DWARF
  *	regions.c	which addresses hold code, constants, data and the GOT
  *	slots.c		what the dynamic linker would write
@@ -131,7 +132,8 @@ void object__load_elf_symbols(struct object *object);
 u8 object__local_entry(const struct object *object, const struct elf_symbol *symbol);
 
 /*
- * Take the symbols of `module` ("[NAME]"), or of the kernel if NULL. False if it has no function.
+ * In place of any that it has, take the symbols of `module` ("[NAME]"), or of the kernel if NULL.
+ * False if it has no function.
  */
 bool object__load_kallsyms(struct object *object, const char *path, const char *module);
 /* Add the functions of a Go program's own table, if it has one. Needs the slots. */

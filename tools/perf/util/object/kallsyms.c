@@ -46,6 +46,7 @@ bool object__load_kallsyms(struct object *object, const char *path, const char *
 
 	if (!lines.file)
 		return false;
+	symbol_table__deinit(&object->symbols);
 	for (char *line; (line = line_reader__next(&lines));)
 		add_kallsyms_line(object, line, module);
 	line_reader__close(&lines, &ignored);

@@ -2,7 +2,7 @@
 #include "util/object/kernel.h"
 
 #include <fts.h>
-#include <sys/utsname.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 static struct build_id read_notes(const char *path)
@@ -38,8 +38,20 @@ struct build_id kernel__running_build_id(void)
 	return read_notes("/sys/kernel/notes");
 }
 
-/* Whether the kernel or module that is running now is the one that was recorded. */
-static bool is_running(const struct object *object)
+/* An update may keep the release's name. It runs once it is installed and the host has restarted.
+ */
+static bool was_updated_since(const struct object_request *request)
+{
+	char *path __autofree = xasprintf("/boot/vmlinuz-%s", request->kernel_release ?: "");
+	struct sysinfo host;
+	struct stat image;
+
+	return request->recorded_at && !stat(path, &image) &&
+	       image.st_ctime > request->recorded_at && !sysinfo(&host) &&
+	       time(NULL) - host.uptime > image.st_ctime;
+}
+
+bool kernel__is_running(const struct object *object)
 {
 	const struct object_request *request = &object->request;
 	char *module __autofree = module_name(request->path);
@@ -48,7 +60,7 @@ static bool is_running(const struct object *object)
 	struct build_id id;
 
 	if (!request->build_id.size)
-		return request->recorded_here;
+		return request->recorded_here && !was_updated_since(request);
 	id = request->kind == OBJECT_MODULE ? read_notes(module_notes) : kernel__running_build_id();
 	return build_id__equal(&id, &request->build_id);
 }
@@ -135,15 +147,19 @@ static void try_module_paths(struct finder *finder, const char *release)
 	}
 }
 
+const char *kernel__release(const struct object *object, struct utsname *host)
+{
+	if (!object->request.kernel_release && kernel__is_running(object) && !uname(host))
+		return host->release;
+	return object->request.kernel_release;
+}
+
 void kernel__try_paths(struct finder *finder)
 {
-	const struct object *object = finder->object;
-	const char *release = object->request.kernel_release;
 	struct utsname host;
+	const char *release = kernel__release(finder->object, &host);
 
-	if (!release && is_running(object) && !uname(&host))
-		release = host.release;
-	if (object->request.kind == OBJECT_KERNEL)
+	if (finder->object->request.kind == OBJECT_KERNEL)
 		try_vmlinux_paths(finder, release);
 	else
 		try_module_paths(finder, release);
@@ -174,15 +190,24 @@ static bool load_cached_kallsyms(struct object *object)
 	return object->request.build_id.size && object__load_kallsyms(object, path, NULL);
 }
 
-void kernel__load_kallsyms(struct object *object)
+bool kernel__load_recorded_kallsyms(struct object *object, const char *module)
+{
+	const char *kcore = object->request.kcore ?: "";
+	char *path __autofree = xasprintf("%.*skallsyms", (int)(basename(kcore) - kcore), kcore);
+
+	return *kcore && object__load_kallsyms(object, path, module);
+}
+
+bool kernel__load_kallsyms(struct object *object)
 {
 	bool is_module = object->request.kind == OBJECT_MODULE;
 	char *name __autofree = module_name(object->request.path);
 	char *owner __autofree = is_module ? xasprintf("[%s]", name) : NULL;
 
-	/* The copy first: the kernel takes far longer to write the list than we do to read it. */
-	if ((is_module || !load_cached_kallsyms(object)) && is_running(object))
-		object__load_kallsyms(object, "/proc/kallsyms", owner);
+	/* The copies first: the kernel takes far longer to write the list than we do to read it. */
+	return kernel__load_recorded_kallsyms(object, owner) ||
+	       (!is_module && load_cached_kallsyms(object)) ||
+	       (kernel__is_running(object) && object__load_kallsyms(object, LIVE_KALLSYMS, owner));
 }
 
 /*

@@ -47,6 +47,7 @@ struct object_request {
 	enum object_kind kind;
 	struct build_id build_id;
 	const char *kernel_release;
+	const char *kcore; /* the copy that `perf record --kcore` made; its kallsyms is beside it */
 	const char *machine;		     /* uname -m where it was recorded */
 	u64 device, inode, inode_generation; /* of the mapped file */
 	s32 mappers[MAX_MAPPERS];	     /* some processes that mapped it */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "lib/printable.h"
+#include "util/object/kernel-code.h"
 #include "util/object/kernel.h"
 
 static const char *keep(struct object *object, const char *text)
@@ -18,6 +19,7 @@ static void keep_request(struct object *object, const struct object_request *req
 	object->request = *request;
 	object->request.path = keep(object, request->path) ?: "";
 	object->request.kernel_release = keep(object, request->kernel_release);
+	object->request.kcore = keep(object, request->kcore);
 	object->request.machine = keep(object, request->machine);
 	object->search.symfs = keep(object, search->symfs) ?: "";
 	object->search.vmlinux = keep(object, search->vmlinux);
@@ -55,7 +57,10 @@ static void load_binary(struct object *object)
 		object__load_slots(object);
 	}
 	/* Last: where symbols point at function descriptors, those must be relocated by now. */
-	object__load_elf_symbols(object);
+	if (!binary->is_memory)
+		object__load_elf_symbols(object);
+	if (object->request.kind == OBJECT_KERNEL)
+		kernel_code__name_if_stripped(object);
 	if (object->request.kind == OBJECT_USER)
 		object__load_stubs(object);
 	else

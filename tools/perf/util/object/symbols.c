@@ -11,6 +11,7 @@ void symbol_table__deinit(struct symbol_table *table)
 		vec__deinit(&table->lists[kind]);
 	arena__deinit(&table->names);
 	hash_index__deinit(&table->by_name);
+	memset(table, 0, sizeof(*table));
 }
 
 const char *symbol_table__keep_name(struct symbol_table *table, const char *name)

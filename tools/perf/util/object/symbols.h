@@ -29,7 +29,7 @@ struct symbol_table {
 	struct hash_index by_name;
 };
 
-/* Frees its lists and names. */
+/* Frees its lists and names, and leaves it empty. */
 void symbol_table__deinit(struct symbol_table *table);
 
 /* A printable copy of `name`, which the table owns. */

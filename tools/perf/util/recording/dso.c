@@ -254,6 +254,7 @@ struct object *dso__object(struct dso *dso)
 						  OBJECT_USER,
 		.build_id = *dso__build_id(dso),
 		.kernel_release = facts->kernel_release,
+		.kcore = facts->kcore_path,
 		.machine = facts->arch,
 		.recorded_at = facts->recorded_at,
 		.address_is_hidden =
