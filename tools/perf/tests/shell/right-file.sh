@@ -156,6 +156,10 @@ read -r <&"${alive[0]}"
 # As in a container, the recorded path is one that we do not have.
 record_here pid="$pid" path=/shop
 expect_fields
+# The recorder read the host's file of that path.
+record_here pid="$pid" path=/shop ids=other
+install -D other ".debug/.build-id/$(by_build_id other)/elf"
+expect_fields
 record_here pid="$pid" path="$PWD/shop (deleted)"
 cp other new
 mv new shop

@@ -230,6 +230,30 @@ static void explain_user(struct object *object, const struct finder *finder)
 				    finder->refused_path.message, finder->cause.message, remedy);
 }
 
+/*
+ * Whether the header's build id is not that of the file that ran. Besides a file that changed, the
+ * recorder may have read the host's file in place of a container's; its process shows that.
+ */
+static bool has_wrong_build_id(struct object *object, const struct finder *finder)
+{
+	struct finder by_inode = finder__quiet(finder);
+	bool differs;
+
+	if (!object->request.build_id_is_late)
+		return false;
+	if (object->request.path_is_reused)
+		return true;
+	if (object->search.symfs[0])
+		return false;
+	by_inode.build_id.size = 0;
+	try_processes(object, &by_inode);
+	if (!by_inode.found)
+		return identity__changed_while_recording(object);
+	differs = !build_id__equal(&by_inode.found->build_id, &finder->build_id);
+	elf_file__close(by_inode.found);
+	return differs;
+}
+
 void object__find_binary(struct object *object)
 {
 	struct finder finder = {
@@ -240,9 +264,7 @@ void object__find_binary(struct object *object)
 		.check = check_binary,
 	};
 
-	if (object->request.build_id_is_late &&
-	    (object->request.path_is_reused ||
-	     (!object->search.symfs[0] && identity__changed_while_recording(object))))
+	if (has_wrong_build_id(object, &finder))
 		finder.build_id.size = 0;
 	if (object->request.kind == OBJECT_KERNEL && !finder.build_id.size &&
 	    kernel__is_running(object))

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 
+#include "util/object/process.h"
 #include "util/recording/machine.h"
 
 /* No kernel's text, data and .bss together are larger. */
@@ -143,7 +144,7 @@ static bool may_hold_moved_code(const struct map *map)
 {
 	if (!map->dso)
 		return false;
-	if (map->dso->kind == DSO_FILE && !strstr(dso__entry(map->dso)->path, " (deleted)"))
+	if (map->dso->kind == DSO_FILE && !strstr(dso__entry(map->dso)->path, DELETED_SUFFIX))
 		return false;
 	return map->is_executable || (map->start | map->end) % HUGE_PAGE == 0;
 }
