@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ui/stdio/code.h"
+#include "util/dwarf/symbol-names.h"
 
 struct target {
 	const char *symbol; /* NULL: `number` is an address */
@@ -102,7 +103,7 @@ static void print_address(struct profile *profile, struct profile_place code, u6
 {
 	code.address = address;
 	code.symbol = object__find_function(code.object, address);
-	code.symbol_name = code.symbol ? object__symbol_name(code.object, code.symbol) : NULL;
+	code.symbol_name = code.symbol ? symbol__display_name(code.object, code.symbol) : NULL;
 	print_query(profile, &code, &(struct type_query){ .code = { code.object, address } }, 0,
 		    out);
 }

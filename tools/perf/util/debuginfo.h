@@ -19,6 +19,9 @@
 #include "util/object/object.h"
 #include "util/types/type.h"
 
+/* How many bytes of nops a function may start with that its debug info leaves out. */
+#define MAX_PATCHABLE_BYTES 32
+
 /* What a location is relative to. */
 enum location_base {
 	BASE_REGISTER,
@@ -108,6 +111,11 @@ struct debuginfo_ops {
 	 */
 	enum failure (*enter)(struct debug_reader *reader, u64 address,
 			      struct debug_function *function);
+	/*
+	 * Fails, with the cause and remedy, if the debug info of the code that was entered last is
+	 * damaged. This may be slow, so ask only to explain why something was not found.
+	 */
+	int (*check)(struct debug_reader *reader, struct error *error);
 	/* Whether the code at `address` is in the current unit. */
 	bool (*is_in_unit)(const struct debug_reader *reader, u64 address);
 	/*
@@ -152,6 +160,7 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 #define debug_program__reader(self, ...) (self)->ops->reader(self, __VA_ARGS__)
 #define debug_program__unit_of(self, ...) (self)->ops->unit_of(self, __VA_ARGS__)
 #define debug_reader__enter(self, ...) (self)->ops->enter(self, __VA_ARGS__)
+#define debug_reader__check(self, ...) (self)->ops->check(self, __VA_ARGS__)
 #define debug_reader__is_in_unit(self, ...) (self)->ops->is_in_unit(self, __VA_ARGS__)
 #define debug_reader__callers(self, ...) (self)->ops->callers(self, __VA_ARGS__)
 #define debug_reader__prototype_at(self, ...) (self)->ops->prototype_at(self, __VA_ARGS__)

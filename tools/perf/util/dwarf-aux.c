@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf-aux.h"
 
+#include <stdatomic.h>
+
+#include "util/dwarf/split-file.h"
 #include "util/limits.h"
 
 #define NOT_INHERITED                                                                              \
-	(BIT(ATTR_DECLARATION) | BIT(ATTR_LOCATION) | BIT(ATTR_LOW_PC) | BIT(ATTR_FRAME_BASE))
+	(BIT(ATTR_DECLARATION) | BIT(ATTR_LOCATION) | BIT(ATTR_LOW_PC) | BIT(ATTR_HIGH_PC) |       \
+	 BIT(ATTR_RANGES) | BIT(ATTR_FRAME_BASE))
 
 /* Each is stored plus one, so that 0 is an attribute of no interest. */
 static const u8 attribute_by_code[] = {
@@ -25,16 +29,33 @@ static const u8 attribute_by_code[] = {
 	[DW_AT_alignment] = ATTR_ALIGNMENT + 1,
 	[DW_AT_encoding] = ATTR_ENCODING + 1,
 	[DW_AT_count] = ATTR_COUNT + 1,
+	[DW_AT_lower_bound] = ATTR_LOWER_BOUND + 1,
 	[DW_AT_upper_bound] = ATTR_UPPER_BOUND + 1,
+	[DW_AT_data_location] = ATTR_DATA_LOCATION + 1,
 	[DW_AT_location] = ATTR_LOCATION + 1,
 	[DW_AT_frame_base] = ATTR_FRAME_BASE + 1,
 	[DW_AT_low_pc] = ATTR_LOW_PC + 1,
+	[DW_AT_high_pc] = ATTR_HIGH_PC + 1,
+	[DW_AT_ranges] = ATTR_RANGES + 1,
 	[DW_AT_call_return_pc] = ATTR_RETURN_PC + 1,
 	[DW_AT_noreturn] = ATTR_NORETURN + 1,
 	[DW_AT_calling_convention] = ATTR_CALLING_CONVENTION + 1,
 	[DW_AT_vtable_elem_location] = ATTR_VTABLE_SLOT + 1,
 	[DW_AT_variable_parameter] = ATTR_IS_RESULT + 1,
 };
+
+static atomic_bool has_failed;
+
+bool dwarf__has_failed(void)
+{
+	return has_failed;
+}
+
+bool dwarf__note_failure(void)
+{
+	has_failed = true;
+	return false;
+}
 
 static int keep_attribute(Dwarf_Attribute *attribute, void *context)
 {
@@ -53,7 +74,7 @@ void die__read(Dwarf_Die *die, struct attributes *attributes)
 {
 	attributes->present = 0;
 	if (dwarf_getattrs(die, keep_attribute, attributes, 0) != 1)
-		attributes->present = 0;
+		attributes->present = dwarf__note_failure();
 }
 
 void die__read_inherited(Dwarf_Die *die, struct attributes *attributes)
@@ -76,8 +97,14 @@ void die__read_inherited(Dwarf_Die *die, struct attributes *attributes)
 
 const char *attributes__string(struct attributes *attributes, enum attribute which)
 {
-	return attributes__have(attributes, which) ? dwarf_formstring(&attributes->values[which]) :
-						     NULL;
+	const char *text;
+
+	if (!attributes__have(attributes, which))
+		return NULL;
+	text = dwarf_formstring(&attributes->values[which]);
+	if (!text)
+		dwarf__note_failure();
+	return text;
 }
 
 bool attributes__flag(struct attributes *attributes, enum attribute which)
@@ -98,22 +125,16 @@ u64 attributes__number(struct attributes *attributes, enum attribute which, u64 
 	return number;
 }
 
-static bool attributes__address(struct attributes *attributes, enum attribute which, u64 *address)
+bool attribute__follow(Dwarf_Attribute *reference, Dwarf_Die *to)
 {
-	return attributes__have(attributes, which) &&
-	       !dwarf_formaddr(&attributes->values[which], address);
+	return dwarf_formref_die(reference, to) || split_file__follow_signature(reference, to) ||
+	       dwarf__note_failure();
 }
 
 bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_Die *die)
 {
 	return attributes__have(attributes, which) &&
-	       dwarf_formref_die(&attributes->values[which], die);
-}
-
-bool attributes__return_address(struct attributes *attributes, u64 *address)
-{
-	return attributes__address(attributes, ATTR_RETURN_PC, address) ||
-	       attributes__address(attributes, ATTR_LOW_PC, address);
+	       attribute__follow(&attributes->values[which], die);
 }
 
 const char *attributes__symbol_name(struct attributes *attributes)
@@ -127,7 +148,7 @@ bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *to)
 	Dwarf_Attribute reference;
 	Dwarf_Die target;
 
-	if (!dwarf_attr(die, attribute, &reference) || !dwarf_formref_die(&reference, &target))
+	if (!dwarf_attr(die, attribute, &reference) || !attribute__follow(&reference, &target))
 		return false;
 	*to = target;
 	return true;
@@ -157,6 +178,20 @@ bool die__go_to_bare_type(Dwarf_Die *die)
 	return false;
 }
 
+bool die__go_to_innermost_type(Dwarf_Die *die)
+{
+	for (int i = 0; i < TYPE_MAX_DEPTH && die__go_to_bare_type(die); i++) {
+		int tag = dwarf_tag(die);
+
+		if (tag != DW_TAG_pointer_type && tag != DW_TAG_reference_type &&
+		    tag != DW_TAG_rvalue_reference_type && tag != DW_TAG_array_type)
+			return true;
+		if (!die__follow(die, DW_AT_type, die))
+			break;
+	}
+	return false;
+}
+
 bool die__may_be_static(Dwarf_Die *die)
 {
 	Dwarf_Attribute location;
@@ -171,6 +206,13 @@ bool die__may_be_static(Dwarf_Die *die)
 bool dwarf_tag__is_aggregate(int tag)
 {
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
+bool dwarf_tag__is_template_parameter(int tag)
+{
+	return tag == DW_TAG_template_type_parameter || tag == DW_TAG_template_value_parameter ||
+	       tag == DW_TAG_GNU_template_template_param ||
+	       tag == DW_TAG_GNU_template_parameter_pack;
 }
 
 const char *dwarf_tag__qualifier(int tag)

@@ -56,6 +56,10 @@
  * `value_type`, after the ones that users know.
  */
 #define MAX_TYPEDEF_NAMES 16
+/* Characters in a name that is put together from a template's arguments. It ends in "...". */
+#define MAX_TEMPLATE_NAME_LENGTH 16384
+/* Virtual bases of a class. They are shown together as one member. */
+#define MAX_VIRTUAL_BASES 256
 /*
  * Characters in the parameters of a function type. A longer one has no declaration, so advice
  * prints none for a struct that has it.
@@ -78,6 +82,8 @@
 #define MAX_UNIT_SCOPE_DEPTH 128
 /* Nesting of blocks and inlined calls in a function. Deeper variables are not read. */
 #define MAX_FUNCTION_SCOPE_DEPTH 256
+/* Nesting of entries around an inlined call. A deeper call counts for the scope above. */
+#define MAX_INLINED_DEPTH 512
 /*
  * Locations of variables, and ranges of inlined calls, in one function. The rest are not read.
  * Entries can share a list, so a small file could otherwise fill all memory.
@@ -87,6 +93,14 @@
 #define MAX_LOCATION_OPERANDS 4
 /* Units that one unit imports. The declarations in further ones are not seen. */
 #define MAX_VISIBLE_UNITS 4096
+/*
+ * Characters in a mangled name, and in what it stands for. Past either, the name comes from the
+ * debug info, or stays mangled.
+ */
+#define MAX_MANGLED_LENGTH 16384
+#define MAX_DEMANGLED_LENGTH (1u << 18)
+/* Units kept open to look for such names. All are closed, and opened again as needed. */
+#define MAX_NAMING_UNITS 64
 /*
  * Bytes of types that a thread keeps when it moves on to another unit. It frees them all, and reads
  * again those that it needs.

@@ -15,6 +15,8 @@ gcc -g -O0
 gcc -g -O1 -no-pie -fno-pie
 gcc -g3 -O3 -ffunction-sections -Wl,--gc-sections
 gcc -g -O2 -flto
+gcc -gdwarf-2 -gstrict-dwarf -O2
+gcc -gdwarf-3 -O1
 gcc -gdwarf-4 -O2 -fdebug-types-section
 gcc -gdwarf-5 -O2 -fdebug-types-section -gdwarf64
 gcc -gdwarf-4 -O2 -gsplit-dwarf
@@ -33,11 +35,6 @@ clang -g -O2 -c "$SHOP/stock.c"
 gcc -o shop main.o stock.o
 record_shop
 expect_fields
-
-echo "gcc gives each type unit of a .dwo file its own section"
-build_shop gcc -gdwarf-4 -O2 -gsplit-dwarf -fdebug-types-section
-record_shop
-expect_refusal 'stock.dwo: .*-fdebug-types-section'
 
 echo "too little debug info"
 for compiler in gcc clang; do

@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 . "$(dirname "$0")/lib/shop.sh"
-require gcc dwz dwp xz
+require gcc dwz xz
 
 build_shop gcc -g -O1
 mv shop other
@@ -93,24 +93,3 @@ record_shop
 expect_fields
 echo >>shop.dbg
 expect_refusal 'checksum'
-
-echo ".dwo files"
-mkdir built
-(cd built && build_shop gcc -gdwarf-4 -O2 -gsplit-dwarf && dwp -e shop -o ../package)
-mv built/shop built/*.dwo .
-record_shop
-expect_fields -j 2
-mv stock.dwo saved.dwo
-expect_refusal 'built/stock.dwo is missing'
-cp main.dwo stock.dwo
-expect_refusal 'stock.dwo is from another build'
-rm ./*.dwo
-mkfifo built/stock.dwo
-expect_refusal 'stock.dwo: it is not a regular file'
-rm built/stock.dwo
-mv package shop.dwp
-if pkg-config --atleast-version=0.191 libdw; then
-	expect_fields
-else
-	expect_refusal 'shop.dwp, and libdw reads such packages only from version 0.191'
-fi

@@ -92,7 +92,8 @@ static u64 end_of_bases(const struct pieces *pieces)
 			continue;
 		}
 		for (u32 index = piece->first; index < piece->end; index++) {
-			if (members[index].flags & DATA_MEMBER_BASE)
+			if ((members[index].flags & (DATA_MEMBER_BASE | DATA_MEMBER_OPAQUE)) ==
+			    DATA_MEMBER_BASE)
 				continue;
 			reuses_padding |= (members[index].flags & DATA_MEMBER_ARTIFICIAL) != 0;
 			data_end = MAX(data_end, data_member__bytes(&members[index]).end);

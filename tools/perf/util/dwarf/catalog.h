@@ -11,24 +11,32 @@
 
 #include <pthread.h>
 
-#include "util/dwarf/unit.h"
+#include "util/dwarf/subprograms.h"
 
 enum catalog_table {
 	CATALOG_STRUCTS,       /* by the hash of the qualified name */
 	CATALOG_GLOBALS,       /* by address */
 	CATALOG_THREAD_LOCALS, /* by offset in the thread's block */
+	CATALOG_FUNCTIONS,     /* by the hash of the symbol name; only `shared_names` */
 	NR_CATALOG_TABLES,
 };
 
-/* To start one, initialise `lock` and zero the rest. */
+#define CATALOG_AMBIGUOUS 1
+
 struct catalog {
-	pthread_mutex_t lock;
+	VEC(struct symbol) aliases; /* the further names of functions, by address */
+	struct u64map shared_names; /* hash of any name of such a function -> its symbol */
+	bool linker_can_fold;
+
+	pthread_mutex_t lock; /* of the rest */
 	Dwarf_Off next_unit;
 	unsigned int stage;
 	VEC(struct definition) definitions;
 	struct u64map tables[NR_CATALOG_TABLES]; /* key -> index in `definitions` + 1 */
 };
 
+/* Start an empty catalog of an object that has debug info. */
+void catalog__init(struct catalog *catalog, const struct object *object);
 /* Free what the catalog holds. */
 void catalog__deinit(struct catalog *catalog);
 
@@ -38,5 +46,11 @@ void catalog__deinit(struct catalog *catalog);
  */
 bool catalog__find(struct catalog *catalog, struct unit_cache *cache, enum catalog_table table,
 		   u64 key, bool must_agree, Dwarf_Die *die);
+
+/*
+ * unit__hash_types() of the functions that the linker may have folded under this symbol name:
+ * 0 if there are none, and CATALOG_AMBIGUOUS if they differ. This scans every unit.
+ */
+u64 catalog__types_of_function(struct catalog *catalog, struct unit_cache *cache, const char *name);
 
 #endif

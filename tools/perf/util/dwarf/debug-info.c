@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf/debug-info.h"
 
+#include <dwarf.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include "lib/hash.h"
 #include "lib/printable.h"
-#include "util/dwarf-aux.h"
 #include "util/dwarf/split-unit.h"
 #include "util/object/dwarf-image.h"
 
+/* One worker's way into the DWARF, and into the dwz file that it refers to. */
 struct handle {
 	Dwarf *dwarf, *dwz;
 };
@@ -29,14 +29,17 @@ struct debug_info {
 	Elf *elf, *dwz_elf;
 	unsigned int nr_workers;
 	struct handle *handles; /* one for each worker, and a last for `unlisted` */
-				/*
-				 * .debug_aranges lists the units' code without reading any unit. But clang writes none, and
-				 * a program may mix compilers. So the first address that is not `listed` has us read the
-				 * top DIE of every other unit, under `lock`.
-				 */
+	struct split_units split;
+
+	/*
+	 * .debug_aranges lists the units' code without reading any unit. But clang writes none, and
+	 * a program may mix compilers. So the first address that is not `listed` has us read the
+	 * top DIE of every other unit, under `lock`.
+	 */
 	struct unit_index listed, unlisted;
 	pthread_mutex_t lock;
 	bool has_unlisted;
+	const char *damage; /* that kept a unit out of `unlisted`, or NULL */
 };
 
 /* The text may have names from the files in it, so it is made printable. */
@@ -47,11 +50,10 @@ static int fail(const struct debug_info *info, struct error *error, const char *
 	return error__set(error, "%s: %s", object__path(info->object), printable(&arena, text));
 }
 
-static int fail_in_libdw(const struct debug_info *info, struct error *error)
+int debug_info__fail(const struct debug_info *info, const char *damage, struct error *error)
 {
-	char *text __autofree =
-		xasprintf("cannot read the DWARF in %s: %s; rebuild or reinstall it",
-			  info->images.dwarf->path, dwarf_errmsg(-1));
+	char *text __autofree = xasprintf("the DWARF in %s is damaged: %s; rebuild or reinstall it",
+					  info->images.dwarf->path, damage);
 
 	return fail(info, error, text);
 }
@@ -59,8 +61,7 @@ static int fail_in_libdw(const struct debug_info *info, struct error *error)
 static void add_range(const struct debug_info *info, struct unit_index *index,
 		      struct unit_range range)
 {
-	/* A linker that drops a function leaves its range in, starting at 0 or another tombstone.
-	 */
+	/* A linker that drops a function leaves its range in, at 0 or another tombstone. */
 	if (range.start < range.end && object__region(info->object, range.start) == REGION_CODE)
 		vec__push(&index->ranges, range);
 }
@@ -107,10 +108,32 @@ static void index_listed_units(struct debug_info *info)
 	sort_index(&info->listed);
 }
 
-static void index_unlisted_units(const struct debug_info *info, struct unit_index *index)
+static void index_unlisted_unit(struct debug_info *info, Dwarf *dwarf, Dwarf_Off unit)
 {
+	struct unit_range range = { .unit = unit };
+	ptrdiff_t next = 0;
+	Dwarf_Addr base;
+	Dwarf_Die die;
+
+	if (!dwarf_offdie(dwarf, unit, &die) || dwarf_tag(&die) == DW_TAG_invalid) {
+		info->damage = "a unit's first entry cannot be decoded";
+		return;
+	}
+	/* Asked for ranges that a skeleton lacks, libdw would go and open its .dwo file. */
+	if (!dwarf_hasattr(&die, DW_AT_high_pc) && !dwarf_hasattr(&die, DW_AT_ranges))
+		return;
+	while ((next = dwarf_ranges(&die, next, &base, &range.start, &range.end)) > 0)
+		add_range(info, &info->unlisted, range);
+	if (next < 0)
+		info->damage = "the ranges of a unit's code cannot be read";
+}
+
+/* Each unit's length leads to the next, and the last one's to the end of the section. */
+static void index_unlisted_units(struct debug_info *info)
+{
+	const struct elf_section *section = elf_file__section(info->images.dwarf, ".debug_info");
 	Dwarf *dwarf = info->handles[info->nr_workers].dwarf;
-	struct u64map listed = { 0 };
+	struct u64map listed __cleanup(u64map__deinit) = { 0 };
 	Dwarf_Off start = 0, next;
 	size_t header_size;
 
@@ -118,16 +141,22 @@ static void index_unlisted_units(const struct debug_info *info, struct unit_inde
 		u64map__set(&listed, range->unit, true);
 	for (; !dwarf_nextcu(dwarf, start, &next, &header_size, NULL, NULL, NULL) && next > start;
 	     start = next) {
-		struct unit_range range = { .unit = start + header_size };
-		Dwarf_Die die;
-
-		if (u64map__get(&listed, range.unit) || !dwarf_offdie(dwarf, range.unit, &die))
-			continue;
-		for_each_range(range.start, range.end, &die)
-			add_range(info, index, range);
+		if (!u64map__get(&listed, start + header_size))
+			index_unlisted_unit(info, dwarf, start + header_size);
 	}
-	u64map__deinit(&listed);
-	sort_index(index);
+	if (!section || start != section->header.sh_size)
+		info->damage = "the length of a unit is wrong";
+	sort_index(&info->unlisted);
+}
+
+static const struct unit_index *unlisted_units(struct debug_info *info)
+{
+	pthread_mutex_lock(&info->lock);
+	if (!info->has_unlisted)
+		index_unlisted_units(info);
+	info->has_unlisted = true;
+	pthread_mutex_unlock(&info->lock);
+	return &info->unlisted;
 }
 
 static Dwarf_Off find_in_index(const struct unit_index *index, u64 address)
@@ -140,16 +169,14 @@ static Dwarf_Off find_in_index(const struct unit_index *index, u64 address)
 
 Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address)
 {
-	Dwarf_Off unit = find_in_index(&info->listed, address);
+	return find_in_index(&info->listed, address) ?:
+						       find_in_index(unlisted_units(info), address);
+}
 
-	if (unit)
-		return unit;
-	pthread_mutex_lock(&info->lock);
-	if (!info->has_unlisted)
-		index_unlisted_units(info, &info->unlisted);
-	info->has_unlisted = true;
-	pthread_mutex_unlock(&info->lock);
-	return find_in_index(&info->unlisted, address);
+int debug_info__check_units(struct debug_info *info, struct error *error)
+{
+	unlisted_units(info);
+	return info->damage ? debug_info__fail(info, info->damage, error) : 0;
 }
 
 static Elf *open_image(const struct elf_file *image)
@@ -159,6 +186,9 @@ static Elf *open_image(const struct elf_file *image)
 
 static int open_handles(struct debug_info *info)
 {
+	info->elf = open_image(info->images.dwarf);
+	if (info->images.dwz)
+		info->dwz_elf = open_image(info->images.dwz);
 	for (unsigned int i = 0; i <= info->nr_workers; i++) {
 		struct handle *handle = &info->handles[i];
 
@@ -173,30 +203,6 @@ static int open_handles(struct debug_info *info)
 		dwarf_setalt(handle->dwarf, handle->dwz);
 	}
 	return 0;
-}
-
-/*
- * libdw looks for .dwo files beside the file that it reads only if it has that file's descriptor.
- */
-static int open_dwarf(struct debug_info *info)
-{
-	const struct elf_file *image = info->images.dwarf;
-	bool may_be_split = elf_file__section(image, ".debug_addr");
-	struct error ignored;
-	struct stat status;
-	int fd = -1, result;
-
-	if (may_be_split && !image->is_copy && image->header.e_type != ET_REL)
-		fd = regular_file__open(image->path, &status, &ignored);
-	info->elf = fd < 0 ? open_image(image) : elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (info->images.dwz)
-		info->dwz_elf = open_image(info->images.dwz);
-	result = open_handles(info);
-	if (fd >= 0) {
-		elf_cntl(info->elf, ELF_C_FDDONE);
-		close(fd);
-	}
-	return result;
 }
 
 struct debug_info *debug_info__open(struct object *object, unsigned int nr_workers,
@@ -214,9 +220,11 @@ struct debug_info *debug_info__open(struct object *object, unsigned int nr_worke
 	info->images = object__dwarf_images(object);
 	info->nr_workers = nr_workers;
 	info->handles = xcalloc(nr_workers + 1, sizeof(*info->handles));
+	info->split = (struct split_units){ &info->images, .nr_workers = nr_workers };
+	pthread_mutex_init(&info->split.lock, NULL);
 	pthread_mutex_init(&info->lock, NULL);
-	if (open_dwarf(info)) {
-		fail_in_libdw(info, error);
+	if (open_handles(info)) {
+		debug_info__fail(info, dwarf_errmsg(-1), error);
 		debug_info__close(info);
 		return NULL;
 	}
@@ -232,6 +240,7 @@ void debug_info__close(struct debug_info *info)
 		dwarf_end(info->handles[i].dwarf);
 		dwarf_end(info->handles[i].dwz);
 	}
+	split_units__deinit(&info->split);
 	elf_end(info->dwz_elf);
 	elf_end(info->elf);
 	vec__deinit(&info->listed.ranges);
@@ -251,10 +260,12 @@ int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Of
 {
 	struct error cause;
 
-	if (!dwarf_offdie(debug_info__handle(info, worker), unit, skeleton))
-		return fail_in_libdw(info, error);
-	*full = *skeleton;
-	if (split_unit__follow(full, &info->images, &cause))
+	/* A unit whose length is too great swallows the next, and libdw takes that for an entry in
+	 * it. */
+	if (!dwarf_offdie(debug_info__handle(info, worker), unit, skeleton) ||
+	    !dwarf_diecu(skeleton, full, NULL, NULL) || full->addr != skeleton->addr)
+		return debug_info__fail(info, "a unit is not where the index says", error);
+	if (split_units__follow(&info->split, worker, full, &cause))
 		return fail(info, error, cause.message);
 	return 0;
 }

@@ -36,4 +36,12 @@ Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address);
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
 			  Dwarf_Die *skeleton, Dwarf_Die *full, struct error *error);
 
+/*
+ * For code in which debug_info__find_unit() finds no unit: fails, with cause and remedy, if damage
+ * may have hidden one. Any thread.
+ */
+int debug_info__check_units(struct debug_info *info, struct error *error);
+/* Say that the DWARF is damaged in this way, with the file's name and the remedy. Returns -1. */
+int debug_info__fail(const struct debug_info *info, const char *damage, struct error *error);
+
 #endif

@@ -12,12 +12,13 @@ struct function_reader {
  * A variable with one expression, and no list, is in that place all through its scope. Give the
  * locations from `first` on the scope's first range, and copy them for each further range.
  */
-static void spread_over_scope(struct debug_function *function, size_t first, Dwarf_Die *scope)
+static void spread_over_scope(struct function_reader *self, size_t first, Dwarf_Die *scope)
 {
+	struct debug_function *function = self->function;
 	size_t end = function->locations.len, nr_ranges = 0;
 	struct address_range code;
 
-	for_each_range(code.low, code.high, scope) {
+	for_each_range(code, self->tables, scope) {
 		for (size_t i = first; i < end && function->locations.len < MAX_FUNCTION_LOCATIONS;
 		     i++) {
 			struct location *location = &function->locations.items[i];
@@ -48,7 +49,7 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 	location__read_local(self->tables, &attributes.values[ATTR_LOCATION], self->frame_base,
 			     variable, function);
 	if (function->locations.len > first && !function->locations.items[first].is_listed)
-		spread_over_scope(function, first, scope);
+		spread_over_scope(self, first, scope);
 }
 
 static void read_call_site(struct function_reader *self, Dwarf_Die *die)
@@ -58,7 +59,7 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	Dwarf_Die callee;
 
 	die__read(die, &attributes);
-	if (attributes__return_address(&attributes, &call.return_address) &&
+	if (unit_tables__return_address(self->tables, &attributes, &call.return_address) &&
 	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
 	    dwarf_tag(&callee) == DW_TAG_subprogram) {
 		call.callee = dwarf_reader__type(self->reader, &callee);
@@ -82,7 +83,7 @@ static void read_inlined_call(struct function_reader *self, Dwarf_Die *die)
 							  NULL;
 	if (!pointee || !type__is_aggregate(pointee))
 		return;
-	for_each_range(call.code.low, call.code.high, die) {
+	for_each_range(call.code, self->tables, die) {
 		if (function->inlined_calls.len >= MAX_FUNCTION_LOCATIONS)
 			break;
 		vec__push(&function->inlined_calls, call);
@@ -137,7 +138,7 @@ void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit,
 	struct location frame_base;
 	struct address_range code;
 
-	for_each_range(code.low, code.high, die) {
+	for_each_range(code, self.tables, die) {
 		if (code.low < code.high)
 			vec__push(&function->ranges, code);
 	}
@@ -148,7 +149,7 @@ void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit,
 	die__read(die, &attributes);
 	if (attributes__have(&attributes, ATTR_FRAME_BASE) &&
 	    location__read_frame_base(self.tables, &attributes.values[ATTR_FRAME_BASE],
-				      &frame_base))
+				      function->entry, &frame_base))
 		self.frame_base = &frame_base;
 	function->prototype = dwarf_reader__type(reader, die);
 	function->language = function->prototype->language;

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf/inlined.h"
 
-#include "util/dwarf-aux.h"
+#include "util/limits.h"
 
-/* Past this depth of entries, which only a damaged file reaches, calls count for the scope above.
- */
-#define MAX_NESTING 512
 #define NO_RANGE SIZE_MAX
 
 struct inlined_range {
@@ -16,39 +13,42 @@ struct inlined_range {
 };
 
 /* The linker leaves the entries of a function that it dropped, with addresses that start at 0. */
-static bool was_dropped(Dwarf_Die *function)
+static bool was_dropped(const struct unit_tables *tables, Dwarf_Die *function)
 {
-	Dwarf_Addr low;
+	struct address_range code;
 
-	return !dwarf_lowpc(function, &low) && !low;
+	for_each_range(code, tables, function)
+		return !code.low;
+	return false;
 }
 
-static void add_children(struct inlined_index *index, Dwarf_Die *parent,
-			 struct inlined_scope *outer, int depth, struct arena *arena)
+static void add_children(struct inlined_index *index, const struct unit_tables *tables,
+			 Dwarf_Die *parent, struct inlined_scope *outer, int depth,
+			 struct arena *arena)
 {
-	Dwarf_Addr low, high;
+	struct address_range code;
 	Dwarf_Die child;
 
 	for_each_child(child, parent) {
 		struct inlined_scope *scope = outer;
 		int tag = dwarf_tag(&child);
 
-		if (tag == DW_TAG_subprogram && was_dropped(&child))
+		if (tag == DW_TAG_subprogram && was_dropped(tables, &child))
 			continue;
 		if (tag == DW_TAG_subprogram)
 			scope = NULL;
 		if (tag == DW_TAG_inlined_subroutine) {
 			scope = arena__new(arena, struct inlined_scope);
 			*scope = (struct inlined_scope){ .die = child, .outer = outer };
-			for_each_range(low, high, &child) {
-				if (low < high)
+			for_each_range(code, tables, &child) {
+				if (code.low < code.high)
 					vec__push(&index->ranges,
-						  (struct inlined_range){ low, high, scope,
-									  NO_RANGE, depth });
+						  (struct inlined_range){ code.low, code.high,
+									  scope, NO_RANGE, depth });
 			}
 		}
-		if (depth < MAX_NESTING)
-			add_children(index, &child, scope, depth + 1, arena);
+		if (depth < MAX_INLINED_DEPTH)
+			add_children(index, tables, &child, scope, depth + 1, arena);
 	}
 }
 
@@ -67,10 +67,11 @@ static size_t find_holder(const struct inlined_index *index, size_t at, u64 addr
 	return at;
 }
 
-void inlined_index__init(struct inlined_index *index, Dwarf_Die *unit, struct arena *arena)
+void inlined_index__init(struct inlined_index *index, const struct unit_tables *tables,
+			 Dwarf_Die *unit, struct arena *arena)
 {
 	*index = (struct inlined_index){ 0 };
-	add_children(index, unit, NULL, 0, arena);
+	add_children(index, tables, unit, NULL, 0, arena);
 	vec__sort(&index->ranges, compare_ranges);
 	for (size_t i = 1; i < index->ranges.len; i++)
 		index->ranges.items[i].around =

@@ -7,6 +7,7 @@
 
 #include "lib/arena.h"
 #include "lib/vec.h"
+#include "util/dwarf/tables.h"
 #include "util/object/object.h"
 
 /* A DW_TAG_inlined_subroutine. */
@@ -22,7 +23,8 @@ struct inlined_index {
 };
 
 /* Read all of a unit. The scopes are allocated in `arena`. */
-void inlined_index__init(struct inlined_index *index, Dwarf_Die *unit, struct arena *arena);
+void inlined_index__init(struct inlined_index *index, const struct unit_tables *tables,
+			 Dwarf_Die *unit, struct arena *arena);
 /* Frees the ranges, but not the scopes. */
 void inlined_index__deinit(struct inlined_index *index);
 

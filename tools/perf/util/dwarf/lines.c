@@ -84,6 +84,7 @@ static struct inlined_scope *find_scope(struct source_lines *lines, struct objec
 	struct debug_info *info = debug_info_of(lines, object);
 	Dwarf_Off offset = info ? debug_info__find_unit(info, address) : 0;
 	struct inlined_index *index;
+	struct unit_tables tables;
 	struct error ignored;
 	Dwarf_Die unit;
 
@@ -93,8 +94,10 @@ static struct inlined_scope *find_scope(struct source_lines *lines, struct objec
 	if (!index) {
 		index = arena__new(&lines->strings.arena, struct inlined_index);
 		u64map__set_pointer(&lines->inlined, (uintptr_t)skeleton->addr, index);
-		if (!debug_info__open_unit(info, 0, offset, skeleton, &unit, &ignored))
-			inlined_index__init(index, &unit, &lines->strings.arena);
+		if (!debug_info__open_unit(info, 0, offset, skeleton, &unit, &ignored)) {
+			unit_tables__init(&tables, object, skeleton, &unit);
+			inlined_index__init(index, &tables, &unit, &lines->strings.arena);
+		}
 	}
 	return inlined_index__find(index, address);
 }

@@ -7,12 +7,7 @@
  */
 #include "util/dwarf/location.h"
 
-#include <elfutils/version.h>
-#include <gelf.h>
-
 #include "util/limits.h"
-
-#define LISTS_HEADER_SIZE(offset_size) ((offset_size) == 4 ? 12 : 20)
 
 struct operand {
 	struct location place; /* only the members that say where it is */
@@ -27,92 +22,6 @@ struct expression {
 	unsigned int depth;
 	bool is_value, is_thread_local;
 };
-
-static struct cursor section_named(const struct unit_tables *tables, Dwarf_Die *die,
-				   const char *name)
-{
-	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(die->cu));
-	bool big_endian = tables->arch->big_endian;
-	Elf_Scn *section = NULL;
-	size_t names;
-
-	while (elf_getshdrstrndx(elf, &names) == 0 && (section = elf_nextscn(elf, section))) {
-		GElf_Shdr header;
-		const char *found = gelf_getshdr(section, &header) ?
-					    elf_strptr(elf, names, header.sh_name) :
-					    NULL;
-		Elf_Data *data =
-			found && strcmp(found, name) == 0 ? elf_getdata(section, NULL) : NULL;
-
-		if (data)
-			return cursor__over(data->d_buf, data->d_size, big_endian);
-	}
-	return cursor__over(NULL, 0, big_endian);
-}
-
-/*
- * The value of an attribute that points into a section. Not dwarf_formudata(), which refuses an
- * offset into a section that a .dwo file does not have.
- */
-static u64 read_offset(const struct unit_tables *tables, Dwarf_Attribute *attribute)
-{
-	struct cursor value =
-		cursor__over(attribute->valp, tables->offset_size, tables->arch->big_endian);
-
-	return cursor__uint(&value, attribute->form == DW_FORM_data4 ? 4 : tables->offset_size);
-}
-
-static u64 skeleton_offset(const struct unit_tables *tables, Dwarf_Die *skeleton, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_attr(skeleton, name, &attribute) && attribute.form == DW_FORM_sec_offset ?
-		       read_offset(tables, &attribute) :
-		       0;
-}
-
-static struct cursor rest_from(struct cursor section, u64 offset)
-{
-	cursor__seek(&section, offset);
-	return cursor__slice(&section, cursor__left(&section));
-}
-
-void unit_tables__init(struct unit_tables *tables, const struct object *object, Dwarf_Die *skeleton,
-		       Dwarf_Die *die)
-{
-	static const char *const list_sections[2][2] = {
-		{ ".debug_loc", ".debug_loc.dwo" },
-		{ ".debug_loclists", ".debug_loclists.dwo" },
-	};
-	Dwarf_Off in_package = 0;
-
-	*tables = (struct unit_tables){ object, object__traits(object)->arch, .offset_size = 4 };
-	dwarf_cu_info(die->cu, &tables->version, NULL, NULL, NULL, NULL, NULL,
-		      &tables->offset_size);
-	tables->is_split = die->cu != skeleton->cu;
-#if _ELFUTILS_PREREQ(0, 191)
-	dwarf_cu_dwp_section_info(die->cu, DW_SECT_LOCLISTS, &in_package, NULL);
-#endif
-	tables->lists = rest_from(
-		section_named(tables, die, list_sections[tables->version >= 5][tables->is_split]),
-		in_package);
-	tables->addresses = rest_from(
-		section_named(tables, skeleton, ".debug_addr"),
-		skeleton_offset(tables, skeleton,
-				tables->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base));
-	tables->lists_base = tables->is_split ?
-				     LISTS_HEADER_SIZE(tables->offset_size) :
-				     skeleton_offset(tables, skeleton, DW_AT_loclists_base);
-	dwarf_lowpc(skeleton, &tables->base_address);
-}
-
-static u64 read_indexed_address(const struct unit_tables *tables, struct cursor *bytes)
-{
-	struct cursor addresses = tables->addresses;
-
-	cursor__seek(&addresses, cursor__uleb128(bytes) * POINTER_SIZE);
-	return cursor__u64(&addresses);
-}
 
 static bool push(struct expression *expression, struct operand operand)
 {
@@ -227,7 +136,9 @@ static bool step(struct expression *expression, u8 opcode)
 	case DW_OP_constx:
 	case DW_OP_GNU_addr_index:
 	case DW_OP_GNU_const_index:
-		return push_constant(expression, read_indexed_address(expression->tables, bytes));
+		return push_constant(
+			expression,
+			unit_tables__indexed_address(expression->tables, cursor__uleb128(bytes)));
 	case DW_OP_plus_uconst:
 		return add_to_top(expression, cursor__uleb128(bytes));
 	case DW_OP_plus:
@@ -252,7 +163,9 @@ static bool step(struct expression *expression, u8 opcode)
 	case DW_OP_GNU_implicit_pointer:
 		/* Its target is a variable with a location of its own. */
 		expression->depth = 0;
-		cursor__take(bytes, expression->tables->offset_size);
+		cursor__take(bytes, expression->tables->version == 2 ?
+					    POINTER_SIZE :
+					    expression->tables->offset_size);
 		cursor__sleb128(bytes);
 		return true;
 	default:
@@ -316,82 +229,13 @@ static void add_pieces(const struct unit_tables *tables, struct cursor bytes,
 	}
 }
 
-struct list_reader {
-	const struct unit_tables *tables;
-	struct cursor bytes;
-	u64 base;
-};
-
-/* Each of these two reads up to the next entry's expression, and is false at the end of the list.
- */
-static bool read_dwarf4_range(struct list_reader *list, struct address_range *range)
-{
-	u64 low, high;
-
-	while ((low = cursor__u64(&list->bytes)) == UINT64_MAX)
-		list->base = cursor__u64(&list->bytes);
-	high = cursor__u64(&list->bytes);
-	*range = (struct address_range){ list->base + low, list->base + high };
-	return low || high;
-}
-
-/* The kinds of entry whose names have an "x" give an index in place of an address. */
-static u64 read_list_address(struct list_reader *list, u8 kind)
-{
-	return kind <= DW_LLE_startx_length ? read_indexed_address(list->tables, &list->bytes) :
-					      cursor__u64(&list->bytes);
-}
-
-/* Split DWARF 4 has the first four kinds of entry too, but with a length of 4 bytes. */
-static bool read_dwarf5_range(struct list_reader *list, struct address_range *range)
-{
-	struct cursor *bytes = &list->bytes;
-	u8 kind;
-
-	while ((kind = cursor__u8(bytes)) == DW_LLE_base_addressx || kind == DW_LLE_base_address)
-		list->base = read_list_address(list, kind);
-	if (kind == DW_LLE_offset_pair) {
-		range->low = list->base + cursor__uleb128(bytes);
-		range->high = list->base + cursor__uleb128(bytes);
-	} else if (kind == DW_LLE_startx_endx || kind == DW_LLE_start_end) {
-		range->low = read_list_address(list, kind);
-		range->high = read_list_address(list, kind);
-	} else if (kind == DW_LLE_startx_length || kind == DW_LLE_start_length) {
-		range->low = read_list_address(list, kind);
-		range->high = range->low + (list->tables->version >= 5 ? cursor__uleb128(bytes) :
-									 cursor__u32(bytes));
-	} else {
-		return false;
-	}
-	return true;
-}
-
-static bool open_list(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-		      struct list_reader *list)
-{
-	Dwarf_Word index;
-
-	*list = (struct list_reader){ tables, tables->lists, tables->base_address };
-	if (attribute->form == DW_FORM_sec_offset || attribute->form == DW_FORM_data4) {
-		cursor__seek(&list->bytes, read_offset(tables, attribute));
-		return true;
-	}
-	if (attribute->form != DW_FORM_loclistx || dwarf_formudata(attribute, &index))
-		return false;
-	cursor__seek(&list->bytes, tables->lists_base + index * tables->offset_size);
-	cursor__seek(&list->bytes,
-		     tables->lists_base + cursor__uint(&list->bytes, tables->offset_size));
-	return true;
-}
-
 /* The bytes of the attribute's expression. False if it has a list in place of one. */
 static bool single_expression(const struct unit_tables *tables, Dwarf_Attribute *attribute,
 			      struct cursor *bytes)
 {
 	Dwarf_Block block;
 
-	if (attribute->form == DW_FORM_sec_offset || attribute->form == DW_FORM_loclistx ||
-	    dwarf_formblock(attribute, &block))
+	if (attribute__is_list(attribute) || dwarf_formblock(attribute, &block))
 		return false;
 	*bytes = cursor__over(block.data, block.length, tables->arch->big_endian);
 	return true;
@@ -408,45 +252,83 @@ void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *att
 		add_pieces(tables, bytes, frame_base, variable, function);
 		return;
 	}
-	if (!open_list(tables, attribute, &list))
+	if (!attribute__is_list(attribute))
 		return;
 	variable.is_listed = true;
+	list = unit_tables__locations(tables, attribute);
 	while (function->locations.len < MAX_FUNCTION_LOCATIONS &&
-	       (tables->version >= 5 || tables->is_split ?
-			read_dwarf5_range(&list, &variable.code) :
-			read_dwarf4_range(&list, &variable.code))) {
-		bytes = cursor__slice(&list.bytes, tables->version >= 5 ?
-							   cursor__uleb128(&list.bytes) :
-							   cursor__u16(&list.bytes));
+	       list_reader__next_location(&list, &variable.code, &bytes))
 		add_pieces(tables, bytes, frame_base, variable, function);
-	}
 }
 
-bool location__read_frame_base(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-			       struct location *base)
+static bool read_place(const struct unit_tables *tables, struct cursor bytes,
+		       struct location *place)
 {
-	struct expression expression = { .tables = tables };
+	struct expression expression = { .tables = tables, .bytes = bytes };
 	u64 piece_size;
 
-	if (!single_expression(tables, attribute, &expression.bytes) ||
-	    !run_piece(&expression, &piece_size) || expression.depth != 1 ||
+	if (!run_piece(&expression, &piece_size) || expression.depth != 1 ||
 	    expression.stack[0].is_constant)
 		return false;
-	*base = expression.stack[0].place;
+	*place = expression.stack[0].place;
 	return true;
 }
 
-/* With -gsplit-dwarf, GCC gives a thread-local's address in the image in place of its offset. */
-static u64 thread_local_offset(const struct unit_tables *tables, const Dwarf_Die *die, u64 given)
+/*
+ * DWARF 2 cannot name the CFA, so GCC lists how to reach the frame base after each push: rsp + 8,
+ * then rsp + 16, and so on. All of those are one address, and the one at the entry, where the
+ * stack pointer is at a known distance from the CFA, says which.
+ */
+static bool read_listed_frame_base(struct list_reader list, u64 entry, struct location *base)
 {
-	u64 offset = given - object__traits(tables->object)->tls_address;
-	const struct symbol *symbol = object__find_thread_local(tables->object, offset);
-	Dwarf_Die variable = *die;
+	const struct arch *arch = list.tables->arch;
+	struct address_range code;
+	struct cursor bytes;
+
+	while (list_reader__next_location(&list, &code, &bytes)) {
+		if (code.low != entry)
+			continue;
+		if (!read_place(list.tables, bytes, base) || base->base != BASE_REGISTER ||
+		    base->reg != arch->stack_pointer || base->is_loaded)
+			return false;
+		*base = (struct location){ .base = BASE_FRAME,
+					   .offset = (s64)((u64)base->offset - arch->cfa_offset) };
+		return true;
+	}
+	return false;
+}
+
+bool location__read_frame_base(const struct unit_tables *tables, Dwarf_Attribute *attribute,
+			       u64 entry, struct location *base)
+{
+	struct cursor bytes;
+
+	if (attribute__is_list(attribute))
+		return read_listed_frame_base(unit_tables__locations(tables, attribute), entry,
+					      base);
+	return single_expression(tables, attribute, &bytes) && read_place(tables, bytes, base);
+}
+
+/* Whether a variable is the thread-local at this offset. Its symbol may be mangled or numbered. */
+static bool is_thread_local_at(const struct object *object, Dwarf_Die variable, u64 offset)
+{
+	const struct symbol *symbol = object__find_thread_local(object, offset);
 	const char *name = dwarf_diename(&variable);
 
-	/* The symbol may have the name mangled, or with a number after it. */
-	return symbol && name && symbol->address == offset && strstr(symbol->name, name) ? offset :
-											   given;
+	return symbol && name && symbol->address == offset &&
+	       (strstr(symbol->name, name) || object__find_named(object, name) == symbol);
+}
+
+/* Correct the offset that a thread-local is given. False if the variable is not there. */
+static bool place_thread_local(const struct unit_tables *tables, const Dwarf_Die *die, u64 *offset)
+{
+	u64 from_image = *offset - object__traits(tables->object)->tls_address;
+
+	/* With -gsplit-dwarf, GCC gives the address in the image in place of the offset. */
+	if (tables->is_split && is_thread_local_at(tables->object, *die, from_image))
+		*offset = from_image;
+	/* A linker that drops the variable leaves it at 0, where another one really is. */
+	return *offset || is_thread_local_at(tables->object, *die, 0);
 }
 
 /* clang may split a static struct into pieces, each with a symbol and an address of its own. */
@@ -468,8 +350,8 @@ void location__read_static(const struct unit_tables *tables, Dwarf_Attribute *at
 		    expression.is_value)
 			continue;
 		address = expression.stack[0].place.offset;
-		if (expression.is_thread_local && tables->is_split)
-			address = thread_local_offset(tables, die, address);
+		if (expression.is_thread_local && !place_thread_local(tables, die, &address))
+			continue;
 		vec__push(index, (struct addressed_die){
 					 address, piece_size ? address + piece_size : UINT64_MAX,
 					 *die, piece_offset });

@@ -3,20 +3,8 @@
 #ifndef UTIL_DWARF_LOCATION_H
 #define UTIL_DWARF_LOCATION_H
 
-#include "lib/cursor.h"
 #include "util/debuginfo.h"
-#include "util/dwarf-aux.h"
-
-/* The tables that a unit's locations refer to, and how they are encoded. */
-struct unit_tables {
-	const struct object *object;
-	const struct arch *arch;
-	struct cursor lists, addresses;
-	u64 base_address, lists_base;
-	u16 version;
-	u8 offset_size;
-	bool is_split;
-};
+#include "util/dwarf/tables.h"
 
 /* One range of a function's code, or one piece of a static variable. */
 struct addressed_die {
@@ -30,10 +18,6 @@ struct address_index {
 	size_t len, capacity;
 };
 
-/* For the unit whose top entry is `die`. `skeleton` is the same entry, unless the unit is split. */
-void unit_tables__init(struct unit_tables *tables, const struct object *object, Dwarf_Die *skeleton,
-		       Dwarf_Die *die);
-
 /*
  * Append to the function's locations a copy of `variable` for each place that a DW_AT_location
  * gives it. `frame_base` may be NULL. A single expression has no range of its own, so its copies
@@ -43,9 +27,9 @@ void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *att
 			  const struct location *frame_base, struct location variable,
 			  struct debug_function *function);
 
-/* The place that a DW_AT_frame_base names; false if it is not a register or the CFA. */
+/* The place that DW_AT_frame_base names, in a function with this entry; false if unknown. */
 bool location__read_frame_base(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-			       struct location *base);
+			       u64 entry, struct location *base);
 
 /* Append the pieces of variable `die` that are at fixed addresses, to the index of their kind. */
 void location__read_static(const struct unit_tables *tables, Dwarf_Attribute *attribute,

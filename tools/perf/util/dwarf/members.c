@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The members of a struct, the variants of a Rust enum, and the parameters of a function. */
+#include "util/dwarf/descriptors.h"
 #include "util/dwarf/type-reader.h"
 
 struct member_list {
 	struct dwarf_type *owner;
-	VEC(struct member) members;
+	struct members members;
+	bool has_bases;
 	struct type *stored; /* in raw storage, the type of the value that is kept there */
 };
 
-/* False for a virtual base, whose place is computed at run time. */
+/* False if the place is computed at run time, as after an array of variable length. */
 static bool read_offset(struct attributes *attributes, u64 *offset)
 {
 	size_t nr_ops;
@@ -53,10 +55,11 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 	u64 offset;
 
 	die__read(die, &attributes);
-	if (member.is_base && dwarf_hasattr(die, DW_AT_virtuality))
-		list->owner->type.has_virtual_bases = true;
+	list->has_bases |= member.is_base;
 	/* A declaration here is a static member. */
-	if (attributes__flag(&attributes, ATTR_DECLARATION) || !read_offset(&attributes, &offset))
+	if (attributes__flag(&attributes, ATTR_DECLARATION) ||
+	    (member.is_base && dwarf_hasattr(die, DW_AT_virtuality)) ||
+	    !read_offset(&attributes, &offset))
 		return;
 	member.offset = offset;
 	member.position = list->members.len;
@@ -64,7 +67,7 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 	member.type = type__complete(dwarf_reader__type_of(reader, &attributes));
 	member.alignment = attributes__number(&attributes, ATTR_ALIGNMENT, 0);
 	member.is_artificial = attributes__flag(&attributes, ATTR_ARTIFICIAL);
-	if (member.type->bare->kind == TYPE_VOID || list->members.len == TYPE_MAX_MEMBERS)
+	if (list->members.len == TYPE_MAX_MEMBERS)
 		return;
 	if (!attributes__have(&attributes, ATTR_BIT_SIZE) ||
 	    read_bit_field(&attributes, object__traits(reader->cache.object)->arch->big_endian,
@@ -168,28 +171,149 @@ static int compare_offsets(const void *left, const void *right)
 		       COMPARE(a->position, b->position);
 }
 
+static struct type *opaque_copy(struct dwarf_reader *reader, struct type *type, s64 size)
+{
+	struct dwarf_type *opaque = arena__copy(&reader->cache.arena, type->bare, sizeof(*opaque));
+
+	opaque->type.bare = &opaque->type;
+	opaque->type.size = size;
+	opaque->type.identity = 0;
+	opaque->type.published = NULL;
+	opaque->type.is_opaque = true;
+	return &opaque->type;
+}
+
+/* As opposed to one that is known to be empty, or a flexible array. */
+static bool has_unknown_size(struct type *type)
+{
+	for (type = type->bare; type->kind == TYPE_ARRAY; type = type->target->bare) {
+		if (!type->length)
+			return false;
+	}
+	return type->is_declaration ||
+	       (!type->size && !type__is_aggregate(type) && type->language != LANGUAGE_RUST);
+}
+
+/* An empty base may be at the same offset as any other member. */
+static bool is_empty(const struct member *member)
+{
+	return type__is_aggregate(member->type) && !member->type->bare->is_declaration &&
+	       !type__members(member->type)->nr_members;
+}
+
 /*
- * clang defines a class only in a unit that constructs it, so a member's class may be defined
- * nowhere in the program: std::string is one. Give such a member the room up to the next one.
+ * clang defines a class only in a unit that constructs it, and GCC one with a vtable only in the
+ * unit of its first method, so the class of a member or base may be defined nowhere in the program:
+ * std::string is one. Give a member whose size is not known the room up to the next one.
  */
 static void size_opaque_members(struct member_list *list)
 {
-	vec__for_each(member, &list->members) {
-		bool is_last =
-			member == vec__last(&list->members) || list->owner->type.kind == TYPE_UNION;
-		s64 room = (is_last ? list->owner->type.size : member[1].offset) - member->offset;
-		struct dwarf_type *opaque;
+	struct type *owner = &list->owner->type;
+	s64 next = owner->size;
 
-		if (!member->type->bare->is_declaration || room <= 0)
-			continue;
-		opaque = arena__copy(&list->owner->reader->cache.arena, member->type->bare,
-				     sizeof(*opaque));
-		opaque->type.bare = member->type = &opaque->type;
-		opaque->type.size = room;
-		opaque->type.identity = 0;
-		opaque->type.published = NULL;
-		opaque->type.is_opaque = true;
+	for (size_t i = list->members.len; i--;) {
+		struct member *member = &list->members.items[i];
+
+		if (has_unknown_size(member->type) && next > member->offset)
+			member->type = opaque_copy(list->owner->reader, member->type,
+						   next - member->offset);
+		if (owner->kind != TYPE_UNION && !(member->is_base && is_empty(member)))
+			next = member->offset + member->bit_offset / 8;
 	}
+}
+
+/*
+ * The last field of a Rust struct may be a slice or `str`, as in Rc<str>. rustc gives it the type
+ * of one element, and leaves it out of the struct's size.
+ */
+static void open_unsized_tail(struct member_list *list)
+{
+	struct member *last = vec__last(&list->members);
+	struct type *array;
+
+	if (last->offset + type__size(last->type) <= list->owner->type.size)
+		return;
+	array = dwarf_reader__new_type(list->owner->reader, NULL, TYPE_ARRAY);
+	array->language = LANGUAGE_RUST;
+	array->target = last->type;
+	last->type = array;
+}
+
+static void add_filler(struct member_list *list, const char *name, s64 start, s64 end)
+{
+	struct type *bytes = dwarf_reader__new_type(list->owner->reader, NULL, TYPE_STRUCT);
+
+	bytes->name = "(not described)";
+	bytes->size = end - start;
+	bytes->is_opaque = bytes->has_members = true;
+	vec__push(&list->members, (struct member){ .name = name,
+						   .type = bytes,
+						   .offset = start,
+						   .position = list->members.len });
+}
+
+/*
+ * Bytes at the end of a class that are too many to be padding are virtual bases: ones that could
+ * not be placed, or those of a base that is only declared, such as std::ostream.
+ */
+static void fill_virtual_bases(struct member_list *list)
+{
+	struct type *type = &list->owner->type;
+	bool may_have_some = type->has_virtual_bases;
+	s64 end = 0;
+
+	vec__for_each(member, &list->members) {
+		if (member->is_virtual)
+			return;
+		end = MAX(end, member->offset + type__size(member->type));
+		may_have_some |= member->is_base && member->type->bare->is_declaration;
+	}
+	if (may_have_some &&
+	    ROUND_UP(end, (s64)MAX(type__alignment(type), POINTER_SIZE)) < type->size) {
+		add_filler(list, "(virtual bases)", end, type->size);
+		type->has_virtual_bases = true;
+	}
+}
+
+static void read_descriptor(struct member_list *list)
+{
+	struct dwarf_type *self = list->owner;
+	struct type *pointer = dwarf_reader__new_type(self->reader, NULL, TYPE_POINTER);
+	struct type *bound = dwarf_reader__new_type(self->reader, NULL, TYPE_INTEGER);
+	struct descriptor_words words = { 0 };
+	s64 end = 0;
+
+	pointer->size = bound->size = POINTER_SIZE;
+	pointer->keyword = "*";
+	pointer->target = self->type.target;
+	bound->name = "integer(kind=8)";
+	descriptor__list_words(&self->die, &words);
+	vec__for_each(word, &words) {
+		const char *name = word->dimension ?
+					   arena__printf(&self->reader->cache.arena, "%s%u",
+							 word->name, word->dimension) :
+					   word->name;
+
+		/* The compiler's own words: gfortran's offset, element type and span. */
+		if (word->offset > end)
+			add_filler(list, "(header)", end, word->offset);
+		end = MAX(end, word->offset + POINTER_SIZE);
+		vec__push(&list->members,
+			  (struct member){ .name = name,
+					   .type = word->dimension ? bound : pointer,
+					   .offset = word->offset,
+					   .position = list->members.len });
+	}
+	vec__deinit(&words);
+}
+
+static void set_members(struct member_list *list)
+{
+	struct type *type = &list->owner->type;
+
+	type->nr_members = list->members.len;
+	type->members = arena__copy(&list->owner->reader->cache.arena, list->members.items,
+				    list->members.len * sizeof(struct member));
 }
 
 /* Work out what follows from the members: whether it is open-ended, and whether it has a vtable. */
@@ -205,11 +329,31 @@ static void note_traits(struct dwarf_type *self)
 
 		if (is_last && type__is_open_ended(member->type))
 			type->is_open_ended = true;
-		if (has_vtable && !type->vtable) {
+		if ((has_vtable || type->has_virtual_bases) && !type->vtable) {
 			type->vtable = dwarf_reader__new_type(self->reader, NULL, TYPE_VTABLE);
 			type->vtable->target = type;
 		}
 	}
+}
+
+/* These steps load the members of other types. */
+static void complete_aggregate(struct member_list *list)
+{
+	struct dwarf_type *self = list->owner;
+
+	if (list->has_bases)
+		dwarf_type__find_virtual_bases(self, &list->members);
+	vec__sort(&list->members, compare_offsets);
+	size_opaque_members(list);
+	if (self->type.language == LANGUAGE_RUST && self->type.kind == TYPE_STRUCT &&
+	    list->members.len)
+		open_unsized_tail(list);
+	set_members(list);
+	note_traits(self);
+	if (self->type.has_virtual_bases)
+		dwarf_type__place_virtual_bases(self, &list->members);
+	if (list->has_bases)
+		fill_virtual_bases(list);
 }
 
 void dwarf_type__load_members(struct type *type)
@@ -217,65 +361,20 @@ void dwarf_type__load_members(struct type *type)
 	struct member_list list = { .owner = (struct dwarf_type *)type };
 	struct dwarf_reader *reader = list.owner->reader;
 
-	if (type->kind == TYPE_FUNCTION) {
+	if (type->kind == TYPE_FUNCTION)
 		read_parameters(&list);
-	} else if (type__is_aggregate(type)) {
+	else if (type__is_aggregate(type) && dwarf_tag(&list.owner->die) == DW_TAG_array_type)
+		read_descriptor(&list);
+	else if (type__is_aggregate(type))
 		read_aggregate(&list);
-		vec__sort(&list.members, compare_offsets);
-		size_opaque_members(&list);
-	}
-	type->nr_members = list.members.len;
-	type->members = arena__copy(&reader->cache.arena, list.members.items,
-				    list.members.len * sizeof(struct member));
-	vec__deinit(&list.members);
 	if (type__is_aggregate(type) && reader->member_depth < TYPE_MAX_DEPTH) {
 		reader->member_depth++;
-		note_traits(list.owner);
+		complete_aggregate(&list);
 		reader->member_depth--;
+	} else if (type__is_aggregate(type)) {
+		vec__sort(&list.members, compare_offsets);
 	}
-}
-
-/*
- * Whether a child of a class is what the vtable has at this offset. A method's place is the
- * expression `constu SLOT`. A virtual base's is `dup; deref; constu N; minus; deref; plus`, which
- * reads its offset from N bytes before the vtable pointer's target.
- */
-static bool is_at_vtable_offset(Dwarf_Die *child, s64 vtable_offset)
-{
-	unsigned int name =
-		vtable_offset < 0 ? DW_AT_data_member_location : DW_AT_vtable_elem_location;
-	size_t nr_ops, index = vtable_offset < 0 ? 2 : 0;
-	Dwarf_Attribute attribute;
-	Dwarf_Op *ops;
-	u64 number;
-
-	if (!dwarf_attr(child, name, &attribute) || dwarf_getlocation(&attribute, &ops, &nr_ops) ||
-	    nr_ops <= index)
-		return false;
-	number = ops[index].atom >= DW_OP_lit0 && ops[index].atom <= DW_OP_lit31 ?
-			 (u64)ops[index].atom - DW_OP_lit0 :
-			 ops[index].number;
-	return (u64)vtable_offset == (vtable_offset < 0 ? -number : number * POINTER_SIZE);
-}
-
-struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset)
-{
-	for (unsigned int depth = 0; type && depth < TYPE_MAX_DEPTH; depth++) {
-		struct dwarf_type *self = (struct dwarf_type *)type__members(type);
-		Dwarf_Die child;
-
-		for_each_child(child, &self->die) {
-			if (is_at_vtable_offset(&child, vtable_offset))
-				return vtable_offset < 0 ? child_type(self->reader, &child) :
-							   dwarf_reader__type(self->reader, &child);
-		}
-		/* A class shares its vtable with the base at its start. */
-		type = NULL;
-		for_each_member(member, &self->type) {
-			if (member->is_base && !member->offset &&
-			    type__members(member->type)->vtable)
-				type = member->type;
-		}
-	}
-	return NULL;
+	if (list.members.len != type->nr_members)
+		set_members(&list);
+	vec__deinit(&list.members);
 }

@@ -2,10 +2,14 @@
 /*
  * util/debuginfo.h, implemented on DWARF.
  *
- * The files of this folder, each of which uses only those before it: split-unit and debug-info open
- * the DWARF, location reads expressions, unit indexes one unit, catalog searches all units,
- * type-reader, members and type-source make types, and function describes a function.
+ * The files of this folder, each of which uses only those before it: split-file, split-unit and
+ * debug-info open the DWARF. tables and location read ranges and expressions, and damage checks
+ * them. unit indexes one unit, catalog searches all units, and folded compares functions.
+ * type-reader makes types, which members, virtual-bases and type-source fill in. function describes
+ * a function.
  */
+#include "util/dwarf/damage.h"
+#include "util/dwarf/folded.h"
 #include "util/dwarf/function.h"
 
 struct dwarf_program {
@@ -25,6 +29,7 @@ static void close_program(struct debug_program *base)
 	for (unsigned int i = 0; i < program->nr_readers; i++) {
 		unit_cache__deinit(&program->readers[i].cache);
 		u64map__deinit(&program->readers[i].types);
+		u64map__deinit(&program->readers[i].damage);
 	}
 	catalog__deinit(&program->catalog);
 	debug_info__close(program->info);
@@ -52,15 +57,6 @@ static void make_visible(struct unit_cache *cache, struct unit *unit)
 		make_visible(cache, unit_cache__unit_of(cache, import));
 }
 
-/* Nested functions take a walk of the whole unit to find, so they are tried last. */
-static struct addressed_die *find_function(struct unit *unit, u64 address)
-{
-	return address_index__find(&unit__with(unit, UNIT_FUNCTIONS)->functions, address) ?:
-		       address_index__find(
-			       &unit__with(unit, UNIT_LOCAL_ENTRIES | UNIT_FUNCTIONS)->functions,
-			       address);
-}
-
 /* False for code built with -g1, which has functions and lines but no types. */
 static bool sees_types(struct unit_cache *cache, const struct debug_function *function)
 {
@@ -75,17 +71,23 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 {
 	struct dwarf_reader *reader = dwarf_of(base);
 	struct unit_cache *cache = &reader->cache;
+	const struct symbol *symbol = object__find_function(cache->object, address);
 	Dwarf_Off offset = debug_info__find_unit(cache->info, address);
+	bool is_contradicted = false;
 	struct addressed_die *found;
 	struct unit *unit;
 	Dwarf_Die die;
 
+	/* If a function has grown since, only its start is in a unit. */
+	if (!offset && symbol && !symbol->is_label)
+		offset = debug_info__find_unit(cache->info, symbol->address);
 	if (offset != reader->current_unit && cache->arena.total > MAX_CACHED_TYPE_BYTES) {
 		unit_cache__clear(cache);
 		u64map__clear(&reader->types);
 		reader->void_type = NULL;
 	}
 	reader->current_unit = offset;
+	reader->has_described = false;
 	cache->visible.len = 0;
 	cache->generation++;
 	if (!offset)
@@ -94,18 +96,39 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 	if (!unit)
 		return FAILURE_BAD_DEBUG_INFO;
 	make_visible(cache, unit);
-	found = find_function(unit, address);
+	if (function__is_folded(reader->catalog, cache, symbol))
+		return FAILURE_FOLDED;
+	found = unit__find_function(unit, address, &is_contradicted);
 	if (!found)
-		return FAILURE_NO_UNIT;
+		return is_contradicted ? FAILURE_STALE_DEBUG_INFO : FAILURE_NO_UNIT;
 	die = found->die;
 	dwarf_reader__read_function(reader, unit, &die, function);
 	/* Under LTO, the function's declaration and types are in the unit of its source file. */
 	die__go_to_origin(&die);
 	make_visible(cache, unit_cache__unit_of(cache, &die));
-	if (sees_types(cache, function))
+	reader->has_described = sees_types(cache, function);
+	if (reader->has_described)
 		return FAILURE_NONE;
 	return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
 								     FAILURE_NO_TYPES;
+}
+
+static int check(struct debug_reader *base, struct error *error)
+{
+	struct dwarf_reader *reader = dwarf_of(base);
+	struct unit_cache *cache = &reader->cache;
+	const char *damage;
+
+	if (!reader->current_unit)
+		return debug_info__check_units(cache->info, error);
+	if (reader->has_described && !dwarf__has_failed())
+		return 0;
+	damage = u64map__get_pointer(&reader->damage, reader->current_unit);
+	if (!damage && cache->visible.len) {
+		damage = damage__find(unit__tables(cache->visible.items[0]), &cache->visible.items[0]->die) ?: "";
+		u64map__set_pointer(&reader->damage, reader->current_unit, damage);
+	}
+	return damage && *damage ? debug_info__fail(cache->info, damage, error) : 0;
 }
 
 static bool is_in_unit(const struct debug_reader *base, u64 address)
@@ -117,8 +140,8 @@ static bool is_in_unit(const struct debug_reader *base, u64 address)
 static size_t callers(struct debug_reader *base, struct type *prototype, u64 *return_addresses,
 		      size_t limit)
 {
-	struct die_multimap *sites =
-		unit__map(dwarf_of(base)->cache.visible.items[0], MAP_CALL_SITES);
+	struct unit *unit = dwarf_of(base)->cache.visible.items[0];
+	struct die_multimap *sites = unit__map(unit, MAP_CALL_SITES);
 	Dwarf_Die callee = ((struct dwarf_type *)prototype)->die;
 	struct attributes attributes;
 	size_t count = 0;
@@ -128,8 +151,8 @@ static size_t callers(struct debug_reader *base, struct type *prototype, u64 *re
 		die__follow(&callee, DW_AT_abstract_origin, &callee);
 	for_each_linked_die(link, sites, (uintptr_t)callee.addr) {
 		die__read(&link->die, &attributes);
-		if (count < limit &&
-		    attributes__return_address(&attributes, &return_addresses[count]))
+		if (count < limit && unit_tables__return_address(unit__tables(unit), &attributes,
+								 &return_addresses[count]))
 			count++;
 	}
 	return count;
@@ -141,8 +164,13 @@ static struct type *prototype_at(struct debug_reader *base, u64 address)
 	Dwarf_Off offset = debug_info__find_unit(cache->info, address);
 	struct error ignored;
 	struct unit *unit = offset ? unit_cache__open(cache, offset, &ignored) : NULL;
-	struct addressed_die *found = unit ? find_function(unit, address) : NULL;
+	bool is_contradicted = false;
+	struct addressed_die *found;
 
+	if (!unit || function__is_folded(dwarf_of(base)->catalog, cache,
+					 object__find_function(cache->object, address)))
+		return NULL;
+	found = unit__find_function(unit, address, &is_contradicted);
 	return found ? dwarf_reader__type(dwarf_of(base), &found->die) : NULL;
 }
 
@@ -155,9 +183,16 @@ static struct type *find_visible(struct dwarf_reader *reader, enum unit_map map,
 	return NULL;
 }
 
+/* The name may come from a call's target, and if that code is folded it may be the wrong one. */
 static struct type *prototype_named(struct debug_reader *base, const char *name)
 {
-	return find_visible(dwarf_of(base), MAP_PROTOTYPES, name);
+	struct dwarf_reader *reader = dwarf_of(base);
+	const struct symbol *shared =
+		u64map__get_pointer(&reader->catalog->shared_names, hash__add_string(0, name));
+
+	return function__is_folded(reader->catalog, &reader->cache, shared) ?
+		       NULL :
+		       find_visible(reader, MAP_PROTOTYPES, name);
 }
 
 static struct type *visible_struct(struct debug_reader *base, const char *name)
@@ -285,7 +320,7 @@ static void add_embeddings(struct die_multimap *holders, struct dwarf_type *inne
 			continue;
 		previous = link->die.addr;
 		for_each_member(member, outer) {
-			if (member->type->bare == &inner->type)
+			if (type__whole(member->type) == &inner->type)
 				vec__push(found, (struct embedding){ outer, member->offset });
 		}
 	}
@@ -294,12 +329,12 @@ static void add_embeddings(struct die_multimap *holders, struct dwarf_type *inne
 static void embeddings(struct debug_reader *base, struct type *inner, struct embeddings *found)
 {
 	struct unit_cache *cache = &dwarf_of(base)->cache;
-	struct dwarf_type *self = (struct dwarf_type *)inner->bare;
+	struct dwarf_type *self = (struct dwarf_type *)type__whole(inner);
+	struct die_multimap *holders =
+		self->die.addr ? unit_cache__type_unit_map(cache, &self->die, MAP_HOLDERS) : NULL;
 
-	if (dwarf_tag(&unit_cache__unit_of(cache, &self->die)->die) == DW_TAG_type_unit)
-		add_embeddings(
-			unit_cache__holders_in_type_units(cache, dwarf_cu_getdwarf(self->die.cu)),
-			self, found);
+	if (holders)
+		add_embeddings(holders, self, found);
 	vec__for_each(unit, &cache->visible)
 		add_embeddings(unit__map(*unit, MAP_HOLDERS), self, found);
 }
@@ -309,6 +344,7 @@ static const struct debuginfo_ops dwarf_ops = {
 	.reader = reader_of,
 	.unit_of = unit_of,
 	.enter = enter,
+	.check = check,
 	.is_in_unit = is_in_unit,
 	.callers = callers,
 	.prototype_at = prototype_at,
@@ -330,7 +366,7 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 		return NULL;
 	program = xcalloc(1, sizeof(*program) + nr_workers * sizeof(program->readers[0]));
 	*program = (struct dwarf_program){ { &dwarf_ops }, info, .nr_readers = nr_workers };
-	pthread_mutex_init(&program->catalog.lock, NULL);
+	catalog__init(&program->catalog, object);
 	for (unsigned int i = 0; i < nr_workers; i++)
 		program->readers[i] = (struct dwarf_reader){ .base.ops = &dwarf_ops,
 							     .cache = { info, object, .worker = i },

@@ -14,6 +14,8 @@ struct dwarf_reader {
 	struct unit_cache cache;
 	struct catalog *catalog;
 	Dwarf_Off current_unit; /* 0 if the last function entered has none */
+	bool has_described;	/* the function that was entered last */
+	struct u64map damage;	/* unit -> what damage__find() said, or "" */
 
 	const struct type_source *type_source;
 	struct u64map types; /* by the address of their entries; they live in the cache's arena */
@@ -21,11 +23,31 @@ struct dwarf_reader {
 	unsigned int member_depth; /* of nested calls that load members */
 };
 
+struct virtual_base {
+	struct type *type;
+	bool is_primary; /* it shares its vtable pointer, and so its place, with a class that has it
+			  */
+};
+
+struct virtual_bases {
+	struct virtual_base *items;
+	size_t len, capacity;
+};
+
+struct members {
+	struct member *items;
+	size_t len, capacity;
+};
+
 /* Every `struct type` that a dwarf_reader makes is one of these. */
 struct dwarf_type {
 	struct type type;
 	struct dwarf_reader *reader;
-	Dwarf_Die die; /* zeroed for void and for a vtable */
+	Dwarf_Die die; /* zeroed for one that has no entry, as void or a vtable */
+
+	/* Set with the members, if the class has virtual bases. */
+	struct virtual_bases virtual_bases; /* direct or not; in the arena */
+	struct type *as_base;
 };
 
 /* The type of a type's or a function's entry. Never NULL: what cannot be read is void. */
@@ -39,9 +61,17 @@ struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
 struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name,
 				      bool must_agree);
 
-/* The `type_source` of a reader (type-source.c), and two of its functions (members.c). */
+/* The `type_source` of a reader (type-source.c), and two of its functions. */
 extern const struct type_source dwarf_type_source;
 void dwarf_type__load_members(struct type *type);
 struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset);
+
+/*
+ * The two steps that give a class its virtual bases (virtual-bases.c). The first takes its other
+ * members as they were read, and sets `has_virtual_bases`. The second needs those to be the type's
+ * `members` by then, and appends the virtual bases if their places are certain.
+ */
+void dwarf_type__find_virtual_bases(struct dwarf_type *self, struct members *members);
+void dwarf_type__place_virtual_bases(struct dwarf_type *self, struct members *members);
 
 #endif

@@ -16,7 +16,7 @@ static void load_typedef_names(struct dwarf_type *self, struct unit *unit)
 		names = arena__alloc(&unit->cache->arena, size + sizeof(name));
 		if (size)
 			memcpy(names, type->typedef_names, size);
-		names[type->nr_typedef_names++] = unit__qualify(unit, &link->die, name);
+		names[type->nr_typedef_names++] = unit__qualified_name(unit, &link->die);
 		type->typedef_names = names;
 	}
 }
@@ -32,7 +32,7 @@ static void load_names(struct type *type)
 		return;
 	unit = unit_cache__unit_of(&self->reader->cache, &self->die);
 	if (type->name)
-		type->qualified_name = unit__qualify(unit, &self->die, type->name);
+		type->qualified_name = unit__qualified_name(unit, &self->die);
 	if (type->kind == TYPE_TYPEDEF || type->language > LANGUAGE_CXX)
 		return;
 	/* With type units or dwz, a typedef may stand in another unit than its target. */
@@ -76,26 +76,102 @@ static void spell_enumerators(struct type *type, struct textbuf *text)
 /* Not dwarf_decl_file(), which misses file 0 of DWARF 5 and can abort in a split unit. */
 static const char *find_declaration(const struct type_locator *locator, unsigned int *line)
 {
-	Dwarf_Die die, unit;
-	Dwarf_Attribute attribute;
+	Dwarf_CU *cu = (Dwarf_CU *)(uintptr_t)locator->entry[0];
 	Dwarf_Files *files;
-	Dwarf_Word index;
-	int number;
+	Dwarf_Die unit;
 
-	memcpy(&die, locator->entry, sizeof(die));
-	if (!die.addr || dwarf_decl_line(&die, &number) ||
-	    dwarf_formudata(dwarf_attr(&die, DW_AT_decl_file, &attribute), &index) ||
-	    !dwarf_diecu(&die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL))
+	if (!cu || !dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    dwarf_getsrcfiles(&unit, &files, NULL))
 		return NULL;
-	*line = number;
-	return dwarf_filesrc(files, index, NULL, NULL);
+	*line = locator->entry[2];
+	return dwarf_filesrc(files, locator->entry[1], NULL, NULL);
 }
 
+/* The locator has the unit, the file's index and the line. A split unit's files are its skeleton's.
+ */
 static void locate(struct type *type, struct type_locator *locator)
 {
-	_Static_assert(sizeof(Dwarf_Die) <= sizeof(locator->entry), "an entry must fit");
-	memcpy(locator->entry, &((struct dwarf_type *)type)->die, sizeof(Dwarf_Die));
-	locator->find = find_declaration;
+	struct dwarf_type *self = (struct dwarf_type *)type;
+	Dwarf_Attribute attribute;
+	int line;
+
+	*locator = (struct type_locator){ .find = find_declaration };
+	if (!self->die.addr || dwarf_decl_line(&self->die, &line) ||
+	    dwarf_formudata(dwarf_attr(&self->die, DW_AT_decl_file, &attribute),
+			    &locator->entry[1]))
+		return;
+	locator->entry[0] =
+		(uintptr_t)unit_cache__unit_of(&self->reader->cache, &self->die)->skeleton.cu;
+	locator->entry[2] = line;
+}
+
+/* Append "name", or for a pointer or array "name[0]", if the entry has `wanted` under those. */
+static bool spell_use(struct dwarf_type *wanted, Dwarf_Die *user, struct textbuf *text)
+{
+	struct attributes attributes;
+	struct type *type;
+
+	die__read_inherited(user, &attributes);
+	type = dwarf_reader__type_of(wanted->reader, &attributes)->bare;
+	if (!attributes__string(&attributes, ATTR_NAME))
+		return false;
+	textbuf__add(text, attributes__string(&attributes, ATTR_NAME));
+	for (; type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY; type = type->target->bare)
+		textbuf__add(text, "[0]");
+	return type == &wanted->type;
+}
+
+static Dwarf_Die *first_in(struct die_multimap *users, Dwarf_Die *type)
+{
+	Dwarf_Die *first = NULL;
+
+	for_each_linked_die(link, users, (uintptr_t)type->addr)
+		first = &link->die;
+	return first;
+}
+
+/* With type units or dwz, the variable or struct may stand in another unit than the type. */
+static Dwarf_Die *find_user(struct unit_cache *cache, Dwarf_Die *type)
+{
+	Dwarf_Die *user = first_in(unit__map(unit_cache__unit_of(cache, type), MAP_USERS), type);
+
+	for (size_t i = 0; !user && i < cache->visible.len; i++)
+		user = first_in(unit__map(cache->visible.items[i], MAP_USERS), type);
+	if (!user && unit_cache__type_unit_map(cache, type, MAP_USERS))
+		user = first_in(unit_cache__type_unit_map(cache, type, MAP_USERS), type);
+	return user;
+}
+
+static bool spell_user_at_depth(struct dwarf_type *self, struct textbuf *text, unsigned int depth)
+{
+	Dwarf_Die *user = self->die.addr && depth < TYPE_MAX_DEPTH ?
+				  find_user(&self->reader->cache, &self->die) :
+				  NULL;
+	struct type *holder;
+	Dwarf_Die member;
+	size_t length;
+
+	if (!user || dwarf_tag(user) == DW_TAG_variable)
+		return user && spell_use(self, user, text);
+	holder = dwarf_reader__type(self->reader, user);
+	if (type__qualified_name(holder))
+		textbuf__add(text, type__qualified_name(holder));
+	else
+		spell_user_at_depth((struct dwarf_type *)holder, text, depth + 1);
+	length = text->len;
+	for_each_child(member, user) {
+		textbuf__add(text, length ? "." : "");
+		if (dwarf_tag(&member) == DW_TAG_member && spell_use(self, &member, text))
+			return true;
+		textbuf__truncate(text, length);
+	}
+	/* It is an anonymous member. Its own members count as its holder's, so the text stays. */
+	return false;
+}
+
+static bool spell_user(struct type *type, struct textbuf *text)
+{
+	return spell_user_at_depth((struct dwarf_type *)type, text, 0);
 }
 
 const struct type_source dwarf_type_source = {
@@ -105,4 +181,5 @@ const struct type_source dwarf_type_source = {
 	.find_virtual = dwarf_type__find_virtual,
 	.spell_enumerators = spell_enumerators,
 	.locate = locate,
+	.spell_user = spell_user,
 };

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf/unit.h"
 
+#include "util/dwarf/template-names.h"
+
 static enum data_language language_of(Dwarf_Die *die)
 {
 	switch (dwarf_srclang(die)) {
@@ -9,14 +11,25 @@ static enum data_language language_of(Dwarf_Die *die)
 	case DW_LANG_C99:
 	case DW_LANG_C11:
 	case DW_LANG_Mips_Assembler:
+	case DW_LANG_ObjC:
 	case 0x2c: /* C17, which libdw 0.188 has no name for */
+	case 0x3e: /* C23 */
 		return LANGUAGE_C;
 	case DW_LANG_Rust:
 		return LANGUAGE_RUST;
 	case DW_LANG_Go:
 		return LANGUAGE_GO;
-	default:
+	case DW_LANG_C_plus_plus:
+	case DW_LANG_C_plus_plus_03:
+	case DW_LANG_C_plus_plus_11:
+	case DW_LANG_C_plus_plus_14:
+	case 0x2a ... 0x2b: /* C++17 and C++20 */
+	case 0x3a:	    /* C++23 */
+	case DW_LANG_ObjC_plus_plus:
+	case -1: /* none is given */
 		return LANGUAGE_CXX;
+	default:
+		return LANGUAGE_OTHER;
 	}
 }
 
@@ -62,14 +75,22 @@ void unit_cache__clear(struct unit_cache *cache)
 	vec__deinit(&cache->units);
 	vec__deinit(&cache->visible);
 	u64map__deinit(&cache->by_cu);
+	u64map__deinit(&cache->names);
 	arena__deinit(&cache->arena);
 }
 
 void unit_cache__deinit(struct unit_cache *cache)
 {
 	unit_cache__clear(cache);
-	u64map__deinit(&cache->files_with_holders);
-	die_multimap__deinit(&cache->holders_in_type_units);
+	for (size_t i = 0; i < cache->type_unit_maps.capacity; i++) {
+		struct die_multimap *map =
+			(void *)(uintptr_t)cache->type_unit_maps.entries[i].value;
+
+		if (map)
+			die_multimap__deinit(map);
+		free(map);
+	}
+	u64map__deinit(&cache->type_unit_maps);
 }
 
 static struct unit *find_or_add(struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *full)
@@ -134,8 +155,11 @@ static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, uns
 		else if (tag == DW_TAG_imported_unit &&
 			 die__follow(&child, DW_AT_import, &imported))
 			vec__push(&unit->imports, imported);
+		else if (!unit->has_simple_names && unit->language == LANGUAGE_CXX &&
+			 dwarf_tag__is_template_parameter(tag))
+			unit->has_simple_names = !strchr(dwarf_diename(parent) ?: "<", '<');
 
-		if (tag == DW_TAG_namespace ||
+		if (tag == DW_TAG_namespace || tag == DW_TAG_module ||
 		    (unit->language != LANGUAGE_C && dwarf_tag__is_aggregate(tag))) {
 			u32 number = unit->scopes.len + 1;
 
@@ -167,7 +191,7 @@ static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int de
 		else if (tag == DW_TAG_variable && die__may_be_static(&child))
 			vec__push(&unit->variables, child);
 		if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-		    dwarf_tag__is_aggregate(tag))
+		    tag == DW_TAG_common_block || dwarf_tag__is_aggregate(tag))
 			collect_locals(unit, &child, depth + 1);
 	}
 }
@@ -200,16 +224,16 @@ static void index_functions(struct unit *unit)
 {
 	unit->functions.len = 0;
 	vec__for_each(die, &unit->subprograms) {
-		Dwarf_Addr low, high;
+		struct address_range code;
 
 		if (!die__has_code(die))
 			continue;
-		for_each_range(low, high, die) {
-			/* The linker leaves discarded functions at address 0. */
-			if (low < high &&
-			    (low || object__region(unit->cache->object, low) == REGION_CODE))
+		for_each_range(code, unit__tables(unit), die) {
+			/* A linker that drops a function leaves its entry in, most often at 0. */
+			if (code.low < code.high &&
+			    object__region(unit->cache->object, code.low) == REGION_CODE)
 				vec__push(&unit->functions,
-					  (struct addressed_die){ low, high, *die, 0 });
+					  (struct addressed_die){ code.low, code.high, *die, 0 });
 		}
 	}
 	vec__sort(&unit->functions, compare_addressed);
@@ -259,11 +283,12 @@ static void index_declared_symbols(struct unit *unit, struct die_multimap *map)
 static void index_structs(struct unit *unit, struct die_multimap *map)
 {
 	vec__for_each(die, &unit->aggregates) {
-		const char *name = dwarf_hasattr(die, DW_AT_byte_size) ? dwarf_diename(die) : NULL;
+		const char *name = dwarf_hasattr(die, DW_AT_byte_size) ?
+					   unit__qualified_name(unit, die) :
+					   NULL;
 
 		if (name)
-			die_multimap__add(map, hash__add_string(0, unit__qualify(unit, die, name)),
-					  die);
+			die_multimap__add(map, hash__add_string(0, name), die);
 	}
 }
 
@@ -338,24 +363,61 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 	}
 }
 
-struct die_multimap *unit_cache__holders_in_type_units(struct unit_cache *cache, Dwarf *file)
+static void add_users(struct die_multimap *map, Dwarf_Die *parent, unsigned int depth)
 {
+	Dwarf_Die child, type;
+
+	for_each_child(child, parent) {
+		int tag = dwarf_tag(&child);
+
+		if ((tag == DW_TAG_variable || tag == DW_TAG_member) &&
+		    die__follow(&child, DW_AT_type, &type) && die__go_to_innermost_type(&type) &&
+		    !dwarf_hasattr(&type, DW_AT_name))
+			die_multimap__add(map, (uintptr_t)type.addr,
+					  tag == DW_TAG_member ? parent : &child);
+		else if (depth < MAX_UNIT_SCOPE_DEPTH && tag != DW_TAG_inlined_subroutine)
+			add_users(map, &child, depth + 1);
+	}
+}
+
+static void index_users(struct unit *unit, struct die_multimap *map)
+{
+	add_users(map, &unit->die, 0);
+}
+
+static bool is_type_unit(Dwarf_CU *cu)
+{
+	u8 kind;
+
+	return !dwarf_cu_info(cu, NULL, &kind, NULL, NULL, NULL, NULL, NULL) &&
+	       (kind == DW_UT_type || kind == DW_UT_split_type);
+}
+
+struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, Dwarf_Die *die,
+					       enum unit_map which)
+{
+	Dwarf *file = dwarf_cu_getdwarf(die->cu);
+	u64 key = (uintptr_t)file + which;
+	struct die_multimap *map = u64map__get_pointer(&cache->type_unit_maps, key);
 	Dwarf_CU *cu = NULL;
 	struct unit unit;
 	Dwarf_Die top;
-	u8 kind;
 
-	if (u64map__get(&cache->files_with_holders, (uintptr_t)file))
-		return &cache->holders_in_type_units;
-	u64map__set(&cache->files_with_holders, (uintptr_t)file, true);
-	while (dwarf_get_units(file, cu, &cu, NULL, &kind, &top, NULL) == 0) {
-		if (kind != DW_UT_type && kind != DW_UT_split_type)
+	if (!is_type_unit(die->cu))
+		return NULL;
+	if (map)
+		return map;
+	map = xcalloc(1, sizeof(*map));
+	u64map__set_pointer(&cache->type_unit_maps, key, map);
+	while (dwarf_get_units(file, cu, &cu, NULL, NULL, &top, NULL) == 0) {
+		if (!is_type_unit(cu))
 			continue;
 		unit__init(&unit, cache, &top, &top);
-		index_holders(unit__with(&unit, UNIT_ENTRIES), &cache->holders_in_type_units);
+		(which == MAP_USERS ? index_users : index_holders)(unit__with(&unit, UNIT_ENTRIES),
+								   map);
 		unit__deinit(&unit);
 	}
-	return &cache->holders_in_type_units;
+	return map;
 }
 
 /* Mark these parts as built, and return those of them that were not. */
@@ -376,6 +438,7 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 		[MAP_TYPEDEFS] = index_typedefs,
 		[MAP_HOLDERS] = index_holders,
 		[MAP_CALL_SITES] = index_call_sites,
+		[MAP_USERS] = index_users,
 	};
 
 	if (start_building(unit, UNIT_ENTRIES)) {
@@ -396,6 +459,45 @@ struct die_multimap *unit__map(struct unit *unit, enum unit_map which)
 	return &unit__with(unit, BIT(which))->maps[which];
 }
 
+/* The catalog reads units that are not in the cache, and they are to stay out of it. */
+static struct unit *unit_of(struct unit *likely, Dwarf_Die *die)
+{
+	return die->cu == likely->die.cu ? likely : unit_cache__unit_of(likely->cache, die);
+}
+
+static const char *name_of_type(void *unit, Dwarf_Die *die)
+{
+	return unit__qualified_name(unit, die);
+}
+
+const char *unit__name(struct unit *unit, Dwarf_Die *die)
+{
+	struct unit_cache *cache = unit->cache;
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+	const char *name = dwarf_diename(die);
+
+	unit = unit_of(unit, die);
+	if (!name || unit->language != LANGUAGE_CXX || strchr(name, '<') ||
+	    dwarf_tag(die) == DW_TAG_namespace ||
+	    (dwarf_tag(die) != DW_TAG_subprogram &&
+	     !unit__with(unit, UNIT_ENTRIES)->has_simple_names))
+		return name;
+	if (!u64map__get(&cache->names, (uintptr_t)die->addr) &&
+	    cache->name_depth < TYPE_MAX_DEPTH) {
+		/* In damaged entries, a type may be its own argument. */
+		u64map__set_pointer(&cache->names, (uintptr_t)die->addr, name);
+		textbuf__add(&text, name);
+		cache->name_depth++;
+		template__append_arguments(die, name_of_type, unit, &text);
+		cache->name_depth--;
+		u64map__set_pointer(&cache->names, (uintptr_t)die->addr,
+				    arena__strdup(&cache->arena, text.items));
+	}
+	return u64map__get_pointer(&cache->names, (uintptr_t)die->addr) ?: name;
+}
+
+static const char *qualify(struct unit *unit, Dwarf_Die *die, const char *name);
+
 static const char *scope_name(struct unit *unit, struct scope *scope)
 {
 	if (!scope->qualified_name) {
@@ -403,28 +505,26 @@ static const char *scope_name(struct unit *unit, struct scope *scope)
 		const char *name;
 
 		die__follow(&die, DW_AT_signature, &die);
-		name = dwarf_diename(&die);
+		name = unit__name(unit, &die);
 		if (!name)
 			name = dwarf_tag(&die) == DW_TAG_namespace ? "{anonymous}" : "{unnamed}";
 		scope->qualified_name = name; /* damaged entries may be each other's scopes */
-		scope->qualified_name = unit__qualify(unit, &scope->die, name);
+		scope->qualified_name = qualify(unit, &scope->die, name);
 	}
 	return scope->qualified_name;
 }
 
-const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name)
+static const char *qualify(struct unit *unit, Dwarf_Die *die, const char *name)
 {
-	Dwarf_Die declaration;
+	Dwarf_Die declaration = *die;
 	struct scope *scope;
 	u64 place;
 
 	if (unit->language == LANGUAGE_C || unit->language == LANGUAGE_GO)
 		return name;
 	/* A definition may stand outside the scope that declares it. */
-	if (!die__follow(die, DW_AT_specification, &declaration))
-		declaration = *die;
-	else if (declaration.cu != die->cu)
-		unit = unit_cache__unit_of(unit->cache, &declaration);
+	die__go_to_origin(&declaration);
+	unit = unit_of(unit, &declaration);
 	place = (uintptr_t)declaration.addr;
 	unit__with(unit, UNIT_ENTRIES);
 	scope = sorted__floor(unit->scopes.items, unit->scopes.len, start, place);
@@ -432,4 +532,11 @@ const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name)
 		scope = scope->parent ? &unit->scopes.items[scope->parent - 1] : NULL;
 	return scope ? arena__printf(&unit->cache->arena, "%s::%s", scope_name(unit, scope), name) :
 		       name;
+}
+
+const char *unit__qualified_name(struct unit *unit, Dwarf_Die *die)
+{
+	const char *name = unit__name(unit, die);
+
+	return name ? qualify(unit, die, name) : NULL;
 }

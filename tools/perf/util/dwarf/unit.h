@@ -37,6 +37,7 @@ enum unit_map {
 	MAP_TYPEDEFS,		/* type -> typedef of it */
 	MAP_HOLDERS,		/* struct -> struct that has it as a member or base */
 	MAP_CALL_SITES,		/* function -> call to it */
+	MAP_USERS, /* type with no name -> variable, or struct with a member, that has it */
 	NR_UNIT_MAPS,
 };
 
@@ -59,7 +60,8 @@ struct unit {
 	VEC(Dwarf_Die) subprograms, variables, aggregates, typedefs, imports;
 	size_t nr_outer_subprograms; /* those that are in no function come first */
 	VEC(struct scope) scopes;
-	bool has_types; /* false under -g1 */
+	bool has_types;	       /* false under -g1 */
+	bool has_simple_names; /* under -gsimple-template-names, which leaves arguments out */
 
 	struct address_index functions, globals, thread_locals; /* sorted */
 	struct die_multimap maps[NR_UNIT_MAPS];
@@ -74,6 +76,8 @@ struct unit_cache {
 
 	struct arena arena; /* of the units, and of the names and types read from them */
 	struct u64map by_cu;
+	struct u64map names;	 /* entry -> its name with template arguments */
+	unsigned int name_depth; /* of nested calls that make such names */
 	VEC(struct unit *) units;
 
 	/*
@@ -83,9 +87,9 @@ struct unit_cache {
 	VEC(struct unit *) visible;
 	u64 generation; /* raised whenever `visible` starts afresh */
 
-	/* A type unit belongs to no one unit, so this MAP_HOLDERS covers whole files. */
-	struct die_multimap holders_in_type_units;
-	struct u64map files_with_holders;
+	/* A type unit belongs to no one unit, so their maps are made for a whole file at once. */
+	struct u64map type_unit_maps;	     /* Dwarf + enum unit_map -> struct die_multimap */
+	struct u64map holders_in_type_units; /* Dwarf -> struct die_multimap */
 };
 
 /* The link with this index + 1; NULL for 0. */
@@ -110,8 +114,9 @@ void unit_cache__deinit(struct unit_cache *cache);
 struct unit *unit_cache__open(struct unit_cache *cache, Dwarf_Off offset, struct error *error);
 /* The unit that an entry is in; never NULL. */
 struct unit *unit_cache__unit_of(struct unit_cache *cache, Dwarf_Die *die);
-/* MAP_HOLDERS of all the type units in `file`, and in the files that were asked about before. */
-struct die_multimap *unit_cache__holders_in_type_units(struct unit_cache *cache, Dwarf *file);
+/* If `die` is in a type unit, MAP_HOLDERS or MAP_USERS of all in its file together; else NULL. */
+struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, Dwarf_Die *die,
+					       enum unit_map which);
 
 /* Set up a unit that the cache does not keep, to be read once and freed with unit__deinit(). */
 void unit__init(struct unit *unit, struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *die);
@@ -122,7 +127,9 @@ struct unit *unit__with(struct unit *unit, unsigned int parts);
 struct die_multimap *unit__map(struct unit *unit, enum unit_map which);
 /* The unit's tables, found if need be. */
 const struct unit_tables *unit__tables(struct unit *unit);
-/* `name` after those of the namespaces and classes that hold `die`; it lives in the arena. */
-const char *unit__qualify(struct unit *unit, Dwarf_Die *die, const char *name);
+/* An entry's name, with a template's arguments; or NULL. It lives at least as long as the arena. */
+const char *unit__name(struct unit *unit, Dwarf_Die *die);
+/* The same, after those of the namespaces and classes that hold the entry. */
+const char *unit__qualified_name(struct unit *unit, Dwarf_Die *die);
 
 #endif

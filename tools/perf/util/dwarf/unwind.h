@@ -27,6 +27,7 @@ struct unwind_frame {
 	u64 stack_start;
 };
 
+/* Close the tables of every object, and free the rules. */
 void unwinder__deinit(struct unwinder *unwinder);
 
 /* `address` is the link-time one of `frame->pc`. False at the outermost frame that can be found. */

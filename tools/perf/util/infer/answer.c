@@ -21,6 +21,10 @@ static void answer_failure(struct inference *infer, struct typed_access *answer,
 			   enum failure failure)
 {
 	answer->type = data_type__pseudo(PSEUDO_UNKNOWN);
+	/* What the debug info seems to lack may have been lost to damage. */
+	if (failure >= FAILURE_STALE_DEBUG_INFO && infer->reader &&
+	    debug_reader__check(infer->reader, &infer->function.error))
+		failure = FAILURE_BAD_DEBUG_INFO;
 	answer->failure = failure;
 	if (failure == FAILURE_BAD_DEBUG_INFO)
 		answer->detail =

@@ -4,9 +4,6 @@
 
 #include "util/infer/inference.h"
 
-/* How many bytes of nops a function may start with that its debug info leaves out. */
-#define MAX_PATCHABLE_BYTES 32
-
 /* An address in a function that its debug info is sure to cover. */
 static u64 described_address(const struct symbol *function)
 {
@@ -43,7 +40,8 @@ static enum failure find_function(struct inference *infer, u64 address)
 	struct debug_function *function = &infer->function;
 
 	infer->debug_failure = enter_function(infer, address);
-	if (!function->ranges.len && symbol && address - symbol->address < MAX_PATCHABLE_BYTES)
+	if (infer->debug_failure == FAILURE_NO_UNIT && !function->ranges.len && symbol &&
+	    address - symbol->address < MAX_PATCHABLE_BYTES)
 		infer->debug_failure = enter_function(infer, described_address(symbol));
 	if (function->ranges.len) {
 		extend_to_symbol(infer);
@@ -54,7 +52,8 @@ static enum failure find_function(struct inference *infer, u64 address)
 	vec__push(&function->ranges,
 		  (struct address_range){ function->entry,
 					  symbol ? symbol->address + symbol->size : address + 1 });
-	if (infer->debug_failure == FAILURE_BAD_DEBUG_INFO)
+	if (infer->debug_failure == FAILURE_BAD_DEBUG_INFO ||
+	    infer->debug_failure == FAILURE_STALE_DEBUG_INFO)
 		return infer->debug_failure;
 	/* When GCC merges identical functions, the duplicate keeps a prototype but no ranges. */
 	if (symbol && infer->reader)

@@ -127,6 +127,23 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 		       judge_as_pointer(infer, data, access, field__pointee(field, owner));
 }
 
+/*
+ * A Rust enum may keep its tag in a niche: the spare values of a field of one variant. That field
+ * can be used only once the tag has been read, so a load there is of the tag, whichever variant it
+ * finds. But a pointer's niche is null, and one load serves the test and the use: there the pointer
+ * has the better name. A stored constant may be either.
+ */
+static int judge_as_tag(const struct access *access, const struct field_candidates *fields)
+{
+	for (unsigned int i = 0; i < fields->len; i++) {
+		if (fields->items[i].type->bare->kind == TYPE_POINTER)
+			return -1;
+	}
+	if (access->flags & MEM_READ)
+		return FIT_WEIGHT / 2;
+	return access->stored.value == VALUE_ZERO ? 0 : -1;
+}
+
 void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
 			  struct field_candidates *fields)
 {
@@ -144,9 +161,8 @@ void infer__narrow_fields(struct inference *infer, const struct access *access, 
 			    2 * infer__judge_field(infer, access, field, owner);
 		if (bits && used)
 			scores[i] += bits & used ? FIT_WEIGHT : -FIT_WEIGHT;
-		/* Where a niche and its data are the same bytes, the data has the better name. */
 		if (field->depth && field__leaf(field)->is_artificial)
-			scores[i]--;
+			scores[i] += judge_as_tag(access, fields);
 		best = MAX(best, scores[i]);
 	}
 	for (unsigned int i = 0; i < fields->len; i++) {

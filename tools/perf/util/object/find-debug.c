@@ -273,11 +273,28 @@ static int unpack_if_packed(struct object *object, const struct elf_file *file,
 	return -1;
 }
 
+/*
+ * BOLT leaves a note with its command line. Unless told to update the debug info it drops it, but a
+ * debug file that was split off before may still be tied to the binary by a checksum.
+ */
+static bool is_rewritten_by_bolt(const struct elf_file *binary)
+{
+	const struct elf_section *note = elf_file__section(binary, ".note.bolt_info");
+
+	return note && note->bytes &&
+	       !memmem(note->bytes, note->header.sh_size, "-update-debug-sections",
+		       strlen("-update-debug-sections"));
+}
+
 void object__load_dwarf(struct object *object)
 {
 	const struct elf_file *file;
 
 	object__find_debug_file(object);
+	if (is_rewritten_by_bolt(object->binary))
+		object__set_problem(
+			object, OBJECT_NO_DEBUG_INFO,
+			"no debug info for the code that BOLT has rewritten; build with -g, and run llvm-bolt with -update-debug-sections");
 	file = object->debug_file ?: object->binary;
 	if (object->problem || find_dwz_file(object, file) ||
 	    unpack_if_packed(object, file, &object->unpacked) ||

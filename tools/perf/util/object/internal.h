@@ -53,6 +53,7 @@ struct object_cache {
 	struct symbol_table *symbols; /* to index by name */
 	u64 nr_name_lookups;
 	struct u64map shown_names; /* struct symbol * -> const char * */
+	struct object_attachment *attachment;
 	struct arena arena;
 };
 

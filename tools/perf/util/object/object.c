@@ -4,12 +4,9 @@
 #include <stdio.h>
 
 #include "lib/printable.h"
+#include "util/object/demangle.h"
 #include "util/object/dwarf-image.h"
 #include "util/object/internal.h"
-
-/* Keep out the rest of libiberty, which declares some of the same names as lib/. */
-#define LIBIBERTY_H
-#include <libiberty/demangle.h>
 
 /* Indexing the names costs about as much as this many searches through all of them. */
 #define LOOKUPS_PER_INDEX 32
@@ -62,6 +59,10 @@ struct dwarf_images object__dwarf_images(const struct object *object)
 						      object->binary,
 		.dwz = object->unpacked_dwz ?: object->dwz_file,
 		.binary = object->binary,
+		.debug_file = object->debug_file,
+		.request = &object->request,
+		.symfs = object->search.symfs,
+		.process_root = object->process_root,
 	};
 }
 
@@ -102,15 +103,28 @@ const struct symbol *object__functions(const struct object *object, size_t *coun
 	return object->symbols.lists[SYMBOL_FUNCTION].items;
 }
 
-static const char *demangle(struct arena *arena, const char *name)
+const struct symbol *object__other_symbols(const struct object *object, size_t *count)
+{
+	*count = object->symbols.lists[SYMBOL_MARK].len;
+	return object->symbols.lists[SYMBOL_MARK].items;
+}
+
+struct object_attachment **object__attachment(struct object *object)
+{
+	return &object->cache->attachment;
+}
+
+/* A stub's name ends in "@plt". */
+static const char *demangle_symbol(struct arena *arena, const char *name)
 {
 	const char *suffix = strchrnul(name, '@');
 	char *mangled __autofree = xstrndup(name, suffix - name);
-	/* Rust first: its older names are also well-formed C++ ones. */
-	char *plain __autofree =
-		rust_demangle(mangled, DMGL_NO_OPTS) ?: cplus_demangle_v3(mangled, DMGL_NO_OPTS);
+	struct textbuf plain __cleanup(textbuf__deinit) = { 0 };
 
-	return plain ? printable(arena, arena__printf(arena, "%s%s", plain, suffix)) : name;
+	return demangle(mangled, &plain) ?
+		       printable(arena,
+				 arena__printf(arena, "%s%s", textbuf__text(&plain), suffix)) :
+		       name;
 }
 
 const char *object__symbol_name(struct object *object, const struct symbol *symbol)
@@ -118,12 +132,12 @@ const char *object__symbol_name(struct object *object, const struct symbol *symb
 	struct object_cache *cache = object->cache;
 	const char *name = symbol->name;
 
-	if (name[0] != '_' || (name[1] != 'Z' && name[1] != 'R'))
+	if (!is_mangled(name))
 		return name;
 	pthread_mutex_lock(&cache->lock);
 	name = u64map__get_pointer(&cache->shown_names, (uintptr_t)symbol);
 	if (!name) {
-		name = demangle(&cache->arena, symbol->name);
+		name = demangle_symbol(&cache->arena, symbol->name);
 		u64map__set_pointer(&cache->shown_names, (uintptr_t)symbol, name);
 	}
 	pthread_mutex_unlock(&cache->lock);

@@ -4,6 +4,7 @@
 
 #include "lib/printable.h"
 #include "util/object/kernel-code.h"
+#include "util/object/dwarf-image.h"
 #include "util/object/kernel.h"
 
 static const char *keep(struct object *object, const char *text)
@@ -94,6 +95,8 @@ void object__close(struct object *object)
 {
 	if (!object)
 		return;
+	if (object->cache->attachment)
+		object->cache->attachment->release(object->cache->attachment);
 	elf_file__close(object->unpacked_dwz);
 	elf_file__close(object->unpacked);
 	elf_file__close(object->mini_debug_info);

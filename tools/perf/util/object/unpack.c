@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/object/unpack.h"
 
-#include <elfutils/version.h>
-
 #include "util/object/decompress.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
 #endif
-
-#define LIBELF_READS_ZSTD _ELFUTILS_PREREQ(0, 189)
 
 #define SECTION_ALIGNMENT sizeof(u64)
 #define ZDEBUG_PREFIX ".zdebug_"
@@ -24,16 +20,18 @@ static bool is_zdebug(const struct elf_section *section)
 static bool is_wanted(const struct elf_section *section)
 {
 	static const char *const wanted[] = {
-		"abbrev", "addr",     "aranges", "frame",    "info", "line",	    "line_str",
-		"loc",	  "loclists", "ranges",	 "rnglists", "str",  "str_offsets", "types",
+		"abbrev",      "addr",	"aranges",  "frame",	"info",	    "line",
+		"line_str",    "loc",	"loclists", "ranges",	"rnglists", "str",
+		"str_offsets", "types", "cu_index", "tu_index",
 	};
 	const char *kind = strchr(section->name, '_');
+	size_t length = kind ? strcspn(kind + 1, ".") : 0; /* without any ".dwo" */
 
 	if (!section->bytes || !kind ||
 	    (!is_zdebug(section) && strncmp(section->name, ".debug_", strlen(".debug_")) != 0))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
-		if (!strcmp(kind + 1, wanted[i]))
+		if (!strncmp(kind + 1, wanted[i], length) && !wanted[i][length])
 			return true;
 	return false;
 }
@@ -72,28 +70,6 @@ static int describe_section(const struct elf_file *file, const struct elf_sectio
 	packed->bytes = bytes.next;
 	packed->size = cursor__left(&bytes);
 	return bytes.overrun ? error__set(error, "%s is truncated", section->name) : 0;
-}
-
-int unpack__check_for_libdw(const struct elf_file *file, struct error *error)
-{
-	u64 room = decompress__limit(file->size);
-
-	vec__for_each(section, &file->sections) {
-		struct packed packed = { 0 };
-
-		if (!section->bytes)
-			continue;
-		if (describe_section(file, section, &packed, error))
-			return -1;
-		if (packed.packing == PACKING_ZSTD && !LIBELF_READS_ZSTD)
-			return error__set(
-				error,
-				"it is compressed with zstd, and libdw reads only zlib there");
-		if (packed.unpacked_size > room)
-			return decompress__refuse(file->size, error);
-		room -= packed.unpacked_size;
-	}
-	return 0;
 }
 
 /* The headers of the new image, and where the bytes of each section come from. */

@@ -13,7 +13,5 @@ bool unpack__has_packed_dwarf(const struct elf_file *file);
  * a section is damaged or too large.
  */
 struct elf_file *unpack__dwarf(const struct elf_file *file, struct error *error);
-/* For a file that libdw will unpack by itself: fail if it cannot, or if it is past the limits. */
-int unpack__check_for_libdw(const struct elf_file *file, struct error *error);
 
 #endif

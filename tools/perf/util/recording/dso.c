@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/printable.h"
+#include "util/dwarf/symbol-names.h"
 #include "util/object/build-id.h"
 #include "util/recording/dso-table.h"
 #include "util/recording/host-clock.h"
@@ -314,6 +315,6 @@ const char *location__symbol_name(const struct location *location)
 {
 	if (!location->symbol)
 		return NULL;
-	return location->object ? object__symbol_name(location->object, location->symbol) :
+	return location->object ? symbol__display_name(location->object, location->symbol) :
 				  location->symbol->name;
 }

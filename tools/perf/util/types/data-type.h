@@ -18,7 +18,8 @@ enum data_member_flag {
 	DATA_MEMBER_ARTIFICIAL = 1 << 5, /* the compiler's own: a vtable pointer, a discriminant */
 	DATA_MEMBER_POINTER = 1 << 6,
 	DATA_MEMBER_OVERALIGNED = 1 << 7,   /* `alignment` was asked for in the source */
-	DATA_MEMBER_VIRTUAL_BASES = 1 << 8, /* it has some, and they are not listed */
+	DATA_MEMBER_VIRTUAL_BASES = 1 << 8, /* it has some */
+	DATA_MEMBER_OPAQUE = 1 << 9, /* its type is not described, and its size is its room */
 };
 
 #define ANONYMOUS_BODY "{}"
@@ -49,6 +50,7 @@ enum data_language {
 	LANGUAGE_CXX,
 	LANGUAGE_RUST,
 	LANGUAGE_GO,
+	LANGUAGE_OTHER, /* Fortran, Ada, D and so on */
 };
 
 struct data_type {

@@ -95,10 +95,10 @@ static void enter_type(struct descent *descent, struct type *type, s64 within, s
 
 	if (++descent->steps > MAX_FIELD_STEPS)
 		return;
-	if (bare->kind == TYPE_ARRAY)
-		enter_array(descent, bare, within, stride);
-	else if (bare->is_opaque)
+	if (bare->is_opaque)
 		add_candidate(descent, type, within, FIT_BYTES);
+	else if (bare->kind == TYPE_ARRAY)
+		enter_array(descent, bare, within, stride);
 	else if (type__is_aggregate(bare))
 		enter_members(descent, bare, within, stride);
 	else if (!stride && within < bare->size)
@@ -189,11 +189,15 @@ void field__append_name(const struct field *field, struct textbuf *text)
 
 	for (unsigned int i = 0; i < field->depth; i++) {
 		const struct member *member = field->path[i];
+		const char *name = member->is_base ? NULL : member->name;
 
-		if (!member->name || member->is_base)
+		/* Of a base that is only declared, the class's name is all that is known. */
+		if (member->is_base && member->type->bare->is_opaque)
+			name = type__qualified_name(member->type);
+		if (!name)
 			continue;
 		textbuf__add(text, separator);
-		textbuf__add(text, member->name);
+		textbuf__add(text, name);
 		if (member->type->bare->kind == TYPE_ARRAY && i + 1 < field->depth)
 			textbuf__add(text, "[]");
 		separator = ".";

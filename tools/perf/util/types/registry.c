@@ -8,8 +8,6 @@
 #include "lib/strpool.h"
 #include "util/types/spelling.h"
 
-#define MAX_NATURAL_ALIGNMENT 16
-
 struct registered_type {
 	struct data_type type;
 	struct data_member *members;
@@ -26,6 +24,7 @@ struct type_registry {
 	VEC(struct registered_type *) types;
 };
 
+/* A type's graph of members on its way to becoming a flat list. */
 struct flattening {
 	struct type_registry *registry;
 	VEC(struct data_member) members;
@@ -117,13 +116,9 @@ static void describe_shape(struct data_member *flat_member, struct type *type)
 		flat_member->flags |= DATA_MEMBER_UNION;
 	else if (bare->kind == TYPE_POINTER)
 		flat_member->flags |= DATA_MEMBER_POINTER;
-	/* The largest power of two that divides a scalar's size; members raise an aggregate's. */
-	flat_member->alignment = type__is_aggregate(bare) ? 1 :
-							    MIN(MAX(bare->size & -bare->size, 1),
-								MAX_NATURAL_ALIGNMENT);
-	if (bare->kind == TYPE_FLOAT && bare->name &&
-	    !strncmp(bare->name, "complex", strlen("complex")))
-		flat_member->alignment = MIN(MAX(bare->size / 2, 1), MAX_NATURAL_ALIGNMENT);
+	if (type->bare->is_opaque)
+		flat_member->flags |= DATA_MEMBER_OPAQUE;
+	flat_member->alignment = type__natural_alignment(type->bare->is_vector ? type : bare);
 }
 
 static u32 requested_alignment(const struct member *member)
@@ -155,7 +150,7 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 		.flags = (member->is_base ? DATA_MEMBER_BASE : 0) |
 			 (member->is_artificial ? DATA_MEMBER_ARTIFICIAL : 0),
 	};
-	bool has_declaration, is_packed = false;
+	bool has_declaration;
 
 	type__append_name(member->type, &flat->text);
 	item.type_name = take_text(flat);
@@ -167,20 +162,12 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 
 	if (type__is_aggregate(element)) {
 		for_each_member(child, element) {
-			u32 child_index = flat->members.len;
-
-			if (depth == TYPE_MAX_DEPTH || child_index == TYPE_MAX_MEMBERS) {
+			if (depth == TYPE_MAX_DEPTH || flat->members.len == TYPE_MAX_MEMBERS) {
 				flat->is_truncated = true;
 				break;
 			}
 			flatten(flat, child, index, item.offset, depth + 1);
-			item.alignment =
-				MAX(item.alignment, flat->members.items[child_index].alignment);
-			is_packed |= !child->bit_size &&
-				     child->offset % flat->members.items[child_index].alignment;
 		}
-		if (is_packed || type__size(element) % item.alignment)
-			item.alignment = 1;
 		if (element->has_virtual_bases)
 			item.flags |= DATA_MEMBER_VIRTUAL_BASES;
 	}
@@ -194,12 +181,13 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 
 /* Describe a type for the first time, or respell its members from a unit that comes earlier. */
 static void fill_in(struct type_registry *registry, struct registered_type *registered,
-		    struct type *type)
+		    struct type *type, const char *name)
 {
 	struct flattening flat = { .registry = registry };
 	size_t size;
 
 	flatten(&flat, &(struct member){ .type = type }, 0, 0, 0);
+	flat.members.items[0].type_name = intern(registry, name);
 	size = flat.members.len * sizeof(*flat.members.items);
 	if (!registered->members) {
 		registered->members = arena__copy(&registry->arena, flat.members.items, size);
@@ -246,18 +234,26 @@ static void add_alias(struct type_registry *registry, struct registered_type *re
 const struct data_type *type_registry__publish(struct type_registry *registry, struct type *type)
 {
 	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
+	struct textbuf user __cleanup(textbuf__deinit) = { 0 };
 	struct registered_type *registered;
 	const char *tag;
 	u64 identity;
 
+	type = type->bare->whole ?: type;
 	if (type->published)
 		return type->published;
 	/* This loads all that is needed, so that the lock is not held while debug info is read. */
-	type__append_name(type, &name);
 	tag = type__qualified_name(type);
+	/* A struct with no tag or typedef is known by a variable or member that has it. */
+	if (!tag && type__is_aggregate(type) && type->source->spell_user(type->bare, &user)) {
+		textbuf__printf(&name, "typeof(%s)", user.items);
+	} else {
+		textbuf__deinit(&user);
+		type__append_name(type, &name);
+	}
 	/* `class` and `struct` are one, and only aggregates have a keyword before their tag. */
 	identity = hash__add_string(type__identity(type),
-				    type__is_aggregate(type) ? tag : textbuf__text(&name));
+				    type__is_aggregate(type) && tag ? tag : textbuf__text(&name));
 
 	pthread_mutex_lock(&registry->lock);
 	registered = u64map__get_pointer(&registry->by_identity, identity);
@@ -271,7 +267,8 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 	 * Units may spell members' types differently: the first unit wins, whichever thread has it.
 	 */
 	if (!registered->members || type->origin < registered->origin)
-		fill_in(registry, registered, type);
+		fill_in(registry, registered, type, textbuf__text(&name));
+	add_alias(registry, registered, user.items);
 	add_alias(registry, registered, tag);
 	for (u32 i = 0; i < type->nr_typedef_names; i++)
 		add_alias(registry, registered, type->typedef_names[i]);

@@ -17,8 +17,13 @@ static bool append_specifier(struct type *type, struct textbuf *text)
 		textbuf__printf(text, "%s ", type->keyword);
 	if (type->kind == TYPE_VOID && !name)
 		name = "void";
+	if (type->is_member_pointer) {
+		textbuf__add(text,
+			     type->size > POINTER_SIZE ? "(method pointer)" : "(member pointer)");
+		return false;
+	}
 	textbuf__add(text, name ?: "<anonymous>");
-	return name != NULL;
+	return name && !(type->is_opaque && !type->is_declaration);
 }
 
 void type__append_name(struct type *type, struct textbuf *text)

@@ -5,6 +5,8 @@
 
 #include "lib/hash.h"
 
+#define MAX_SCALAR_ALIGNMENT 16
+
 const char *type__qualified_name(struct type *type)
 {
 	if (!type->has_names) {
@@ -55,6 +57,57 @@ bool type__is_open_ended(struct type *type)
 		return type->bare->length == 0 ||
 		       (type->bare->length == 1 && type->bare->language <= LANGUAGE_CXX);
 	return type__is_aggregate(type) && type__members(type)->is_open_ended;
+}
+
+static u32 alignment_at_depth(struct type *type, unsigned int depth);
+
+static u32 natural_alignment_at_depth(struct type *type, unsigned int depth)
+{
+	bool is_complex = type->kind == TYPE_FLOAT && type->name &&
+			  !strncmp(type->name, "complex", strlen("complex"));
+	s64 unit = type->is_member_pointer ? POINTER_SIZE : type->size >> is_complex;
+	bool is_packed = false;
+	u32 alignment = 1;
+
+	if (type->natural_alignment || depth > TYPE_MAX_DEPTH || type->is_opaque)
+		return MAX(type->natural_alignment, 1);
+	if (type->kind == TYPE_ARRAY && !type->is_vector)
+		return alignment_at_depth(type->target, depth + 1);
+	/* A scalar's is the largest power of two that divides its size. */
+	if (!type__is_aggregate(type))
+		return MIN(MAX(unit & -unit, 1), MAX_SCALAR_ALIGNMENT);
+	type__members(type)->natural_alignment =
+		1; /* ends the recursion in a type that holds itself */
+	for_each_member(member, type) {
+		u32 needed = alignment_at_depth(member->type, depth + 1);
+
+		needed = MAX(needed, member->alignment);
+		alignment = MAX(alignment, needed);
+		is_packed |= !member->bit_size && member->offset % needed;
+	}
+	/* A base may end before its padding. */
+	type->natural_alignment =
+		is_packed || (type->size % alignment && !type->whole) ? 1 : alignment;
+	return type->natural_alignment;
+}
+
+static u32 alignment_at_depth(struct type *type, unsigned int depth)
+{
+	u32 alignment = natural_alignment_at_depth(type->bare, depth);
+
+	for (; type != type->bare; type = type->target)
+		alignment = MAX(alignment, type->alignment);
+	return MAX(alignment, type->alignment);
+}
+
+u32 type__alignment(struct type *type)
+{
+	return alignment_at_depth(type, 0);
+}
+
+u32 type__natural_alignment(struct type *type)
+{
+	return natural_alignment_at_depth(type->bare, 0);
 }
 
 static u64 identity_at_depth(struct type *type, unsigned int depth)
@@ -119,8 +172,8 @@ static bool have_like_signatures(struct type *a, struct type *b)
 
 bool type__same(struct type *a, struct type *b)
 {
-	a = a->bare;
-	b = b->bare;
+	a = type__whole(a);
+	b = type__whole(b);
 	while (a != b && a->kind == b->kind &&
 	       (a->kind == TYPE_POINTER || a->kind == TYPE_VTABLE)) {
 		a = a->target->bare;

@@ -36,6 +36,7 @@ struct member {
 	u32 position;  /* in the source */
 	u16 bit_offset, bit_size;
 	bool is_base;
+	bool is_virtual; /* a base that is at this offset only if the object is a complete one */
 	bool is_artificial;
 };
 
@@ -43,7 +44,7 @@ struct member {
 struct type_locator {
 	/* The file's path, or NULL. This reads a whole line table. */
 	const char *(*find)(const struct type_locator *locator, unsigned int *line);
-	u64 entry[4]; /* for `find` */
+	u64 entry[3]; /* for `find` */
 };
 
 /* How a format of debug info fills in the parts of its types that are read only when asked for. */
@@ -60,6 +61,11 @@ struct type_source {
 	void (*spell_enumerators)(struct type *type, struct textbuf *text);
 	/* Note where the type is declared, without reading that yet. */
 	void (*locate)(struct type *type, struct type_locator *locator);
+	/*
+	 * For a struct with no name, put in an empty `text` an expression that has its type, such
+	 * as "state", "table[0]" or "node.u". False if there is none.
+	 */
+	bool (*spell_user)(struct type *type, struct textbuf *text);
 };
 
 struct type {
@@ -76,7 +82,9 @@ struct type {
 	u8 kind;
 	u8 language;
 	bool is_declaration;
-	bool is_opaque; /* a member's class that no unit defines; `size` is the room it has */
+	bool is_opaque; /* a member's type that no unit defines; `size` is the room it has */
+	bool is_member_pointer; /* a TYPE_INTEGER of one word, or two for a method */
+	bool is_vector;		/* an array that is aligned to its size */
 	bool is_variadic;
 	bool never_returns;
 	bool has_custom_convention; /* the optimizer changed how it takes its arguments */
@@ -87,6 +95,7 @@ struct type {
 	bool has_members;
 	bool has_virtual_bases;
 	bool is_open_ended;	     /* it ends in a flexible array */
+	struct type *whole;	     /* if this is a base without its virtual bases: the class */
 	struct type *vtable;	     /* of a class that has a vtable pointer */
 	struct type *buffer_element; /* of a Rust container: what its byte pointer points to */
 
@@ -98,6 +107,7 @@ struct type {
 
 	/* Caches. */
 	u64 identity;
+	u32 natural_alignment;
 	struct type *definition;
 	const struct data_type *published;
 };
@@ -112,6 +122,12 @@ static inline bool type__is_aggregate(const struct type *type)
 static inline s64 type__size(const struct type *type)
 {
 	return type->bare->size;
+}
+
+/* The bare type; for the part of a class that another has as a base, the class itself. */
+static inline struct type *type__whole(struct type *type)
+{
+	return type->bare->whole ?: type->bare;
 }
 
 /* The bare type, with `members` filled in, sorted by offset. */
@@ -145,6 +161,14 @@ struct type *type__pointee(struct type *type);
 
 /* Whether an array, or the array that a struct ends in, may run past its declared size. */
 bool type__is_open_ended(struct type *type);
+
+/*
+ * What its address is a multiple of: the most that a scalar in it needs or the source asks for, or
+ * 1 if the members show that it is packed.
+ */
+u32 type__alignment(struct type *type);
+/* The same, leaving aside what the source asks for the type itself or its typedefs. */
+u32 type__natural_alignment(struct type *type);
 
 /* A hash of the qualified name and the whole layout; never 0. */
 u64 type__identity(struct type *type);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/printable.h"
+#include "util/dwarf/symbol-names.h"
 
 /* How many unshown lines may come along with one that has code: its comment, or a signature. */
 #define MAX_CONTEXT_LINES 5
@@ -20,7 +21,7 @@ struct code_insn *code_view__find(const struct code_view *view, u64 address)
 
 static const char *name_symbol(const struct code_view *view, const struct symbol *symbol)
 {
-	return view->keeps_mangled ? symbol->name : object__symbol_name(view->object, symbol);
+	return view->keeps_mangled ? symbol->name : symbol__display_name(view->object, symbol);
 }
 
 static const char *name_address(struct code_view *view, u64 address)
