@@ -16,10 +16,11 @@ func (t *Tally) Add(n int) { t.sum += n }
 func main() { (&Tally{}).Add(1) }
 END
 
-# sample_stripped FUNCTION: record ./program with its symbols, then take them away.
+# sample_stripped FUNCTION: strip ./program, and report one sample in that function.
 sample_stripped() {
-	make_recording perf.data program "$1+0"
+	cp program whole
 	strip program
+	make_recording --path "$PWD/program" perf.data whole "$1+0"
 	run "$PERF" report -s symoff,type
 }
 
