@@ -12,21 +12,9 @@
 #ifndef ARCH_ARCH_H
 #define ARCH_ARCH_H
 
+#include "arch/abi.h"
 #include "arch/linking.h"
 #include "lib/textbuf.h"
-
-#define ABI_MAX_ARGUMENTS 16
-
-/* A calling convention. The arrays list integer registers only, in order. */
-struct abi {
-	u64 caller_saved;
-	u8 arguments[ABI_MAX_ARGUMENTS];
-	u8 nr_arguments;
-	u8 results[2];
-	u8 goroutine;	    /* Go: the register that always points to runtime.g; else REG_NONE */
-	u8 indirect_result; /* where a large result's address is passed; REG_NONE: first argument */
-	bool floats_take_slots; /* a floating-point argument also uses up an integer register */
-};
 
 enum tls_layout {
 	TLS_BELOW, /* the executable's block ends at the thread pointer */
@@ -87,6 +75,13 @@ struct arch {
 	struct library_names libraries;
 	const struct abi *abi, *go_abi;
 	const char *const *register_names; /* nr_regs of them, spelled as in assembly */
+
+	/*
+	 * Whether a symbol is an atomic operation that the compiler calls in place of an
+	 * instruction; if so, which argument is its address and how many bytes it touches. NULL if
+	 * there are none.
+	 */
+	bool (*is_atomic_routine)(const char *name, u8 *argument, u8 *size);
 
 	/* Our number for a DWARF register, or REG_NONE. */
 	u8 (*dwarf_register)(u64 number);

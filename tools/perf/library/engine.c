@@ -192,7 +192,8 @@ static struct type_query inner_query(const struct perf_dt_query *query)
 	};
 	if (given.object && given.caller_object)
 		function = object__find_function(inner.code.object, given.address);
-	if (function && type_query__uses_caller(function, given.address, inner.skid))
+	if (function &&
+	    type_query__uses_caller(inner.code.object, function, given.address, inner.skid))
 		inner.caller = (struct object_address){ (void *)given.caller_object,
 							given.caller_address };
 	if (given.data_object &&

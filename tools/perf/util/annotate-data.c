@@ -155,10 +155,13 @@ static bool is_at_entry(const struct symbol *function, u64 address)
 	return address == function->address || address == function->address + function->local_entry;
 }
 
-bool type_query__uses_caller(const struct symbol *function, u64 address, enum sample_skid skid)
+bool type_query__uses_caller(const struct object *object, const struct symbol *function,
+			     u64 address, enum sample_skid skid)
 {
+	struct routine routine;
+
 	return function && ((skid != SKID_NONE && is_at_entry(function, address)) ||
-			    memory_function__kind(function->name));
+			    routine__of_function(object, function, &routine));
 }
 
 static const struct symbol *sampled_function(const struct type_query *query)
@@ -176,7 +179,7 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 	infer__answer(infer, task->address, request->queries[task->query].skid, &found);
 	if (task->program)
 		*answer = found;
-	else if (found.failure)
+	else if (found.failure && found.storage == STORAGE_UNKNOWN)
 		answer->mem_flags = found.mem_flags;
 }
 
@@ -193,8 +196,8 @@ static void ask_code(struct request *request)
 		if (known->program ||
 		    (known->failure == FAILURE_NO_DEBUG_INFO && query->caller.object &&
 		     object__traits(known->object)->arch &&
-		     type_query__uses_caller(sampled_function(query), query->code.address,
-					     query->skid)))
+		     type_query__uses_caller(known->object, sampled_function(query),
+					     query->code.address, query->skid)))
 			add_task(request->engine, known, query->code.address, i);
 	}
 	run_tasks(request, answer_from_code);
@@ -205,16 +208,20 @@ static bool make_call_question(const struct type_query *query, const struct type
 {
 	const struct symbol *function =
 		answer->failure && query->caller.object ? sampled_function(query) : NULL;
-	enum memory_function kind;
 
 	if (!function)
 		return false;
-	kind = memory_function__kind(function->name);
-	*question = (struct call_question){ query->caller.address, function->name, CALL_ITSELF };
+	*question = (struct call_question){ query->caller.address, function->name,
+					    .argument = CALL_ITSELF };
 	if (query->skid != SKID_NONE && is_at_entry(function, query->code.address))
 		return true;
-	question->argument = kind == MEMORY_FUNCTION_COPY && !(answer->mem_flags & MEM_WRITE);
-	return kind && answer->mem_flags;
+	/* A routine reads a few globals of its own, such as the size of the cache. */
+	if (!answer->mem_flags || answer->storage != STORAGE_UNKNOWN ||
+	    !routine__of_function(query->code.object, function, &question->routine))
+		return false;
+	question->argument =
+		answer->mem_flags & MEM_WRITE ? question->routine.written : question->routine.read;
+	return true;
 }
 
 static void answer_from_caller(void *context, struct inference *infer, const struct task *task)

@@ -40,13 +40,16 @@ struct function_accesses {
 	size_t len;
 };
 
+/* The options are copied. */
 struct type_engine *type_engine__create(const struct type_engine_options *options);
+/* Free the engine, with all its answers and types. */
 void type_engine__destroy(struct type_engine *engine);
 
 /*
  * Whether a caller can change the answer, so that samples from different callers must stay apart.
  */
-bool type_query__uses_caller(const struct symbol *function, u64 address, enum sample_skid skid);
+bool type_query__uses_caller(const struct object *object, const struct symbol *function,
+			     u64 address, enum sample_skid skid);
 
 /* Whether a data address can improve on what the code alone gives. */
 bool typed_access__uses_data_address(const struct typed_access *answer);

@@ -40,6 +40,7 @@ struct location {
 	u16 depth;		      /* of its scope */
 	u8 base;
 	u8 reg;
+	bool is_parameter; /* of the function itself, not of one that is inlined */
 	bool is_loaded;
 	bool is_value;	/* the place is the variable's value, not its address */
 	bool is_listed; /* the compiler gave this range; otherwise it is the whole scope's */
@@ -50,22 +51,43 @@ struct call_site {
 	struct type *callee;
 };
 
-/* One range of the code of an inlined call whose result is a pointer to a struct. */
-struct inlined_call {
-	struct address_range code; /* empty if its code was merged with its caller's */
-	struct type *prototype;
-	u32 instance; /* equal for the ranges of one call */
-};
-
 struct debug_function {
 	VEC(struct address_range) ranges; /* sorted */
 	VEC(struct location) locations;
-	VEC(struct call_site) calls;		/* sorted */
-	VEC(struct inlined_call) inlined_calls; /* outer before inner */
+	VEC(struct call_site) calls; /* sorted */
+
 	u64 entry;
 	struct type *prototype;
 	enum data_language language;
 	struct error error; /* with FAILURE_BAD_DEBUG_INFO */
+};
+
+/* A function's body, a block in it, or an inlined call. */
+struct source_scope {
+	struct type *inlined; /* the prototype of an inlined call, else NULL */
+	u32 parent;	      /* 0 for scope 0 too */
+	u32 end;	      /* the index just past its last descendant */
+};
+
+/* A variable or parameter that is a struct or points to one, whether or not it has a location. */
+struct source_variable {
+	const char *name;
+	struct type *type; /* that struct */
+	u32 scope;
+	bool is_pointer;
+	bool has_location;
+};
+
+struct source_range {
+	struct address_range code;
+	u32 scope;
+};
+
+/* What the source of a function mentions, and where. All are in pre-order. */
+struct source_scopes {
+	VEC(struct source_scope) scopes;
+	VEC(struct source_variable) variables;
+	VEC(struct source_range) ranges;
 };
 
 struct global_variable {
@@ -116,6 +138,15 @@ struct debuginfo_ops {
 	 * damaged. This may be slow, so ask only to explain why something was not found.
 	 */
 	int (*check)(struct debug_reader *reader, struct error *error);
+	/* Append the scopes of a function that `enter` has described, if it has ranges. */
+	void (*scopes)(struct debug_reader *reader, const struct debug_function *function,
+		       struct source_scopes *scopes);
+	/*
+	 * As `enter`, for a function of any unit, but with only its own parameters' locations. The
+	 * current unit stays. False if no function is known at `address`.
+	 */
+	bool (*parameters_at)(struct debug_reader *reader, u64 address,
+			      struct debug_function *function);
 	/* Whether the code at `address` is in the current unit. */
 	bool (*is_in_unit)(const struct debug_reader *reader, u64 address);
 	/*
@@ -146,6 +177,9 @@ struct debuginfo_ops {
 	/* Append every place where a struct of the current unit directly holds an `inner`. */
 	void (*embeddings)(struct debug_reader *reader, struct type *inner,
 			   struct embeddings *found);
+	/* Append each struct of the current unit that ends in a flexible array, with the array's
+	 * offset. */
+	void (*headers)(struct debug_reader *reader, struct embeddings *found);
 };
 
 /*
@@ -161,6 +195,9 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 #define debug_program__unit_of(self, ...) (self)->ops->unit_of(self, __VA_ARGS__)
 #define debug_reader__enter(self, ...) (self)->ops->enter(self, __VA_ARGS__)
 #define debug_reader__check(self, ...) (self)->ops->check(self, __VA_ARGS__)
+#define debug_reader__scopes(self, ...) (self)->ops->scopes(self, __VA_ARGS__)
+#define debug_reader__parameters_at(self, ...) (self)->ops->parameters_at(self, __VA_ARGS__)
+#define debug_reader__headers(self, ...) (self)->ops->headers(self, __VA_ARGS__)
 #define debug_reader__is_in_unit(self, ...) (self)->ops->is_in_unit(self, __VA_ARGS__)
 #define debug_reader__callers(self, ...) (self)->ops->callers(self, __VA_ARGS__)
 #define debug_reader__prototype_at(self, ...) (self)->ops->prototype_at(self, __VA_ARGS__)
@@ -175,7 +212,6 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 static inline void debug_function__reset(struct debug_function *function)
 {
 	function->ranges.len = function->locations.len = function->calls.len = 0;
-	function->inlined_calls.len = 0;
 	function->prototype = NULL;
 	function->language = LANGUAGE_C;
 }
@@ -186,7 +222,6 @@ static inline void debug_function__deinit(struct debug_function *function)
 	vec__deinit(&function->ranges);
 	vec__deinit(&function->locations);
 	vec__deinit(&function->calls);
-	vec__deinit(&function->inlined_calls);
 }
 
 #endif

@@ -111,6 +111,10 @@
 
 /* About 1.6 MB of code, thirty times the kernel's largest function. Past it: function_too_large. */
 #define CODE_MAX_INSNS 400000
+/* The depth of calls, and the size of a callee, that are read. Past them, a call keeps no register.
+ */
+#define MAX_CLOBBER_DEPTH 4
+#define MAX_CLOBBER_BYTES 4096
 /* Stack slots whose contents are followed. A load from a further one is a new value. */
 #define MAX_SLOTS 160
 /* Passes to a fixpoint. The last takes every register and slot to vary in every loop. */
@@ -141,31 +145,44 @@
 
 /* The inference of types: util/infer/ */
 
+/* Members looked at to tell how a struct is passed. Past it, later arguments have no type. */
+#define MAX_CLASSIFY_STEPS 1024
 /* Claims weighed for one access. Past it, the least trusted is dropped. */
 #define MAX_CLAIMS 32
 /* Claims stated of one value, and derived for it. Later ones are dropped. */
 #define MAX_STATEMENTS 128
-#define MAX_DERIVED 8
+#define MAX_DERIVED 24
 /* A variable's ranges, on each side of an access, that may dominate it. The rest are not tried. */
 #define MAX_SPANS_TRIED 8
 /* Accesses through a base that are searched for loads of one variable. Others do not get its type.
  */
 #define MAX_LOADS_OF_VARIABLE 256
-/* Temporaries in the frame that are known by pointers to them. Others are stack operations. */
-#define MAX_STACK_HINTS 1024
+/* Signs of objects in one function's frame. Temporaries past it are taken for stack operations. */
+#define MAX_STACK_OBJECTS 16384
+/* Instructions from a store to the call that is given what it built. Past it, the two are not
+ * linked. */
+#define MAX_BUILD_DISTANCE 64
 /* Rounds of propagation; most functions need three. The claims then stay as they are. */
 #define MAX_ROUNDS 8
 /* Accesses through a loaded pointer that choose a union arm. The rest have no say. */
 #define MAX_ACCESSES_JUDGED 8
 /* Rounds of guessing, and accesses guessed at in each. The rest stay unknown. */
 #define MAX_GUESS_ROUNDS 3
-#define MAX_GUESS_SITES 2048
+#define MAX_GUESS_SITES 8192
 /* Accesses that a guess is checked against. The rest cannot contradict it. */
 #define MAX_ACCESSES_CHECKED 64
 /* Accesses on each side that are searched for another load of a member. The rest are not seen. */
 #define MAX_NEARBY_ACCESSES 2048
 /* Structs that enclose a known one. With more, there is no guess. */
 #define MAX_ENCLOSING_TYPES 512
+/*
+ * Functions on each side that are looked at for a sign of an array, those of them that are
+ * analysed, and their size. If none shows an array, an access outside a struct is not taken for an
+ * element.
+ */
+#define MAX_NEIGHBOURS_SEEN 64
+#define MAX_NEIGHBOURS_ANALYSED 12
+#define MAX_NEIGHBOUR_BYTES 8192
 /* Callers that are analysed to learn a clone's argument. If none tells, it stays unknown. */
 #define MAX_CALLERS_TRIED 3
 /* Union arms in a field's name, and loads in an explanation. The text is cut there. */

@@ -3,7 +3,7 @@
  * Usage: accesses [--explain] BINARY FUNCTION...
  *
  * Print the engine's answer for each memory access of the functions, with tabs between: function,
- * address, direction, type, field, failure, instruction text.
+ * address, direction, type, field, failure or heuristic, instruction text.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -36,7 +36,10 @@ static void print_access(struct type_engine *engine, struct object *object, cons
 		type_engine__explain(engine, &query, &text);
 	printf("%s\t%" PRIx64 "\t%s\t%s\t%s\t%s\t%s", function, access->address,
 	       directions[access->mem_flags & (MEM_READ | MEM_WRITE)], access->type->name,
-	       access->field ?: "", access->failure ? failure__text(access->failure)->name : "",
+	       access->field ?: "",
+	       access->failure ? failure__text(access->failure)->name :
+	       access->guess   ? access->guess->name :
+				 "",
 	       textbuf__text(&text));
 }
 

@@ -58,7 +58,7 @@ def show_failure(failures, args):
         print(ask("--explain", build.binary(args.keep), symbol(build, case)))
     elif args.verbose:
         for each in accesses:
-            print(f"    {each.address}  {each.text:36} {' + '.join(each.names())} {each.failure}")
+            print(f"    {each.address}  {each.text:36} {' + '.join(each.names())} {each.reason}")
 
 
 def run(args):

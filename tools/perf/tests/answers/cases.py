@@ -6,6 +6,7 @@ from typing import NamedTuple
 FUNCTION = re.compile(r"(?=\w)(?:[^(]*?[\s*&:])?(\w+)\(")
 EXPECT = re.compile(r"/\* expect(?: on ([^:]+))?: (.*?) \*/")
 DIRECTIONS = {"load": ["load"], "store": ["store"], "update": ["load", "store"], "may": []}
+VERBS = (*DIRECTIONS, "never", "fact", "guess")
 
 
 class Access(NamedTuple):
@@ -14,7 +15,7 @@ class Access(NamedTuple):
     direction: str
     type: str
     field: str
-    failure: str
+    reason: str  # of an unknown type, or the heuristic of a guess
     text: str
 
     def names(self):
@@ -32,7 +33,10 @@ class Clause(NamedTuple):
                    for choice in self.pattern.split(" or "))
 
     def is_met(self, accesses):
-        directions = {each.direction for each in accesses if any(map(self.matches, each.names()))}
+        named = [each for each in accesses if any(map(self.matches, each.names()))]
+        directions = {each.direction for each in named}
+        if self.verb in ("fact", "guess"):
+            return {bool(each.reason) for each in named} == {self.verb == "guess"}
         if self.verb == "never":
             return not directions
         return "update" in directions or directions.issuperset(DIRECTIONS[self.verb])
@@ -60,8 +64,8 @@ def selects(condition, tags):
 
 def parse_clause(text, where):
     verb, _, pattern = text.partition(" ")
-    if not pattern or verb not in (*DIRECTIONS, "never"):
-        raise SystemExit(f"{where}: '{text}' is not load, store, update, may or never, and a name")
+    if not pattern or verb not in VERBS:
+        raise SystemExit(f"{where}: '{text}' is not one of {', '.join(VERBS)}, and a name")
     return Clause(verb, pattern)
 
 

@@ -6,6 +6,7 @@ struct function_reader {
 	const struct unit_tables *tables;
 	struct debug_function *function;
 	const struct location *frame_base; /* or NULL */
+	bool only_parameters;
 };
 
 /*
@@ -37,7 +38,9 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 	struct debug_function *function = self->function;
 	size_t first = function->locations.len;
 	struct attributes attributes;
-	struct location variable = { .depth = depth };
+	struct location variable = { .depth = depth,
+				     .is_parameter =
+					     !depth && dwarf_tag(die) == DW_TAG_formal_parameter };
 
 	if (!dwarf_hasattr(die, DW_AT_location))
 		return;
@@ -69,29 +72,6 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 	}
 }
 
-static void read_inlined_call(struct function_reader *self, Dwarf_Die *die)
-{
-	struct debug_function *function = self->function;
-	struct inlined_call call = { .instance = function->inlined_calls.len };
-	struct type *pointee;
-	Dwarf_Die callee;
-
-	if (!die__follow(die, DW_AT_abstract_origin, &callee))
-		return;
-	call.prototype = dwarf_reader__type(self->reader, &callee);
-	pointee = call.prototype->kind == TYPE_FUNCTION ? type__pointee(call.prototype->target) :
-							  NULL;
-	if (!pointee || !type__is_aggregate(pointee))
-		return;
-	for_each_range(call.code, self->tables, die) {
-		if (function->inlined_calls.len >= MAX_FUNCTION_LOCATIONS)
-			break;
-		vec__push(&function->inlined_calls, call);
-	}
-	if (function->inlined_calls.len == call.instance)
-		vec__push(&function->inlined_calls, call);
-}
-
 /* `scope` is the nearest of `parent` and its ancestors that has code. */
 static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Die *scope,
 		       unsigned int depth)
@@ -101,6 +81,8 @@ static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Di
 	if (depth > MAX_FUNCTION_SCOPE_DEPTH)
 		return;
 	for_each_child(child, parent) {
+		if (self->only_parameters && dwarf_tag(&child) != DW_TAG_formal_parameter)
+			continue;
 		switch (dwarf_tag(&child)) {
 		case DW_TAG_variable:
 		case DW_TAG_formal_parameter:
@@ -111,8 +93,7 @@ static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Di
 			read_call_site(self, &child);
 			break;
 		case DW_TAG_inlined_subroutine:
-			read_inlined_call(self, &child);
-			__attribute__((fallthrough));
+
 		case DW_TAG_lexical_block:
 		case DW_TAG_try_block:
 		case DW_TAG_catch_block:
@@ -131,9 +112,10 @@ static int compare_first_u64(const void *a, const void *b)
 }
 
 void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, Dwarf_Die *die,
-				 struct debug_function *function)
+				 bool only_parameters, struct debug_function *function)
 {
-	struct function_reader self = { reader, unit__tables(unit), function, NULL };
+	struct function_reader self = { reader, unit__tables(unit), function, NULL,
+					only_parameters };
 	struct attributes attributes;
 	struct location frame_base;
 	struct address_range code;

@@ -102,7 +102,7 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 	if (!found)
 		return is_contradicted ? FAILURE_STALE_DEBUG_INFO : FAILURE_NO_UNIT;
 	die = found->die;
-	dwarf_reader__read_function(reader, unit, &die, function);
+	dwarf_reader__read_function(reader, unit, &die, false, function);
 	/* Under LTO, the function's declaration and types are in the unit of its source file. */
 	die__go_to_origin(&die);
 	make_visible(cache, unit_cache__unit_of(cache, &die));
@@ -158,20 +158,49 @@ static size_t callers(struct debug_reader *base, struct type *prototype, u64 *re
 	return count;
 }
 
-static struct type *prototype_at(struct debug_reader *base, u64 address)
+static void scopes(struct debug_reader *base, const struct debug_function *function,
+		   struct source_scopes *found)
+{
+	if (function->prototype && die__has_code(&((struct dwarf_type *)function->prototype)->die))
+		dwarf_reader__read_scopes(dwarf_of(base),
+					  &((struct dwarf_type *)function->prototype)->die, found);
+}
+
+static struct addressed_die *find_in_any_unit(struct debug_reader *base, u64 address,
+					      struct unit **unit)
 {
 	struct unit_cache *cache = &dwarf_of(base)->cache;
 	Dwarf_Off offset = debug_info__find_unit(cache->info, address);
 	struct error ignored;
-	struct unit *unit = offset ? unit_cache__open(cache, offset, &ignored) : NULL;
 	bool is_contradicted = false;
-	struct addressed_die *found;
 
-	if (!unit || function__is_folded(dwarf_of(base)->catalog, cache,
-					 object__find_function(cache->object, address)))
+	*unit = offset ? unit_cache__open(cache, offset, &ignored) : NULL;
+
+	if (!*unit || function__is_folded(dwarf_of(base)->catalog, cache,
+					  object__find_function(cache->object, address)))
 		return NULL;
-	found = unit__find_function(unit, address, &is_contradicted);
+	return unit__find_function(*unit, address, &is_contradicted);
+}
+
+static struct type *prototype_at(struct debug_reader *base, u64 address)
+{
+	struct unit *unit;
+	struct addressed_die *found = find_in_any_unit(base, address, &unit);
+
 	return found ? dwarf_reader__type(dwarf_of(base), &found->die) : NULL;
+}
+
+static bool parameters_at(struct debug_reader *base, u64 address, struct debug_function *function)
+{
+	struct unit *unit;
+	struct addressed_die *found = find_in_any_unit(base, address, &unit);
+	Dwarf_Die die;
+
+	if (!found)
+		return false;
+	die = found->die;
+	dwarf_reader__read_function(dwarf_of(base), unit, &die, true, function);
+	return true;
 }
 
 static struct type *find_visible(struct dwarf_reader *reader, enum unit_map map, const char *name)
@@ -339,7 +368,26 @@ static void embeddings(struct debug_reader *base, struct type *inner, struct emb
 		add_embeddings(unit__map(*unit, MAP_HOLDERS), self, found);
 }
 
+static void headers(struct debug_reader *base, struct embeddings *found)
+{
+	vec__for_each(unit, &dwarf_of(base)->cache.visible) {
+		vec__for_each(link, &unit__map(*unit, MAP_HEADERS)->links) {
+			struct type *outer =
+				type__members(dwarf_reader__type(dwarf_of(base), &link->die));
+
+			if (outer->is_open_ended)
+				vec__push(found,
+					  (struct embedding){
+						  outer,
+						  outer->members[outer->nr_members - 1].offset });
+		}
+	}
+}
+
 static const struct debuginfo_ops dwarf_ops = {
+	.scopes = scopes,
+	.parameters_at = parameters_at,
+	.headers = headers,
 	.close = close_program,
 	.reader = reader_of,
 	.unit_of = unit_of,

@@ -61,10 +61,11 @@ struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
 struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name,
 				      bool must_agree);
 
-/* The `type_source` of a reader (type-source.c), and two of its functions. */
+/* The `type_source` of a reader (type-source.c), and three of its functions. */
 extern const struct type_source dwarf_type_source;
 void dwarf_type__load_members(struct type *type);
 struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset);
+bool dwarf_type__is_nontrivial(struct type *type);
 
 /*
  * The two steps that give a class its virtual bases (virtual-bases.c). The first takes its other

@@ -180,6 +180,7 @@ const struct type_source dwarf_type_source = {
 	.find_definition = find_definition,
 	.find_virtual = dwarf_type__find_virtual,
 	.spell_enumerators = spell_enumerators,
+	.is_nontrivial = dwarf_type__is_nontrivial,
 	.locate = locate,
 	.spell_user = spell_user,
 };

@@ -363,6 +363,22 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 	}
 }
 
+static void index_headers(struct unit *unit, struct die_multimap *headers)
+{
+	vec__for_each(entry, &unit->aggregates) {
+		Dwarf_Die child, last = *entry;
+
+		for_each_child(child, entry) {
+			if (dwarf_tag(&child) == DW_TAG_member)
+				last = child;
+		}
+		if (dwarf_tag(entry) != DW_TAG_union_type &&
+		    die__follow(&last, DW_AT_type, &last) && die__go_to_bare_type(&last) &&
+		    dwarf_tag(&last) == DW_TAG_array_type)
+			die_multimap__add(headers, 0, entry);
+	}
+}
+
 static void add_users(struct die_multimap *map, Dwarf_Die *parent, unsigned int depth)
 {
 	Dwarf_Die child, type;
@@ -439,6 +455,7 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 		[MAP_HOLDERS] = index_holders,
 		[MAP_CALL_SITES] = index_call_sites,
 		[MAP_USERS] = index_users,
+		[MAP_HEADERS] = index_headers,
 	};
 
 	if (start_building(unit, UNIT_ENTRIES)) {

@@ -37,7 +37,8 @@ enum unit_map {
 	MAP_TYPEDEFS,		/* type -> typedef of it */
 	MAP_HOLDERS,		/* struct -> struct that has it as a member or base */
 	MAP_CALL_SITES,		/* function -> call to it */
-	MAP_USERS, /* type with no name -> variable, or struct with a member, that has it */
+	MAP_USERS,   /* type with no name -> variable, or struct with a member, that has it */
+	MAP_HEADERS, /* structs whose last member is an array, all under the key 0 */
 	NR_UNIT_MAPS,
 };
 

@@ -193,9 +193,8 @@ static void find_live_registers(struct cfg *cfg, struct arena *arena, const stru
 		for (u32 i = block->first; i <= block->last; i++) {
 			block->live |= registers_read(code, i) & ~written[*index];
 			written[*index] |= code->insns.items[i].written;
-			if (code->insns.items[i].class == INSN_CALL &&
-			    code__call(code, i)->kind != CALLEE_HOOK)
-				written[*index] |= code->abi->caller_saved;
+			if (code->insns.items[i].class == INSN_CALL)
+				written[*index] |= code__call(code, i)->clobbers;
 		}
 	}
 	while (changed) {

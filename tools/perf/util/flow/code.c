@@ -41,6 +41,7 @@ void code__deinit(struct code *code)
 	vec__deinit(&code->insns);
 	vec__deinit(&code->places);
 	vec__deinit(&code->calls);
+	u64map__deinit(&code->clobbers);
 }
 
 u32 code__count_below(const struct code *code, u64 address)
@@ -158,6 +159,7 @@ static void add_call(struct code *code, u32 index)
 	if (insn->class == INSN_RETURN)
 		return;
 	call.kind = call.name ? callee_kind_of(call.name) : CALLEE_ORDINARY;
+	call.clobbers = code__clobbers(code, &call);
 	code->places.items[index].call = code->calls.len;
 	vec__push(&code->calls, call);
 }

@@ -3,6 +3,7 @@
 #ifndef UTIL_FLOW_CODE_H
 #define UTIL_FLOW_CODE_H
 
+#include "lib/hash.h"
 #include "lib/range.h"
 #include "lib/vec.h"
 #include "util/failure.h"
@@ -22,6 +23,7 @@ enum callee_kind {
 struct call {
 	const char *name;	     /* of the callee's symbol, or NULL */
 	const struct symbol *symbol; /* NULL if the call is indirect, or goes to another object */
+	u64 clobbers;		     /* the registers that it may overwrite */
 	u32 insn;
 	u8 kind;
 };
@@ -38,6 +40,7 @@ struct code {
 		bool reads_jump_table;
 	}) places; /* one for each instruction, and small enough to search quickly */
 	VEC(struct call) calls;
+	struct u64map clobbers; /* of functions of any object, as far as they were needed */
 	u32 entry;
 	u32 nr_decoded; /* the instructions after these are dispatchers */
 };
@@ -50,6 +53,9 @@ enum failure code__read(struct code *code, const struct address_range *ranges, s
 			u64 entry);
 /* Free what code__read() allocated. */
 void code__deinit(struct code *code);
+
+/* What `call->clobbers` is to be. It reads the callee's code. */
+u64 code__clobbers(struct code *code, const struct call *call);
 
 /* The instruction that starts at `address`, or NO_INDEX. */
 u32 code__find(const struct code *code, u64 address);

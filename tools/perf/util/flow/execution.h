@@ -35,7 +35,9 @@ struct use {
 	struct term address; /* of a store */
 	u32 insn;
 	u8 kind;
-	u8 number; /* of an argument, its place in the ABI's list; of a store, its size */
+	/* Of a store, its size. Of an argument, its place in the ABI's list; past that,
+	 * `indirect_result`. */
+	u8 number;
 };
 
 struct cell_write {

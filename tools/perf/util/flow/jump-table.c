@@ -2,6 +2,11 @@
 /*
  * The targets of indirect jumps. No instruction pattern is matched: the jump's target is some
  * arithmetic on one indexed load from read-only memory, so it is evaluated for each entry in turn.
+ *
+ *	lea table(%rip),%rdx
+ *	movslq (%rdx,%rax,4),%rax	v2 = load table + v1 * 4
+ *	add %rdx,%rax			v3 = v2 + table
+ *	jmp *%rax			v3 is evaluated with each word of the table as v2
  */
 #include "util/flow/execution.h"
 
@@ -185,16 +190,59 @@ static void follow_jump(const struct execution *execution, struct code *code,
 	code->places.items[table.load->insn].reads_jump_table = true;
 }
 
+static bool is_unresolved(const struct execution *execution, const struct use *use)
+{
+	return use->kind == USE_CALL_TARGET &&
+	       execution->code->insns.items[use->insn].class == INSN_JUMP &&
+	       !cfg__block(execution->cfg, use->insn)->successors.len;
+}
+
+/* A tail call leaves no frame behind. */
+static bool is_computed_goto(const struct execution *execution, const struct use *use)
+{
+	struct snapshot after = execution->blocks.items[execution->cfg->block_of[use->insn]].after;
+
+	return is_unresolved(execution, use) &&
+	       !term__equal(after.terms[execution->code->arch->stack_pointer],
+			    term__of(VALUE_FRAME, 0));
+}
+
+/*
+ * A directly threaded interpreter ends each case with `goto *op->label`, where no table is in
+ * sight. Such a jump may go to any block that nothing else leads to.
+ */
+static void follow_computed_gotos(const struct execution *execution, struct code *code,
+				  struct edges *computed_jumps)
+{
+	u32 dispatcher = code__find_dispatcher(code, 0);
+
+	vec__for_each(use, &execution->uses) {
+		if (!is_computed_goto(execution, use))
+			continue;
+		if (dispatcher == NO_INDEX) {
+			dispatcher = code__add_dispatcher(code, 0);
+			for_each_edge(index, execution->cfg->order) {
+				const struct block *block = &execution->cfg->blocks[*index];
+
+				if (block->is_orphan && !block->predecessors.len)
+					vec__push(computed_jumps,
+						  (struct edge){ dispatcher, block->first });
+			}
+		}
+		vec__push(computed_jumps, (struct edge){ use->insn, dispatcher });
+	}
+}
+
 bool execution__find_jump_tables(const struct execution *execution, struct code *code,
 				 struct edges *computed_jumps)
 {
 	size_t known = computed_jumps->len;
 
 	vec__for_each(use, &execution->uses) {
-		if (use->kind == USE_CALL_TARGET &&
-		    code->insns.items[use->insn].class == INSN_JUMP &&
-		    !cfg__block(execution->cfg, use->insn)->successors.len)
+		if (is_unresolved(execution, use))
 			follow_jump(execution, code, use, computed_jumps);
 	}
+	if (computed_jumps->len == known)
+		follow_computed_gotos(execution, code, computed_jumps);
 	return computed_jumps->len > known;
 }

@@ -328,6 +328,11 @@ static void note_arguments(struct execution *execution, const struct insn *insn)
 		add_use(execution, USE_ARGUMENT, execution->cells[abi->arguments[i]], nowhere, i);
 		note_escape(execution, execution->cells[abi->arguments[i]]);
 	}
+	if (abi->indirect_result != REG_NONE) {
+		add_use(execution, USE_ARGUMENT, execution->cells[abi->indirect_result], nowhere,
+			abi->nr_arguments);
+		note_escape(execution, execution->cells[abi->indirect_result]);
+	}
 }
 
 static void finish_call(struct execution *execution, const struct insn *insn,
@@ -351,7 +356,7 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 			return;
 		}
 	}
-	for_each_bit(reg, abi->caller_saved) {
+	for_each_bit(reg, call->clobbers) {
 		if (execution->cells[reg].value != VALUE_CLOBBERED)
 			write_cell(execution, reg, term__of(VALUE_CLOBBERED, 0));
 	}
@@ -360,6 +365,8 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 			forget_slot(execution, slot);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(abi->results); i++) {
+		if (!(call->clobbers & BIT(abi->results[i])))
+			continue;
 		if (i || result.value == VALUE_NONE) {
 			result = values__fresh(&execution->values, VALUE_RESULT);
 			vec__last(&execution->values)->number = (s64)i;

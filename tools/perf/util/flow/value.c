@@ -26,24 +26,39 @@ struct term values__fresh(struct values *values, enum value_kind kind)
 	return term__of(values->len++, 0);
 }
 
-/* The value of this operation on these operands, made now if it is new (value numbering). */
+static u64 key_of(enum value_kind kind, struct term a, struct term b, s64 number)
+{
+	u64 key = hash__add(hash__add((u64)kind << 32 | a.value, a.offset), b.value);
+
+	return hash__add(hash__add(key, b.offset), number);
+}
+
+/* The value of this operation on these operands, or VALUE_NONE if the code has not computed it. */
+static u32 find_computed(const struct values *values, enum value_kind kind, struct term a,
+			 struct term b, s64 number)
+{
+	u32 id = u64map__get(&values->computed, key_of(kind, a, b, number));
+	const struct value *value = &values->items[id];
+
+	return value->kind == kind && term__equal(value->a, a) && term__equal(value->b, b) &&
+			       value->number == number ?
+		       id :
+		       VALUE_NONE;
+}
+
+/* The same, made now if it is new (value numbering). */
 static struct term computed(struct values *values, enum value_kind kind, struct term a,
 			    struct term b, s64 number)
 {
-	u64 key = hash__add(hash__add(hash__add((u64)kind << 32 | a.value, a.offset), b.value),
-			    b.offset);
-	u32 id = u64map__get(&values->computed, key = hash__add(key, number));
-	struct value *value = &values->items[id];
+	u32 id = find_computed(values, kind, a, b, number);
 
-	if (value->kind == kind && term__equal(value->a, a) && term__equal(value->b, b) &&
-	    value->number == number)
-		return term__of(id, 0);
-	id = values__fresh(values, kind).value;
-	value = &values->items[id];
-	value->a = a;
-	value->b = b;
-	value->number = number;
-	u64map__set(&values->computed, key, id);
+	if (id == VALUE_NONE) {
+		id = values__fresh(values, kind).value;
+		values->items[id].a = a;
+		values->items[id].b = b;
+		values->items[id].number = number;
+		u64map__set(&values->computed, key_of(kind, a, b, number), id);
+	}
 	return term__of(id, 0);
 }
 
@@ -71,10 +86,36 @@ bool value__is_integer(const struct value *value)
 	}
 }
 
+/* A value as `factor` times the value `base`. */
 struct multiple {
 	u32 base;
 	u64 factor;
 };
+
+/*
+ * A compiler that needs both `i = x >> 1` and `i * 2` makes the second as `x & ~1`. If a mask is
+ * such a multiple of a shift that the code has made, give that shift's value; else VALUE_NONE.
+ */
+static u32 shift_behind_mask(const struct values *values, const struct value *mask)
+{
+	const struct value *operand = &values->items[mask->a.value];
+	u64 high_bits = mask->number ? (u64)mask->number >> __builtin_ctzll(mask->number) : 0;
+	struct term shifted = mask->a, none = { 0 };
+	s64 distance;
+
+	if (high_bits < UINT16_MAX || high_bits & (high_bits + 1))
+		return VALUE_NONE;
+	distance = __builtin_ctzll(mask->number);
+	if (!shifted.offset && operand->kind == VALUE_SHIFTED) {
+		shifted = operand->a;
+		distance += operand->number;
+	} else if (!shifted.offset && operand->kind == VALUE_SCALED &&
+		   __builtin_popcountll(operand->number) == 1) {
+		shifted = operand->a;
+		distance -= __builtin_ctzll(operand->number);
+	}
+	return find_computed(values, VALUE_SHIFTED, shifted, none, distance);
+}
 
 /* Compilers build `i * 56` as `(i * 8 - i) * 8`, in 32 or 64 bits. */
 static struct multiple as_multiple(const struct values *values, u32 id)
@@ -84,6 +125,9 @@ static struct multiple as_multiple(const struct values *values, u32 id)
 	for (int layer = 0; layer < MAX_LAYERS; layer++) {
 		const struct value *value = &values->items[id];
 
+		if (value->kind == VALUE_AND && shift_behind_mask(values, value))
+			return (struct multiple){ shift_behind_mask(values, value),
+						  factor << __builtin_ctzll(value->number) };
 		if (value->kind == VALUE_SCALED)
 			factor *= value->number;
 		else if (value->kind != VALUE_EXTENDED || value->size < sizeof(u32) ||

@@ -261,8 +261,14 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 		pseudo = infer->flow.code.places.items[index].reads_jump_table ?
 				 PSEUDO_JUMP_TABLE :
 				 pseudo_type_of_region(infer, access);
-		if (pseudo != PSEUDO_UNKNOWN && choice->failure != FAILURE_CONFLICT)
+		if (pseudo != PSEUDO_UNKNOWN &&
+		    (choice->failure == FAILURE_NO_VARIABLE ||
+		     choice->failure == FAILURE_UNKNOWN_GLOBAL || pseudo == PSEUDO_JUMP_TABLE))
 			return answer_pseudo(answer, pseudo);
+		if (access->address.value == VALUE_IMAGE)
+			answer->storage = STORAGE_GLOBAL;
+		if (infer->is_past_limit && choice->failure == FAILURE_NO_VARIABLE)
+			choice->failure = FAILURE_LIMIT;
 		return answer_failure(infer, answer, infer->debug_failure ?: choice->failure);
 	}
 	if (!claim__is_data(&choice->claim))
@@ -271,6 +277,13 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 						     PSEUDO_DESCRIPTOR);
 	infer__answer_choice(infer, choice, access, answer);
 	describe_instance(infer, access, choice, answer);
+	/* It fetches the object's first line, but is no use of the field that happens to lie there.
+	 */
+	if (answer->field && infer->flow.code.abi->is_nil_check &&
+	    infer->flow.code.abi->is_nil_check(insn)) {
+		answer->field = "nil check";
+		answer->member = answer->last_member = 0;
+	}
 	if (is_kernel_canary(infer->flow.code.arch, access, answer))
 		answer_pseudo(answer, PSEUDO_STACK_CANARY);
 }

@@ -2,38 +2,44 @@
 /* Answers for samples that were taken outside the analysed function: in a callee, or anywhere. */
 #include "util/infer/answer.h"
 
-#define LENGTH_ARGUMENT 2
+#include <string.h>
 
-static bool answer_argument(struct inference *infer, u32 insn, int number,
+static bool answer_argument(struct inference *infer, u32 insn, const struct call_question *question,
 			    struct typed_access *answer)
 {
 	struct typed_access found = { .address = answer->address,
 				      .mem_flags = answer->mem_flags,
-				      .size = 1 };
+				      .size = question->routine.size ?: 1 };
 	struct term pointer = { 0 };
 	struct choice choice;
 
 	for_each_use(use, &infer->flow.execution, insn) {
-		if (use->kind == USE_ARGUMENT && use->number == number)
+		if (use->kind == USE_ARGUMENT && use->number == question->argument)
 			pointer = use->term;
-		else if (use->kind == USE_ARGUMENT && use->number == LENGTH_ARGUMENT &&
+		else if (use->kind == USE_ARGUMENT && use->number == question->routine.length &&
 			 use->term.value == VALUE_ZERO && use->term.offset > 0)
 			found.size = MIN(use->term.offset, UINT32_MAX);
 	}
-	if (!infer__choose(infer, pointer, 1, insn, &choice) || !claim__is_data(&choice.claim))
+	if (!infer__choose(infer, pointer, question->routine.size ?: 1, insn, &choice) ||
+	    !claim__is_data(&choice.claim))
 		return false;
 	/* With no known length, a pointer to the start of a struct stands for all of it. */
-	if (found.size == 1 && choice.placement.offset == 0)
+	if (found.size == 1 && !question->routine.size && choice.placement.offset == 0)
 		found.size = MIN(type__size(choice.claim.type), UINT32_MAX);
 	infer__answer_choice(infer, &choice, NULL, &found);
-	found.evidence = EVIDENCE_CALLER;
+	found.evidence = found.guess ? EVIDENCE_GUESS : EVIDENCE_CALLER;
 	*answer = found;
 	return true;
 }
 
-static bool calls_same_kind(const struct call *call, const char *callee)
+/* Routines that use their arguments alike share code: a call of memcpy runs __memmove_avx. */
+static bool calls_routine(const struct inference *infer, const struct call *call,
+			  const struct routine *sampled)
 {
-	return call->name && memory_function__kind(call->name) == memory_function__kind(callee);
+	struct routine called;
+
+	return call->name && routine__find(infer->flow.code.arch, call->name, &called) &&
+	       memcmp(&called, sampled, sizeof(called)) == 0;
 }
 
 static const struct call *find_call(const struct inference *infer,
@@ -44,9 +50,9 @@ static const struct call *find_call(const struct inference *infer,
 	if (question->return_address)
 		return code__call_before(&infer->flow.code, question->return_address);
 	vec__for_each(call, &infer->flow.code.calls) {
-		if (calls_same_kind(call, question->callee) && found)
+		if (calls_routine(infer, call, &question->routine) && found)
 			return NULL;
-		if (calls_same_kind(call, question->callee))
+		if (calls_routine(infer, call, &question->routine))
 			found = call;
 	}
 	return found;
@@ -62,8 +68,8 @@ bool infer__answer_call(struct inference *infer, const struct call_question *que
 	if (!call || !cfg__is_reached(&infer->flow.cfg, call->insn))
 		return false;
 	if (question->argument != CALL_ITSELF)
-		return calls_same_kind(call, question->callee) &&
-		       answer_argument(infer, call->insn, question->argument, answer);
+		return calls_routine(infer, call, &question->routine) &&
+		       answer_argument(infer, call->insn, question, answer);
 	/* A frame-pointer chain skips the caller of a function that has made no frame yet. */
 	if (call->name ? !symbol_name__is(call->name, question->callee) :
 			 !(infer->flow.code.insns.items[call->insn].flags & INSN_INDIRECT))
@@ -72,7 +78,7 @@ bool infer__answer_call(struct inference *infer, const struct call_question *que
 	/* The instruction may be in another object than the sample. */
 	found.address = answer->address;
 	found.pointer = found.loop = found.block = 0;
-	found.evidence = found.type->is_pseudo ? found.evidence : EVIDENCE_CALLER;
+	found.evidence = found.type->is_pseudo || found.guess ? found.evidence : EVIDENCE_CALLER;
 	*answer = found;
 	return true;
 }

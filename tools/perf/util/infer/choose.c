@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Choosing. Take a 4-byte load at offset 8 from a pointer about which three things are claimed:
+ * Choosing. Take a 4-byte load at offset 8 from a pointer about which four things are claimed:
  *
  *	claim			made			offset 8 is	weight
- *	to a `char`		by a live variable	no one `char`	dropped
- *	to a `struct head`	on every path here	`refs`, an int	200 + 30 + 14
- *	to a `struct file`	on another path		`mode`, an int	ruled out
+ *	to a `char`		by a live variable	no one `char`	does not fit
+ *	to a `struct head`	on every path here	`refs`, an int	300 + 30 + 14
+ *	to a `struct file`	by a guess		`head.refs`	200 + 20 + 14
+ *	to a `struct pipe`	on another path		`mode`, an int	doubtful
  *
- * A claim is dropped if the access does not fit its type, and ruled out if it is doubtful and a
- * more trusted one contradicts it. Of the rest the heaviest wins, and a tie between different
- * fields is a conflict. If the winner is a member of another candidate, that outer one gives the
- * name.
+ * A claim is dropped if the access does not fit its type, or if it is doubtful. Of the rest the
+ * heaviest wins, and a tie between different fields is a conflict. If the winner is a member of
+ * another candidate that is as certain, that outer one gives the name.
  */
 #include "util/infer/choose.h"
 
@@ -21,7 +21,8 @@
  * latter to the former. Within each, a step in trust is worth about as much as fitting exactly.
  */
 enum weight {
-	WEIGHT_FIELD = 200,
+	WEIGHT_FIELD = 300,
+	WEIGHT_GUESSED_FIELD = 200,
 	WEIGHT_BUFFER = 100,
 	WEIGHT_TRUST = 10,
 	WEIGHT_EXACT = 14,
@@ -36,61 +37,34 @@ struct candidate {
 	int weight;
 };
 
-/* If the code holds the pointer as another struct, it did not read this arm of the union. */
-static bool excludes_arm(const struct claim *other, const struct claim *arm)
-{
-	return !other->is_one_arm && other->trust >= TRUST_LATER && other->offset == arm->offset &&
-	       !claim__covers(other, arm);
-}
-
-/* Nor does a cast on another path to an unrelated struct say anything here. */
-static bool excludes_cast(const struct claim *other, const struct claim *cast)
-{
-	return other->trust >= TRUST_EARLIER && other->offset == cast->offset &&
-	       !claim__covers(other, cast) && !claim__covers(cast, other);
-}
-
-/* Whether a claim rests on so little that any other claim about the value may overrule it. */
-static bool is_doubtful(const struct claim *claim)
-{
-	if (claim__is_aggregate(claim))
-		return claim->is_one_arm || claim->trust == TRUST_ELSEWHERE;
-	return claim__is_data(claim) && !claim->in_array &&
-	       (u64)claim->offset >= (u64)type__size(claim->type);
-}
-
-static bool excludes(const struct claim *other, const struct claim *doubtful)
-{
-	if (!claim__is_aggregate(other))
-		return false;
-	/* `&s->count` points to an int, but not into an array of them. */
-	if (!claim__is_aggregate(doubtful))
-		return true;
-	return doubtful->is_one_arm ? excludes_arm(other, doubtful) :
-				      excludes_cast(other, doubtful);
-}
-
 /* Claims that do not themselves reach the address count here; `all` keeps them between calls. */
 static bool is_ruled_out(struct inference *infer, struct term address, u32 at,
 			 const struct claim *claim, struct claims *all)
 {
 	if (claim->type->bare->kind == TYPE_FUNCTION)
-		return infer->flow.code.arch->toc_register == REG_NONE;
-	if (!is_doubtful(claim))
+		return !object__traits(infer->object)->has_descriptors;
+	if (claim__is_doubtful(claim))
+		return true;
+	if (claim__is_aggregate(claim) || !claim__is_data(claim) || claim->in_array ||
+	    (u64)claim->offset < (u64)type__size(claim->type))
 		return false;
+	/* `&s->count` points to an int, but not into an array of them. */
 	if (!all->len)
 		infer__gather(infer, address, at, all);
 	for (u32 i = 0; i < all->len; i++) {
-		if (excludes(&all->items[i], claim))
+		if (claim__is_aggregate(&all->items[i]))
 			return true;
 	}
 	return false;
 }
 
-/* What is said on another path is often of another cast, so it must fit well to be believed. */
+/* A guessed array reaches every offset, so only those that start at a field are taken to be in it.
+ */
 static enum fit least_fit(const struct claim *claim)
 {
-	return claim->trust == TRUST_ELSEWHERE && claim__is_aggregate(claim) ? FIT_SPAN : FIT_BYTES;
+	return claim->origin == ORIGIN_GUESS && claim->in_array && claim__is_aggregate(claim) ?
+		       FIT_SPAN :
+		       FIT_BYTES;
 }
 
 static int weigh(const struct candidate *candidate)
@@ -104,7 +78,8 @@ static int weigh(const struct candidate *candidate)
 	if (claim__is_aggregate(claim))
 		weight += candidate->fit == FIT_BYTES && candidate->placement.size > 1 ?
 				  WEIGHT_BUFFER :
-				  WEIGHT_FIELD;
+			  claim->guess ? WEIGHT_GUESSED_FIELD :
+					 WEIGHT_FIELD;
 	if (candidate->fit == FIT_EXACT)
 		weight += WEIGHT_EXACT;
 	else if (candidate->fit == FIT_SPAN && !overruns)
@@ -161,24 +136,33 @@ static bool has_rival(const struct candidate *best, const struct candidate *cand
 	return false;
 }
 
+static enum failure why_claim_fails(struct inference *infer, const struct claim *claim, u32 at)
+{
+	if (!claim->type)
+		return infer__value(infer, claim->region)->is_stack ?
+			       infer__why_no_stack_object(infer, claim, at) :
+			       FAILURE_UNKNOWN_GLOBAL;
+	if (claim->type->bare->is_declaration)
+		return FAILURE_INCOMPLETE_TYPE;
+	if (claim__is_doubtful(claim))
+		return claim->is_one_arm ? FAILURE_UNION_ARM : FAILURE_CONFLICT;
+	return FAILURE_BAD_OFFSET;
+}
+
 static enum failure why_nothing_fits(struct inference *infer, struct term address, u32 at)
 {
 	const struct value_claims *known = &infer->known[address.value];
-	enum failure failure = known->is_untyped ? FAILURE_UNTYPED_POINTER : FAILURE_NO_VARIABLE;
+	const struct claim *best = NULL;
 	struct claims claims;
 
-	if (known->is_conflict)
-		return FAILURE_CONFLICT;
+	if (known->failure == FAILURE_CONFLICT || known->failure == FAILURE_LIMIT)
+		return known->failure;
 	infer__gather(infer, address, at, &claims);
-	for (u32 i = 0; i < claims.len; i++) {
-		if (!claims.items[i].type && !infer__value(infer, claims.items[i].region)->is_stack)
-			return FAILURE_UNKNOWN_GLOBAL;
-		if (claims.items[i].type && failure != FAILURE_INCOMPLETE_TYPE)
-			failure = claims.items[i].type->bare->is_declaration ?
-					  FAILURE_INCOMPLETE_TYPE :
-					  FAILURE_BAD_OFFSET;
+	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
+		if (!best || claim->trust > best->trust)
+			best = claim;
 	}
-	return failure;
+	return best ? why_claim_fails(infer, best, at) : known->failure ?: FAILURE_NO_VARIABLE;
 }
 
 /* `rq->lock` says more than "a spinlock". A union around it would say less. */
@@ -189,7 +173,8 @@ static const struct candidate *outermost(const struct candidate *best,
 
 	for (const struct candidate *other = candidates; other < candidates + count; other++) {
 		if (other != best && other->claim->trust >= needed &&
-		    claim__is_aggregate(other->claim) && other->claim->origin < ORIGIN_ENCLOSING &&
+		    claim__is_aggregate(other->claim) &&
+		    (!other->claim->guess || best->claim->guess) &&
 		    (other->placement.offset < type__size(other->claim->type) ||
 		     !claim__is_aggregate(best->claim)) &&
 		    (other->claim->type->kind == TYPE_STRUCT || !claim__is_aggregate(best->claim) ||
@@ -209,6 +194,9 @@ static void step_into_named_member(struct choice *choice)
 	if (!claim__is_aggregate(&choice->claim) || type__qualified_name(choice->claim.type))
 		return;
 	choice__find_fields(choice, &fields);
+	/* A union with an array of bytes only makes room for the struct in it. */
+	while (fields.len > 1 && fields.items[fields.len - 1].fit == FIT_BYTES)
+		fields.len--;
 	for (unsigned int i = 0; fields.len == 1 && i < fields.items[0].depth; i++) {
 		const struct member *member = fields.items[0].path[i];
 
@@ -255,6 +243,7 @@ bool infer__choose(struct inference *infer, struct term address, u32 size, u32 a
 
 	outer = outermost(best, candidates, count);
 	choice->claim = *outer->claim;
+	choice->claim.guess = outer->claim->guess ?: best->claim->guess;
 	choice->claim.trust = MAX(outer->claim->trust, best->claim->trust);
 	choice->placement = outer->placement;
 	choice->fit = outer->fit;
@@ -285,4 +274,22 @@ void choice__find_fields(const struct choice *choice, struct field_candidates *f
 	}
 	if (kept)
 		fields->len = kept;
+}
+
+const struct member *infer__loaded_member(struct inference *infer, const struct value *load,
+					  struct type **holder)
+{
+	struct field_candidates fields;
+	const struct field *field = fields.items;
+	struct choice choice;
+
+	if (load->kind != VALUE_LOAD ||
+	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
+	    !claim__is_aggregate(&choice.claim))
+		return NULL;
+	choice__find_fields(&choice, &fields);
+	if (fields.len && holder)
+		*holder = field->depth > 1 ? type__element(field->path[field->depth - 2]->type) :
+					     choice.claim.type;
+	return fields.len ? field__leaf(field) : NULL;
 }

@@ -24,19 +24,7 @@ const struct origin_text origins[NR_ORIGINS] = {
 	[ORIGIN_STORED] = { EVIDENCE_LATER_USE, true, "the pointer is stored as one", " in", "" },
 	[ORIGIN_RETURNED] = { EVIDENCE_LATER_USE, true, "the pointer is returned as one", NULL,
 			      "" },
-	[ORIGIN_INLINED_RESULT] = { EVIDENCE_CALL_RESULT, false, "the pointer is the result of ",
-				    "the inlined function", "an inlined function" },
-	[ORIGIN_PASSED] = { EVIDENCE_VARIABLE, false, "a caller passes one to this clone", NULL,
-			    "" },
-	[ORIGIN_SAME_MEMBER] = { EVIDENCE_GUESS, false,
-				 "it is inferred: elsewhere the function loads one from the same",
-				 "", " place" },
-	[ORIGIN_ENCLOSING] = { EVIDENCE_GUESS, false, "it is inferred: no other ",
-			       "type that fits every access holds a",
-			       "enclosing type fits every access" },
-	[ORIGIN_ARRAY] = { EVIDENCE_GUESS, false,
-			   "it is inferred: the accesses fit a neighbouring element of an array",
-			   NULL, "" },
+	[ORIGIN_GUESS] = { EVIDENCE_GUESS, false, "of a guess", " from", "" },
 };
 
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn)
@@ -79,6 +67,11 @@ bool claim__is_aggregate(const struct claim *claim)
 	return claim->type && type__is_aggregate(claim->type);
 }
 
+bool claim__is_doubtful(const struct claim *claim)
+{
+	return claim->is_one_arm || (claim->trust == TRUST_ELSEWHERE && claim__is_aggregate(claim));
+}
+
 bool claim__is_data(const struct claim *claim)
 {
 	return claim->type->kind != TYPE_VTABLE && claim->type->bare->kind != TYPE_FUNCTION;
@@ -96,10 +89,17 @@ bool claim__covers(const struct claim *outer, const struct claim *inner)
 
 static bool say_the_same(const struct claim *a, const struct claim *b)
 {
-	if (a->offset != b->offset || a->stride != b->stride)
+	/* A fact about one struct must not turn into a fact about an array by a guess. */
+	if (a->offset != b->offset || a->stride != b->stride ||
+	    (a->in_array != b->in_array && !a->guess != !b->guess))
 		return false;
 	return a->type && b->type ? a->type == b->type || type__same(a->type, b->type) :
 				    a->type == b->type && a->region == b->region;
+}
+
+static int strength(const struct claim *claim)
+{
+	return claim->trust + TRUST_LIVE * (2 * !claim__is_doubtful(claim) + !claim->guess);
 }
 
 void claims__add(struct claims *claims, const struct claim *claim)
@@ -110,14 +110,15 @@ void claims__add(struct claims *claims, const struct claim *claim)
 		if (say_the_same(known, claim)) {
 			struct claim other = *known;
 
-			if (claim->trust > known->trust)
+			if (strength(claim) > strength(known))
 				*known = *claim;
 			else
 				other = *claim;
 			if (known->type && known->type->bare->is_declaration)
 				known->type = other.type;
+
 			known->in_array |= other.in_array && !known->is_single;
-			known->is_one_arm &= other.is_one_arm;
+			known->is_unconfirmed &= other.is_unconfirmed;
 			known->storage = known->storage ?: other.storage;
 			known->support = MIN(known->support + other.support + 1, UINT8_MAX);
 			return;

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The three terms of the inference.
+ * The terms of the inference.
  *
  * A claim is a sentence about one value of util/flow/: "it points `offset` bytes into a `type`".
- * Its evidence is where that sentence comes from: a variable, a member, a prototype. A guess is a
- * claim whose only evidence is a habit of programmers, such as "no other struct fits".
+ * Its evidence is where that sentence comes from: a variable, a member, a prototype. A claim is a
+ * fact if it follows from the debug info and the meaning of the instructions. It is a guess if it
+ * rests on a habit of programmers, such as "no other struct fits", or follows from a claim that
+ * does.
  */
 #ifndef UTIL_INFER_CLAIM_H
 #define UTIL_INFER_CLAIM_H
@@ -26,12 +28,7 @@ enum origin {
 	ORIGIN_ARGUMENT,
 	ORIGIN_STORED,
 	ORIGIN_RETURNED,
-	/* Guesses. */
-	ORIGIN_INLINED_RESULT,
-	ORIGIN_PASSED,
-	ORIGIN_SAME_MEMBER,
-	ORIGIN_ENCLOSING,
-	ORIGIN_ARRAY,
+	ORIGIN_GUESS,
 	NR_ORIGINS,
 };
 
@@ -68,6 +65,8 @@ struct claim {
 	u8 trust;
 	u8 support; /* how many other pieces of evidence say the same */
 	u8 storage;
+	bool is_unconfirmed; /* a guess from one field alone: nothing is derived from it */
+	bool is_spill; /* it is about a slot that a variable shares with whatever else is spilled */
 	bool is_one_arm;    /* it was loaded from a union of pointers to several types */
 	bool may_be_number; /* it was loaded from a union, which may hold no pointer at all */
 	bool is_either;	    /* its stride is only the distance between two members: `c ? &a : &b` */
@@ -90,6 +89,8 @@ struct claim claim__of_variable(struct type *type, enum origin origin, const cha
 void claim__add_stride(struct claim *claim, u64 stride);
 /* Whether it is about a struct or union. */
 bool claim__is_aggregate(const struct claim *claim);
+/* Whether it is too weak to answer by itself, and is left for a heuristic to take up. */
+bool claim__is_doubtful(const struct claim *claim);
 /* False for a vtable, and for a function, of which ELFv1 code reads a descriptor. */
 bool claim__is_data(const struct claim *claim);
 /* Whether `inner` says nothing that `outer` does not: its type is `outer`'s, or a member of that.

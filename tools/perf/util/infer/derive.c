@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The claims about a value that follow from how it is computed. */
+#include "util/infer/arguments.h"
 #include "util/infer/propagate.h"
 
 /* What a vtable or a function descriptor holds at the chosen place. */
@@ -33,23 +34,30 @@ static enum failure load_claims(struct inference *infer, struct term address, u3
 {
 	struct field_candidates fields;
 	struct choice choice;
+	u32 nr_arms = 0;
 
 	if (!infer__choose(infer, address, POINTER_SIZE, at, &choice))
 		return choice.failure;
+	if (choice.claim.is_unconfirmed)
+		return FAILURE_UNCONFIRMED_GUESS;
 	if (!claim__is_data(&choice.claim)) {
 		add_loaded(function_at(&choice), &choice, load, claims);
 		return FAILURE_NONE;
 	}
 	choice__find_fields(&choice, &fields);
+	if (fields.len == FIELD_MAX_CANDIDATES)
+		return FAILURE_UNION_ARM;
 	for (unsigned int i = 0; i < fields.len; i++) {
 		if (fields.items[i].fit == FIT_EXACT)
 			add_loaded(field__pointee(&fields.items[i], choice.claim.type), &choice,
 				   load, claims);
 	}
-	for (u32 i = 0; i < claims->len; i++)
+	for (u32 i = 0; i < claims->len; i++) {
 		claims->items[i].may_be_number = fields.len > 1;
-	/* Any arm of a union may be the one in use, so none outweighs what the code says later. */
-	for (u32 i = 0; claims->len > 1 && i < claims->len; i++) {
+		nr_arms += claim__is_data(&claims->items[i]);
+	}
+	/* Of a union's several pointers to data, any may be the one in use. */
+	for (u32 i = 0; nr_arms > 1 && i < claims->len; i++) {
 		claims->items[i].trust = MIN(claims->items[i].trust, TRUST_LATER);
 		claims->items[i].is_one_arm = true;
 	}
@@ -79,24 +87,31 @@ static void derive_load_of_either(struct inference *infer, const struct value *l
 static void derive_load(struct inference *infer, u32 id, struct claims *derived)
 {
 	const struct value *load = infer__value(infer, id);
+	enum failure failure;
 
 	if (load->size != POINTER_SIZE)
 		return;
-	if (load_claims(infer, load->a, load->insn, load->insn, derived))
+	failure = load_claims(infer, load->a, load->insn, load->insn, derived);
+	if (failure)
 		derive_load_of_either(infer, load, derived);
-	else
-		infer->known[id].is_untyped |= !derived->len;
+	/* A pointer that is loaded from an unknown place is unknown for the same reason. */
+	if (!derived->len && (!failure || !infer->known[id].failure))
+		infer->known[id].failure = failure == FAILURE_CONFLICT ? FAILURE_NONE :
+					   failure		       ?:
+									 FAILURE_UNTYPED_POINTER;
 	/* A `void *` or `char *` variable passes on what it was given. */
 	if (load->b.value != VALUE_NONE &&
 	    (!derived->len || type__size(derived->items[0].type) == 1))
 		infer__gather(infer, load->b, load->insn, derived);
 }
 
-struct type *infer__prototype_of_call(struct inference *infer, u32 insn)
+struct type *infer__prototype_of_call(struct inference *infer, u32 insn,
+				      const struct heuristic **guess)
 {
 	struct type *prototype = infer->prototypes.items[infer->flow.code.places.items[insn].call];
 	struct claims claims;
 
+	*guess = NULL;
 	if (prototype)
 		return prototype;
 	for_each_use(use, &infer->flow.execution, insn) {
@@ -112,45 +127,30 @@ struct type *infer__prototype_of_call(struct inference *infer, u32 insn)
 			if (prototype && !type__same(prototype->target, type->target))
 				return NULL;
 			prototype = type;
+			*guess = claims.items[i].guess;
 		}
 	}
 	return prototype;
 }
 
-static bool is_returned_in_registers(struct type *type)
-{
-	switch (type->bare->language) {
-	case LANGUAGE_GO:
-		return true;
-	case LANGUAGE_C:
-		return type__size(type) <= 2 * POINTER_SIZE;
-	case LANGUAGE_RUST:
-		return type__size(type) == POINTER_SIZE;
-	default:
-		return false;
-	}
-}
-
 static void derive_result(struct inference *infer, u32 id, struct claims *derived)
 {
 	const struct value *value = infer__value(infer, id);
-	struct type *prototype = infer__prototype_of_call(infer, value->insn), *pointee = NULL;
-	struct type *result = prototype ? type__complete(prototype->target) : NULL;
+	const struct heuristic *guess;
+	struct type *prototype = infer__prototype_of_call(infer, value->insn, &guess), *pointee;
 	struct claim claim;
 
-	if (!result)
+	if (!prototype)
 		return;
-	if (result->bare->kind == TYPE_POINTER && value->number == 0) {
-		pointee = type__pointee(result);
-		infer->known[id].is_untyped = !pointee;
-	} else if (type__is_aggregate(result) && is_returned_in_registers(result)) {
-		pointee = type__pointee_at(result, value->number * POINTER_SIZE);
-	}
-	if (pointee) {
-		claim = claim__to(pointee, ORIGIN_RESULT,
-				  code__call(&infer->flow.code, value->insn)->name, value->insn);
-		claims__add(derived, &claim);
-	}
+	pointee = result__pointee(infer->object, prototype, value->number);
+	if (!pointee && !value->number && prototype->target->bare->kind == TYPE_POINTER)
+		infer->known[id].failure = FAILURE_UNTYPED_POINTER;
+	if (!pointee)
+		return;
+	claim = claim__to(pointee, ORIGIN_RESULT, code__call(&infer->flow.code, value->insn)->name,
+			  value->insn);
+	claim.guess = guess;
+	claims__add(derived, &claim);
 }
 
 /* What is only said on other paths is passed on only if there is nothing better. */
@@ -215,6 +215,7 @@ static bool derive_virtual_base(struct inference *infer, const struct value *sum
 	if (!base)
 		return false;
 	claim = claim__to(type__element(base), ORIGIN_VIRTUAL_BASE, NULL, sum->insn);
+	claim.guess = choice.claim.guess;
 	claim.offset = vptr->a.value == object.value ? (s64)(0 - (u64)vptr->a.offset) : 0;
 	claims__add(derived, &claim);
 	return true;
@@ -229,6 +230,16 @@ static bool is_choice_of_constants(const struct inference *infer, const struct v
 			return false;
 	}
 	return value->nr_inputs;
+}
+
+/* A conflict is not passed on: it would end the derivation of the merge that took it. */
+static void inherit_failure(struct inference *infer, u32 id, u32 operand)
+{
+	enum failure failure = infer->known[operand].failure;
+
+	if (failure && failure != FAILURE_CONFLICT &&
+	    infer->known[id].failure != FAILURE_UNTYPED_POINTER)
+		infer->known[id].failure = failure;
 }
 
 static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
@@ -259,8 +270,8 @@ static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 		*derived = other;
 		index = infer__value(infer, sum->a.value);
 	}
-	infer->known[id].is_untyped =
-		infer->known[sum->a.value].is_untyped || infer->known[sum->b.value].is_untyped;
+	inherit_failure(infer, id, sum->b.value);
+	inherit_failure(infer, id, sum->a.value);
 	keep_most_trusted(derived);
 	drop_members(derived);
 	for (u32 i = 0; i < derived->len; i++) {
@@ -287,16 +298,21 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 				     outer = is_outer ? *claim : *other;
 
 			inner.trust = MIN(claim->trust, other->trust);
-			outer.trust = MIN(inner.trust, TRUST_LATER);
+			inner.guess = claim->guess ?: other->guess;
 			claims__add(common, &inner);
-			/* A pointer to a scalar fits wherever the other path's struct would. */
-			if (claim__is_aggregate(&inner))
+			/* A link that is loaded or returned may be in any struct, as a list's head
+			 * and nodes are. */
+			outer.trust = TRUST_ELSEWHERE;
+			if (claim__is_aggregate(&inner) && inner.origin != ORIGIN_MEMBER &&
+			    inner.origin != ORIGIN_RESULT)
 				claims__add(common, &outer);
 		}
 	}
 	if (!same)
 		return;
 	merged.trust = MIN(claim->trust, same->trust);
+	merged.guess = claim->guess ?: same->guess;
+	merged.is_unconfirmed |= same->is_unconfirmed;
 	merged.is_single &= same->is_single;
 	merged.in_array |= same->in_array;
 	merged.storage = claim->storage == same->storage ? claim->storage : STORAGE_UNKNOWN;
@@ -335,11 +351,22 @@ static bool is_independent(const struct inference *infer, u32 id, struct term in
 	       (kind == VALUE_MERGE && !input.offset);
 }
 
+/* Whether anything is claimed on the path in question, and not only on others. */
+static bool is_sure(const struct claims *claims)
+{
+	for (u32 i = 0; i < claims->len; i++) {
+		if (claims->items[i].trust > TRUST_ELSEWHERE)
+			return true;
+	}
+	return false;
+}
+
 static void derive_merge(struct inference *infer, u32 id, struct claims *derived)
 {
 	const struct value *merge = infer__value(infer, id);
 	struct value_claims *known = &infer->known[id];
 	struct claims claims, common;
+	bool has_untyped_source = false;
 	u32 nr_sources = 0;
 	u64 stride = 0;
 
@@ -350,17 +377,20 @@ static void derive_merge(struct inference *infer, u32 id, struct claims *derived
 	for_each_input(input, &infer->flow.execution.values, merge)
 		nr_sources += input->term.value != id;
 	for_each_input(input, &infer->flow.execution.values, merge) {
-		if (known->is_conflict)
+		if (known->failure == FAILURE_CONFLICT)
 			break;
 		if (input->term.value == id) {
 			stride = greatest_common_divisor(stride, magnitude(input->term.offset));
 			continue;
 		}
-		known->is_untyped |= infer->known[input->term.value].is_untyped;
+		inherit_failure(infer, id, input->term.value);
 		gather_input(infer, input, nr_sources > 1, &claims);
-		if (!claims.len)
+		has_untyped_source |= !is_sure(&claims) && input->term.value < id &&
+				      input->term.value >= NR_FIXED_VALUES;
+		if (!claims.len || (is_sure(derived) && !is_sure(&claims)))
 			continue;
-		if (!derived->len || (!points_somewhere(derived) && points_somewhere(&claims))) {
+		if (!derived->len || (!points_somewhere(derived) && points_somewhere(&claims)) ||
+		    (!is_sure(derived) && is_sure(&claims))) {
 			if (is_independent(infer, id, input->term))
 				*derived = claims;
 			continue;
@@ -371,19 +401,25 @@ static void derive_merge(struct inference *infer, u32 id, struct claims *derived
 		/* `char *` is how C moves any pointer by bytes, and contradicts nothing. */
 		if (!common.len && claims.len == 1 && type__size(claims.items[0].type) == 1)
 			continue;
-		known->is_conflict = !common.len;
+		if (!common.len)
+			known->failure = FAILURE_CONFLICT;
 		*derived = common;
 	}
 	if (stride)
 		drop_members(derived);
-	for (u32 i = 0; i < derived->len; i++)
+	for (u32 i = 0; i < derived->len; i++) {
 		claim__add_stride(&derived->items[i], stride);
+		/* The compiler may have shared this code with a path that brings another type. */
+		if (has_untyped_source)
+			derived->items[i].trust = TRUST_ELSEWHERE;
+	}
 }
 
 static bool claims_differ(const struct claim *a, const struct claim *b)
 {
 	return a->type != b->type || a->region != b->region || a->offset != b->offset ||
-	       a->stride != b->stride || a->trust != b->trust || a->in_array != b->in_array;
+	       a->stride != b->stride || a->trust != b->trust || a->in_array != b->in_array ||
+	       a->guess != b->guess;
 }
 
 void infer__derive(struct inference *infer, u32 id)

@@ -57,6 +57,10 @@ static void append_claim(struct inference *infer, const struct claim *claim, str
 	textbuf__add(text, claim->in_array ? " in an array, because " : ", because ");
 	append_origin(infer, claim, text);
 	textbuf__add(text, claim->trust == TRUST_ELSEWHERE ? " (on another path)\n" : "\n");
+	if (claim->guess)
+		textbuf__printf(text, "    that %s the guess %s: %s\n",
+				claim->origin == ORIGIN_GUESS ? "is" : "rests on",
+				claim->guess->name, claim->guess->habit);
 }
 
 void typed_access__explain_answer(const struct typed_access *answer, struct textbuf *text)

@@ -2,10 +2,10 @@
 /* Finds the function to analyse in the debug info, and the prototypes of what it calls. */
 #include <string.h>
 
+#include "util/infer/arguments.h"
 #include "util/infer/inference.h"
 
-/* An address in a function that its debug info is sure to cover. */
-static u64 described_address(const struct symbol *function)
+u64 symbol__described_address(const struct symbol *function)
 {
 	return function->address + MIN(MAX(function->size, 1) - 1, MAX_PATCHABLE_BYTES);
 }
@@ -42,7 +42,7 @@ static enum failure find_function(struct inference *infer, u64 address)
 	infer->debug_failure = enter_function(infer, address);
 	if (infer->debug_failure == FAILURE_NO_UNIT && !function->ranges.len && symbol &&
 	    address - symbol->address < MAX_PATCHABLE_BYTES)
-		infer->debug_failure = enter_function(infer, described_address(symbol));
+		infer->debug_failure = enter_function(infer, symbol__described_address(symbol));
 	if (function->ranges.len) {
 		extend_to_symbol(infer);
 		return infer->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE :
@@ -61,15 +61,6 @@ static enum failure find_function(struct inference *infer, u64 address)
 	return symbol ? FAILURE_NONE : FAILURE_NO_FUNCTION;
 }
 
-static bool is_unoptimized(const struct debug_function *function)
-{
-	vec__for_each(location, &function->locations) {
-		if (location->is_listed || location->is_value)
-			return false;
-	}
-	return function->locations.len;
-}
-
 static struct type *find_prototype(const struct code *code, struct debug_reader *reader,
 				   const struct symbol *symbol, const char *name)
 {
@@ -78,12 +69,31 @@ static struct type *find_prototype(const struct code *code, struct debug_reader 
 
 	if (symbol && !symbol->is_import && !strchr(name, '@'))
 		return debug_reader__prototype_named(reader, name) ?:
-			       debug_reader__prototype_at(reader, described_address(symbol));
+			       debug_reader__prototype_at(reader,
+							  symbol__described_address(symbol));
 	plain = xstrndup(name, strcspn(name, "@"));
 	prototype = debug_reader__prototype_named(reader, plain);
 	/* A library calls its own exported functions through the PLT too. */
 	symbol = prototype ? NULL : object__find_named(code->object, plain);
-	return symbol ? debug_reader__prototype_at(reader, described_address(symbol)) : prototype;
+	return symbol ? debug_reader__prototype_at(reader, symbol__described_address(symbol)) :
+			prototype;
+}
+
+/* A kernel that keeps a pointer to its per-CPU area in a register has the CPU's offset in there. */
+void infer__enter_object(struct inference *infer)
+{
+	const struct object_traits *traits = object__traits(infer->object);
+	struct type *cpu_area = NULL;
+
+	flow__enter_object(&infer->flow, infer->object);
+	if (traits->kind != OBJECT_USER && traits->arch->cpu_area_type && infer->reader)
+		cpu_area = debug_reader__struct_named(infer->reader, traits->arch->cpu_area_type);
+	if (!cpu_area)
+		return;
+	for_each_member(member, cpu_area) {
+		if (member->name && strcmp(member->name, traits->arch->cpu_offset_member) == 0)
+			infer->flow.special.cpu_offset_in_cpu_area = member->offset;
+	}
 }
 
 /* A call that does not return ends its block, so prototypes are needed before the graph is built.
@@ -122,16 +132,13 @@ enum failure infer__load_function(struct inference *infer, u64 address)
 	infer->prototypes.len = 0;
 	vec__for_each(call, &code->calls)
 		describe_call(infer, call);
-	infer->flow.execution.separates_reloads = is_unoptimized(function);
+	infer->flow.execution.separates_reloads = debug_function__is_unoptimized(function);
 	flow__solve(&infer->flow);
 	return FAILURE_NONE;
 }
 
-bool infer__is_clone(const struct inference *infer)
+/* GCC names its clones f.isra.0, f.constprop.0 and f.part.0. */
+bool symbol__is_clone(const struct symbol *function)
 {
-	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
-
-	/* clang changes a function's arguments under its old name. */
-	return infer->function.prototype->has_custom_convention ||
-	       (symbol && strchr(symbol->name, '.'));
+	return strchr(function->name, '.');
 }

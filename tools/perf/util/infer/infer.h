@@ -7,6 +7,7 @@
 #define UTIL_INFER_INFER_H
 
 #include "util/debuginfo.h"
+#include "util/infer/routines.h"
 #include "util/types/registry.h"
 
 struct inference;
@@ -38,23 +39,15 @@ void typed_access__explain_answer(const struct typed_access *answer, struct text
 /* Append the reason for an unknown answer and its remedy, as indented lines. */
 void typed_access__explain_failure(const struct typed_access *answer, struct textbuf *text);
 
-/* Library functions that touch only what their arguments point to. */
-enum memory_function {
-	MEMORY_FUNCTION_NONE,
-	MEMORY_FUNCTION_COPY, /* writes the first argument, reads the second */
-	MEMORY_FUNCTION_SCAN, /* touches only the first */
-};
-
-/* Which of them a symbol is, in any of the variants that a library has for each CPU. */
-enum memory_function memory_function__kind(const char *symbol_name);
-
 #define CALL_ITSELF (-1)
 
 /* A sample in `callee`, which this function called, and which returns to `return_address`. */
 struct call_question {
 	u64 return_address; /* 0: wherever this function calls it, if that is in one place */
 	const char *callee; /* its symbol's name */
-	int argument;	    /* the type that this argument points to; or CALL_ITSELF */
+	struct routine
+		routine; /* what the callee is, unless the question is about the call itself */
+	int argument;	 /* the type that this argument points to; or CALL_ITSELF */
 };
 
 /* False if the instruction before the return address is no call that could be the one meant. */

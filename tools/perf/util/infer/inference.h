@@ -42,12 +42,17 @@ struct statement {
 	u32 first_span, nr_spans;
 };
 
-struct stack_variable {
+/*
+ * A sign that an object is in the frame over some instructions: a variable's location, or else a
+ * typed pointer to the object, which is all that shows a temporary.
+ */
+struct stack_object {
 	struct term start;
 	s64 end, furthest_end; /* the second: of this and all before it in its frame */
 	struct claim claim;    /* about `start` */
 	struct span span;
-	bool is_spill; /* it means nothing outside its span */
+	bool is_variable;
+	bool is_spill; /* a variable that is there only during its span */
 };
 
 /* The claims about one value. */
@@ -59,8 +64,7 @@ struct value_claims {
 	u32 spread_statements; /* of a merge: `statements` when they were last passed to its inputs
 				*/
 	bool is_wanted;	       /* some address or call target is computed from it */
-	bool is_conflict;      /* its inputs have different types */
-	bool is_untyped;       /* it comes from a `void *` or an integer */
+	u8 failure;	       /* why it has no type, as far as the way that it is computed shows */
 	bool has_asked_callers;
 };
 
@@ -71,6 +75,7 @@ struct inference {
 	struct debug_function function;
 	enum failure debug_failure;    /* why `function` has no variables */
 	enum failure failure;	       /* why there is no analysis at all */
+	struct debug_function callee;  /* scratch, for the parameters of one */
 	struct flow flow;	       /* only read, once it is solved */
 	VEC(struct type *) prototypes; /* for each call; NULL if it has none */
 
@@ -78,22 +83,30 @@ struct inference {
 	VEC(struct statement) statements;
 	VEC(struct span) spans;
 	VEC(struct claim) derived;
-	VEC(struct stack_variable) stack_variables;
-	VEC(struct stack_variable) stack_hints; /* temporaries, known only by pointers to them */
+	VEC(struct stack_object) stack_objects;
+	size_t nr_sorted_objects;
+	struct u64map stack_guesses; /* instruction and address -> index + 1 in `derived` */
+	bool is_past_limit;	     /* a cap of util/limits.h has cut some work short */
+
+	/* For heuristics, which read them when they first need them. */
+	struct source_scopes source;
+	u32 *scope_of;	      /* for each instruction; NULL until then */
+	struct u64map arrays; /* struct type * -> whether this function shows an array of it, + 1 */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
 
-	/* Analyses another function of this unit, for a heuristic. The result holds until the next.
-	 */
-	struct inference *(*analyse_caller)(struct inference *infer, u64 address);
-	struct inference *caller;
-	bool is_caller;
+	struct inference *other; /* of infer__analyse_other() */
+	bool is_other;
 };
 
+/* Make ready for the functions of `infer->object`. */
+void infer__enter_object(struct inference *infer);
 /* Find, decode and solve the function that holds `address`. Sets `function` and `prototypes`. */
 enum failure infer__load_function(struct inference *infer, u64 address);
-/* Whether the function is an .isra, .constprop or .part clone, which ignores its prototype. */
-bool infer__is_clone(const struct inference *infer);
+/* Whether the compiler made a function from another, so that it need not follow its prototype. */
+bool symbol__is_clone(const struct symbol *function);
+/* An address in a function that its debug info is sure to cover. */
+u64 symbol__described_address(const struct symbol *function);
 
 /* The value with this number. */
 static inline const struct value *infer__value(const struct inference *infer, u32 id)

@@ -57,12 +57,12 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 	if (usage->is_called)
 		return pointee && pointee->bare->kind == TYPE_FUNCTION ? CONFIRMED : DOUBTFUL;
 	if (usage->accesses && pointee && pointee->bare->kind == TYPE_FUNCTION &&
-	    infer->flow.code.arch->toc_register == REG_NONE)
+	    !object__traits(infer->object)->has_descriptors)
 		return AGAINST;
 	for_each_statement(statement, infer, data.value) {
 		claim = statement->claim;
 		claim.offset = wrapping_sum(claim.offset, data.offset);
-		if (!pointee || claim.origin >= ORIGIN_INLINED_RESULT ||
+		if (!pointee || claim.guess ||
 		    (claim.origin == ORIGIN_STORED && claim.insn == access->insn))
 			continue;
 		if (!claim.offset && type__same(claim.type, pointee))

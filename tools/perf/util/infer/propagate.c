@@ -30,14 +30,18 @@ void infer__mark_wanted(struct inference *infer)
 	u32 *pending = arena__array(&infer->flow.arena, u32, infer->flow.execution.values.len),
 	    nr_pending = 0;
 
+	struct routine routine;
+
 	vec__for_each(access, &infer->flow.accesses)
 		want(infer, access->address.value, pending, &nr_pending);
 	vec__for_each(use, &infer->flow.execution.uses) {
 		const struct call *call =
 			use->kind == USE_ARGUMENT ? code__call(&infer->flow.code, use->insn) : NULL;
 
-		if (use->kind == USE_CALL_TARGET || (call && infer->is_caller) ||
-		    (call && use->number < 2 && call->name && memory_function__kind(call->name)))
+		if (use->kind == USE_CALL_TARGET || (call && infer->is_other) ||
+		    (call && call->name &&
+		     routine__find(infer->flow.code.arch, call->name, &routine) &&
+		     (use->number == routine.read || use->number == routine.written)))
 			want(infer, use->term.value, pending, &nr_pending);
 	}
 	while (nr_pending) {
@@ -97,7 +101,7 @@ static void state_stored(struct inference *infer, const struct use *store)
 	struct claim claim;
 
 	if (!infer__choose(infer, store->address, POINTER_SIZE, store->insn, &choice) ||
-	    choice.claim.trust < TRUST_LATER || choice.fit != FIT_EXACT)
+	    choice.claim.is_unconfirmed || choice.claim.is_spill || choice.fit != FIT_EXACT)
 		return;
 	choice__find_fields(&choice, &fields);
 	pointee = fields.len == 1 ? field__pointee(&fields.items[0], choice.claim.type) : NULL;
@@ -108,7 +112,16 @@ static void state_stored(struct inference *infer, const struct use *store)
 						  choice.claim.name,
 			  store->insn);
 	claim.trust = MIN(claim.trust, choice.claim.trust);
+	claim.guess = choice.claim.guess;
 	infer__state(infer, flow__before_reloads(&infer->flow, store->term), claim);
+}
+
+static void state_indirect_call(struct inference *infer, u32 insn)
+{
+	const struct heuristic *guess;
+	struct type *prototype = infer__prototype_of_call(infer, insn, &guess);
+
+	infer__state_arguments(infer, insn, prototype, guess);
 }
 
 static void state_uses(struct inference *infer, u32 since)
@@ -121,8 +134,7 @@ static void state_uses(struct inference *infer, u32 since)
 			state_stored(infer, use);
 		else if (use->kind == USE_CALL_TARGET &&
 			 changed_since(infer, use->term.value, since))
-			infer__state_arguments(infer, use->insn,
-					       infer__prototype_of_call(infer, use->insn));
+			state_indirect_call(infer, use->insn);
 	}
 }
 
@@ -138,7 +150,7 @@ static void spread_to_inputs(struct inference *infer, u32 id)
 		bool is_certain = infer->flow.cfg.block_of[claim.insn] ==
 				  infer->flow.cfg.block_of[merge->insn];
 
-		if (!claim__is_aggregate(&claim))
+		if (!claim__is_aggregate(&claim) || claim.guess)
 			continue;
 		claim.trust = MIN(claim.trust, is_certain ? TRUST_LATER : TRUST_ELSEWHERE);
 		claim.is_spread = true;
@@ -159,6 +171,7 @@ void infer__propagate(struct inference *infer)
 	for (unsigned int round = 0; round < MAX_ROUNDS; round++) {
 		u32 since = infer->uses_stated_at, changes = infer->nr_changes;
 
+		infer__sort_stack_objects(infer);
 		derive_all(infer);
 		infer->uses_stated_at = ++infer->clock;
 		state_uses(infer, since);
@@ -167,6 +180,7 @@ void infer__propagate(struct inference *infer)
 				spread_to_inputs(infer, id);
 		}
 		if (changes == infer->nr_changes)
-			break;
+			return infer__sort_stack_objects(infer);
 	}
+	infer->is_past_limit = true;
 }

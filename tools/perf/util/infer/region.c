@@ -94,82 +94,11 @@ static void add_global(struct inference *infer, const struct claim *region, s64 
 	claims__add(claims, &claim);
 }
 
-static int compare_starts(struct term a, struct term b)
-{
-	return COMPARE(a.value, b.value) ?: COMPARE(a.offset, b.offset);
-}
-
-static enum trust trust_of_stack_variable(const struct inference *infer,
-					  const struct stack_variable *variable, u32 at)
-{
-	const struct insn *insn = &infer->flow.code.insns.items[at];
-	/* A store is of the variable that is in the slot after it. */
-	u32 when = at + (variable->is_spill && insn->nr_mems && !(insn->mems[0].flags & MEM_READ));
-
-	if (variable->span.first <= when && when <= variable->span.last)
-		return TRUST_LIVE;
-	return variable->is_spill ? TRUST_NONE :
-				    infer__trust_of_place(infer, variable->span.first, at);
-}
-
-static void add_if_covering(struct inference *infer, const struct stack_variable *variable,
-			    const struct claim *region, struct term probe, u32 at,
-			    struct claims *claims)
-{
-	struct claim claim = variable->claim;
-
-	if (variable->start.value != probe.value || probe.offset < variable->start.offset ||
-	    probe.offset >= variable->end)
-		return;
-	claim.trust = MIN(trust_of_stack_variable(infer, variable, at), variable->claim.trust);
-	claim.offset = (s64)((u64)claim.offset + region->offset - variable->start.offset);
-	claim__add_stride(&claim, region->stride);
-	if (claim.trust != TRUST_NONE)
-		claims__add(claims, &claim);
-}
-
-static void add_stack_variables(struct inference *infer, const struct claim *region, s64 offset,
-				u32 at, struct claims *claims)
-{
-	const struct stack_variable *variables = infer->stack_variables.items;
-	struct term probe = term__of(region->region, offset);
-	size_t low = 0, high = infer->stack_variables.len;
-	enum trust best = TRUST_NONE;
-	struct claims found;
-
-	found.len = 0;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_starts(variables[middle].start, probe) <= 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	while (low-- && variables[low].start.value == probe.value &&
-	       variables[low].furthest_end > offset)
-		add_if_covering(infer, &variables[low], region, probe, at, &found);
-	if (!found.len) {
-		vec__for_each(hint, &infer->stack_hints)
-			add_if_covering(infer, hint, region, probe, at, &found);
-	}
-
-	/* Variables of different scopes share slots, and then only the nearest is there. */
-	for (u32 i = 0; i < found.len; i++)
-		best = MAX(best, found.items[i].trust);
-	for (u32 i = 0; i < found.len; i++) {
-		if (found.items[i].trust == best) {
-			found.items[i].trust = MAX(best, TRUST_EARLIER);
-			claims__add(claims, &found.items[i]);
-		}
-	}
-}
-
 static void add_variables_at(struct inference *infer, const struct claim *region, s64 probe, u32 at,
 			     struct claims *claims)
 {
 	if (infer__value(infer, region->region)->is_stack)
-		add_stack_variables(infer, region, probe, at, claims);
+		infer__add_stack_objects(infer, region, probe, at, claims);
 	else
 		add_global(infer, region, probe, claims);
 }
@@ -208,65 +137,4 @@ void infer__resolve_region(struct inference *infer, const struct claim *region, 
 		found = &next;
 	for (u32 i = 0; i < found->len; i++)
 		claims__add(claims, &found->items[i]);
-}
-
-static struct stack_variable stack_variable(struct term start, s64 size, const struct claim *claim,
-					    struct span span)
-{
-	struct stack_variable variable = { .start = start, .claim = *claim, .span = span };
-
-	variable.end = term__plus(start, size).offset;
-	variable.claim.storage = STORAGE_STACK;
-	return variable;
-}
-
-void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
-			       const struct claim *claim, struct span span, bool is_spill)
-{
-	vec__push(&infer->stack_variables, stack_variable(start, size, claim, span))->is_spill =
-		is_spill;
-}
-
-void infer__hint_stack_variable(struct inference *infer, struct term pointer,
-				const struct claim *claim)
-{
-	struct term start = term__plus(pointer, -(u64)claim->offset);
-	struct stack_variable hint;
-
-	if (!claim__is_aggregate(claim) || claim->stride ||
-	    infer->stack_hints.len == MAX_STACK_HINTS)
-		return;
-	vec__for_each(known, &infer->stack_hints) {
-		if (term__equal(known->start, start) && known->claim.type == claim->type &&
-		    cfg__dominates(&infer->flow.cfg, known->span.first, claim->insn))
-			return;
-	}
-	hint = stack_variable(start, type__size(claim->type), claim,
-			      (struct span){ claim->insn, claim->insn });
-	hint.claim.offset = 0;
-	hint.claim.trust = TRUST_EARLIER;
-	hint.claim.is_single = true;
-	vec__push(&infer->stack_hints, hint);
-}
-
-static int compare_stack_variables(const void *left, const void *right)
-{
-	const struct stack_variable *a = left, *b = right;
-
-	return compare_starts(a->start, b->start)	       ?:
-		       COMPARE(a->span.first, b->span.first)   ?:
-		       COMPARE(a->claim.depth, b->claim.depth) ?:
-		       COMPARE(a->claim.type->origin, b->claim.type->origin);
-}
-
-void infer__sort_stack_variables(struct inference *infer)
-{
-	vec__sort(&infer->stack_variables, compare_stack_variables);
-	vec__for_each(variable, &infer->stack_variables) {
-		bool follows = variable > infer->stack_variables.items &&
-			       variable[-1].start.value == variable->start.value;
-
-		variable->furthest_end =
-			follows ? MAX(variable[-1].furthest_end, variable->end) : variable->end;
-	}
 }

@@ -5,6 +5,7 @@
  */
 #include "util/infer/propagate.h"
 
+/* One location of a variable, and what the sweep has found there since it last changed. */
 struct tracked {
 	const struct location *location;
 	struct type *pointee; /* NULL for a variable in memory that holds no single pointer */
@@ -22,6 +23,7 @@ struct stated_span {
 	struct span span;
 };
 
+/* The pass over the instructions, in order of address. */
 struct sweep {
 	struct inference *infer;
 	VEC(struct tracked) tracked;
@@ -87,6 +89,8 @@ static void add_statement(struct sweep *sweep, struct term term, struct claim cl
 	u32 statement;
 
 	claim.trust = TRUST_LIVE;
+	if (infer__value(sweep->infer, term.value)->is_stack)
+		return infer__sight_stack_object(sweep->infer, term, &claim, span);
 	statement = infer__state(sweep->infer, term, claim);
 	if (statement == NO_INDEX)
 		return;
@@ -161,7 +165,7 @@ static void close_spans(struct sweep *sweep, struct tracked *tracked, u32 last, 
 	if (tracked->pointee && tracked->pointer.value > VALUE_CLOBBERED)
 		state_pointer(sweep, tracked, (struct span){ tracked->pointer_since, last });
 	else if (tracked->is_pointer)
-		sweep->infer->known[tracked->pointer.value].is_untyped = true;
+		sweep->infer->known[tracked->pointer.value].failure = FAILURE_UNTYPED_POINTER;
 	if (place_too && tracked->location->is_value && tracked->source.value > VALUE_CLOBBERED)
 		state_loads(sweep, tracked, tracked->source, tracked->location->addend,
 			    (struct span){ tracked->place_since, last });
@@ -205,6 +209,13 @@ static void track(struct sweep *sweep, const struct location *location)
 	if ((location->is_value && !tracked.pointee && !tracked.is_pointer) ||
 	    !span_of(infer, location->code, &tracked.span))
 		return;
+	/* Unoptimized code has thousands of these at once, so they are kept out of the sweep. */
+	if (location->base == BASE_FRAME && !location->is_loaded && !location->is_value) {
+		tracked.place = term__plus(base_of(sweep, location), location->offset);
+		if (!tracked.pointee ||
+		    execution__find_slot(&infer->flow.execution, tracked.place) == NO_INDEX)
+			return state_place(sweep, &tracked, tracked.span);
+	}
 	tracked.next = sweep->starting_at[tracked.span.first];
 	vec__push(&sweep->tracked, tracked);
 	sweep->starting_at[tracked.span.first] = sweep->tracked.len;
@@ -330,7 +341,7 @@ void infer__seed_variables(struct inference *infer)
 		sweep_block(&sweep, block);
 	refresh(&sweep, infer->flow.code.insns.len, 0, false);
 	attach_spans(&sweep);
-	infer__sort_stack_variables(infer);
+
 	vec__deinit(&sweep.tracked);
 	vec__deinit(&sweep.active);
 	vec__deinit(&sweep.stated_spans);

@@ -13,7 +13,8 @@ u32 infer__state(struct inference *infer, struct term term, struct claim claim)
 	struct statement added = { .claim = claim, .next = known->statements };
 
 	if (infer__value(infer, term.value)->is_stack) {
-		infer__hint_stack_variable(infer, term, &claim);
+		infer__sight_stack_object(infer, term, &claim,
+					  (struct span){ claim.insn, claim.insn });
 		return NO_INDEX;
 	}
 	if (term.value < NR_FIXED_VALUES && term.value != VALUE_CURRENT &&
@@ -23,7 +24,9 @@ u32 infer__state(struct inference *infer, struct term term, struct claim claim)
 	for_each_statement(statement, infer, term.value) {
 		if (statement->claim.type != claim.type ||
 		    statement->claim.offset != added.claim.offset ||
-		    statement->claim.in_array < claim.in_array)
+		    statement->claim.in_array < claim.in_array ||
+		    (statement->claim.guess && !claim.guess) ||
+		    statement->claim.is_unconfirmed > claim.is_unconfirmed)
 			continue;
 		if (!is_point_statement(&added) && !is_point_statement(statement))
 			return statement - infer->statements.items;
@@ -31,8 +34,10 @@ u32 infer__state(struct inference *infer, struct term term, struct claim claim)
 		    cfg__dominates(&infer->flow.cfg, statement->claim.insn, claim.insn))
 			return NO_INDEX;
 	}
-	if (known->nr_statements == MAX_STATEMENTS)
+	if (known->nr_statements == MAX_STATEMENTS) {
+		known->failure = FAILURE_LIMIT;
 		return NO_INDEX;
+	}
 	vec__push(&infer->statements, added);
 	known->statements = infer->statements.len;
 	known->nr_statements++;

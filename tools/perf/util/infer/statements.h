@@ -9,7 +9,7 @@
 #ifndef UTIL_INFER_STATEMENTS_H
 #define UTIL_INFER_STATEMENTS_H
 
-#include "util/infer/inference.h"
+#include "util/infer/frame.h"
 
 /* State that `term` is as `claim` says. Gives the statement's index, or NO_INDEX if it is dropped.
  */
@@ -26,15 +26,6 @@ bool infer__region_of(const struct inference *infer, struct term term, struct cl
 /* Add to `claims` the variables that a region's address is in at instruction `at`. */
 void infer__resolve_region(struct inference *infer, const struct claim *region, u32 at,
 			   struct claims *claims);
-/* Note a variable of `size` bytes in the frame. A spill is there only during its span. */
-void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
-			       const struct claim *claim, struct span span, bool is_spill);
-/* Call after the last of those, and before any region is resolved. */
-void infer__sort_stack_variables(struct inference *infer);
-/* Note that a pointer into the frame is as `claim` says, for where no variable is. */
-void infer__hint_stack_variable(struct inference *infer, struct term pointer,
-				const struct claim *claim);
-
 /* The statements about a value, latest first. */
 #define for_each_statement(each, infer, id)                                                        \
 	for (struct statement *each =                                                              \

@@ -120,6 +120,7 @@ struct object_traits {
 	bool has_file;	 /* without one, it may still have symbols */
 	bool is_program; /* an executable, which stays mapped for as long as its process runs */
 	bool position_independent; /* so a plain constant is never an address */
+	bool has_descriptors;	   /* a function pointer points to one, and not to code */
 	u64 toc;		   /* the value of `toc_register` in struct arch */
 	u64 tls_address;	   /* of the block's initial image */
 	u64 tls_size, tls_align;   /* an executable's own block; 0 in a library */

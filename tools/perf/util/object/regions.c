@@ -91,6 +91,9 @@ static void find_toc(struct object *object)
 	const struct elf_section *toc = elf_file__section(object->binary, ".got") ?:
 						elf_file__section(object->binary, ".toc");
 
+	object->traits.has_descriptors =
+		object->linking->descriptor_section &&
+		elf_file__section(object->binary, object->linking->descriptor_section);
 	if (object->linking->toc_bias && toc)
 		object->traits.toc = toc->header.sh_addr + object->linking->toc_bias;
 }

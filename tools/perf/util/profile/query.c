@@ -91,7 +91,8 @@ struct type_query sample__type_query(const struct sample *sample, enum skid_choi
 	struct place place;
 	u64 return_address;
 
-	if (code.symbol && type_query__uses_caller(code.symbol, code.address, query.skid) &&
+	if (code.symbol &&
+	    type_query__uses_caller(code.object, code.symbol, code.address, query.skid) &&
 	    sample__caller(sample, &place, &return_address))
 		query.caller = location__address(place__locate(place));
 	if (sample__static_data(sample, &place))

@@ -57,6 +57,8 @@ struct type_source {
 	struct type *(*find_definition)(struct type *type);
 	/* The method at this offset in a class's vtable, or below 0 the virtual base; or NULL. */
 	struct type *(*find_virtual)(struct type *type, s64 vtable_offset);
+	/* Whether a C++ class, its members aside, has what makes calls pass it by address. */
+	bool (*is_nontrivial)(struct type *type);
 	/* Append an enum's "{ A = 0, B = 1 }". */
 	void (*spell_enumerators)(struct type *type, struct textbuf *text);
 	/* Note where the type is declared, without reading that yet. */

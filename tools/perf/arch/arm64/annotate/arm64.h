@@ -99,4 +99,8 @@ void arm64__decode_sme(u32 word, struct insn *insn);
 void arm64__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 		   const struct insn_text_style *style, struct textbuf *text);
 
+extern const struct abi arm64_abi, arm64_go_abi;
+/* The `is_atomic_routine` of struct arch. */
+bool arm64__is_atomic_routine(const char *name, u8 *argument, u8 *size);
+
 #endif

@@ -50,25 +50,6 @@ static const char *const register_names[] = {
 	"d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31",
 };
 
-static const struct abi aapcs64 = {
-	.caller_saved = REG_RANGE(0, 18) | BIT(ARM64_LR) | REG_RANGE(ARM64_V0, ARM64_V0 + 7) |
-			REG_RANGE(ARM64_V0 + 16, ARM64_V0 + 31),
-	.arguments = { 0, 1, 2, 3, 4, 5, 6, 7 },
-	.nr_arguments = 8,
-	.results = { 0, 1 },
-	.goroutine = REG_NONE,
-	.indirect_result = 8,
-};
-
-static const struct abi go_abi = {
-	.caller_saved = REG_RANGE(0, 27) | BIT(ARM64_LR) | REG_RANGE(ARM64_V0, ARM64_V0 + 31),
-	.arguments = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 },
-	.nr_arguments = 16,
-	.results = { 0, 1 },
-	.goroutine = 28,
-	.indirect_result = REG_NONE,
-};
-
 static const struct sampled_registers sampled = {
 	.names = { "lr", "sp", "pc" },
 	.prefix = "x",
@@ -97,8 +78,9 @@ const struct arch arch_arm64 = {
 	.linking = &arm64__linking,
 	.sampled = &sampled,
 	.libraries = { CS_ARCH_ARM64, CS_MODE_ARM, "aarch64", NULL, " //" },
-	.abi = &aapcs64,
-	.go_abi = &go_abi,
+	.abi = &arm64_abi,
+	.go_abi = &arm64_go_abi,
+	.is_atomic_routine = arm64__is_atomic_routine,
 	.register_names = register_names,
 	.dwarf_register = dwarf_register,
 	.decode = decode,

@@ -62,26 +62,6 @@ static const char *const register_names[NR_REGS] = {
 };
 
 /* A callee or its stub may change r2, but the caller has it back before it next uses it. */
-static const struct abi elf_abi = {
-	.caller_saved = BIT(0) | REG_RANGE(3, 12) | REG_RANGE(PPC_LR, PPC_F25 - 1) |
-			REG_RANGE(PPC_V0, PPC_V30 - 1),
-	.arguments = { 3, 4, 5, 6, 7, 8, 9, 10 },
-	.nr_arguments = 8,
-	.results = { 3, 4 },
-	.goroutine = REG_NONE,
-	.indirect_result = REG_NONE,
-	.floats_take_slots = true,
-};
-
-static const struct abi go_abi = {
-	.caller_saved = REG_RANGE(3, 12) | REG_RANGE(14, 29) | REG_RANGE(31, NR_REGS - 1),
-	.arguments = { 3, 4, 5, 6, 7, 8, 9, 10, 14, 15, 16, 17 },
-	.nr_arguments = 12,
-	.results = { 3, 4 },
-	.goroutine = 30,
-	.indirect_result = REG_NONE,
-};
-
 static const struct sampled_registers sampled = {
 	.names = { "nip", "msr", "orig_r3", "ctr", "link", "xer", "ccr", "softe", "trap", "dar",
 		   "dsisr", "sier", "mmcra" },
@@ -106,7 +86,7 @@ static const struct sampled_registers sampled = {
 		.watchpoints_are_late = true, .cache_line_size = 128, .linking = &ppc__linking,    \
 		.sampled = &sampled,                                                               \
 		.libraries = { CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },     \
-		.abi = &elf_abi, .go_abi = &go_abi, .register_names = register_names,              \
+		.abi = &powerpc_abi, .go_abi = &powerpc_go_abi, .register_names = register_names,  \
 		.dwarf_register = dwarf_register, .decode = decode, .format = ppc__format,         \
 	}
 

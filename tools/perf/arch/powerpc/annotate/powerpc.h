@@ -207,4 +207,6 @@ bool ppc__decode_integer(struct ppc_code code, struct insn *insn);
 void ppc__format(const struct arch *arch, const u8 *bytes, const struct insn *insn,
 		 const struct insn_text_style *style, struct textbuf *text);
 
+extern const struct abi powerpc_abi, powerpc_go_abi;
+
 #endif

@@ -7,11 +7,53 @@
 #define DWARF_XMM0 17 /* 16 is the return address */
 #define USER_CANARY_OFFSET 0x28
 
+#define NR_INTEGER_ARGUMENTS 6
+#define NR_SSE_ARGUMENTS 8
+
+/* The psABI's class MEMORY. */
+static bool is_in_memory(const struct abi_value *value)
+{
+	return value->size > 2ULL * X86_QWORD || value->is_misaligned;
+}
+
+/* A value goes on the stack whole unless there is a register for each of its words. */
+static struct abi_place place_argument(const struct abi_value *value, struct abi_taken *taken)
+{
+	struct abi_place place = { .first = taken->integers, .words = value->integer_words };
+	int integers = taken->integers + __builtin_popcount(value->integer_words);
+	int floats = taken->floats + __builtin_popcount(value->float_words & ~value->integer_words);
+
+	if (is_in_memory(value) || integers > NR_INTEGER_ARGUMENTS || floats > NR_SSE_ARGUMENTS)
+		return (struct abi_place){ 0 };
+	*taken = (struct abi_taken){ integers, floats };
+	return place;
+}
+
+static struct abi_place place_result(const struct abi_value *value,
+				     bool has_descriptors __maybe_unused)
+{
+	return (struct abi_place){ .words = value->integer_words,
+				   .is_indirect = is_in_memory(value) };
+}
+
+/* `testb %al,(%reg)`: Go tests bits in memory only against constants. */
+static bool is_nil_check(const struct insn *insn)
+{
+	bool tests_rax = false;
+
+	for (const struct op *op = insn->ops; op < insn->ops + insn->nr_ops; op++)
+		tests_rax |= op->kind == OP_AND && (op->src == X86_RAX || op->src2 == X86_RAX);
+	return tests_rax && !insn->written && insn->mems[0].flags == MEM_READ &&
+	       insn->mems[0].size == 1;
+}
+
 static const struct abi system_v_abi = {
 	.caller_saved = BIT(X86_RAX) | BIT(X86_RCX) | BIT(X86_RDX) | BIT(X86_RSI) | BIT(X86_RDI) |
 			BIT(X86_R8) | BIT(X86_R9) | BIT(X86_R10) | BIT(X86_R11) | X86_ALL_XMM,
 	.arguments = { X86_RDI, X86_RSI, X86_RDX, X86_RCX, X86_R8, X86_R9 },
-	.nr_arguments = 6,
+	.nr_arguments = NR_INTEGER_ARGUMENTS,
+	.place_argument = place_argument,
+	.place_result = place_result,
 	.results = { X86_RAX, X86_RDX },
 	.goroutine = REG_NONE,
 	.indirect_result = REG_NONE,
@@ -25,6 +67,7 @@ static const struct abi go_abi = {
 	.nr_arguments = 9,
 	.results = { X86_RAX, X86_RBX },
 	.goroutine = X86_R14,
+	.is_nil_check = is_nil_check,
 	.indirect_result = REG_NONE,
 };
 

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Guesses from a struct that the pointer is known to be near, when the access lies outside it. */
+/*
+ * Guesses from a struct that the pointer is known to be near, when the access lies outside it. Take
+ * a `struct sock *`, and a load at offset 0x700, past its end. The structs that hold a `sock` are
+ * tried from the inside out:
+ *
+ *	inet_sock		too small; go on to those that hold it
+ *	inet_connection_sock	too small
+ *	udp_sock		has half of a pointer there: possible, but not exact
+ *	tcp_sock		has `snd_una` there, of the right size: the guess
+ *
+ * What holds a struct that fits would name the same field, so the search goes no further there. If
+ * several fit, the one that the function's source mentions nearest is taken.
+ */
 #include "util/infer/heuristics/heuristic.h"
-
-struct guesses {
-	struct claim exact;
-	unsigned int nr_exact;
-	bool is_any_possible;
-};
 
 static bool is_queued(const struct embeddings *queue, size_t count, struct embedding embedding)
 {
@@ -18,152 +24,94 @@ static bool is_queued(const struct embeddings *queue, size_t count, struct embed
 	return false;
 }
 
-static void count_exact(struct guesses *guesses, const struct claim *guess)
+static void queue_holders(struct debug_reader *reader, struct embedding inner,
+			  struct embeddings *queue)
 {
-	if (guesses->nr_exact &&
-	    (claim__covers(guess, &guesses->exact) || claim__covers(&guesses->exact, guess)))
-		return;
-	if (!guesses->nr_exact++)
-		guesses->exact = *guess;
+	size_t kept = queue->len;
+
+	debug_reader__embeddings(reader, inner.outer, queue);
+	for (size_t i = kept; i < queue->len; i++) {
+		queue->items[i].offset += inner.offset;
+		if (!is_queued(queue, kept, queue->items[i]))
+			queue->items[kept++] = queue->items[i];
+	}
+	queue->len = kept;
 }
 
-/* Outward from the anchor. What holds a type that fits would say the same, so the search stops. */
-static bool find_enclosing(const struct guess_site *site, struct guesses *guesses)
+/* Gives whether any struct that holds the anchor could be meant, even if none is shortlisted. */
+static bool search_holders(const struct guess_site *site, const struct claim *anchor,
+			   struct shortlist *shortlist)
 {
 	struct embeddings queue = { 0 };
-	bool is_complete;
+	bool is_possible = false;
 
-	vec__push(&queue, (struct embedding){ site->anchor.type, 0 });
-	for (size_t i = 0;
-	     i < queue.len && queue.len < MAX_ENCLOSING_TYPES && guesses->nr_exact < 2; i++) {
-		struct embedding inner = queue.items[i];
+	queue_holders(site->infer->reader, (struct embedding){ anchor->type, 0 }, &queue);
+	for (size_t i = 0; i < queue.len && queue.len < MAX_ENCLOSING_TYPES; i++) {
+		struct embedding holder = queue.items[i];
 		struct claim guess =
-			claim__to(inner.outer, ORIGIN_ENCLOSING,
-				  type__qualified_name(site->anchor.type), site->access->insn);
-		size_t first = queue.len, kept = first;
+			claim__to(holder.outer, ORIGIN_GUESS, type__qualified_name(anchor->type),
+				  site->access->insn);
 		enum agreement agreement;
+		int mention;
 
-		guess.offset = wrapping_sum(site->anchor.offset, inner.offset);
-		guess.stride = site->anchor.stride;
-		agreement = i ? guess_site__check(site, &guess) : CONTRADICTED;
-		if (agreement == EXACT)
-			count_exact(guesses, &guess);
-		else if (agreement != CONTRADICTED)
-			guesses->is_any_possible = true;
-		else
-			debug_reader__embeddings(site->infer->reader, inner.outer, &queue);
-		for (size_t j = first; j < queue.len; j++) {
-			queue.items[j].offset += inner.offset;
-			if (!is_queued(&queue, kept, queue.items[j]))
-				queue.items[kept++] = queue.items[j];
-		}
-		queue.len = kept;
+		guess.offset = wrapping_sum(anchor->offset, holder.offset);
+		guess.stride = anchor->stride;
+		/* No cast can name a struct that has no name. */
+		agreement = type__qualified_name(holder.outer) ? guess_site__check(site, &guess) :
+								 CONTRADICTED;
+		mention = agreement >= NARROW ?
+				  infer__mention_of(site->infer, holder.outer, site->access->insn) :
+				  0;
+		is_possible |= agreement != CONTRADICTED;
+		if (agreement == CONTRADICTED)
+			queue_holders(site->infer->reader, holder, &queue);
+		else if (mention || agreement == EXACT)
+			shortlist__add(shortlist, &guess, mention);
 	}
-
-	is_complete = queue.len < MAX_ENCLOSING_TYPES;
+	shortlist->is_incomplete = queue.len >= MAX_ENCLOSING_TYPES;
 	vec__deinit(&queue);
-	return is_complete;
+	return is_possible;
 }
 
-/* Whether this function indexes or steps through the type anywhere. */
-static bool is_used_as_array(const struct inference *infer, struct type *type)
+bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner)
 {
-	vec__for_each(claim, &infer->derived) {
-		if (claim->in_array && claim->type == type)
-			return true;
-	}
-	for (u32 id = 0; id < infer->flow.execution.values.len; id++) {
-		const struct statement *first = NULL;
+	return search_holders(site, inner, &(struct shortlist){ 0 });
+}
 
-		for_each_statement(statement, infer, id) {
-			if (statement->claim.type != type ||
-			    statement->claim.origin >= ORIGIN_INLINED_RESULT)
-				continue;
-			if (first && magnitude(statement->claim.offset - first->claim.offset) ==
-					     (u64)type__size(type))
-				return true;
-			first = statement;
-		}
+/* Structs that only start with the same members are cast to each other without holding each other.
+ */
+static bool is_cast_to_stranger(const struct guess_site *site, const struct claim *guess)
+{
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *claim = &site->claims.items[i];
+
+		if (claim__is_aggregate(claim) && !claim->guess && !claim->is_one_arm &&
+		    claim->offset == site->anchor->offset && !claim__covers(claim, site->anchor) &&
+		    !claim__covers(guess, claim) && !claim__covers(site->anchor, claim))
+			return true;
 	}
 	return false;
 }
 
-static bool guess_from_anchor(const struct guess_site *site, struct claim *guess)
+bool guess_enclosing_struct(const struct guess_site *site, struct claim *guess)
 {
-	struct guesses guesses = { 0 };
-	struct claim neighbour = site->anchor;
-	s64 size = type__size(neighbour.type);
-	bool is_neighbour;
+	struct shortlist shortlist = { 0 };
 
-	if (neighbour.type->is_declaration) {
-		*guess = neighbour;
-		guess->type =
-			neighbour.type->name ?
-				debug_reader__visible_struct(site->infer->reader,
-							     type__qualified_name(neighbour.type)) :
-				NULL;
-		return guess->type && guess_site__check(site, guess) == EXACT;
-	}
-	neighbour.origin = ORIGIN_ARRAY;
-	neighbour.in_array = true;
-	neighbour.stride = 0;
-	is_neighbour = size && !neighbour.is_single && !type__is_open_ended(neighbour.type) &&
-		       (site->anchor.stride || neighbour.offset < 0 || neighbour.offset >= size) &&
-		       guess_site__check(site, &neighbour) == EXACT;
-	if (is_neighbour && is_used_as_array(site->infer, neighbour.type)) {
-		*guess = neighbour;
-		return true;
-	}
-	if (neighbour.is_single || !find_enclosing(site, &guesses))
+	if (!site->anchor || site->anchor->is_single || site->anchor->type->is_declaration)
 		return false;
-	if (!guesses.nr_exact && !guesses.is_any_possible) {
-		*guess = neighbour;
-		return is_neighbour && !site->anchor.stride;
-	}
-	*guess = guesses.exact;
-	return guesses.nr_exact == 1;
+	search_holders(site, site->anchor, &shortlist);
+	if (!shortlist__take(&shortlist, guess))
+		return false;
+	guess->is_unconfirmed = !shortlist.rank && !guess_site__has_several_fields(site);
+	return shortlist.rank || (!site->anchor->guess && !is_cast_to_stranger(site, guess));
 }
 
-/* The most trusted struct that the address is known to be near, and of those the largest. */
-static bool find_anchor(struct guess_site *site)
+bool guess_same_tag(const struct guess_site *site, struct claim *guess)
 {
-	const struct claim *best = NULL;
-	struct claims claims;
-
-	infer__gather(site->infer, site->access->address, site->access->insn, &claims);
-	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
-		if (!claim__is_aggregate(claim) || claim->trust < TRUST_LATER)
-			continue;
-		if (!best ||
-		    (COMPARE(MIN(claim->trust, TRUST_EARLIER), MIN(best->trust, TRUST_EARLIER)) ?:
-			     COMPARE(type__size(claim->type), type__size(best->type))) > 0)
-			best = claim;
-	}
-	if (best)
-		site->anchor = *best;
-	return best != NULL;
-}
-
-bool infer__choose_foreign_struct(struct inference *infer, const struct access *access,
-				  struct choice *choice)
-{
-	struct guess_site site = { .infer = infer, .access = access };
-
-	if (!find_anchor(&site) || !site.anchor.type->is_declaration)
+	if (!site->anchor || !site->anchor->type->is_declaration || !site->anchor->type->name)
 		return false;
-	choice->claim = site.anchor;
-	choice->claim.type = type__complete(site.anchor.type);
-	choice->inner = choice->claim;
-	if (choice->claim.type->is_declaration)
-		return false;
-	choice->failure = guess_site__check(&site, &choice->claim) >= NARROW ? FAILURE_NONE :
-									       FAILURE_BAD_OFFSET;
-	choice->fit = claim__place(&choice->claim, access->size, &choice->placement);
-	return !choice->failure;
-}
-
-bool guess_cast(struct guess_site *site, struct claim *guess)
-{
-	/* The search is slow, so it is repeated only when there is more to go by. */
-	return site->has_news && find_anchor(site) && guess_from_anchor(site, guess);
+	*guess = *site->anchor;
+	guess->type = debug_reader__visible_struct(site->infer->reader,
+						   type__qualified_name(guess->type));
+	return guess->type && guess_site__check(site, guess) == EXACT;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tests a guess against all the accesses through the same pointer. */
+/* Tests a guess against all the accesses through the same pointer, and against other guesses. */
 #include "util/infer/heuristics/heuristic.h"
 #include "util/infer/narrow.h"
 
@@ -32,29 +32,83 @@ static enum agreement check_access(struct inference *infer, struct claim claim,
 }
 
 /* Accesses on other paths may be through another cast of the same pointer. */
+static bool is_on_path(const struct guess_site *site, const struct access *access)
+{
+	return infer__trust_of_place(site->infer, access->insn, site->access->insn) !=
+	       TRUST_ELSEWHERE;
+}
+
+static s64 distance_to(const struct guess_site *site, const struct access *access)
+{
+	return wrapping_difference(access->address.offset, site->access->address.offset);
+}
+
+/* The anchor's own fields fit every guess about what is around it equally well or badly. */
+static bool is_in_anchor(const struct guess_site *site, const struct access *access)
+{
+	return site->anchor && (u64)wrapping_sum(site->anchor->offset, distance_to(site, access)) <
+				       (u64)type__size(site->anchor->type);
+}
+
 enum agreement guess_site__check(const struct guess_site *site, const struct claim *guess)
 {
-	struct inference *infer = site->infer;
-	enum agreement worst = check_access(infer, *guess, site->access);
+	enum agreement worst = check_access(site->infer, *guess, site->access);
 	unsigned int tried = 0;
 
-	for_each_access(access, &infer->flow, site->access->address.value) {
+	for_each_access(access, &site->infer->flow, site->access->address.value) {
 		struct claim claim = *guess;
 		enum agreement agreement;
 
 		if (worst == CONTRADICTED || ++tried > MAX_ACCESSES_CHECKED)
 			break;
-		claim.offset = (s64)((u64)guess->offset + access->address.offset -
-				     site->access->address.offset);
-		if (infer__trust_of_place(infer, access->insn, site->access->insn) ==
-		    TRUST_ELSEWHERE)
+		if (access == site->access || !is_on_path(site, access) ||
+		    is_in_anchor(site, access))
 			continue;
-		agreement = check_access(infer, claim, access);
-		/* The anchor's own fields fit every candidate equally well or badly. */
-		if (!site->anchor.type || (u64)site->anchor.offset + access->address.offset -
-							  site->access->address.offset >=
-						  (u64)type__size(site->anchor.type))
-			worst = MIN(worst, agreement);
+		claim.offset = wrapping_sum(guess->offset, distance_to(site, access));
+		agreement = check_access(site->infer, claim, access);
+		worst = MIN(worst, agreement);
 	}
 	return worst;
+}
+
+bool guess_site__has_several_fields(const struct guess_site *site)
+{
+	unsigned int tried = 0;
+
+	for_each_access(access, &site->infer->flow, site->access->address.value) {
+		if (distance_to(site, access) && is_on_path(site, access) &&
+		    !is_in_anchor(site, access))
+			return true;
+		if (++tried == MAX_ACCESSES_CHECKED)
+			break;
+	}
+	return false;
+}
+
+void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int rank)
+{
+	if (rank < shortlist->rank)
+		return;
+	if (rank > shortlist->rank)
+		shortlist->claims.len = 0;
+	shortlist->rank = rank;
+	claims__add(&shortlist->claims, guess);
+}
+
+bool shortlist__take(const struct shortlist *shortlist, struct claim *guess)
+{
+	const struct claims *claims = &shortlist->claims;
+
+	if (!claims->len || claims->len == MAX_CLAIMS || shortlist->is_incomplete)
+		return false;
+	*guess = claims->items[0];
+	for (u32 i = 1; i < claims->len; i++) {
+		if (claim__covers(guess, &claims->items[i]))
+			*guess = claims->items[i];
+	}
+	for (u32 i = 0; i < claims->len; i++) {
+		if (!claim__covers(&claims->items[i], guess))
+			return false;
+	}
+	return true;
 }

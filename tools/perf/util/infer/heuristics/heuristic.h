@@ -7,14 +7,16 @@
 #ifndef UTIL_INFER_HEURISTICS_HEURISTIC_H
 #define UTIL_INFER_HEURISTICS_HEURISTIC_H
 
-#include "util/infer/choose.h"
+#include "util/infer/propagate.h"
 
 /* An access that needs a guess. */
 struct guess_site {
 	struct inference *infer;
 	const struct access *access;
-	struct claim anchor; /* a struct that its address is known to be near; no type if none */
-	bool has_news;	     /* more has been claimed of the address since it was last tried */
+	struct claims claims; /* all that is claimed of its address, whether or not it fits */
+	const struct claim
+		*anchor;      /* of those, a struct that the address is known to be near; or NULL */
+	enum failure failure; /* why it has no answer; none if it has a scalar type */
 };
 
 /* How well a guess fits the accesses through a pointer; later is better. */
@@ -31,16 +33,55 @@ void infer__guess(struct inference *infer);
 /* The worst agreement of a guess about the site's address with the accesses on the same path. */
 enum agreement guess_site__check(const struct guess_site *site, const struct claim *guess);
 
-/* The heuristics. Each gives whether it has set `guess`; heuristics.c has their habits. */
-bool guess_inlined_result(struct guess_site *site, struct claim *guess);
-bool guess_same_member(struct guess_site *site, struct claim *guess);
-bool guess_accessor(struct guess_site *site, struct claim *guess);
-bool guess_passed(struct guess_site *site, struct claim *guess);
-bool guess_cast(struct guess_site *site, struct claim *guess);
+/* Whether the accesses on the site's path reach two or more places that its anchor does not
+ * explain. */
+bool guess_site__has_several_fields(const struct guess_site *site);
+
+/* Whether some struct that holds `inner`'s type fits the site's accesses, however loosely. */
+bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner);
+
+/* The guesses that fit, of which there must be one. A zeroed one is empty. */
+struct shortlist {
+	struct claims claims;
+	int rank;
+	bool is_incomplete;
+};
+
+/* Add a guess. One of a higher rank displaces the others. */
+void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int rank);
+/* Whether they all agree: one of them, put in `guess`, is or is held by each of the others. */
+bool shortlist__take(const struct shortlist *shortlist, struct claim *guess);
+
+/* The function's scopes, which are read now if they were not yet. Sets `infer->scope_of` too. */
+const struct source_scopes *infer__scopes(struct inference *infer);
+/* Whether an instruction is in a scope, at any depth. Needs infer__scopes(). */
+bool infer__is_in_scope(const struct inference *infer, u32 insn, u32 scope);
+/*
+ * How near to an instruction the source mentions a pointer to `type`: 1 + the number of the
+ * innermost scope that holds both, which grows with depth. 0 if the function never mentions one.
+ */
+int infer__mention_of(struct inference *infer, struct type *type, u32 insn);
 
 /*
- * Choose a struct that only some other unit defines. In C that takes a scan of all units, so it is
- * left until an instruction that needs it is asked about. False if no definition fits.
+ * The heuristics; heuristics.c has their habits. Each gives whether it has set `guess`, a claim
+ * about the site's address whose `insn` is where it starts to hold.
+ */
+bool guess_shared_slot(const struct guess_site *site, struct claim *guess);
+bool guess_inlined_result(const struct guess_site *site, struct claim *guess);
+bool guess_same_member(const struct guess_site *site, struct claim *guess);
+bool guess_accessor(const struct guess_site *site, struct claim *guess);
+bool guess_passed(const struct guess_site *site, struct claim *guess);
+bool guess_union_arm(const struct guess_site *site, struct claim *guess);
+bool guess_other_path(const struct guess_site *site, struct claim *guess);
+bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess);
+bool guess_array_element(const struct guess_site *site, struct claim *guess);
+bool guess_enclosing_struct(const struct guess_site *site, struct claim *guess);
+bool guess_header(const struct guess_site *site, struct claim *guess);
+bool guess_same_tag(const struct guess_site *site, struct claim *guess);
+
+/*
+ * guess_same_tag() for a struct that only some other unit defines. In C that takes a scan of all
+ * units, so it is left until an instruction that needs it is asked about. False if none fits.
  */
 bool infer__choose_foreign_struct(struct inference *infer, const struct access *access,
 				  struct choice *choice);

@@ -1,73 +1,137 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The table of heuristics, and the loop that tries them. */
 #include "util/infer/heuristics/heuristic.h"
-#include "util/infer/propagate.h"
 
-/* The first that has a guess wins. */
+static const struct heuristic same_tag = {
+	"same_tag", "a struct that is only declared is the one that has its tag elsewhere",
+	"struct page;"
+};
+
+/* The first that has a guess wins. `make accuracy` gives each one's answers and errors. */
 static const struct {
-	struct heuristic about;
-	bool (*guess)(struct guess_site *site, struct claim *guess);
+	const struct heuristic *about;
+	bool (*guess)(const struct guess_site *site, struct claim *guess);
 } heuristics[] = {
-	{ { "inlined_result", "what an inlined function computes for its caller is its result",
-	    "EXT4_SB(sb)->s_es" },
+#define ABOUT(...)                                                                                 \
+	&(const struct heuristic)                                                                  \
+	{                                                                                          \
+		__VA_ARGS__                                                                        \
+	}
+	{ ABOUT("shared_slot",
+		"a place on the stack belongs to the object that is seen there nearest",
+		"use(Slice{ text, 3 }); Point point;"),
+	  guess_shared_slot },
+	{ ABOUT("inlined_result", "what an inlined function computes for its caller is its result",
+		"EXT4_SB(sb)->s_es"),
 	  guess_inlined_result },
-	{ { "same_member", "a void * member that is loaded twice holds one type",
-	    "use_item(d->private); ((struct item *)d->private)->weight" },
+	{ ABOUT("same_member", "a void * member that is loaded twice holds one type",
+		"use_item(d->private); ((struct item *)d->private)->weight"),
 	  guess_same_member },
-	{ { "accessor",
-	    "an inlined function of just the struct that holds a void * is that member's accessor",
-	    "item_of(device)->weight" },
+	{ ABOUT("accessor",
+		"an inlined function of just the struct that holds a void * reads that member",
+		"item_of(device)->weight"),
 	  guess_accessor },
-	{ { "passed", "all callers pass a clone the same type", "f.isra.0(p->owner)" },
+	{ ABOUT("passed", "all callers pass a clone the same type", "f.isra.0(p->owner)"),
 	  guess_passed },
-	{ { "enclosing_struct", "an access outside a struct is to the one struct that holds it",
-	    "((struct tcp_sock *)sk)->snd_una" },
-	  guess_cast },
+	{ ABOUT("union_arm", "of a union's pointers, the one that fits the accesses is in use",
+		"value->u.item->weight"),
+	  guess_union_arm },
+	{ ABOUT("array_element", "a struct that is indexed nearby has neighbours", "top[-1].value"),
+	  guess_array_element },
+	{ ABOUT("enclosing_struct", "an access outside a struct is to the one struct that holds it",
+		"((struct tcp_sock *)sk)->snd_una"),
+	  guess_enclosing_struct },
+	{ ABOUT("other_path", "a pointer that is cast to one type only has that type on every path",
+		"if (c) use_item(p); else ((struct item *)p)->weight++;"),
+	  guess_other_path },
+	{ ABOUT("unplaced_variable",
+		"a variable in scope that has no location is the pointer that has no type",
+		"struct item *item = p; item->weight"),
+	  guess_unplaced_variable },
+	{ ABOUT("header", "what lies just before some bytes is the struct that ends in them",
+		"((struct text *)(s - sizeof(struct text)))->length"),
+	  guess_header },
+	{ &same_tag, guess_same_tag },
 };
 
-struct attempt {
-	u32 time;	 /* by `clock` */
-	bool is_settled; /* the access needs no guess */
-};
-
-static void try_heuristics(struct guess_site *site)
+static int compare_anchors(const struct claim *a, const struct claim *b)
 {
+	return COMPARE(!a->guess, !b->guess)						   ?:
+		       COMPARE(MIN(a->trust, TRUST_EARLIER), MIN(b->trust, TRUST_EARLIER)) ?:
+		       COMPARE(type__size(a->type), type__size(b->type));
+}
+
+/* The anchor is the most trusted struct, and of those the largest. */
+static void guess_site__init(struct guess_site *site, struct inference *infer,
+			     const struct access *access)
+{
+	site->infer = infer;
+	site->access = access;
+	site->anchor = NULL;
+	infer__gather(infer, access->address, access->insn, &site->claims);
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *claim = &site->claims.items[i];
+
+		if (claim__is_aggregate(claim) && !claim__is_doubtful(claim) &&
+		    !claim->is_unconfirmed &&
+		    (!site->anchor || compare_anchors(claim, site->anchor) > 0))
+			site->anchor = claim;
+	}
+}
+
+static void try_heuristics(const struct guess_site *site)
+{
+	struct term address = site->access->address;
+	bool is_stack = infer__value(site->infer, address.value)->is_stack;
 	struct claim guess;
 
-	for (size_t i = 0; i < ARRAY_SIZE(heuristics); i++) {
+	/* All but the first are about pointers. */
+	for (size_t i = 0; i < (is_stack ? 1 : ARRAY_SIZE(heuristics)); i++) {
 		if (!heuristics[i].guess(site, &guess))
 			continue;
-		guess.guess = &heuristics[i].about;
-		/* A guess from the accesses alone holds only on their path. */
-		if (guess.origin >= ORIGIN_SAME_MEMBER) {
-			guess.insn = site->access->insn;
-			guess.trust = TRUST_LATER;
-		}
-		infer__state(site->infer, site->access->address, guess);
+		guess.guess = heuristics[i].about;
+		guess.origin = ORIGIN_GUESS;
+		guess.is_one_arm = guess.is_spread = false;
+		guess.trust = TRUST_EARLIER;
+		if (is_stack)
+			infer__guess_stack_object(site->infer, address, &guess);
+		else
+			infer__state(site->infer, address, guess);
 		return;
 	}
 }
 
-static bool guess_once(struct inference *infer, struct attempt *attempts)
+/* `tried_at` has for each access the time of its last try, by `clock`, or SETTLED. */
+#define SETTLED UINT32_MAX
+
+static bool guess_once(struct inference *infer, u32 *tried_at)
 {
 	u32 changes = infer->nr_changes, nr_sites = 0;
 
-	vec__for_each(access, &infer->flow.accesses) {
-		struct attempt *attempt = &attempts[access - infer->flow.accesses.items];
-		struct guess_site site = { .infer = infer, .access = access };
+	for (size_t i = 0; i < infer->flow.accesses.len; i++) {
+		const struct access *access = &infer->flow.accesses.items[i];
+		u32 id = access->address.value;
+		struct guess_site site;
 		struct choice choice;
 
-		if (access->address.value < NR_FIXED_VALUES || attempt->is_settled ||
-		    infer__value(infer, access->address.value)->is_stack)
+		if ((id < NR_FIXED_VALUES && id != VALUE_FRAME) || access->flags & MEM_STACK ||
+		    (tried_at[i] && tried_at[i] >= infer->known[id].changed_at &&
+		     (tried_at[i] == SETTLED || infer->known[id].changed_at)))
 			continue;
-		attempt->is_settled =
-			infer__choose(infer, access->address, access->size, access->insn, &choice) ?
-				claim__is_aggregate(&choice.claim) :
-				choice.failure == FAILURE_CONFLICT;
-		if (attempt->is_settled || ++nr_sites > MAX_GUESS_SITES)
+		tried_at[i] = ++infer->clock;
+		if (infer__choose(infer, access->address, access->size, access->insn, &choice) &&
+		    (claim__is_aggregate(&choice.claim) || !claim__is_data(&choice.claim)))
+			tried_at[i] = SETTLED;
+		else if (infer__value(infer, id)->is_stack && choice.failure != FAILURE_SHARED_SLOT)
+			tried_at[i] = SETTLED;
+		if (tried_at[i] == SETTLED)
 			continue;
-		site.has_news = infer->known[access->address.value].changed_at > attempt->time;
-		attempt->time = infer->clock;
+		if (++nr_sites > MAX_GUESS_SITES) {
+			infer->is_past_limit = true;
+			break;
+		}
+		guess_site__init(&site, infer, access);
+		site.failure = choice.failure;
 		try_heuristics(&site);
 	}
 	return changes != infer->nr_changes;
@@ -75,9 +139,30 @@ static bool guess_once(struct inference *infer, struct attempt *attempts)
 
 void infer__guess(struct inference *infer)
 {
-	struct attempt *attempts =
-		arena__array(&infer->flow.arena, struct attempt, infer->flow.accesses.len);
+	u32 *tried_at = arena__array(&infer->flow.arena, u32, infer->flow.accesses.len);
 
-	for (int round = 0; round < MAX_GUESS_ROUNDS && guess_once(infer, attempts); round++)
+	infer->scope_of = NULL;
+	u64map__clear(&infer->arrays);
+	for (int round = 0; round < MAX_GUESS_ROUNDS && guess_once(infer, tried_at); round++)
 		infer__propagate(infer);
+}
+
+bool infer__choose_foreign_struct(struct inference *infer, const struct access *access,
+				  struct choice *choice)
+{
+	struct guess_site site;
+
+	guess_site__init(&site, infer, access);
+	if (!site.anchor || !site.anchor->type->is_declaration)
+		return false;
+	choice->claim = *site.anchor;
+	choice->claim.type = type__complete(site.anchor->type);
+	choice->claim.guess = &same_tag;
+	choice->inner = choice->claim;
+	if (choice->claim.type->is_declaration)
+		return false;
+	choice->failure = guess_site__check(&site, &choice->claim) >= NARROW ? FAILURE_NONE :
+									       FAILURE_BAD_OFFSET;
+	choice->fit = claim__place(&choice->claim, access->size, &choice->placement);
+	return !choice->failure;
 }

@@ -2,22 +2,6 @@
 /* Guesses for a pointer that the debug info never gives a type. */
 #include "util/infer/heuristics/heuristic.h"
 
-static bool is_in_inlined_call(const struct inference *infer, const struct inlined_call *call,
-			       u32 insn)
-{
-	const struct inlined_call *end =
-		infer->function.inlined_calls.items + infer->function.inlined_calls.len;
-	u64 address = infer->flow.code.places.items[insn].address;
-
-	for (const struct inlined_call *range =
-		     &infer->function.inlined_calls.items[call->instance];
-	     range < end && range->instance == call->instance; range++) {
-		if (address_range__holds(range->code, address))
-			return true;
-	}
-	return false;
-}
-
 /* The term of a value that its own instruction leaves in a register. */
 static struct term first_term_of(const struct inference *infer, u32 id)
 {
@@ -34,40 +18,35 @@ static struct term first_term_of(const struct inference *infer, u32 id)
  * An accessor such as `static inline struct info *info_of(sb) { return sb->private; }` leaves no
  * variable behind. But what its code computes, and code outside it uses, is its result.
  */
-bool guess_inlined_result(struct guess_site *site, struct claim *guess)
+bool guess_inlined_result(const struct guess_site *site, struct claim *guess)
 {
 	struct inference *infer = site->infer;
 	struct term address = site->access->address;
 	const struct value *value = infer__value(infer, address.value);
-	u64 computed_at = infer->flow.code.places.items[value->insn].address;
+	const struct source_scope *scopes;
+	bool found = false;
 
 	if (value->kind < VALUE_LOAD || value->kind == VALUE_MERGE)
 		return false;
-	vec__for_each(call, &infer->function.inlined_calls) {
-		if (!address_range__holds(call->code, computed_at) ||
-		    is_in_inlined_call(infer, call, site->access->insn))
+	scopes = infer__scopes(infer)->scopes.items;
+	/* Going outward, so that the outermost call that fits is the one that stays. */
+	for (u32 scope = infer->scope_of[value->insn];
+	     !infer__is_in_scope(infer, site->access->insn, scope); scope = scopes[scope].parent) {
+		struct type *result =
+			scopes[scope].inlined ? type__pointee(scopes[scope].inlined->target) : NULL;
+		struct claim claim;
+
+		if (!result || !type__is_aggregate(result))
 			continue;
-		*guess = claim__to(type__pointee(call->prototype->target), ORIGIN_INLINED_RESULT,
-				   call->prototype->name, value->insn);
-		guess->offset =
-			(s64)((u64)address.offset - first_term_of(infer, address.value).offset);
-		if (guess_site__check(site, guess) >= NARROW)
-			return true;
+		claim = claim__to(result, ORIGIN_GUESS, scopes[scope].inlined->name, value->insn);
+		claim.offset = wrapping_difference(address.offset,
+						   first_term_of(infer, address.value).offset);
+		if (guess_site__check(site, &claim) >= NARROW) {
+			*guess = claim;
+			found = true;
+		}
 	}
-	return false;
-}
-
-static const struct member *loaded_member(struct inference *infer, const struct value *load)
-{
-	struct field_candidates fields;
-	struct choice choice;
-
-	if (load->kind != VALUE_LOAD ||
-	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
-	    !claim__is_aggregate(&choice.claim))
-		return NULL;
-	choice__find_fields(&choice, &fields);
-	return fields.len ? field__leaf(&fields.items[0]) : NULL;
+	return found;
 }
 
 /* The one struct that a value is stated to point to, or NULL. */
@@ -77,7 +56,8 @@ static struct type *stated_type(const struct inference *infer, u32 id)
 
 	for_each_statement(statement, infer, id) {
 		if (statement->claim.offset || !claim__is_aggregate(&statement->claim) ||
-		    statement->claim.origin > ORIGIN_INLINED_RESULT)
+		    (statement->claim.guess &&
+		     statement->claim.insn != infer__value(infer, id)->insn))
 			continue;
 		if (!found || claim__covers(&statement->claim, found))
 			found = &statement->claim;
@@ -88,7 +68,7 @@ static struct type *stated_type(const struct inference *infer, u32 id)
 }
 
 /* A `void *` member that is loaded again holds what it held before. */
-bool guess_same_member(struct guess_site *site, struct claim *guess)
+bool guess_same_member(const struct guess_site *site, struct claim *guess)
 {
 	struct inference *infer = site->infer;
 	const struct value *load = infer__value(infer, site->access->address.value);
@@ -96,8 +76,8 @@ bool guess_same_member(struct guess_site *site, struct claim *guess)
 	const struct access *here;
 	struct type *type = NULL;
 
-	if (!infer->known[site->access->address.value].is_untyped ||
-	    !(member = loaded_member(infer, load)))
+	if (infer->known[site->access->address.value].failure != FAILURE_UNTYPED_POINTER ||
+	    !(member = infer__loaded_member(infer, load, NULL)))
 		return false;
 	here = infer__access(infer, load->insn);
 	for (const struct access *other =
@@ -107,7 +87,7 @@ bool guess_same_member(struct guess_site *site, struct claim *guess)
 		struct type *stated = other->loaded ? stated_type(infer, other->loaded) : NULL;
 
 		if (!stated || stated == type ||
-		    loaded_member(infer, infer__value(infer, other->loaded)) != member)
+		    infer__loaded_member(infer, infer__value(infer, other->loaded), NULL) != member)
 			continue;
 		if (type)
 			return false;
@@ -115,25 +95,9 @@ bool guess_same_member(struct guess_site *site, struct claim *guess)
 	}
 	if (!type)
 		return false;
-	*guess = claim__to(type, ORIGIN_SAME_MEMBER, member->name, load->insn);
+	*guess = claim__to(type, ORIGIN_GUESS, member->name, site->access->insn);
 	guess->offset = site->access->address.offset;
 	return guess_site__check(site, guess) >= NARROW;
-}
-
-/* Collects the types that fit, of which there must be one. */
-struct shortlist {
-	struct claim found;
-	bool is_ambiguous;
-};
-
-static void consider(const struct guess_site *site, struct claim guess, struct shortlist *shortlist)
-{
-	guess.offset = site->access->address.offset;
-	if (guess.type == shortlist->found.type || !claim__is_aggregate(&guess) ||
-	    guess_site__check(site, &guess) < NARROW)
-		return;
-	shortlist->is_ambiguous |= shortlist->found.type != NULL;
-	shortlist->found = guess;
 }
 
 static bool has_pointer_to(struct type *owner, struct type *pointee)
@@ -149,29 +113,57 @@ static bool has_pointer_to(struct type *owner, struct type *pointee)
  * Often no instruction is credited to the accessor. If the function inlines one that takes just the
  * struct that the `void *` is in, and no typed member explains its result, it is for that member.
  */
-bool guess_accessor(struct guess_site *site, struct claim *guess)
+bool guess_accessor(const struct guess_site *site, struct claim *guess)
 {
 	struct inference *infer = site->infer;
 	const struct value *load = infer__value(infer, site->access->address.value);
 	struct shortlist shortlist = { 0 };
 	struct choice choice;
 
-	if (load->kind != VALUE_LOAD || !infer->known[site->access->address.value].is_untyped ||
+	if (load->kind != VALUE_LOAD ||
+	    infer->known[site->access->address.value].failure != FAILURE_UNTYPED_POINTER ||
 	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    !claim__is_aggregate(&choice.inner))
 		return false;
-	vec__for_each(call, &infer->function.inlined_calls) {
-		struct type *accessor = type__members(call->prototype),
-			    *result = type__pointee(accessor->target);
+	vec__for_each(scope, &infer__scopes(infer)->scopes) {
+		struct type *accessor = scope->inlined,
+			    *result = accessor ? type__pointee(accessor->target) : NULL;
 
-		if (accessor->nr_members == 1 &&
-		    type__pointee(accessor->members[0].type) == choice.inner.type &&
-		    result != choice.inner.type && !has_pointer_to(choice.inner.type, result))
-			consider(site,
-				 claim__to(result, ORIGIN_INLINED_RESULT, accessor->name,
-					   load->insn),
-				 &shortlist);
+		if (!result || !type__is_aggregate(result) ||
+		    type__members(accessor)->nr_members != 1 ||
+		    type__pointee(accessor->members[0].type) != choice.inner.type ||
+		    result == choice.inner.type || has_pointer_to(choice.inner.type, result))
+			continue;
+		*guess = claim__to(result, ORIGIN_GUESS, accessor->name, load->insn);
+		guess->offset = site->access->address.offset;
+		if (guess_site__check(site, guess) >= NARROW)
+			shortlist__add(&shortlist, guess, 0);
 	}
-	*guess = shortlist.found;
-	return guess->type && !shortlist.is_ambiguous;
+	return shortlist__take(&shortlist, guess);
+}
+
+/*
+ * In `struct item *item = device->private; return item->weight;` the compiler may keep no location
+ * for `item`. The innermost scope that has such variables must have just one that fits.
+ */
+bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
+{
+	struct inference *infer = site->infer;
+	struct shortlist shortlist = { 0 };
+
+	if (site->failure != FAILURE_UNTYPED_POINTER && site->failure != FAILURE_INCOMPLETE_TYPE &&
+	    (site->failure != FAILURE_NO_VARIABLE ||
+	     infer__value(infer, site->access->address.value)->kind != VALUE_ENTRY))
+		return false;
+	vec__for_each(variable, &infer__scopes(infer)->variables) {
+		if (!variable->is_pointer || variable->has_location ||
+		    !infer__is_in_scope(infer, site->access->insn, variable->scope))
+			continue;
+		*guess =
+			claim__to(variable->type, ORIGIN_GUESS, variable->name, site->access->insn);
+		guess->offset = site->access->address.offset;
+		if (guess_site__check(site, guess) == EXACT)
+			shortlist__add(&shortlist, guess, 0);
+	}
+	return shortlist__take(&shortlist, guess);
 }

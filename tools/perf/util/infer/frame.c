@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/infer/frame.h"
+
+static struct stack_object *add_object(struct inference *infer, struct term start, s64 size,
+				       const struct claim *claim, struct span span)
+{
+	struct stack_object object = { .start = start, .claim = *claim, .span = span };
+
+	object.end = term__plus(start, size).offset;
+	object.claim.storage = STORAGE_STACK;
+	return vec__push(&infer->stack_objects, object);
+}
+
+void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
+			       const struct claim *claim, struct span span, bool is_spill)
+{
+	struct stack_object *object = add_object(infer, start, size, claim, span);
+
+	object->is_variable = true;
+	object->is_spill = object->claim.is_spill = is_spill;
+}
+
+void infer__sight_stack_object(struct inference *infer, struct term pointer,
+			       const struct claim *claim, struct span span)
+{
+	struct claim whole = *claim;
+
+	infer->is_past_limit |= infer->stack_objects.len >= MAX_STACK_OBJECTS;
+	if (!claim__is_aggregate(claim) || claim->stride || claim->guess || claim->is_spread ||
+	    infer->stack_objects.len >= MAX_STACK_OBJECTS)
+		return;
+	whole.offset = 0;
+	whole.is_single = true;
+	add_object(infer, term__plus(pointer, -(u64)claim->offset), type__size(claim->type), &whole,
+		   span);
+}
+
+static u64 guess_key(struct term address, u32 insn)
+{
+	return hash__add(hash__add(address.value, insn), address.offset);
+}
+
+void infer__guess_stack_object(struct inference *infer, struct term address,
+			       const struct claim *guess)
+{
+	vec__push(&infer->derived, *guess);
+	u64map__set(&infer->stack_guesses, guess_key(address, guess->insn), infer->derived.len);
+	infer->known[address.value].changed_at = ++infer->clock;
+	infer->nr_changes++;
+}
+
+static int compare_starts(struct term a, struct term b)
+{
+	return COMPARE(a.value, b.value) ?: COMPARE(a.offset, b.offset);
+}
+
+static int compare_objects(const void *left, const void *right)
+{
+	const struct stack_object *a = left, *b = right;
+
+	return compare_starts(a->start, b->start)			     ?:
+		       COMPARE(a->span.first, b->span.first)		     ?:
+		       COMPARE(a->claim.depth, b->claim.depth)		     ?:
+		       COMPARE(a->claim.type->origin, b->claim.type->origin) ?:
+		       COMPARE(a->is_variable, b->is_variable);
+}
+
+/* A variable whose class is only declared has no size, so it is given the room up to the next. */
+static void size_declared_variables(struct inference *infer)
+{
+	struct term next = { 0 }, last = { 0 };
+
+	for (size_t i = infer->stack_objects.len; i--;) {
+		struct stack_object *object = &infer->stack_objects.items[i];
+
+		if (!object->is_variable || object->is_spill)
+			continue;
+		if (!term__equal(object->start, last))
+			next = last;
+		last = object->start;
+		if (object->claim.type->bare->is_declaration)
+			object->end = next.value == last.value ? next.offset : 0;
+	}
+}
+
+void infer__sort_stack_objects(struct inference *infer)
+{
+	if (infer->nr_sorted_objects == infer->stack_objects.len)
+		return;
+	vec__sort(&infer->stack_objects, compare_objects);
+	infer->nr_sorted_objects = infer->stack_objects.len;
+	size_declared_variables(infer);
+	infer->known[VALUE_FRAME].changed_at = ++infer->clock;
+	vec__for_each(object, &infer->stack_objects) {
+		bool follows = object > infer->stack_objects.items &&
+			       object[-1].start.value == object->start.value;
+
+		object->furthest_end =
+			follows ? MAX(object[-1].furthest_end, object->end) : object->end;
+	}
+}
+
+const struct stack_object *infer__next_stack_object(struct inference *infer, struct term probe,
+						    const struct stack_object *after)
+{
+	const struct stack_object *objects = infer->stack_objects.items;
+	size_t low = after ? after - objects : 0, high = after ? low : infer->nr_sorted_objects;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare_starts(objects[middle].start, probe) <= 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	while (low-- && objects[low].start.value == probe.value &&
+	       objects[low].furthest_end > probe.offset) {
+		if (probe.offset < objects[low].end)
+			return &objects[low];
+	}
+	return NULL;
+}
+
+bool stack_object__covers(const struct stack_object *outer, const struct stack_object *inner)
+{
+	struct claim at_inner = outer->claim;
+
+	at_inner.offset = wrapping_sum(
+		at_inner.offset, wrapping_difference(inner->start.offset, outer->start.offset));
+	return (outer->claim.type == inner->claim.type && at_inner.offset == inner->claim.offset) ||
+	       claim__covers(&at_inner, &inner->claim);
+}
+
+struct claim stack_object__claim(const struct stack_object *object, const struct claim *region)
+{
+	struct claim claim = object->claim;
+
+	claim.offset = wrapping_sum(claim.offset,
+				    wrapping_difference(region->offset, object->start.offset));
+	claim.trust = MAX(claim.trust, TRUST_EARLIER);
+	claim__add_stride(&claim, region->stride);
+	return claim;
+}
+
+/* What the signs say of one byte of the frame at one instruction. */
+struct occupancy {
+	const struct stack_object *variable; /* the largest whose scope holds the instruction */
+	const struct stack_object *in_use;   /* what the newest live pointer points to */
+	const struct stack_object *largest;  /* of all that are ever there */
+	const struct stack_object *spill;
+};
+
+static s64 size_of(const struct stack_object *object)
+{
+	return object ? object->end - object->start.offset : -1;
+}
+
+static bool is_there(const struct inference *infer, const struct stack_object *object, u32 at)
+{
+	const struct insn *insn = &infer->flow.code.insns.items[at];
+
+	/* A store is of the variable that is in the slot after it. */
+	return span__holds(object->span, at + (object->is_spill && insn->nr_mems &&
+					       !(insn->mems[0].flags & MEM_READ)));
+}
+
+static struct occupancy find_occupancy(struct inference *infer, struct term probe, u32 at)
+{
+	struct occupancy found = { 0 };
+
+	for_each_stack_object(object, infer, probe) {
+		/* Outside its scope, a scalar's slot is free for spills, of which there is no sign.
+		 */
+		if (!object->is_spill &&
+		    (claim__is_aggregate(&object->claim) || object->claim.in_array) &&
+		    size_of(object) > size_of(found.largest))
+			found.largest = object;
+		if (!is_there(infer, object, at))
+			continue;
+		if (object->is_spill)
+			found.spill = object;
+		else if (object->is_variable && size_of(object) > size_of(found.variable))
+			found.variable = object;
+		else if (!object->is_variable &&
+			 (!found.in_use || stack_object__covers(object, found.in_use) ||
+			  (object->span.first > found.in_use->span.first &&
+			   !stack_object__covers(found.in_use, object))))
+			found.in_use = object;
+	}
+	return found;
+}
+
+/*
+ * Whether anything but `owner` is ever there. A variable in scope has no rivals among other
+ * variables, nor among what is seen while one of those is in scope.
+ */
+static bool has_rival(struct inference *infer, struct term probe, const struct stack_object *owner,
+		      bool is_in_scope)
+{
+	const struct stack_object *covered = NULL;
+
+	for_each_stack_object(object, infer, probe) {
+		if (object->is_spill ||
+		    (is_in_scope &&
+		     (object->is_variable || !span__holds(owner->span, object->span.first))) ||
+		    (covered && covered->claim.type == object->claim.type &&
+		     term__equal(covered->start, object->start)))
+			continue;
+		/* C has no temporaries but those that are passed, so any other pointer is a cast.
+		 */
+		if (is_in_scope && infer->function.language == LANGUAGE_C &&
+		    object->claim.origin != ORIGIN_ARGUMENT)
+			continue;
+		if (!stack_object__covers(owner, object))
+			return true;
+		covered = object;
+	}
+	return false;
+}
+
+/* The object that is there for a fact, or NULL. `*is_shared` says if several could be. */
+static const struct stack_object *find_owner(struct inference *infer, struct term probe, u32 at,
+					     bool *is_shared)
+{
+	struct occupancy found = find_occupancy(infer, probe, at);
+	const struct stack_object *owner = found.variable ?: found.largest;
+
+	*is_shared = false;
+	/* A pointer that was copied from a member is said to be in that member. It is no spill. */
+	if (!owner)
+		return found.spill;
+	if (owner->claim.type->bare->is_declaration ||
+	    !has_rival(infer, probe, owner, found.variable))
+		return owner;
+	if (found.in_use)
+		return found.variable && stack_object__covers(owner, found.in_use) ? owner :
+										     found.in_use;
+	*is_shared = true;
+	return NULL;
+}
+
+void infer__add_stack_objects(struct inference *infer, const struct claim *region, s64 probe,
+			      u32 at, struct claims *claims)
+{
+	struct term address = term__of(region->region, probe);
+	u64 guess = u64map__get(&infer->stack_guesses, guess_key(address, at));
+	const struct stack_object *owner;
+	struct claim claim;
+	bool is_shared;
+
+	if (guess)
+		return claims__add(claims, &infer->derived.items[guess - 1]);
+	owner = find_owner(infer, address, at, &is_shared);
+	if (!owner)
+		return;
+	/* Those inside the owner tell which arm of a union is meant, or what a buffer holds. */
+	for_each_stack_object(object, infer, address) {
+		if (object != owner &&
+		    !(is_there(infer, object, at) &&
+		      (object->is_spill ? owner->is_spill :
+					  stack_object__covers(owner, object) ||
+						  !claim__is_aggregate(&owner->claim))))
+			continue;
+		claim = stack_object__claim(object, region);
+		claims__add(claims, &claim);
+	}
+}
+
+enum failure infer__why_no_stack_object(struct inference *infer, const struct claim *region, u32 at)
+{
+	bool is_shared;
+	const struct stack_object *owner =
+		find_owner(infer, term__of(region->region, region->offset), at, &is_shared);
+
+	if (owner && owner->claim.type->bare->is_declaration)
+		return FAILURE_INCOMPLETE_TYPE;
+	return is_shared ? FAILURE_SHARED_SLOT : FAILURE_NO_VARIABLE;
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Guesses that an access outside a struct is to another element of an array. `p[3].weight` and a
+ * payload that follows a header compile to the same load, so something else must show that the
+ * struct comes in arrays: code nearby that indexes it, or steps a pointer from one element to
+ * another.
+ */
+#include "util/infer/heuristics/heuristic.h"
+
+/* Whether two facts about one value put a `type`, or a member of one, in different elements. */
+static bool are_neighbours(const struct claim *element, const struct claim *other)
+{
+	s64 position = wrapping_difference(element->offset, other->offset);
+	struct claim array = *element;
+
+	array.in_array = true;
+	return claim__is_aggregate(other) && !other->guess && !other->is_spread &&
+	       (u64)position >= (u64)type__size(element->type) && claim__covers(&array, other);
+}
+
+static bool shows_array(const struct inference *infer, u32 id, const struct claim *claim,
+			struct type *type)
+{
+	if (claim->type != type || claim->guess)
+		return false;
+	if (claim->in_array)
+		return true;
+	for_each_statement(statement, infer, id) {
+		if (are_neighbours(claim, &statement->claim))
+			return true;
+	}
+	return false;
+}
+
+static bool function_shows_array(const struct inference *infer, struct type *type)
+{
+	for (u32 id = 0; id < infer->flow.execution.values.len; id++) {
+		const struct value_claims *known = &infer->known[id];
+
+		for (u32 i = 0; i < known->nr_derived; i++) {
+			if (shows_array(infer, id, &infer->derived.items[known->first_derived + i],
+					type))
+				return true;
+		}
+		for_each_statement(statement, infer, id) {
+			if (shows_array(infer, id, &statement->claim, type))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Whether a function is given a pointer to `type`, or to a struct that has one. */
+static bool is_given(struct type *prototype, struct type *type)
+{
+	for_each_member(parameter, prototype) {
+		struct type *pointee = type__pointee(parameter->type);
+
+		if (pointee == type)
+			return true;
+		if (!pointee || !type__is_aggregate(pointee))
+			continue;
+		for_each_member(member, pointee) {
+			if (type__pointee(member->type) == type)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* The functions next to this one in the object are next to it in the source too, and alike. */
+static bool neighbours_show_array(struct inference *infer, struct type *type)
+{
+	size_t count;
+	const struct symbol *functions = object__functions(infer->object, &count);
+	size_t here = sorted__count_up_to(functions, count, sizeof(*functions),
+					  offsetof(struct symbol, address), infer->function.entry) -
+		      1;
+	unsigned int analysed = 0;
+
+	for (size_t step = 2;
+	     step < 2ULL * MAX_NEIGHBOURS_SEEN && analysed < MAX_NEIGHBOURS_ANALYSED; step++) {
+		size_t index = step % 2 ? here - step / 2 : here + step / 2;
+		u64 address = index < count ? symbol__described_address(&functions[index]) : 0;
+		struct type *prototype =
+			address && debug_reader__is_in_unit(infer->reader, address) ?
+				debug_reader__prototype_at(infer->reader, address) :
+				NULL;
+		struct inference *other;
+
+		if (!prototype || functions[index].size > MAX_NEIGHBOUR_BYTES ||
+		    !is_given(prototype, type))
+			continue;
+		analysed++;
+		other = infer__analyse_other(infer, address);
+		if (other && function_shows_array(other, type))
+			return true;
+	}
+	return false;
+}
+
+/* `infer->arrays` keeps what each search has shown, plus 1, under the type's address plus 0 or 1.
+ */
+static bool remembered(struct inference *infer, struct type *type, bool in_neighbours)
+{
+	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->arrays, key);
+
+	if (!known) {
+		known = 1 + (in_neighbours ? neighbours_show_array(infer, type) :
+					     function_shows_array(infer, type));
+		u64map__set(&infer->arrays, key, known);
+	}
+	return known - 1;
+}
+
+/* A struct that is carved out of bytes, as a page's slots are, has other things around it. */
+static bool is_carved_from_bytes(const struct guess_site *site)
+{
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *claim = &site->claims.items[i];
+
+		if (claim->type && claim->trust >= TRUST_EARLIER && type__size(claim->type) == 1 &&
+		    !claim__covers(site->anchor, claim) && claim->offset != site->anchor->offset)
+			return true;
+	}
+	return false;
+}
+
+/* `end[-1]`, where the struct that holds `end` has an earlier pointer to the same type: `begin`. */
+static bool is_before_end(const struct guess_site *site)
+{
+	const struct value *pointer = infer__value(site->infer, site->access->address.value);
+	struct type *holder, *type = site->anchor->type;
+	const struct member *end = site->anchor->offset < 0 ?
+					   infer__loaded_member(site->infer, pointer, &holder) :
+					   NULL;
+
+	if (!end || holder == type || holder->kind != TYPE_STRUCT)
+		return false;
+	for_each_member(member, holder) {
+		if (member < end && type__pointee(member->type) == type)
+			return true;
+	}
+	return false;
+}
+
+bool guess_array_element(const struct guess_site *site, struct claim *guess)
+{
+	const struct claim *anchor = site->anchor;
+
+	if (!anchor || anchor->is_single || !type__size(anchor->type) ||
+	    type__is_open_ended(anchor->type) ||
+	    (!anchor->stride && (u64)anchor->offset < (u64)type__size(anchor->type)))
+		return false;
+	/* An index in bytes may land anywhere, such as in the control bytes of a hash table. */
+	if (anchor->stride == 1)
+		return false;
+	*guess = *anchor;
+	guess->name = NULL;
+	guess->in_array = true;
+	guess->stride = 0;
+	if (anchor->trust == TRUST_LATER)
+		guess->insn = site->access->insn;
+	if (is_carved_from_bytes(site) || guess_site__check(site, guess) != EXACT)
+		return false;
+	/* What other functions do counts only if no struct around this one offers an explanation.
+	 */
+	return remembered(site->infer, anchor->type, false) ||
+	       (!anchor->stride && !guess_site__may_enclose(site, anchor) &&
+		(is_before_end(site) || remembered(site->infer, anchor->type, true)));
+}

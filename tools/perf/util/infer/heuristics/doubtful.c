@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Guesses that take up a doubtful claim: one arm of a union, or a cast on another path. */
+#include "util/infer/heuristics/heuristic.h"
+
+/* An arm that is too small for the accesses is a rival too, if it is the base of a struct that
+ * fits. */
+bool guess_union_arm(const struct guess_site *site, struct claim *guess)
+{
+	struct shortlist shortlist = { 0 };
+
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *arm = &site->claims.items[i];
+
+		if (arm->is_one_arm && claim__is_data(arm) &&
+		    guess_site__check(site, arm) >= NARROW)
+			shortlist__add(&shortlist, arm, 0);
+	}
+	if (site->anchor || !shortlist__take(&shortlist, guess))
+		return false;
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *arm = &site->claims.items[i];
+
+		if (arm->is_one_arm && claim__is_aggregate(arm) &&
+		    guess_site__check(site, arm) == CONTRADICTED &&
+		    guess_site__may_enclose(site, arm))
+			return false;
+	}
+	guess->insn = site->access->insn;
+	return true;
+}
+
+/* Code that tells types apart by a tag casts one pointer to several, and then none is taken. */
+bool guess_other_path(const struct guess_site *site, struct claim *guess)
+{
+	const struct claim *largest = NULL;
+
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *claim = &site->claims.items[i];
+
+		if (!claim__is_aggregate(claim) || claim->origin == ORIGIN_GUESS ||
+		    claim->is_one_arm)
+			continue;
+		if (!largest || claim__covers(claim, largest))
+			largest = claim;
+		else if (!claim__covers(largest, claim))
+			return false;
+	}
+	if (!largest || !claim__is_doubtful(largest) || largest->guess)
+		return false;
+	*guess = *largest;
+	guess->insn = site->access->insn;
+	return guess_site__check(site, guess) == EXACT;
+}

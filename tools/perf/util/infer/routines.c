@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/infer/routines.h"
+
+#include <string.h>
+
+static const struct {
+	const char *name;
+	struct routine routine;
+} routines[] = {
+	{ "memcpy", { 1, 0, 2, 0 } },		{ "memmove", { 1, 0, 2, 0 } },
+	{ "mempcpy", { 1, 0, 2, 0 } },		{ "strcpy", { 1, 0, NO_ARGUMENT, 0 } },
+	{ "stpcpy", { 1, 0, NO_ARGUMENT, 0 } }, { "strncpy", { 1, 0, 2, 0 } },
+	{ "memset", { 0, 0, 2, 0 } },		{ "memchr", { 0, 0, 2, 0 } },
+	{ "strlen", { 0, 0, NO_ARGUMENT, 0 } }, { "strnlen", { 0, 0, 1, 0 } },
+	{ "strchr", { 0, 0, NO_ARGUMENT, 0 } },
+};
+
+/* The index of the routine whose name starts `name`, and what follows that; or NULL. */
+static const char *match(const char *name, size_t *index)
+{
+	for (*index = 0; (*name == 'm' || *name == 's') && *index < ARRAY_SIZE(routines);
+	     ++*index) {
+		size_t length = strlen(routines[*index].name);
+
+		if (strncmp(name, routines[*index].name, length) == 0 && strchr("_@", name[length]))
+			return name + length;
+	}
+	return NULL;
+}
+
+bool routine__find(const struct arch *arch, const char *name, struct routine *routine)
+{
+	/* _FORTIFY_SOURCE calls __memcpy_chk, with one more argument at the end. */
+	bool is_reserved = strncmp(name, "__", 2) == 0;
+	size_t index;
+	const char *rest = match(name + (is_reserved ? 2 : 0), &index);
+
+	if (rest && is_reserved && strncmp(rest, "_chk", strlen("_chk")) == 0)
+		rest += strlen("_chk");
+	if (rest && *rest != '_') {
+		*routine = routines[index].routine;
+		return true;
+	}
+	if (!arch || !arch->is_atomic_routine ||
+	    !arch->is_atomic_routine(name, &routine->read, &routine->size))
+		return false;
+	routine->written = routine->read;
+	routine->length = NO_ARGUMENT;
+	return true;
+}
+
+/*
+ * A variant, such as __memmove_avx_unaligned_erms or the kernel's memcpy_orig, is in the object
+ * that defines the routine itself. Outside the kernel its name is one that C reserves.
+ */
+bool routine__of_function(const struct object *object, const struct symbol *function,
+			  struct routine *routine)
+{
+	const struct object_traits *traits = object__traits(object);
+	size_t underscores = strspn(function->name, "_"), index;
+	const struct symbol *plain;
+
+	if (routine__find(traits->arch, function->name, routine))
+		return true;
+	if (!match(function->name + underscores, &index) ||
+	    (traits->kind == OBJECT_USER ? underscores < 2 : function->is_global))
+		return false;
+	plain = object__find_named(object, routines[index].name);
+	*routine = routines[index].routine;
+	return plain && !plain->is_import;
+}
