@@ -25,6 +25,14 @@ for compiler in gcc clang; do
 	((changed >= 30)) || fail "$compiler: advice for only $changed of 60 random structs"
 done
 expect_equal 2 "$(advise "$FIXTURES/classes.cc" g++)"
+for compiler in gcc clang; do
+	expect_equal 16 "$(advise "$FIXTURES/alignments.c" $compiler)"
+	expect_no_match '"declaration": null'
+done
+for compiler in g++ clang++; do
+	expect_equal 10 "$(advise "$FIXTURES/alignments.cc" $compiler -std=c++20)"
+	expect_match '\[\[no_unique_address\]\] struct empty middle;'
+done
 expect_equal 6 "$(advise "$FIXTURES/layouts.c" gcc)"
 
 order() {

@@ -18,7 +18,7 @@ static u64 data_member__place(const struct data_member *member, u64 bit)
 
 bool data_member__is_implicit(const struct data_member *member)
 {
-	return member->flags & (DATA_MEMBER_BASE | DATA_MEMBER_ARTIFICIAL);
+	return member->flags & (DATA_MEMBER_BASE | DATA_MEMBER_ARTIFICIAL | DATA_MEMBER_NO_ROOM);
 }
 
 bool data_member__has_body(const struct data_member *member)
@@ -91,6 +91,8 @@ static u64 end_of_bases(const struct pieces *pieces)
 			reuses_padding |= piece->offset < padded_end;
 			continue;
 		}
+		if (members[piece->first].flags & DATA_MEMBER_NO_ROOM)
+			continue;
 		for (u32 index = piece->first; index < piece->end; index++) {
 			if ((members[index].flags & (DATA_MEMBER_BASE | DATA_MEMBER_OPAQUE)) ==
 			    DATA_MEMBER_BASE)
@@ -110,8 +112,14 @@ void pieces__init(struct pieces *pieces, const struct data_type *type, u32 line_
 	*pieces = (struct pieces){ .type = type, .line_size = line_size };
 	pieces->of_member = xcalloc(type->nr_members, sizeof(*pieces->of_member));
 	pieces->of_member[0] = NO_PIECE;
+	/* What takes no room goes first, where it is in no other piece's way. */
 	for_each_inner_member(child, type, 0) {
-		add_piece(pieces, child);
+		if (type->members[child].flags & DATA_MEMBER_NO_ROOM)
+			add_piece(pieces, child);
+	}
+	for_each_inner_member(child, type, 0) {
+		if (!(type->members[child].flags & DATA_MEMBER_NO_ROOM))
+			add_piece(pieces, child);
 		if (nr_fixed) {
 			first_free_member = type->members[child].end;
 			nr_fixed--;

@@ -18,7 +18,7 @@ struct piece {
 	u64 offset, size; /* today */
 	u32 alignment;
 	u32 section;	  /* pieces change places only within one */
-	bool is_implicit; /* a base class or vtable pointer: the compiler places it */
+	bool is_implicit; /* the compiler places it, whatever the order */
 };
 
 struct pieces {
@@ -79,7 +79,7 @@ void arrangement__pack(struct arrangement *arrangement);
 /* Whether two pieces have a cache line in common, in an instance that starts on one. */
 bool arrangement__share_line(const struct arrangement *arrangement, u32 a, u32 b);
 
-/* Whether it is a base class or a vtable pointer. */
+/* Whether it is a base class, a vtable pointer or an empty member that takes no room. */
 bool data_member__is_implicit(const struct data_member *member);
 /* Whether its type has no name, so that declaring it means declaring that type's members. */
 bool data_member__has_body(const struct data_member *member);

@@ -17,7 +17,8 @@ bool data_type__can_be_declared(const struct data_type *type)
 	for (u32 index = 1; index < type->nr_members;) {
 		const struct data_member *member = &type->members[index];
 
-		if (!member->declaration && !data_member__is_implicit(member))
+		if (!member->declaration &&
+		    !(member->flags & (DATA_MEMBER_BASE | DATA_MEMBER_ARTIFICIAL)))
 			return false;
 		/* A body with no members listed is behind a pointer, and cannot be written out. */
 		if (!data_member__has_body(member))
@@ -57,6 +58,8 @@ static void declare_member(const struct data_type *type, u32 index, u32 alignmen
 	const char *rest = member->declaration;
 
 	indent(member->depth, text);
+	if (member->flags & DATA_MEMBER_NO_ROOM)
+		textbuf__add(text, "[[no_unique_address]] ");
 	if (data_member__has_body(member)) {
 		const char *body = strstr(rest, ANONYMOUS_BODY);
 
@@ -167,8 +170,9 @@ void arrangement__declare(const struct arrangement *arrangement, const char *suf
 
 	for (size_t at = 0; at < arrangement->len; at++) {
 		u32 piece = arrangement->order[at];
+		u16 flags = type->members[arrangement->pieces->items[piece].first].flags;
 
-		if (!arrangement->pieces->items[piece].is_implicit)
+		if (!(flags & (DATA_MEMBER_BASE | DATA_MEMBER_ARTIFICIAL)))
 			declare_piece(arrangement, piece, is_hot[piece], text);
 	}
 	if (arrangement->tail_padding)

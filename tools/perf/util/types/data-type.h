@@ -19,7 +19,8 @@ enum data_member_flag {
 	DATA_MEMBER_POINTER = 1 << 6,
 	DATA_MEMBER_OVERALIGNED = 1 << 7,   /* `alignment` was asked for in the source */
 	DATA_MEMBER_VIRTUAL_BASES = 1 << 8, /* it has some */
-	DATA_MEMBER_OPAQUE = 1 << 9, /* its type is not described, and its size is its room */
+	DATA_MEMBER_OPAQUE = 1 << 9,   /* its type is not described, and its size is its room */
+	DATA_MEMBER_NO_ROOM = 1 << 10, /* empty, and [[no_unique_address]] */
 };
 
 #define ANONYMOUS_BODY "{}"

@@ -118,7 +118,7 @@ static void describe_shape(struct data_member *flat_member, struct type *type)
 		flat_member->flags |= DATA_MEMBER_POINTER;
 	if (type->bare->is_opaque)
 		flat_member->flags |= DATA_MEMBER_OPAQUE;
-	flat_member->alignment = type__natural_alignment(type->bare->is_vector ? type : bare);
+	flat_member->alignment = type__natural_alignment(type);
 }
 
 static u32 requested_alignment(const struct member *member)
@@ -130,6 +130,33 @@ static u32 requested_alignment(const struct member *member)
 		if (type == type->bare && type->kind != TYPE_ARRAY)
 			return alignment;
 	}
+}
+
+/* Whether a C++ class has nothing in it but other such classes. */
+static bool is_empty_class(struct type *type, unsigned int depth)
+{
+	if (type->bare->kind != TYPE_STRUCT || type->bare->is_opaque || type__size(type) != 1 ||
+	    depth > TYPE_MAX_DEPTH)
+		return false;
+	return !type__members(type)->nr_members ||
+	       (type->bare->nr_members == 1 &&
+		is_empty_class(type->bare->members->type, depth + 1));
+}
+
+/*
+ * The debug info does not record [[no_unique_address]]. An empty member that has it lies at offset
+ * 0, where a member that holds something is too.
+ */
+static bool takes_no_room(struct type *outer, const struct member *member)
+{
+	if (member->offset || member->is_base || outer->bare->kind != TYPE_STRUCT ||
+	    outer->bare->language != LANGUAGE_CXX || !is_empty_class(member->type, 0))
+		return false;
+	for_each_member(other, outer) {
+		if (!other->offset && type__size(other->type) && !is_empty_class(other->type, 0))
+			return true;
+	}
+	return false;
 }
 
 /* Append a member and, after it, all the members inside it. `base` is its parent's offset. */
@@ -162,11 +189,15 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 
 	if (type__is_aggregate(element)) {
 		for_each_member(child, element) {
-			if (depth == TYPE_MAX_DEPTH || flat->members.len == TYPE_MAX_MEMBERS) {
+			u32 child_index = flat->members.len;
+
+			if (depth == TYPE_MAX_DEPTH || child_index == TYPE_MAX_MEMBERS) {
 				flat->is_truncated = true;
 				break;
 			}
 			flatten(flat, child, index, item.offset, depth + 1);
+			if (takes_no_room(element, child))
+				flat->members.items[child_index].flags |= DATA_MEMBER_NO_ROOM;
 		}
 		if (element->has_virtual_bases)
 			item.flags |= DATA_MEMBER_VIRTUAL_BASES;

@@ -131,7 +131,10 @@ static bool append_declaration(struct type *type, const char *name, struct textb
 		return false;
 	textbuf__add(&declarator, name);
 	for (; type->kind == TYPE_QUALIFIER || is_derived(type); type = type->target) {
-		if (type->kind != TYPE_QUALIFIER) {
+		if (type->is_vector) {
+			textbuf__printf(&qualifiers, "__attribute__((vector_size(%lld))) ",
+					(long long)type->size);
+		} else if (type->kind != TYPE_QUALIFIER) {
 			if (!derive(type, &declarator, &qualifiers, depth))
 				return false;
 		} else if (!strstr(textbuf__text(&qualifiers), type->name)) {

@@ -6,6 +6,7 @@
 #include "lib/hash.h"
 
 #define MAX_SCALAR_ALIGNMENT 16
+#define MAX_VECTOR_ALIGNMENT 64
 
 const char *type__qualified_name(struct type *type)
 {
@@ -59,7 +60,7 @@ bool type__is_open_ended(struct type *type)
 	return type__is_aggregate(type) && type__members(type)->is_open_ended;
 }
 
-static u32 alignment_at_depth(struct type *type, unsigned int depth);
+static u32 alignment_at_depth(struct type *type, bool with_raises, unsigned int depth);
 
 static u32 natural_alignment_at_depth(struct type *type, unsigned int depth)
 {
@@ -71,15 +72,14 @@ static u32 natural_alignment_at_depth(struct type *type, unsigned int depth)
 
 	if (type->natural_alignment || depth > TYPE_MAX_DEPTH || type->is_opaque)
 		return MAX(type->natural_alignment, 1);
-	if (type->kind == TYPE_ARRAY && !type->is_vector)
-		return alignment_at_depth(type->target, depth + 1);
-	/* A scalar's is the largest power of two that divides its size. */
+	/* A scalar's or a vector's is the largest power of two that divides its size. */
 	if (!type__is_aggregate(type))
-		return MIN(MAX(unit & -unit, 1), MAX_SCALAR_ALIGNMENT);
+		return MIN(MAX(unit & -unit, 1),
+			   type->is_vector ? MAX_VECTOR_ALIGNMENT : MAX_SCALAR_ALIGNMENT);
 	type__members(type)->natural_alignment =
 		1; /* ends the recursion in a type that holds itself */
 	for_each_member(member, type) {
-		u32 needed = alignment_at_depth(member->type, depth + 1);
+		u32 needed = alignment_at_depth(member->type, true, depth + 1);
 
 		needed = MAX(needed, member->alignment);
 		alignment = MAX(alignment, needed);
@@ -91,23 +91,32 @@ static u32 natural_alignment_at_depth(struct type *type, unsigned int depth)
 	return type->natural_alignment;
 }
 
-static u32 alignment_at_depth(struct type *type, unsigned int depth)
+static u32 alignment_at_depth(struct type *type, bool with_raises, unsigned int depth)
 {
-	u32 alignment = natural_alignment_at_depth(type->bare, depth);
+	bool has_inner = type != type->bare || (type->kind == TYPE_ARRAY && !type->is_vector);
+	u32 alignment = has_inner && depth <= TYPE_MAX_DEPTH ?
+				alignment_at_depth(type->target, with_raises, depth + 1) :
+				natural_alignment_at_depth(type, depth);
+	s64 size = type__size(type);
 
-	for (; type != type->bare; type = type->target)
-		alignment = MAX(alignment, type->alignment);
-	return MAX(alignment, type->alignment);
+	/* An atomic that one instruction can move is aligned to its size, whatever it holds. */
+	if (type->kind == TYPE_QUALIFIER && !strcmp(type->name, "_Atomic") &&
+	    size <= MAX_SCALAR_ALIGNMENT && !(size & (size - 1)))
+		alignment = MAX(alignment, size);
+	/* Only a typedef can lower it, as those of unaligned vectors do. */
+	if (type->kind == TYPE_TYPEDEF && type->alignment)
+		alignment = MIN(alignment, type->alignment);
+	return with_raises ? MAX(alignment, type->alignment) : alignment;
 }
 
 u32 type__alignment(struct type *type)
 {
-	return alignment_at_depth(type, 0);
+	return alignment_at_depth(type, true, 0);
 }
 
 u32 type__natural_alignment(struct type *type)
 {
-	return natural_alignment_at_depth(type->bare, 0);
+	return alignment_at_depth(type, false, 0);
 }
 
 static u64 identity_at_depth(struct type *type, unsigned int depth)
