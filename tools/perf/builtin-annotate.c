@@ -144,9 +144,8 @@ int cmd_annotate(struct perf_context *context, int argc, char **argv)
 	struct annotate annotate = { 0 };
 	struct option_parser parser = {
 		.usage = "perf annotate [<options>] [<symbol>]",
-		.lacking =
-			"-D,--dump-raw-trace -m,--modules --addr2line --objdump --demangle-kernel --ignore-vmlinux --gtk",
-		.letters = "C=cpu d=dsos",
+		.lacking = "-D,--dump-raw-trace --addr2line --objdump --ignore-vmlinux --gtk",
+		.letters = "C=cpu d=dsos m=modules",
 		.config = &context->config,
 		.config_keys =
 			"annotate.show_nr_samples=show-nr-samples annotate.show_total_period=show-total-period annotate.demangle=demangle",

@@ -59,8 +59,8 @@ int cmd_diff(struct perf_context *context, int argc, char **argv)
 {
 	struct option_parser parser = {
 		.usage = "perf diff [<options>] [<before>] [<after>...]",
-		.lacking = "-D,--dump-raw-trace -m,--modules --cycles-hist --kallsyms --stream",
-		.letters = "C=comms d=dsos S=symbols",
+		.lacking = "-D,--dump-raw-trace --cycles-hist --stream",
+		.letters = "C=comms d=dsos m=modules S=symbols",
 		.config = &context->config,
 		.config_keys = "diff.order=order diff.compute=compute hist.percentage=percentage",
 		.max_arguments = INT_MAX,

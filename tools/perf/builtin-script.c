@@ -8,13 +8,13 @@
 
 #define LACKING                                                                                    \
 	"-a,--all-cpus -d,--debug-mode -D,--dump-raw-trace -g,--gen-script -I,--show-info "        \
-	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line "                \
-	"--demangle-kernel --dlarg --dlfilter --dump-unsorted-raw-trace --guest-code "             \
-	"--guestkallsyms --guestmodules --guestmount --guestvmlinux --kallsyms "                   \
-	"--list-dlfilters --max-blocks --merge-callchains --per-event-dump --show-bpf-events "     \
-	"--show-cgroup-events --show-kernel-path --show-lost-events --show-namespace-events "      \
-	"--show-on-off-events --show-round-events --show-switch-events "                           \
-	"--show-text-poke-events --stop-bt --switch-off --switch-on --unwind-style --xed"
+	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line --dlarg "        \
+	"--dlfilter --dump-unsorted-raw-trace --guest-code --guestkallsyms --guestmodules "        \
+	"--guestmount --guestvmlinux --list-dlfilters --max-blocks --merge-callchains "            \
+	"--per-event-dump --show-bpf-events --show-cgroup-events --show-kernel-path "              \
+	"--show-lost-events --show-namespace-events --show-on-off-events --show-round-events "     \
+	"--show-switch-events --show-text-poke-events --stop-bt --switch-off --switch-on "         \
+	"--unwind-style --xed"
 
 #define DEFAULT_MAX_STACK 127
 #define CALL_TRACE_FIELDS "-ip,-addr,-event,-period,+callindent"

@@ -14,6 +14,7 @@ int cmd_mem(struct perf_context *context, int argc, char **argv);
 int cmd_report(struct perf_context *context, int argc, char **argv);
 int cmd_script(struct perf_context *context, int argc, char **argv);
 int cmd_test(struct perf_context *context, int argc, char **argv);
+int cmd_top(struct perf_context *context, int argc, char **argv);
 int cmd_version(struct perf_context *context, int argc, char **argv);
 
 #endif

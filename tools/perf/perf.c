@@ -23,6 +23,7 @@ static const struct command commands[] = {
 	{ "report", cmd_report, "Show a profile by type, field, symbol or other keys" },
 	{ "script", cmd_script, "Print each sample of a recording" },
 	{ "test", cmd_test, "Run the tests, or a bundled workload" },
+	{ "top", cmd_top, "Watch the hot types and fields, live: top -s type,typeoff" },
 	{ "version", cmd_version, "Show the version and the build options" },
 	{ 0 },
 };

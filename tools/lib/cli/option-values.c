@@ -116,3 +116,9 @@ int option__refuse(void *target __maybe_unused, const char *text __maybe_unused,
 void option__stay_off(void *target __maybe_unused)
 {
 }
+
+int option__stay_on(void *target __maybe_unused, const char *text __maybe_unused,
+		    struct error *error __maybe_unused)
+{
+	return 0;
+}

@@ -56,6 +56,16 @@ void option_parser__add(struct option_parser *parser, const struct cli_option *o
 	}
 }
 
+void option_parser__remove(struct option_parser *parser, const char *const *names)
+{
+	for (; *names; names++) {
+		size_t at = index_of(parser, *names);
+
+		assert(at < parser->nr_options);
+		parser->options[at] = parser->options[--parser->nr_options];
+	}
+}
+
 bool option_parser__given(const struct option_parser *parser, const char *long_name)
 {
 	size_t at = index_of(parser, long_name);
@@ -88,11 +98,17 @@ static void refuse_if_lacking(const struct option_parser *parser, const char *da
 	char *flags __autofree = xstrdup(parser->lacking ? parser->lacking : "");
 	char *wanted __autofree = xasprintf("%s%s", dashes, name);
 
-	for (char *rest = flags, *flag; (flag = strsep(&rest, " ,"));) {
-		if (!strcmp(flag, wanted))
-			refuse(parser,
-			       "%s is an option of upstream perf that this perf does not have; leave it out, or run the system's perf",
-			       flag);
+	for (char *rest = flags, *flag; (flag = strsep(&rest, " "));) {
+		const char *comma = strchr(flag, ','), *long_name = comma ? comma + 1 : flag;
+		const char *why;
+
+		if (strcmp(long_name, wanted) != 0 &&
+		    (!comma || strncmp(flag, wanted, comma - flag) != 0))
+			continue;
+		why = parser->why_lacking ? parser->why_lacking(long_name) : NULL;
+		refuse(parser,
+		       "%s is an option of upstream perf that is left out here%s%s. Drop it, or run the system's perf.",
+		       wanted, why ? ": " : "", why ?: "");
 	}
 }
 

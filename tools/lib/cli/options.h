@@ -104,6 +104,11 @@ void option__stay_off(void *target);
 #define OPT_ALWAYS_OFF(letter, name, text)                                                         \
 	OPT_CALLBACK(letter, name, NULL, NULL, text, option__refuse, .unset = option__stay_off)
 
+/* For what upstream does only if asked, and we always do. */
+option_setter option__stay_on;
+#define OPT_ALWAYS_ON(letter, name, text)                                                          \
+	OPT_CALLBACK(letter, name, NULL, NULL, text, option__stay_on)
+
 #define OPTIONS_MAX 128
 
 /* It needs no deinit. */
@@ -111,6 +116,8 @@ struct option_parser {
 	const char *usage;
 	/* Upstream's flags that we do not have, each "-x,--name" or "--name", between spaces. */
 	const char *lacking;
+	/* Optional: why one of those is left out, by its "--name". It may return NULL. */
+	const char *(*why_lacking)(const char *name);
 	/* Each "x=LONG_NAME", between spaces: this command's letters for options that it shares. */
 	const char *letters;
 	/* Each "KEY=LONG_NAME", between spaces: the key sets that option unless it was given. */
@@ -127,6 +134,9 @@ struct option_parser {
 /* Copies the table. An option replaces an earlier one of the same long name. */
 void option_parser__add(struct option_parser *parser, const struct cli_option *options,
 			size_t count);
+
+/* Take away the options with these long names, which end in NULL. Call it before parsing. */
+void option_parser__remove(struct option_parser *parser, const char *const *names);
 
 /*
  * Read argv[1] onwards, move the words that are not options to argv[0] onwards, and give their

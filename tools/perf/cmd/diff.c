@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/diff.h"
 
+#include "cmd/lacking.h"
 #include "ui/json/report.h"
 
 static int show_diff(struct diff_command *command, struct terminal *terminal,
@@ -39,7 +40,7 @@ int diff_command__run(struct diff_command *command, struct terminal *terminal,
 	struct error error;
 	int status;
 
-	if (report_format__init(&format, &command->format, &error))
+	if (report_format__init_or_explain(&format, &command->format, &error))
 		return message__usage("%s", error.message);
 	if (format.columns.len != format.nr_keys + 1)
 		return message__usage(

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cmd/explain.h"
+#include "cmd/lacking.h"
 #include "lib/cli/progress.h"
 #include "ui/stdio/text-filter.h"
 #include "util/profile/collector.h"
@@ -74,6 +75,13 @@ static void clear_short_names(void *target)
 	command->keeps_long_names = true;
 }
 
+/* The list is read only when a kernel sample needs it, too late to tell of a wrong file. */
+static int set_kallsyms(void *target, const char *text, struct error *error)
+{
+	*(const char **)target = text;
+	return kallsyms__check(text, error);
+}
+
 void profile_request__add_options(struct profile_request *request,
 				  const struct perf_context *context, struct option_parser *parser)
 {
@@ -82,10 +90,17 @@ void profile_request__add_options(struct profile_request *request,
 		OPT_BOOL('f', "force", &request->force, "read a file that belongs to another user"),
 		OPT_STRING('k', "vmlinux", &request->search.vmlinux, "file",
 			   "the kernel that was recorded, with its debug info"),
+		OPT_CALLBACK(0, "kallsyms", &request->search.kallsyms, "file",
+			     "the recorded machine's /proc/kallsyms, for names without a vmlinux",
+			     set_kallsyms),
 		OPT_STRING(0, "symfs", &request->search.symfs, "directory",
 			   "the root of a copy of the recorded machine's files"),
 		OPT_NEGATED(0, "demangle", &request->keep_mangled,
 			    "spell functions as in source (default)"),
+		OPT_ALWAYS_ON(0, "demangle-kernel",
+			      "always on: the kernel's names are treated as others are"),
+		OPT_ALWAYS_ON(0, "modules",
+			      "always on: a module's symbols are read when it has samples"),
 		OPT_STRING(0, "comms", &filters->comms, "comm[,comm...]",
 			   "keep the samples of threads with these names"),
 		OPT_STRING(0, "dsos", &filters->dsos, "dso[,dso...]",
@@ -104,6 +119,7 @@ void profile_request__add_options(struct profile_request *request,
 			turn_skid_on, .unset = turn_skid_off),
 	};
 
+	parser->why_lacking = lacking__why_option;
 	request->search.buildid_dir = context->buildid_dir;
 	option_parser__add(parser, options, ARRAY_SIZE(options));
 }
@@ -191,11 +207,14 @@ static bool has_samples(const struct profile *profile, const struct profile_filt
 	return false;
 }
 
-static void find_parents(struct profile *profile, const char *text)
+void profile_command__add_callers(const struct profile_command *command, struct profile *profile)
 {
 	regex_t pattern;
 
-	if (regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB))
+	profile__add_inlined_frames(profile, command->inlined, command->request.keep_mangled);
+	if (!(profile->details & PROFILE_PARENT) ||
+	    regcomp(&pattern, command->parent_pattern ?: DEFAULT_PARENT_PATTERN,
+		    REG_EXTENDED | REG_NOSUB))
 		return;
 	profile__find_parents(profile, &pattern);
 	regfree(&pattern);
@@ -230,9 +249,7 @@ struct profile *profile_command__collect(struct profile_command *command)
 		profile__destroy(profile);
 		return NULL;
 	}
-	profile__add_inlined_frames(profile, command->inlined, request->keep_mangled);
-	if (request->details & PROFILE_PARENT)
-		find_parents(profile, command->parent_pattern ?: DEFAULT_PARENT_PATTERN);
+	profile_command__add_callers(command, profile);
 	if (command->explain_all)
 		explain__print_all(profile, stderr);
 	return profile;

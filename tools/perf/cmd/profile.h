@@ -20,6 +20,9 @@
 #include "util/profile/inlined.h"
 #include "util/view/source-files.h"
 
+/* Of --max-stack: deeper than any kernel allows, and shallow enough to print by recursion. */
+#define MAX_STACK_LIMIT 8192
+
 /* For --inline and --no-inline, which set an `enum inline_choice`. */
 option_setter option__set_inline;
 void option__clear_inline(void *target);
@@ -43,7 +46,8 @@ struct profile_command {
 };
 
 /*
- * Add the options that say where files are and which samples count: -f, -k, --symfs, --comms,
+ * Add the options that say where files are and which samples count: -f, -k, --kallsyms,
+ * --symfs, --comms,
  * --dsos, --symbols, --pid, --tid, --cpu, --time, --skid-correction and --demangle. The filters'
  * letters differ from command to command, so they come from the parser's `letters`.
  */
@@ -62,6 +66,9 @@ const struct string_list *profile_command__inputs(struct profile_command *comman
 
 /* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */
 struct profile *profile_command__collect(struct profile_command *command);
+
+/* Add what --inline and the key parent ask for. Collecting does it; a live snapshot needs it. */
+void profile_command__add_callers(const struct profile_command *command, struct profile *profile);
 
 /* If --explain was given, print that in place of the command's output and set the exit status. */
 bool profile_command__explain(const struct profile_command *command, struct profile *profile,

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "cmd/lacking.h"
 #include "ui/export.h"
 #include "ui/json/report.h"
 #include "ui/pprof/pprof.h"
@@ -11,8 +12,6 @@
 
 #define DEFAULT_SORT "comm,dso,symbol"
 #define BRANCH_HISTORY_SORT "srcline,symbol,dso"
-/* Deeper than any kernel allows, and shallow enough to print by recursion. */
-#define MAX_STACK_LIMIT 8192
 
 static int write_pprof(struct report_command *command)
 {
@@ -76,7 +75,7 @@ static int settle_format(struct report_command *command, const struct option_par
 										     "+");
 		options->sort = textbuf__text(&command->sort_with_parent);
 	}
-	if (report_format__init(format, options, error))
+	if (report_format__init_or_explain(format, options, error))
 		return -1;
 	if (command->excludes_other && !(format->details & PROFILE_PARENT))
 		return error__set(error,

@@ -13,18 +13,18 @@
 	"local_weight,mem,sym,dso,symbol_daddr,dso_daddr,snoop,tlb,locked,blocked,local_ins_lat,local_p_stage_cyc"
 
 #define REPORT_LACKING                                                                             \
-	"-D,--dump-raw-trace -I,--show-info -m,--modules -T,--threads --addr2line "                \
-	"--addr2line-style --demangle-kernel --disable-order --full-source-path "                  \
-	"--ignore-callees --ignore-vmlinux --kallsyms --latency --objdump --parallelism "          \
-	"--pretty --raw-trace --samples --show-on-off-events --show-ref-call-graph "               \
-	"--socket-filter --switch-off --switch-on --total-cycles --unwind-style --gtk"
+	"-D,--dump-raw-trace -I,--show-info -T,--threads --addr2line --addr2line-style "           \
+	"--disable-order --full-source-path --ignore-callees --ignore-vmlinux --latency "          \
+	"--objdump --parallelism --pretty --raw-trace --samples --show-on-off-events "             \
+	"--show-ref-call-graph --socket-filter --switch-off --switch-on --total-cycles "           \
+	"--unwind-style --gtk"
 
 #define REPORT_CONFIG_KEYS                                                                         \
 	"report.percent-limit=percent-limit report.children=children "                             \
 	"report.group=group report.skip-empty=skip-empty hist.percentage=percentage"
 
 /* mem report gives -p and -x to other options, so each command adds its own to these. */
-#define REPORT_LETTERS "c=comms C=cpu d=dsos S=symbols"
+#define REPORT_LETTERS "c=comms C=cpu d=dsos m=modules S=symbols"
 
 struct report_command {
 	struct profile_command profile;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "cmd/lacking.h"
 #include "lib/textbuf.h"
 
 static const char *const kind_names[KIND_OTHER] = { "hw", "sw", "trace", "raw", "break", "synth" };
@@ -11,6 +12,8 @@ static int refuse_field(const char *name, struct error *error)
 {
 	struct textbuf known __cleanup(textbuf__deinit) = { 0 };
 
+	if (lacking__check_fields(name, error))
+		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(field_rules); i++)
 		textbuf__printf(&known, "%s%s", i ? ", " : "", field_rules[i].name);
 	return error__set(error, "there is no field '%s' here; the fields are %s", name,

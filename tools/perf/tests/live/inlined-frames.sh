@@ -16,8 +16,8 @@ chains() {
 		sed -E 's/^\s*[0-9a-f]* //; s/shop:://g' | sort -u
 }
 "$PERF" script -F ip,sym | chains >ours
-/usr/bin/perf script -i perf.data -F ip,sym >script
-chains <script >theirs
+/usr/bin/perf script -i perf.data -F ip,sym >printed
+chains <printed >theirs
 expect_match 'sum \(inlined\) outer wrapper \(inlined\) main$' ours
 expect_same theirs ours
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Each option of upstream perf is ours too, or gets a message that we lack it
+# Each option of upstream perf is ours too, or is refused with its reason
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/../shell/lib/common.sh"
 
@@ -14,7 +14,9 @@ for command in annotate diff mem report script test; do
 		# The mistake that follows keeps the command from running. It may be taken for a value.
 		run_fails "$PERF" "${words[@]}" "$option" --mistake --mistake
 		head -n 1 err >message
-		grep -Eq -e 'mistake|upstream perf' message || echo "$command $option: $(cat message)"
+		grep -Eq -e 'mistake|left out here: |only its --no- form' message ||
+			{ [ "$command" = test ] && grep -q 'upstream perf' message; } ||
+			echo "$command $option: $(cat message)"
 	done
 done >problems
 expect_no_match . problems

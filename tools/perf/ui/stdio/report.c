@@ -11,6 +11,7 @@
 #include "ui/stdio/report-fields.h"
 #include "ui/stdio/text-filter.h"
 
+#define CLEAR_SCREEN "\033[H\033[2J"
 #define LEVEL_INDENT 3
 #define UTF8_TAIL_MASK 0xc0
 #define UTF8_TAIL 0x80
@@ -267,9 +268,11 @@ static void print_no_entry(struct table_printer *printer, const struct report_ro
 /* Gives whether it printed any. */
 static bool print_rows(struct table_printer *printer, const struct report_row *parent)
 {
+	u32 most =
+		parent->parent || !printer->style->max_rows ? UINT32_MAX : printer->style->max_rows;
 	bool printed = false;
 
-	for (u32 i = 0; i < parent->nr_rows; i++) {
+	for (u32 i = 0; i < MIN(parent->nr_rows, most); i++) {
 		const struct report_row *row = parent->rows[i];
 
 		if (row->is_below_limit)
@@ -377,4 +380,15 @@ void report_view__print(const struct report_view *view, const struct report_styl
 			view->format->details & PROFILE_TYPES ?
 				"To see the members of each type, try: perf annotate --data-type" :
 				"To see which fields were touched, try: perf report -s type,typeoff");
+}
+
+void report_view__print_live(const struct report_view *view, const struct report_style *style,
+			     bool clears, FILE *out)
+{
+	fputs(clears ? CLEAR_SCREEN : "", out);
+	vec__for_each(table, &view->tables)
+		print_table(view, table, style, out);
+	if (!style->table.quiet)
+		guesses__print_line(profile__total(view->profile), out);
+	fflush(out);
 }

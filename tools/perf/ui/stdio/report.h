@@ -15,10 +15,15 @@ struct report_style {
 	bool is_weighed;	/* by latency */
 	const char *sort_order; /* shown if so, unless NULL */
 	bool shows_recording_header;
+	unsigned int max_rows; /* of each table, counting only its first level; 0: all */
 };
 
 /* Print the header, each table with its call graphs, and the closing tip. */
 void report_view__print(const struct report_view *view, const struct report_style *style,
 			FILE *out);
+
+/* For `perf top`: only the tables. With `clears`, they replace what the terminal shows. */
+void report_view__print_live(const struct report_view *view, const struct report_style *style,
+			     bool clears, FILE *out);
 
 #endif

@@ -247,17 +247,29 @@ static int canonical_key(const struct browser *browser, int key)
 	return key;
 }
 
-int browser__read_key(struct browser *browser)
+static int next_key(struct browser *browser, bool waits)
 {
 	int key;
 
 	do {
 		draw(browser);
+		if (!waits && !screen__has_key(browser->screen))
+			return PRESS_NOTHING;
 		key = canonical_key(browser, screen__read_key(browser->screen));
 		if (key != PRESS_NOTHING)
 			*browser->notice.message = '\0';
 	} while (handle_motion(browser, key) || handle_command(browser, key));
 	return key;
+}
+
+int browser__read_key(struct browser *browser)
+{
+	return next_key(browser, true);
+}
+
+int browser__poll_key(struct browser *browser)
+{
+	return next_key(browser, false);
 }
 
 struct text_page {

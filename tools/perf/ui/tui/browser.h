@@ -54,6 +54,9 @@ struct browser {
 /* The next key that is the owner's to handle, or BROWSER_CLOSED. */
 int browser__read_key(struct browser *browser);
 
+/* Likewise, but it returns PRESS_NOTHING when it would have to wait for a key. */
+int browser__poll_key(struct browser *browser);
+
 /* Put the cursor on a row, and that in the middle unless it was well in sight. */
 void browser__go_to(struct browser *browser, size_t row);
 

@@ -65,4 +65,13 @@ void report_page__toggle(struct report_page *page, bool with_descendants);
 /* Fold every row and frame, or unfold them. */
 void report_page__fold_all(struct report_page *page, bool unfolds);
 
+/* These are in report.c. */
+
+/* Build the page for one of the view's tables, and make its events those of the other screens. */
+void report_page__show_table(struct report_page *page, size_t index);
+/* Likewise for the table that matters most. */
+void report_page__open(struct report_page *page);
+/* Do what a key says. One that opens another screen returns when that is closed. */
+void report_page__handle_key(struct report_page *page, int key);
+
 #endif

@@ -140,7 +140,7 @@ static void print_headers(const void *context, FILE *out)
 		recording__print_header(*recording, out);
 }
 
-static void show_table(struct report_page *page, size_t index)
+void report_page__show_table(struct report_page *page, size_t index)
 {
 	const struct report_table *table;
 
@@ -164,12 +164,20 @@ static size_t main_table(const struct report_page *page)
 	return 0;
 }
 
+void report_page__open(struct report_page *page)
+{
+	report_page__show_table(page, 0);
+	if (main_table(page))
+		report_page__show_table(page, main_table(page));
+}
+
 static void switch_table(struct report_page *page, bool backwards)
 {
 	size_t count = page->view.tables.len;
 
 	if (count > 1)
-		show_table(page, (page->table_index + (backwards ? count - 1 : 1)) % count);
+		report_page__show_table(page,
+					(page->table_index + (backwards ? count - 1 : 1)) % count);
 	else
 		browser__notice(&page->browser, "There is no other event");
 }
@@ -219,7 +227,7 @@ static void handle_line_key(struct report_page *page, int key)
 		toggle_zoom(page, key);
 }
 
-static void handle_key(struct report_page *page, int key)
+void report_page__handle_key(struct report_page *page, int key)
 {
 	if (key == PRESS_TAB || key == PRESS_BACK_TAB)
 		switch_table(page, key == PRESS_BACK_TAB);
@@ -260,10 +268,8 @@ int tui__report(const struct tui_request *request, const struct report_format *f
 	if (tui__start(&tui, request))
 		return EXIT_FAILURE;
 	page.browser.screen = tui.screen;
-	show_table(&page, 0);
-	if (main_table(&page))
-		show_table(&page, main_table(&page));
+	report_page__open(&page);
 	while ((key = browser__read_key(&page.browser)) != BROWSER_CLOSED)
-		handle_key(&page, key);
+		report_page__handle_key(&page, key);
 	return EXIT_SUCCESS;
 }

@@ -262,3 +262,27 @@ int screen__read_key(struct screen *screen)
 	}
 	return PRESS_HANGUP;
 }
+
+bool screen__has_key(struct screen *screen)
+{
+	wint_t key;
+	int kind = get_wch(&key);
+
+	if (kind == KEY_CODE_YES)
+		ungetch((int)key);
+	else if (kind != ERR)
+		unget_wch((wchar_t)key);
+	return kind != ERR || screen->is_gone;
+}
+
+int screen__wait(struct screen *screen, int fd, int timeout_ms, bool *has_input)
+{
+	struct pollfd fds[] = { { fd, POLLIN, 0 }, { fileno(screen->keyboard), POLLIN, 0 } };
+	const struct timespec timeout = { timeout_ms / 1000, timeout_ms % 1000 * 1000000L };
+	int count = ppoll(fds, ARRAY_SIZE(fds), timeout_ms < 0 ? NULL : &timeout,
+			  &screen->usual_signals);
+
+	screen->is_gone |= fds[1].revents & ~POLLIN;
+	*has_input = count < 0 || fds[1].revents;
+	return fds[0].revents;
+}

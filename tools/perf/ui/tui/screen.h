@@ -76,6 +76,14 @@ int screen__height(const struct screen *screen);
 bool screen__draw(struct screen *screen, int row, const struct styled_line *line, int skip,
 		  bool is_selected);
 
+/* Show what has been drawn, and say whether screen__read_key() would return at once. */
+bool screen__has_key(struct screen *screen);
+/*
+ * Wait until `fd` (unless -1) has an event, a key or a resize comes, or the time is up (unless -1).
+ * Returns poll()'s events for `fd`, and sets `*has_input` for a key, a resize or a hang-up.
+ */
+int screen__wait(struct screen *screen, int fd, int timeout_ms, bool *has_input);
+
 /* Show what has been drawn, and wait for a key. */
 int screen__read_key(struct screen *screen);
 

@@ -10,7 +10,7 @@
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 13
 
-static void drop_models(struct tui *tui)
+void tui__drop_views(struct tui *tui)
 {
 	code_profile__deinit(&tui->code);
 	advice__destroy(tui->advice);
@@ -41,7 +41,7 @@ void tui__show_events(struct tui *tui, u32 first, u32 count)
 		.skip_empty = skip_empty,
 	};
 
-	drop_models(tui);
+	tui__drop_views(tui);
 	tui->first_event = first;
 	tui->nr_events = count;
 	code_profile__init(&tui->code, tui->profile, first, count, skip_empty);
@@ -97,7 +97,7 @@ void tui__deinit(struct tui *tui)
 {
 	if (tui->screen)
 		screen__destroy(tui->screen);
-	drop_models(tui);
+	tui__drop_views(tui);
 	source_files__deinit(&tui->reader.files);
 }
 

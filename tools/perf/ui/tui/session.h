@@ -49,6 +49,8 @@ int tui__start(struct tui *tui, const struct tui_request *request);
 
 /* Make the views again for this run of the profile's events. Pointers into the old ones die. */
 void tui__show_events(struct tui *tui, u32 first, u32 count);
+/* Free the views, which point into the profile. */
+void tui__drop_views(struct tui *tui);
 /* Go round to the next or the previous events that have samples. False if there are no others. */
 bool tui__switch_events(struct tui *tui, bool backwards);
 

@@ -8,6 +8,11 @@
 #define HEX 16
 #define SMALLEST_PAGE 4096
 
+static bool has_type(const char *after_address)
+{
+	return after_address[0] == ' ' && after_address[1] && after_address[2] == ' ';
+}
+
 /* "ADDRESS TYPE NAME", and for a module's symbol a tab and "[MODULE]". */
 static void add_kallsyms_line(struct object *object, char *line, const char *module)
 {
@@ -18,7 +23,7 @@ static void add_kallsyms_line(struct object *object, char *line, const char *mod
 	int type;
 
 	/* Without the privilege to see them, all addresses read as 0. */
-	if (!symbol.address || rest[0] != ' ' || !rest[1] || rest[2] != ' ')
+	if (!symbol.address || !has_type(rest))
 		return;
 	if (owner)
 		*owner++ = '\0';
@@ -58,4 +63,24 @@ bool object__load_kallsyms(struct object *object, const char *path, const char *
 		object->has_anchor = true;
 	}
 	return count;
+}
+
+int kallsyms__check(const char *path, struct error *error)
+{
+	struct error cause;
+	struct line_reader lines = { .file = regular_file__fopen(path, &cause) };
+	bool has_symbol = false;
+
+	if (!lines.file)
+		return error__set(error, "%s: %s", path, cause.message);
+	for (char *line; !has_symbol && (line = line_reader__next(&lines));)
+		has_symbol = strtoull(line, &line, HEX) && has_type(line);
+	if (line_reader__close(&lines, &cause))
+		return error__set(error, "%s: %s", path, cause.message);
+	return has_symbol ?
+		       0 :
+		       error__set(
+			       error,
+			       "%s has no symbol with an address; copy /proc/kallsyms as root, on the recorded machine",
+			       path);
 }

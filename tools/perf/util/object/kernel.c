@@ -205,7 +205,9 @@ bool kernel__load_kallsyms(struct object *object)
 	char *owner __autofree = is_module ? xasprintf("[%s]", name) : NULL;
 
 	/* The copies first: the kernel takes far longer to write the list than we do to read it. */
-	return kernel__load_recorded_kallsyms(object, owner) ||
+	return (object->search.kallsyms &&
+		object__load_kallsyms(object, object->search.kallsyms, owner)) ||
+	       kernel__load_recorded_kallsyms(object, owner) ||
 	       (!is_module && load_cached_kallsyms(object)) ||
 	       (kernel__is_running(object) && object__load_kallsyms(object, LIVE_KALLSYMS, owner));
 }

@@ -29,7 +29,11 @@ struct object_search {
 	const char *symfs;
 	const char *buildid_dir;
 	const char *vmlinux;
+	const char *kallsyms; /* a copy of the recorded /proc/kallsyms, for what has no file */
 };
+
+/* Fails, with the cause and remedy, unless the file is a list that `kallsyms` can use. */
+int kallsyms__check(const char *path, struct error *error);
 
 enum object_kind {
 	OBJECT_USER,

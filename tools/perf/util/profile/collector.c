@@ -383,7 +383,8 @@ static int collect_sample(void *context, const struct sample *sample)
 	if (collector->has_filters &&
 	    !sample_filter__accepts_thread(&collector->filter, sample->thread))
 		count_sample(collector, sample, &event_of(collector, sample)->unfiltered);
-	else if (sample__is_plain(sample, request->details) && !request->weigh_by_latency)
+	else if (sample__is_plain(sample, request->details) && !request->weigh_by_latency &&
+		 !request->wait)
 		count_in_cache(collector, sample);
 	else
 		count_in_entry(collector, sample);
@@ -395,6 +396,14 @@ static void report_progress(void *context, size_t done, size_t total)
 	const struct profile_request *request = ((struct collector *)context)->request;
 
 	request->progress(request->progress_context, "Reading samples", done, total);
+}
+
+static int wait_for_input(void *context, int fd)
+{
+	struct collector *collector = context;
+
+	match_new_events(collector);
+	return collector->request->wait(collector->request->wait_context, collector->profile, fd);
 }
 
 static void add_losses(struct collector *collector)
@@ -427,6 +436,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 		.context = &collector,
 		.sample = collect_sample,
 		.progress = request->progress ? report_progress : NULL,
+		.wait = request->wait ? wait_for_input : NULL,
 		.skip_aux = request->skip_aux,
 		.unwind = request->details & (PROFILE_CALL_CHAIN | PROFILE_TYPES),
 	};
@@ -438,6 +448,8 @@ static int read_recording(struct profile *profile, const struct profile_request 
 	collector.cache = (void *)(cache_memory + -(uintptr_t)cache_memory %
 							  sizeof(struct cache_slot)); /* aligned */
 	result = trace__read_recording(collector.recording, &options, &request->itrace, error);
+	if (!result && request->wait)
+		result = wait_for_input(&collector, -1);
 	for (size_t i = 0; i < NR_CACHE_SLOTS; i++)
 		cache_slot__flush(&collector.cache[i], profile);
 	match_new_events(&collector);

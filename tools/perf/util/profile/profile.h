@@ -37,6 +37,8 @@ enum profile_detail {
 	PROFILE_PARENT = 1 << 17, /* the caller must set it after collecting: see parents.h */
 };
 
+struct profile;
+
 struct profile_request {
 	const char *const *inputs; /* events of the same name, and equal types, are merged */
 	size_t nr_inputs;
@@ -58,6 +60,12 @@ struct profile_request {
 	/* Optional; called now and then on the caller's thread. */
 	void (*progress)(void *context, const char *stage, size_t done, size_t total);
 	void *progress_context;
+	/*
+	 * Optional; as in `struct read_options`, and once more after the last sample, with `fd` at
+	 * -1. `so_far` is unfinished: see live.h.
+	 */
+	int (*wait)(void *context, struct profile *so_far, int fd);
+	void *wait_context;
 };
 
 struct profile_event {

@@ -38,6 +38,11 @@ struct read_options {
 	int (*sample)(void *context, const struct sample *sample);
 	/* Called now and then; `total` is 0 for a pipe. Optional. */
 	void (*progress)(void *context, size_t done, size_t total);
+	/*
+	 * For a live view: called before each read of a pipe, with all that has come so far
+	 * handled. It returns 0 once `fd` can be read, or -1 to stop. Optional.
+	 */
+	int (*wait)(void *context, int fd);
 	/* Gets each record of task-events.h, in its place among the samples. Optional. */
 	void (*task_event)(void *context, const struct task_event *event);
 

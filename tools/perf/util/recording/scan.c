@@ -279,6 +279,9 @@ int recording__scan(struct recording *recording, struct source *source)
 			return -1;
 		if (source->pipe < 0)
 			return scan_partial_record(recording, source);
+		if (recording->options->wait &&
+		    recording->options->wait(recording->options->context, source->pipe))
+			return -1;
 		if (source__read_more(source, &recording->storage, recording->error) < 0)
 			return -1;
 	}

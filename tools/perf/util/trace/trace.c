@@ -33,6 +33,13 @@ static void relay_task_event(void *context, const struct task_event *event)
 	consumer->task_event(consumer->context, event);
 }
 
+static int relay_wait(void *context, int fd)
+{
+	const struct read_options *consumer = ((struct lbr_relay *)context)->consumer;
+
+	return consumer->wait(consumer->context, fd);
+}
+
 static void relay_progress(void *context, size_t done, size_t total)
 {
 	const struct read_options *consumer = ((struct lbr_relay *)context)->consumer;
@@ -120,6 +127,7 @@ int trace__read_recording(struct recording *recording, const struct read_options
 		own.context = &relay;
 		own.sample = relay_sample;
 		own.progress = options->progress ? relay_progress : NULL;
+		own.wait = options->wait ? relay_wait : NULL;
 		own.task_event = options->task_event ? relay_task_event : NULL;
 	}
 	result = recording__read(recording, &own, error);

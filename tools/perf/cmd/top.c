@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/top.h"
+
+#include <math.h>
+#include <poll.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cmd/lacking.h"
+#include "cmd/recorder.h"
+#include "ui/tui/live.h"
+#include "util/profile/collector.h"
+#include "util/profile/live.h"
+#include "util/recording/recording.h"
+
+/*
+ * The reader keeps every thread, file and address that it has seen. Past this many records of
+ * threads and mappings, or entries, both it and the recorder are started afresh.
+ */
+#define MAX_KEPT 200000
+/* Without frame pointers, nearly every sample has a new and long chain of stray addresses. */
+#define MAX_KEPT_WITH_CHAINS 30000
+/* Lost records may have been mappings, which a new recorder lists again; but not all the time. */
+#define SECONDS_BEFORE_RENEWAL 10
+
+enum ending {
+	ENDING_ERROR, /* the collector failed, and has said why */
+	ENDING_RENEWAL,
+	ENDING_RECORDER,
+	ENDING_NO_SAMPLES, /* the recorder ended before there was anything to show */
+	ENDING_QUIT,
+	ENDING_NO_SCREEN,
+};
+
+struct top {
+	struct top_command *command;
+	struct terminal *terminal;
+	struct report_format format;
+	struct live_controls controls;
+	bool has_printed_samples;
+	struct tui_live *tui; /* NULL with --stdio, and before the first refresh */
+
+	/* Of the recorder that is running. */
+	struct fading_counts counts;
+	struct profile *snapshot;
+	double started_at, next_refresh;
+	u64 nr_records_at_start; /* those that describe what was running */
+	enum ending ending;
+};
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static u64 nr_kept_records(const struct profile *so_far)
+{
+	const u64 *records = recording__counts(so_far->recordings.items[0])->records;
+
+	return records[PERF_RECORD_FORK] + records[PERF_RECORD_COMM] + records[PERF_RECORD_MMAP] +
+	       records[PERF_RECORD_MMAP2];
+}
+
+static bool needs_renewal(const struct top *top, const struct profile *so_far)
+{
+	return top->snapshot && now() > top->started_at + SECONDS_BEFORE_RENEWAL &&
+	       (so_far->entries.len >
+			(so_far->details & PROFILE_CALL_CHAIN ? MAX_KEPT_WITH_CHAINS : MAX_KEPT) ||
+		nr_kept_records(so_far) - top->nr_records_at_start > MAX_KEPT ||
+		recording__counts(so_far->recordings.items[0])->lost_records);
+}
+
+static bool keeps_sample(const struct key_source *source, const void *context)
+{
+	const struct top_command *command = context;
+
+	return source->code->level == 'k' ? !command->hides_kernel : !command->hides_user;
+}
+
+static void print(struct top *top)
+{
+	struct report_view view;
+
+	report_view__init(&view, top->snapshot, &top->format, &top->command->view);
+	report_view__print_live(&view, &top->command->style, top->terminal->is_interactive, stdout);
+	report_view__deinit(&view);
+	/* Why samples are unknown: with each table where that replaces the last, and else once. */
+	if (top->terminal->is_interactive || !top->has_printed_samples)
+		profile_command__print_notes(&top->command->profile, top->snapshot);
+	top->has_printed_samples |= top->snapshot->entries.len != 0;
+}
+
+/* Returns -1 if there is nowhere to show it. */
+static int refresh(struct top *top, struct profile *so_far)
+{
+	struct top_command *command = top->command;
+	struct profile *last = top->snapshot;
+
+	if (!last)
+		top->nr_records_at_start = nr_kept_records(so_far);
+	top->snapshot = fading_counts__snapshot(&top->counts, so_far, top->controls.forgets,
+						command->profile.request.nr_threads);
+	profile_command__add_callers(&command->profile, top->snapshot);
+	/* An idle target still gets its titles. */
+	command->view.keep_empty_events = !top->snapshot->entries.len;
+	if (!command->code.tui)
+		print(top);
+	else if (top->tui)
+		tui_live__show(top->tui, top->snapshot, &command->view);
+	else
+		top->tui = tui_live__create(
+			&(struct tui_request){ top->snapshot, &command->code, top->terminal },
+			&top->format, &command->view, &command->style.call_graph);
+	snapshot__destroy(last);
+	top->next_refresh = now() + command->delay;
+	return (command->code.tui ? !top->tui : ferror(stdout)) ? -1 : 0;
+}
+
+static int end(struct top *top, enum ending ending)
+{
+	top->ending = ending;
+	return -1;
+}
+
+/* Returns poll()'s events for `fd`, which may be -1 on a screen, to wait for the keys alone. */
+static int wait_and_handle_keys(struct top *top, int fd, int timeout_ms)
+{
+	struct pollfd input = { fd, POLLIN, 0 };
+
+	if (top->tui && top->snapshot)
+		return tui_live__wait(top->tui, fd, timeout_ms, &top->controls);
+	poll(&input, 1, timeout_ms);
+	return input.revents;
+}
+
+/* The target has exited. What it left stays on the screen. */
+static int finish(struct top *top, struct profile *so_far)
+{
+	if (!top->snapshot && !so_far->entries.len)
+		return end(top, ENDING_NO_SAMPLES);
+	if (refresh(top, so_far))
+		return end(top, ENDING_NO_SCREEN);
+	top->controls.has_ended = true;
+	while (top->tui && !top->controls.has_quit)
+		wait_and_handle_keys(top, -1, -1);
+	return end(top, ENDING_RECORDER);
+}
+
+static int wait_for_samples(void *context, struct profile *so_far, int fd)
+{
+	struct top *top = context;
+
+	if (fd < 0)
+		return finish(top, so_far);
+	while (!top->controls.has_quit) {
+		bool is_paused = top->controls.is_paused;
+		double left = top->next_refresh - now();
+		int events;
+
+		if (!is_paused && left <= 0 && so_far->events.len) {
+			if (needs_renewal(top, so_far))
+				return end(top, ENDING_RENEWAL);
+			if (refresh(top, so_far))
+				return end(top, ENDING_NO_SCREEN);
+			continue;
+		}
+		/* A pause can last for hours, so nothing is read: the kernel drops what does not
+		 * fit. */
+		events = wait_and_handle_keys(top, is_paused ? -1 : fd,
+					      is_paused || left <= 0 ? -1 : (int)ceil(left * 1000));
+		if (events)
+			return 0;
+	}
+	return end(top, ENDING_QUIT);
+}
+
+/* One recorder's life. Returns -1, with the error set, if it or the collector failed. */
+static int record_and_show(struct top *top, const struct perf_context *context, struct error *error)
+{
+	struct profile_request *request = &top->command->profile.request;
+	struct recorder recorder;
+	struct pollfd output;
+
+	if (recorder__start(&recorder, context, &top->command->record_arguments, error))
+		return -1;
+	dup2(recorder.pipe, STDIN_FILENO); /* the TUI then takes its keys from /dev/tty */
+	top->started_at = now();
+	top->next_refresh = top->started_at + MIN(top->command->delay, 1);
+	top->ending = ENDING_ERROR;
+	output = (struct pollfd){ recorder.pipe, POLLIN, 0 };
+
+	profile__destroy(profile__collect(request, error));
+	if (top->tui)
+		tui_live__drop_profile(top->tui);
+	snapshot__destroy(top->snapshot);
+	top->snapshot = NULL;
+	fading_counts__deinit(&top->counts);
+	poll(&output, 1, 0);
+	if (recorder__stop(&recorder, output.revents & POLLHUP, error))
+		return -1;
+	if (top->ending == ENDING_NO_SAMPLES)
+		return error__set(
+			error,
+			"the target ended before it had any samples; to profile a short run, use perf record");
+	return top->ending == ENDING_ERROR ? -1 : 0;
+}
+
+int top_command__run(struct top_command *command, struct perf_context *context)
+{
+	static const char *const standard_input[] = { "-" };
+	struct top top = { .command = command,
+			   .terminal = &context->terminal,
+			   .controls.forgets = command->zero };
+	struct profile_request *request = &command->profile.request;
+	struct error error;
+	int result;
+
+	if (report_format__init_or_explain(&top.format, &command->format, &error))
+		return message__usage("%s", error.message);
+	request->details = top.format.details |
+			   (command->has_call_chains ? PROFILE_CALL_CHAIN : 0) |
+			   (command->code.tui ? PROFILE_THREAD | PROFILE_COMM : 0);
+	request->inputs = standard_input;
+	request->nr_inputs = 1;
+	request->wait = wait_for_samples;
+	request->wait_context = &top;
+	command->view.keeps = keeps_sample;
+	command->view.keeps_context = command;
+	command->view.short_names = command->code.short_names;
+	command->view.verbose = command->profile.verbose;
+	command->style.filters = &request->filters;
+	command->style.table.quiet = command->profile.quiet;
+	command->style.table.palette = terminal__palette(top.terminal);
+	command->style.table.aligns_all = true;
+	do
+		result = record_and_show(&top, context, &error);
+	while (!result && top.ending == ENDING_RENEWAL);
+	tui_live__destroy(top.tui);
+	if (result)
+		return message__fail("%s", error.message);
+	return top.ending == ENDING_NO_SCREEN ? EXIT_FAILURE : EXIT_SUCCESS;
+}
