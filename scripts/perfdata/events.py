@@ -60,6 +60,7 @@ class Event:
     branch_sample_type: int = 0
     regs_user: int = 0
     stack_user: int = 0
+    regs_intr: int = 0
     other_ids: list[int] = field(default_factory=list)
 
     @classmethod
@@ -85,8 +86,8 @@ class Event:
         bits = [(self.precise_ip, 2) if name == "precise_ip" else (int(name in self.flags), 1)
                 for name in FLAGS if name != "-"]
         breakpoint_type = BREAKPOINT_READ_WRITE if self.type == BREAKPOINT else 0
-        attr = struct.pack(order + "IIQQQQQIIQQQQI", self.type, size, self.config, self.period,
+        attr = struct.pack(order + "IIQQQQQIIQQQQI4xQ", self.type, size, self.config, self.period,
                            self.fields, self.read_format, pack_bit_fields(bits, order == ">"), 0,
                            breakpoint_type, self.config1, self.config2, self.branch_sample_type,
-                           self.regs_user, self.stack_user)
+                           self.regs_user, self.stack_user, self.regs_intr)
         return attr.ljust(size, b"\0")[:size]

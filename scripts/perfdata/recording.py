@@ -165,6 +165,7 @@ class Recording(container.Contents):
             member.fields |= event.fields
             member.read_format |= READ_GROUP
         event.regs_user |= sum(1 << number for number in sample.regs or ())
+        event.regs_intr |= sum(1 << number for number in sample.interrupt_regs or ())
         event.stack_user = max(event.stack_user, -(-len(sample.stack or b"") // 8) * 8)
 
     def aux_info(self, kind: int, *private: int) -> None:

@@ -110,6 +110,7 @@ class Sample(Origin):
     hw_index: int = 0
     regs: dict[int, int] | None = None  # by perf's register number
     stack: bytes | None = None
+    interrupt_regs: dict[int, int] | None = None
     weight: int | None = None
     instruction_latency: int | None = None
     data_src: int | None = None
@@ -120,7 +121,7 @@ class Sample(Origin):
                  Field.RAW: self.raw, Field.BRANCH_STACK: self.branches, Field.REGS_USER: self.regs,
                  Field.STACK_USER: self.stack, Field.WEIGHT: self.weight,
                  Field.WEIGHT_STRUCT: self.instruction_latency, Field.DATA_SRC: self.data_src,
-                 Field.PHYS_ADDR: self.phys_addr}
+                 Field.PHYS_ADDR: self.phys_addr, Field.REGS_INTR: self.interrupt_regs}
         return Field(sum(field for field, value in given.items() if value is not None))
 
     def _pack_counts(self, order: str) -> bytes:
@@ -143,11 +144,14 @@ class Sample(Origin):
             values += [branch.source, branch.target, pack_bit_fields(flags, order == ">")]
         return words(order, *values)
 
+    @staticmethod
+    def _regs_words(regs: dict[int, int] | None, mask: int) -> list[int]:
+        if not regs:
+            return [0]
+        return [REGS_ABI_64, *(regs.get(number, 0) for number in range(64) if mask >> number & 1)]
+
     def _pack_regs(self, order: str) -> bytes:
-        if not self.regs:
-            return words(order, 0)
-        return words(order, REGS_ABI_64, *(self.regs.get(number, 0) for number in range(64)
-                                           if self.event.regs_user >> number & 1))
+        return words(order, *self._regs_words(self.regs, self.event.regs_user))
 
     def _pack_stack(self, order: str) -> bytes:
         if not self.stack:
@@ -173,8 +177,10 @@ class Sample(Origin):
                             (Field.STACK_USER, self._pack_stack)):
             if field in fields:
                 body += pack(order)
-        last = {Field.WEIGHT: self.weight,
-                Field.WEIGHT_STRUCT: (self.weight or 0) | (self.instruction_latency or 0) << 32,
-                Field.DATA_SRC: self.data_src, Field.PHYS_ADDR: self.phys_addr}
-        body += words(order, *(value or 0 for field, value in last.items() if field in fields))
+        last = {Field.WEIGHT: [self.weight or 0],
+                Field.WEIGHT_STRUCT: [(self.weight or 0) | (self.instruction_latency or 0) << 32],
+                Field.DATA_SRC: [self.data_src or 0],
+                Field.REGS_INTR: self._regs_words(self.interrupt_regs, self.event.regs_intr),
+                Field.PHYS_ADDR: [self.phys_addr or 0]}
+        body += b"".join(words(order, *values) for field, values in last.items() if field in fields)
         return pack_record(order, RecordType.SAMPLE, self.misc, body)

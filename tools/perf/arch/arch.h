@@ -36,8 +36,13 @@ struct sampled_registers {
 	u8 pc;
 	/* perf's number for each DWARF register. The first `nr_alike` have one number in both. */
 	u8 nr_alike, of_dwarf[UNWIND_REGISTERS];
-	u8 link;	     /* perf's number for the link register, if there is one */
-	bool chain_has_link; /* the kernel puts that register second in every call chain */
+	u8 link;	       /* perf's number for the link register, if there is one */
+	u8 nr_general;	       /* the registers that hold addresses, from DWARF's number 0 on */
+	bool ignores_top_byte; /* of a data address, so that it may hold a tag */
+	bool chain_has_link;   /* the kernel puts that register second in every call chain */
+	u8 flags;	       /* perf's number for the condition flags, if there is a `may_jump` */
+	/* Optional. False only if the direct jump at `bytes` is not taken under these flags. */
+	bool (*may_jump)(const u8 *bytes, u64 flags);
 	u64 signature_bits; /* of a return address on the stack, which are no part of the address */
 };
 

@@ -74,6 +74,15 @@ enum mem_segment {
 	SEGMENT_CPU,	/* relative to this CPU's area: %gs */
 };
 
+/* How far base + index * scale + displacement is the address to the bit. */
+enum address_form {
+	ADDRESS_PLAIN,
+	ADDRESS_UNSIGNED_INDEX, /* only the low 32 bits of the index count */
+	ADDRESS_SIGNED_INDEX,
+	ADDRESS_IRREGULAR, /* something else has a part in it, such as a bit's number in a register
+			    */
+};
+
 /* `size` bytes at segment + base + index * scale + displacement. `lea` and `nop` have none. */
 struct mem_operand {
 	s64 displacement;
@@ -82,6 +91,7 @@ struct mem_operand {
 	u8 scale;
 	u8 segment;
 	u8 flags;
+	u8 form; /* enum address_form */
 };
 
 /*

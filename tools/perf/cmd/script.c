@@ -88,6 +88,9 @@ static int print_sample(void *context, const struct sample *sample)
 
 	if (!is_in_graph(script, sample) || !fields || !passes_filters(script, sample))
 		return 0;
+	if (fields & (FIELD(ADDR) | FIELD(TYPE) | FIELD(TYPEOFF)))
+		script->line.sample = sample = sample__compute_address(
+			sample, &script->address_finder, script->request.skid_choice);
 	script_line__format(&script->line, script_types__text(&script->types, sample, fields));
 	script->nr_printed++;
 	return script_line__print(&script->line, stdout);
@@ -215,6 +218,7 @@ int script__run(struct script *script, struct terminal *terminal)
 	status = run(script, terminal, recording);
 	u64map__deinit(&script->graph_depths);
 	script_types__deinit(&script->types);
+	address_finder__destroy(script->address_finder);
 	script_line__deinit(&script->line);
 	sample_filter__deinit(&script->filter);
 	recording__close(recording);

@@ -20,6 +20,7 @@ struct script {
 	struct sample_filter filter;
 	struct script_line line;
 	struct script_types types;
+	struct address_finder *address_finder;
 	struct progress progress;
 	struct u64map
 		graph_depths; /* by thread: 1 + the depth at which it entered a listed function */

@@ -54,16 +54,22 @@ void events__print_skid_note(const struct profile *profile, u32 first_event, u32
 			     FILE *out)
 {
 	bool is_corrected = false, is_time = false;
+	struct profile_event sum = { 0 };
 
 	for (u32 i = first_event; i < first_event + nr_events; i++) {
 		const struct profile_event *event = &profile->events.items[i];
 
 		is_corrected |= event->nr_skid_corrected != 0;
 		is_time |= event->nr_skid_corrected && event->is_clock;
+		sum.nr_touching += event->nr_touching;
+		sum.nr_computed_addresses += event->nr_computed_addresses;
 	}
 	if (is_corrected)
 		fputs("# Skid correction is on: types are those of the instruction before each sample (--no-skid-correction)\n",
 		      out);
 	if (is_time)
 		fputs("# These figures are time, not cache misses\n", out);
+	if (sum.nr_touching)
+		fprintf(out, "# " COMPUTED_ADDRESSES_NOTE "\n",
+			percent_of(sum.nr_computed_addresses, sum.nr_touching));
 }

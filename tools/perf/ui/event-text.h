@@ -19,7 +19,11 @@ void events__add_title(const struct profile_event *const *events, size_t count, 
 void events__add_summary(const struct profile_event *const *events, size_t count,
 			 struct textbuf *text);
 
-/* Print "# ..." lines on the skid correction, if it moved any sample of these events. */
+/* A format that takes the percentage. */
+#define COMPUTED_ADDRESSES_NOTE                                                                    \
+	"Data addresses are computed from registers, for %.1f%% of the samples that touch memory"
+
+/* Print "# ..." lines on the skid correction and on computed addresses, if these events had any. */
 void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
 			     FILE *out);
 

@@ -228,6 +228,15 @@
 /* Calls that --stitch-lbr adds from earlier samples. Those further out are left off. */
 #define MAX_STITCHED_CALLS 1024
 
+/* Data addresses from registers: util/addresses/ */
+
+/* Instructions that are searched for the value of an overwritten register. Then there is none. */
+#define MAX_ADDRESS_HISTORY 12
+/* Jumps to one instruction that the sampled flags may rule out. With more, it has no address. */
+#define MAX_RIVAL_JUMPS 4
+/* Pieces that one function is split into. With more, its late samples have no address. */
+#define MAX_FUNCTION_PARTS 8
+
 /* Profiles, views and advice: util/profile/, util/view/, util/advice/ */
 
 /* Keys and figures in one report. Each is listed once, and there are fewer than this in all. */

@@ -26,7 +26,7 @@ def in_order(numbers):
 
 MACHINES = {
     "x86_64": Machine("x86_64-linux-gnu", "qemu-x86_64",
-                      in_order([*range(8), *range(16, 24), 8]), 8, r"call", r"ret"),
+                      in_order([*range(8), *range(16, 24), 8, 9]), 8, r"call", r"ret"),
     "aarch64": Machine("aarch64-linux-gnu", "qemu-aarch64", in_order(range(33)), 32,
                        r"bl |blr", r"ret"),
     # After the general registers come nip, msr, 4 bytes of cr, lr and ctr.
@@ -39,7 +39,7 @@ MACHINES = {
 class State(NamedTuple):
     """Just before an instruction runs."""
     pc: int
-    text: str  # as objdump prints it; empty outside the program itself
+    text: str  # as objdump prints it
     regs: dict[int, int]
     callers: tuple[int, ...]  # the return addresses of the calls that have not returned
 
@@ -53,17 +53,21 @@ def build(arch, source, *flags, compiler=None):
     return Binary("stepped")
 
 
+def disassemble(binary):
+    """The text of each instruction, by its address."""
+    listing = subprocess.check_output([MACHINES[binary.arch].target + "-objdump", "-d",
+                                       "--no-show-raw-insn", binary.path], text=True)
+    return {int(address, 16): " ".join(text.split())
+            for address, text in re.findall(r"^ *([0-9a-f]+):\t(.*)", listing, re.M)}
+
+
 class Stepper:
     """`with Stepper(binary) as stepper`, iterate over it, and call word() at any state."""
 
-    def __init__(self, binary, *arguments, bias=0):
+    def __init__(self, binary):
         self.machine = MACHINES[binary.arch]
-        listing = subprocess.check_output([self.machine.target + "-objdump", "-d",
-                                           "--no-show-raw-insn", binary.path], text=True)
-        self.texts = {bias + int(address, 16): " ".join(text.split())
-                      for address, text in re.findall(r"^ *([0-9a-f]+):\t(.*)", listing, re.M)}
-        self.qemu = subprocess.Popen([self.machine.qemu, "-L", "/usr/" + self.machine.target,
-                                      "-g", "stub", binary.path, *arguments])
+        self.texts = disassemble(binary)
+        self.qemu = subprocess.Popen([self.machine.qemu, "-g", "stub", binary.path])
         self.socket = socket.socket(socket.AF_UNIX)
         while self.socket.connect_ex("stub"):
             assert self.qemu.poll() is None, "qemu did not start"
@@ -104,10 +108,10 @@ class Stepper:
                     for number, offset in self.machine.registers.items()}
             pc = regs[self.machine.pc]
             if re.match(self.machine.call, before.text):
-                callers = (following.get(before.pc, 0), *callers)
+                callers = (following[before.pc], *callers)
             elif re.match(self.machine.ret, before.text) and callers[:1] == (pc,):
                 callers = callers[1:]
-            before = State(pc, self.texts.get(pc, ""), regs, callers)
+            before = State(pc, self.texts[pc], regs, callers)
             yield before
             if not self.ask("s").startswith("T05"):
                 return

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "ui/event-text.h"
 #include "lib/cli/output-file.h"
 #include "ui/guess-text.h"
 #include "ui/html/escape.h"
@@ -60,6 +61,10 @@ static void add_head(struct page *page)
 				" For %" PRIu64
 				" of them the type is a guess: it rests on a habit of programmers, not on the debug info.",
 				event->total.guessed);
+		if (event->nr_touching)
+			textbuf__printf(
+				&html->text, " " COMPUTED_ADDRESSES_NOTE ".",
+				percent_of(event->nr_computed_addresses, event->nr_touching));
 		if (event->is_clock)
 			textbuf__add(&html->text, " These figures are time, not cache misses.");
 		textbuf__add(&html->text, "</p>\n");

@@ -52,10 +52,11 @@ void json__add_inputs(json_t *object, const struct profile *profile)
 json_t *json__event(const struct profile_event *event)
 {
 	return json_pack(
-		"{s:o, s:o, s:o, s:o, s:o, s:o}", "name", json__text(event->name), "samples",
+		"{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name", json__text(event->name), "samples",
 		json__u64(event->total.samples), "period", json__u64(event->total.period),
 		"unfiltered_period", json__u64(event->unfiltered.period), "skid_corrected",
-		json__u64(event->nr_skid_corrected), "guessed", json__u64(event->total.guessed));
+		json__u64(event->nr_skid_corrected), "guessed", json__u64(event->total.guessed),
+		"computed_addresses", json__u64(event->nr_computed_addresses));
 }
 
 json_t *json__counts(const struct sample_counts *counts)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "util/addresses/finder.h"
+
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
 #define ADDRESS_FIELDS (FIELD(IP) | FIELD(ADDR) | FIELD(CALLINDENT) | BRANCH_FIELDS)
 #define TRACE_ONLY_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN))
@@ -22,7 +24,7 @@ const struct field_rule field_rules[NR_SCRIPT_FIELDS] = {
 	[FIELD_PERIOD] = { .name = "period" },
 	[FIELD_EVENT] = { .name = "event" },
 	[FIELD_TRACE] = { .name = "trace" },
-	[FIELD_ADDR] = { "addr", PERF_SAMPLE_ADDR, "-d", 0 },
+	[FIELD_ADDR] = { "addr", PERF_SAMPLE_ADDR, "-d or --user-regs", 0 },
 	[FIELD_DATA_SRC] = { "data_src", PERF_SAMPLE_DATA_SRC, "-d", 0 },
 	[FIELD_WEIGHT] = { "weight", PERF_SAMPLE_WEIGHT_TYPE, "-W", 0 },
 	[FIELD_INS_LAT] = { "ins_lat", PERF_SAMPLE_WEIGHT_STRUCT, "-W", 0 },
@@ -90,6 +92,8 @@ u64 event__script_fields(const struct event *event)
 		if (!field_rules[i].sample_type || event__has(event, field_rules[i].sample_type))
 			fields |= BIT(i);
 	}
+	if (event__has_computed_addresses(event))
+		fields |= FIELD(ADDR);
 	return event->is_synthesized ? fields : fields & ~TRACE_ONLY_FIELDS;
 }
 
@@ -100,6 +104,9 @@ u64 field_choice__for_event(const struct field_choice *choice, const struct even
 	const struct field_edit *edit = &choice->kinds[kind];
 	u64 fields = edit->replaces_defaults ? 0 : default_fields(kind, shows_call_chain);
 
+	/* An address that must be computed is shown only to those who ask. */
+	if (!event__has(event, PERF_SAMPLE_ADDR))
+		fields &= ~FIELD(ADDR);
 	/* A branch's target goes with its source, unless callindent already names it. */
 	if (event__is_branches(event) && (fields & ~edit->removed & FIELD(IP)) &&
 	    !(edit->added & FIELD(CALLINDENT)))

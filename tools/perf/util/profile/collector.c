@@ -23,6 +23,7 @@ struct collector {
 	struct sample_filter filter;
 	bool has_filters;
 	struct place_table places;
+	struct address_finder *address_finder;
 	struct hash_index entry_index;
 	/* By instruction and global variable: whether it was weighed, and its one data address. */
 	struct u64map weighed, stand_ins;
@@ -102,7 +103,7 @@ static void match_new_events(struct collector *collector)
 		collector->profile->events.items[id].is_memory |=
 			event__has(event, PERF_SAMPLE_DATA_SRC);
 		collector->profile->events.items[id].has_data_addresses |=
-			event__has(event, PERF_SAMPLE_ADDR);
+			event__has(event, PERF_SAMPLE_ADDR) || event__has_computed_addresses(event);
 		vec__push(&collector->event_ids, id);
 	}
 }
@@ -373,6 +374,22 @@ static void count_in_cache(struct collector *collector, const struct sample *sam
 	cache_slot__count(slot, sample);
 }
 
+static const struct sample *with_address(struct collector *collector, const struct sample *sample)
+{
+	const struct profile_request *request = collector->request;
+
+	if (!(request->details & (PROFILE_TYPES | PROFILE_DATA_ADDRESS | PROFILE_ADDRESS_LOG)))
+		return sample;
+	sample = sample__compute_address(sample, &collector->address_finder, request->skid_choice);
+	if (sample->touches_memory) {
+		struct profile_event *event = event_of(collector, sample);
+
+		event->nr_touching++;
+		event->nr_computed_addresses += sample->addr_is_computed;
+	}
+	return sample;
+}
+
 static int collect_sample(void *context, const struct sample *sample)
 {
 	struct collector *collector = context;
@@ -381,10 +398,14 @@ static int collect_sample(void *context, const struct sample *sample)
 	if (collector->has_filters && !sample_filter__covers(&collector->filter, sample))
 		return 0;
 	if (collector->has_filters &&
-	    !sample_filter__accepts_thread(&collector->filter, sample->thread))
+	    !sample_filter__accepts_thread(&collector->filter, sample->thread)) {
 		count_sample(collector, sample, &event_of(collector, sample)->unfiltered);
-	else if (sample__is_plain(sample, request->details) && !request->weigh_by_latency &&
-		 !request->wait)
+		return 0;
+	}
+	if (sample->user_regs.abi | sample->interrupt_regs.abi)
+		sample = with_address(collector, sample);
+	if (sample__is_plain(sample, request->details) && !request->weigh_by_latency &&
+	    !request->wait)
 		count_in_cache(collector, sample);
 	else
 		count_in_entry(collector, sample);
@@ -460,6 +481,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 	u64map__deinit(&collector.stand_ins);
 	hash_index__deinit(&collector.entry_index);
 	place_table__deinit(&collector.places);
+	address_finder__destroy(collector.address_finder);
 	sample_filter__deinit(&collector.filter);
 	return result;
 }

@@ -78,6 +78,8 @@ struct profile_event {
 	/* Also what the comm, dso, symbol, pid and tid filters hid: upstream's 100%. */
 	struct sample_counts unfiltered;
 	u64 nr_skid_corrected; /* samples given to the instruction before the sampled one */
+	/* Of its samples with registers: those that touch memory, and those given an address. */
+	u64 nr_touching, nr_computed_addresses;
 	u64 nr_lost;
 	u64 frequency;	       /* samples a second; 0 if it was sampled by period */
 	enum sample_skid skid; /* of its samples that are not flagged exact */

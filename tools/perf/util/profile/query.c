@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/query.h"
 
-#include "util/recording/sample.h"
+#include "util/recording/registers.h"
 
 /* Under leader sampling, members are only read when the leader takes its sample. */
 static const struct event *event__sampler(const struct event *event)
@@ -39,11 +39,29 @@ static bool step_over_call(struct place *place, u64 *address)
 	return insn.class == INSN_CALL;
 }
 
+/* The functions whose callers matter are leaves or have just been entered, so it is still live. */
+static bool read_link_register(const struct sample *sample, u64 *return_address)
+{
+	struct object *object = sample->place.dso ? dso__object(sample->place.dso) : NULL;
+	const struct arch *arch = object ? object__traits(object)->arch : NULL;
+
+	if (!arch || arch->link_register == REG_NONE ||
+	    !sample_regs__get(sample__regs_of(sample, sample->cpumode), arch->sampled->link,
+			      return_address))
+		return false;
+	*return_address = arch__strip_signature(arch, *return_address);
+	return true;
+}
+
 bool sample__caller(const struct sample *sample, struct place *caller, u64 *return_address)
 {
 	struct frame_walk walk = sample__frames(sample);
 	struct frame frame;
 
+	if (!sample->nr_callchain && read_link_register(sample, return_address)) {
+		*caller = thread__place(sample->thread, sample->cpumode, *return_address);
+		return caller->dso;
+	}
 	if (sample->chain_kind == CHAIN_OF_BRANCHES)
 		return false;
 	/* A chain that starts elsewhere, as one of user frames only does, skips unknown calls. */
@@ -55,6 +73,20 @@ bool sample__caller(const struct sample *sample, struct place *caller, u64 *retu
 	if (caller->dso && sample->chain_kind == CHAIN_OF_CALLS && frame.cpumode == CPUMODE_USER)
 		return step_over_call(caller, return_address);
 	return caller->dso;
+}
+
+const struct sample *sample__compute_address(const struct sample *sample,
+					     struct address_finder **finder,
+					     enum skid_choice choice)
+{
+	if (!(sample->user_regs.abi | sample->interrupt_regs.abi) || sample->addr ||
+	    sample->exact_ip || !sample->place.dso ||
+	    !event__has_computed_addresses(event__sampler(sample->event)))
+		return sample;
+	*finder = *finder ?: address_finder__create();
+	return address_finder__amend(*finder, sample,
+				     sample__skid(sample, dso__object(sample->place.dso), choice) !=
+					     SKID_NONE);
 }
 
 u64 sample__data_address(const struct sample *sample)

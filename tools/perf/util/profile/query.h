@@ -6,6 +6,7 @@
 #ifndef UTIL_PROFILE_QUERY_H
 #define UTIL_PROFILE_QUERY_H
 
+#include "util/addresses/finder.h"
 #include "util/skid.h"
 
 struct place;
@@ -15,8 +16,19 @@ struct sample;
 enum sample_skid sample__skid(const struct sample *sample, const struct object *object,
 			      enum skid_choice choice);
 
-/* Give the first return address in the call chain. False if there is none to trust. */
+/*
+ * Give the first return address in the call chain or, with no chain, in the link register. False if
+ * there is none to trust.
+ */
 bool sample__caller(const struct sample *sample, struct place *caller, u64 *return_address);
+
+/*
+ * The sample itself or, if it has registers and no data address, a copy with the address that they
+ * give. That holds until the next call. `*finder` starts NULL; the caller destroys it.
+ */
+const struct sample *sample__compute_address(const struct sample *sample,
+					     struct address_finder **finder,
+					     enum skid_choice choice);
 
 /* The address of the data that was touched, or 0 if the sample does not tell. */
 u64 sample__data_address(const struct sample *sample);

@@ -33,7 +33,8 @@ struct cache_slot {
 /* Whether its key alone decides its entry. `details` are those of the request. */
 static inline bool sample__is_plain(const struct sample *sample, unsigned int details)
 {
-	return !(sample->nr_callchain | sample->addr | sample->data_src | sample->weight |
+	return !(sample->nr_callchain | sample->user_regs.abi | sample->interrupt_regs.abi |
+		 sample->addr | sample->data_src | sample->weight |
 		 (details & (PROFILE_CPU | PROFILE_TIME_SLICE | PROFILE_WEIGHT)));
 }
 

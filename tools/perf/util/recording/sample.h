@@ -87,6 +87,11 @@ struct sample {
 	u8 insn_length;
 
 	u8 chain_kind; /* enum chain_kind */
+
+	/* Only once util/addresses/ has amended it. */
+	bool touches_memory; /* the instruction that it stands for does */
+	bool addr_is_computed;
+	u64 stack_pointer; /* given with a computed address */
 };
 
 struct frame {

@@ -56,6 +56,8 @@ static const struct sampled_registers sampled = {
 	.first_named = 30,
 	.pc = 32,
 	.link = 30,
+	.nr_general = 32,
+	.ignores_top_byte = true,
 	.nr_alike = 32,
 	.signature_bits = ~(BIT(48) - 1), /* pointer authentication */
 };

@@ -134,6 +134,8 @@ static void decode_register_offset(u32 word, struct insn *insn)
 
 	mem->index = reg_or_zero(word, RM);
 	mem->scale = bit_field(word, 12, 1) ? single_scale(word) : 1;
+	if (!bit_field(word, 13, 1)) /* sxtw, uxtw */
+		mem->form = bit_field(word, 15, 1) ? ADDRESS_SIGNED_INDEX : ADDRESS_UNSIGNED_INDEX;
 	move(word, RT, transfer, 0, insn);
 }
 

@@ -69,6 +69,7 @@ static const struct sampled_registers sampled = {
 	.first_named = 32,
 	.pc = 32,
 	.link = 36,
+	.nr_general = 32,
 	.chain_has_link = true,
 	.nr_alike = 32,
 	.of_dwarf[65] = 36, /* the link register */

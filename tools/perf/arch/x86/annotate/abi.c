@@ -80,12 +80,35 @@ static u8 dwarf_register(u64 number)
 	return REG_NONE;
 }
 
+/* The low four bits of a jcc's opcode choose a condition, and the lowest negates it. */
+static bool may_jump(const u8 *bytes, u64 flags)
+{
+	bool carry = flags & BIT(0), parity = flags & BIT(2), zero = flags & BIT(6);
+	bool sign = flags & BIT(7), overflow = flags & BIT(11);
+	const bool conditions[] = { overflow,
+				    carry,
+				    zero,
+				    carry || zero,
+				    sign,
+				    parity,
+				    sign != overflow,
+				    zero || sign != overflow };
+	bool is_long = bytes[0] == 0x0f;
+	u8 opcode = bytes[is_long];
+
+	return (opcode & 0xf0) != (is_long ? 0x80 : 0x70) ||
+	       conditions[opcode >> 1 & 7] != (opcode & 1);
+}
+
 static const struct sampled_registers sampled = {
 	.names = { "AX", "BX", "CX", "DX", "SI", "DI", "BP", "SP", "IP", "FLAGS", "CS", "SS", "DS",
 		   "ES", "FS", "GS" },
 	.prefix = "R",
 	.skipped = 8,
 	.pc = 8,
+	.flags = 9,
+	.may_jump = may_jump,
+	.nr_general = X86_XMM0,
 	.nr_alike = 1,
 	.of_dwarf = { 0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8 },
 };

@@ -92,6 +92,16 @@ static u8 memory_flags(const ZydisDecodedInstruction *zydis, const ZydisDecodedO
 	return flags;
 }
 
+/* A 32-bit address wraps round, xlat adds %al, and `bt %reg,mem` may reach far from its operand. */
+static bool has_irregular_address(const ZydisDecodedInstruction *zydis)
+{
+	return zydis->address_width != X86_QWORD * CHAR_BIT ||
+	       zydis->mnemonic == ZYDIS_MNEMONIC_XLAT ||
+	       (!zydis->raw.imm[0].size &&
+		(zydis->mnemonic == ZYDIS_MNEMONIC_BT || zydis->mnemonic == ZYDIS_MNEMONIC_BTS ||
+		 zydis->mnemonic == ZYDIS_MNEMONIC_BTR || zydis->mnemonic == ZYDIS_MNEMONIC_BTC));
+}
+
 static void add_memory(struct x86_decoding *decoding, const ZydisDecodedOperand *operand)
 {
 	struct insn *insn = decoding->insn;
@@ -104,6 +114,7 @@ static void add_memory(struct x86_decoding *decoding, const ZydisDecodedOperand 
 		.index = describe_register(operand->mem.index).reg,
 		.scale = MAX(operand->mem.scale, 1),
 		.flags = memory_flags(&decoding->zydis, operand),
+		.form = has_irregular_address(&decoding->zydis) ? ADDRESS_IRREGULAR : ADDRESS_PLAIN,
 	};
 	if (base == ZYDIS_REGISTER_RIP || base == ZYDIS_REGISTER_EIP) {
 		mem->base = REG_PC;
