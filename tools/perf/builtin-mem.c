@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "builtin.h"
+#include "cmd/mem-record.h"
 #include "cmd/report.h"
 
 #define USAGE "perf mem [<options>] {record|report}"
@@ -62,7 +63,7 @@ int cmd_mem(struct perf_context *context, int argc, char **argv)
 	/* Options may stand before the action too. */
 	for (int i = 1; i < argc; i++) {
 		if (names_action(argv[i], "record"))
-			return hand_over_to_system_perf(context);
+			return mem_record__run(context, &context->command[i]);
 		if (names_action(argv[i], "report")) {
 			memmove(&argv[i], &argv[i + 1], (argc - i) * sizeof(*argv));
 			return mem_report(context, argc - 1, argv);

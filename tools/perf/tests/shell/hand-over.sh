@@ -16,6 +16,8 @@ PATH=$ours:$PWD/system "$PERF" stat -e 'a b' -- true >out || status=$?
 expect_equal 7 $status
 expect_equal '[--no-pager][stat][-e][a b][--][true]' "$(cat out)"
 
+mkdir -p sys/bus/event_source/devices/ibs_op
+export SYSFS_PATH=$PWD/sys
 run_fails env PATH="$PWD/system" "$PERF" --buildid-dir cache mem -t load record true
 expect_equal '[--buildid-dir][cache][mem][-t][load][record][true]' "$(cat out)"
 
