@@ -95,11 +95,6 @@ static bool is_plain(const struct tep_event *event)
 	return true;
 }
 
-struct examined_format {
-	struct tep_event *event;
-	bool is_plain;
-};
-
 /* A sample's data is copied, to be aligned and to be followed by zeros: a string may have no end.
  */
 static size_t padded_size(size_t size)
@@ -165,6 +160,8 @@ static void serve(int socket)
 		textbuf__truncate(&text, 0);
 		result = print_fields(event, raw,
 				      room + DATA_ROOM - padded_size(cursor__left(&raw)), &text);
+		if (result == PRINT_DONE && is_plain(event))
+			result = PRINT_PLAIN;
 		send_both(socket, &result, sizeof(result), text.items, text.len);
 	}
 }
@@ -233,35 +230,32 @@ enum print_result trace_printer__print(struct trace_printer *printer,
 				       const struct trace_format_text *format, const void *raw,
 				       u32 raw_size, struct textbuf *text)
 {
-	struct examined_format *known = u64map__get_pointer(&printer->examined, (uintptr_t)format);
+	struct tep_event *event = u64map__get_pointer(&printer->plain, (uintptr_t)format);
 	enum print_result result;
 
-	if (known && known->is_plain) {
+	if (event) {
 		u8 *copy __autofree = xmalloc(padded_size(raw_size));
 
-		return print_fields(known->event, cursor__over(raw, raw_size, format->big_endian),
-				    copy, text);
+		return print_fields(event, cursor__over(raw, raw_size, format->big_endian), copy,
+				    text);
 	}
 	result = print_in_child(printer, format, raw, raw_size, text);
-	if (!known && result == PRINT_DONE) {
-		known = xmalloc(sizeof(*known));
-		known->event = parse_format(format);
-		known->is_plain = known->event && is_plain(known->event);
-		u64map__set_pointer(&printer->examined, (uintptr_t)format, known);
-	}
-	return result;
+	if (result != PRINT_PLAIN)
+		return result;
+	event = parse_format(format);
+	if (event)
+		u64map__set_pointer(&printer->plain, (uintptr_t)format, event);
+	return PRINT_DONE;
 }
 
 void trace_printer__deinit(struct trace_printer *printer)
 {
 	trace_printer__stop(printer);
-	for (size_t i = 0; i < printer->examined.capacity; i++) {
-		struct examined_format *known =
-			(void *)(uintptr_t)printer->examined.entries[i].value;
+	for (size_t i = 0; i < printer->plain.capacity; i++) {
+		struct tep_event *event = (void *)(uintptr_t)printer->plain.entries[i].value;
 
-		if (known && known->event)
-			tep_free(known->event->tep);
-		free(known);
+		if (event)
+			tep_free(event->tep);
 	}
-	u64map__deinit(&printer->examined);
+	u64map__deinit(&printer->plain);
 }

@@ -26,8 +26,7 @@ struct trace_format_text {
 struct trace_printer {
 	pid_t child;
 	int socket;
-	struct u64map
-		examined; /* the formats that a child has survived, parsed, by their address */
+	struct u64map plain; /* the formats that are run here, parsed, by their address */
 };
 
 enum print_result {
@@ -35,6 +34,7 @@ enum print_result {
 	PRINT_BAD_FORMAT, /* also if the library does not come back, or no child can be started */
 	PRINT_BAD_FIELDS,
 	PRINT_CRASHED,
+	PRINT_PLAIN, /* only from the child: done, and the format needs no child */
 };
 
 /* End the child, and free the parsed formats. */
