@@ -133,6 +133,16 @@ static bool writes_to_file(void)
 	return !fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode);
 }
 
+/* A type may come from the caller, so it needs the call chain even where that is not printed. */
+static bool shows_types(const struct field_choice *choice)
+{
+	u64 added = 0;
+
+	for (size_t kind = 0; kind < NR_EVENT_KINDS; kind++)
+		added |= choice->kinds[kind].added;
+	return added & (FIELD(TYPE) | FIELD(TYPEOFF));
+}
+
 static int print_samples(struct script *script, struct recording *recording)
 {
 	const struct read_options read = {
@@ -143,7 +153,7 @@ static int print_samples(struct script *script, struct recording *recording)
 		.task_event = script->shows_task_events || script->shows_mmap_events ?
 				      print_task_event :
 				      NULL,
-		.unwind = !script->style.hides_call_chains,
+		.unwind = !script->style.hides_call_chains || shows_types(&script->style.fields),
 		.progress = writes_to_file() ? show_progress : NULL,
 	};
 	struct recording_warnings warnings;

@@ -110,7 +110,7 @@ class Rules(Case):
                     recording.sample(first.event, first.ip, regs=first.regs | {FLAGS: flags})
                 self.assertEqual(addresses(recording), [0x7000 * (bit == wanted) for bit in taken])
 
-    def test_the_link_register_names_the_caller_with_no_call_chain(self):
+    def test_the_link_register_names_the_caller_where_no_call_chain_is_shown(self):
         with open("count.c", "w") as source:
             source.write("struct stats { long hits, misses; } all;"
                          "__attribute__((noipa)) void miss(struct stats *stats)"
@@ -128,6 +128,10 @@ class Rules(Case):
         image = recording.map(binary)
         recording.sample(event, image.at(atomic), regs={30: image.at(call + 4)})
         self.expect(report(recording, "typeoff"), ["1 struct stats +0x8 (misses)"])
+        recording.records.pop()
+        recording.sample(event, image.at(atomic), regs={30: image.at(call + 4)},
+                         callers=[image.at("main+16")])
+        self.expect(script(recording, "typeoff", "-G"), ["struct stats +0x8 (misses)"])
 
     def test_a_global_in_a_relocated_program(self):
         recording, _, image = self.sampled("mov table+8(%rip), %rax; sampled:")
