@@ -229,6 +229,8 @@ int type_command__run(struct profile_command *command, const struct type_options
 		return message__usage(
 			"--html - takes standard output, so nothing else can be printed; name a file");
 	command->request.details |= PROFILE_TYPES;
+	if (options->layout || options->json)
+		command->request.details |= PROFILE_ADDRESS_LOG | PROFILE_THREAD;
 	if (options->advise || options->html)
 		command->request.details |= SHARING_DETAILS;
 	if (code->tui)

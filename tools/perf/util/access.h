@@ -6,6 +6,7 @@
 #define UTIL_ACCESS_H
 
 #include "util/failure.h"
+#include "util/motion.h"
 #include "util/types/data-type.h"
 
 enum sample_skid {
@@ -74,8 +75,9 @@ struct typed_access {
 	u32 pointer; /* within a function, equal for accesses to the same instance; 0 if unknown */
 	u32 loop;    /* within a function, the innermost loop that it is in; 0 if none */
 	u32 block;   /* within a function, its basic block */
-	bool in_array;	   /* the instance is reached by an index or a stride: p[i].v, p++ */
-	bool is_invariant; /* it is the same instance in every iteration of `loop` */
+	struct motion motion; /* of its address */
+	bool in_array;	      /* the instance is reached by an index or a stride: p[i].v, p++ */
+	bool is_invariant;    /* it is the same instance in every iteration of `loop` */
 	u8 storage;
 	u8 mem_flags; /* enum mem_flag */
 	u8 evidence;

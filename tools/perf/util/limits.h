@@ -142,6 +142,8 @@
  */
 #define MAX_MASK_LAYERS 4
 #define MAX_UPDATE_DISTANCE 8
+/* Values looked at to tell how an address moves in its loop. Past it, its pattern is unknown. */
+#define MAX_MOTION_VALUES 128
 
 /* The inference of types: util/infer/ */
 
@@ -260,6 +262,11 @@
 /* Data addresses kept for sharing and footprints. Past it, the busiest code keeps a random sample.
  */
 #define MAX_ADDRESS_SAMPLES ((size_t)1 << 20)
+/* Bytes in one iteration of a loop that is checked for being unrolled. Past it, it is "strided". */
+#define MAX_PATTERN_STRIDE 4096
+/* Offsets that data addresses give one instruction in one global. Further ones count in element 0.
+ */
+#define MAX_HINTED_OFFSETS 1024
 /* Threads on one type or cache line, so that a set of them fits in a u64. Later ones are left out.
  */
 #define MAX_CONTENDERS 64

@@ -26,6 +26,8 @@ run "$PERF" annotate --stdio --data-type
 expect_equal 'order 7 shelf 3 order 20' "$(sed -nE "s/^Annotate type: 'struct (\w+)'.*\(([0-9]+) .*/\1 \2/p" out | xargs)"
 run "$PERF" annotate --stdio
 expect_equal 'get_price get_stock get_id' "$(sed -nE 's/.*<(\w+)>:$/\1/p' out | xargs)"
+run "$PERF" annotate --stdio --data-type --show-memory
+expect_equal 'order shelf' "$(sed -nE "s/^Annotate type: 'struct (\w+)'.*/\1/p" out | xargs)"
 run "$PERF" report --json -s typeoff
 expect_equal price "$(python3 -c "import json; print(json.load(open('out'))['rows'][0]['field'])")"
 

@@ -8,6 +8,7 @@
 #include "ui/guess-text.h"
 #include "ui/html/escape.h"
 #include "ui/html/line-map.h"
+#include "util/view/footprint.h"
 #include "util/view/type-layout.h"
 #include "util/type-names.h"
 
@@ -281,9 +282,14 @@ static void add_type(struct page *page, const struct viewed_type *viewed, size_t
 	struct textbuf summary __cleanup(textbuf__deinit) = { 0 };
 	struct type_layout layout __cleanup(type_layout__deinit);
 	struct html *html = page->html;
+	struct footprint footprint;
 
 	type_layout__init(&layout, page->view, viewed);
 	type_layout__describe(&layout, &summary);
+	if (footprint__estimate(&footprint, page->view, viewed)) {
+		textbuf__add(&summary, ". Footprint: ");
+		footprint__describe(&footprint, page->view->profile, &summary);
+	}
 	textbuf__printf(&html->text, "<section id=\"type%zu\">\n", number);
 	html__wrap(html, "<h2><code>", viewed->type->name, "</code>");
 	add_guesses(page, &viewed->members[0].tally);

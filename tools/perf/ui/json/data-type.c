@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/json/data-type.h"
 
+#include "util/view/access-pattern.h"
+#include "util/view/footprint.h"
 #include "util/view/type-layout.h"
 #include "util/type-names.h"
 
@@ -38,6 +40,16 @@ static json_t *json_tally(const struct type_view *view, const struct tally *tall
 	return array;
 }
 
+static json_t *json_pattern(const struct type_view *view, const struct access_site *site)
+{
+	struct access_pattern pattern = access_site__pattern(view, site);
+
+	return json_pack("{s:s, s:o, s:b, s:o}", "kind", pattern_kind__name(pattern.kind), "stride",
+			 pattern.stride ? json_integer(pattern.stride) : json_null(), "is_ordered",
+			 pattern.is_ordered, "line_use",
+			 pattern.line_use > 0 ? json__decimal(pattern.line_use) : json_null());
+}
+
 static json_t *json_spots(struct type_view *view, const struct viewed_type *viewed, u32 member,
 			  enum hot_spot_kind kind)
 {
@@ -54,6 +66,7 @@ static json_t *json_spots(struct type_view *view, const struct viewed_type *view
 					    json__text(spot->site->place->dso_path));
 			json_object_set_new(object, "address",
 					    json__address(spot->site->code.address));
+			json_object_set_new(object, "pattern", json_pattern(view, spot->site));
 		}
 		json_array_append_new(array, object);
 	}
@@ -215,6 +228,31 @@ static void add_layout(json_t *object, struct type_view *view, const struct view
 	json_object_set_new(object, "padding_bits", json__u64(layout.padding_bits));
 }
 
+static json_t *json_bytes(double estimate)
+{
+	return json__u64((u64)MIN(estimate, 0x1p62));
+}
+
+static void add_footprint(json_t *object, const struct type_view *view,
+			  const struct viewed_type *viewed)
+{
+	struct footprint footprint;
+	json_t *memory;
+
+	if (!footprint__estimate(&footprint, view, viewed))
+		return;
+	memory = json_object();
+	for (enum memory_kind kind = 0; kind < NR_MEMORY_KINDS; kind++)
+		json_object_set_new(memory, memory_kind__name(kind),
+				    json__decimal(footprint.percent_in[kind]));
+	json_object_set_new(object, "footprint", json_bytes(footprint.bytes.value));
+	json_object_set_new(object, "footprint_low", json_bytes(footprint.bytes.low));
+	json_object_set_new(object, "footprint_high", json_bytes(footprint.bytes.high));
+	json_object_set_new(object, "percent_addressed",
+			    json__decimal(footprint.percent_addressed));
+	json_object_set_new(object, "memory", memory);
+}
+
 static json_t *json_data_type(struct type_view *view, const struct viewed_type *viewed,
 			      const struct advice *advice)
 {
@@ -229,6 +267,7 @@ static json_t *json_data_type(struct type_view *view, const struct viewed_type *
 				   "counts", json_tally(view, &viewed->members[0].tally));
 
 	add_layout(object, view, viewed);
+	add_footprint(object, view, viewed);
 	add_hot_code(object, view, viewed, 0);
 	json_object_set_new(object, "members", json_members(view, viewed, 0));
 	if (advised)

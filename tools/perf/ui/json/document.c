@@ -41,12 +41,17 @@ void json_document__finish(json_t *document, bool short_names, FILE *out)
 
 void json__add_inputs(json_t *object, const struct profile *profile)
 {
-	json_t *inputs = json_array();
+	json_t *inputs = json_array(), *caches = json_array();
 
 	vec__for_each(input, &profile->inputs)
 		json_array_append_new(inputs, json__text(*input));
 	json_object_set_new(object, "inputs", inputs);
 	json_object_set_new(object, "cache_line_size", json__u64(profile->line_size));
+	for (int level = 0; level < NR_CACHE_LEVELS; level++)
+		json_array_append_new(caches, profile->cache_sizes[level] ?
+						      json__u64(profile->cache_sizes[level]) :
+						      json_null());
+	json_object_set_new(object, "cache_sizes", caches);
 }
 
 json_t *json__event(const struct profile_event *event)

@@ -4,6 +4,8 @@
 
 #include "ui/guess-text.h"
 #include "ui/stdio/data-type.h"
+#include "util/view/access-pattern.h"
+#include "util/view/footprint.h"
 #include "util/view/type-layout.h"
 #include "util/type-names.h"
 
@@ -31,6 +33,28 @@ static void print_spots(const struct type_printer *printer, const struct viewed_
 	if (spots.len > nr_listed)
 		fprintf(printer->out, " and %zu more", spots.len - nr_listed);
 	fputc('\n', printer->out);
+}
+
+static void print_patterns(const struct type_printer *printer, const struct viewed_type *viewed,
+			   const struct layout_row *row)
+{
+	struct hot_spots spots =
+		type_view__hot_spots(printer->view, viewed, row->member, HOT_INSTRUCTIONS);
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	for (size_t index = 0; index < hot_spots__count_notable(spots, viewed); index++) {
+		struct access_pattern pattern =
+			access_site__pattern(printer->view, spots.items[index].site);
+
+		if (pattern.kind == PATTERN_UNKNOWN)
+			continue;
+		textbuf__truncate(&text, 0);
+		access_pattern__describe(&pattern, &text);
+		type_printer__skip_to_field(printer, row->depth + 1);
+		fprintf(printer->out, "by %s %.2f%%: %s\n", spots.items[index].name,
+			viewed_type__share(viewed, &spots.items[index].tally),
+			textbuf__text(&text));
+	}
 }
 
 /* In decimal. What does not fill whole bytes is BYTE:BIT. */
@@ -78,6 +102,7 @@ static void print_member(const struct type_printer *printer, const struct viewed
 	    type_view__shows_member(printer->view, viewed, row->member)) {
 		print_spots(printer, viewed, row, HOT_FUNCTIONS);
 		print_spots(printer, viewed, row, HOT_LINES);
+		print_patterns(printer, viewed, row);
 	}
 }
 
@@ -135,6 +160,7 @@ void type_printer__print_layout(const struct type_printer *printer,
 	struct textbuf summary __cleanup(textbuf__deinit) = { 0 };
 	struct type_layout layout __cleanup(type_layout__deinit);
 	struct type_printer with_memory = *printer;
+	struct footprint footprint;
 
 	with_memory.show_memory = true;
 	type_layout__init(&layout, printer->view, viewed);
@@ -144,5 +170,11 @@ void type_printer__print_layout(const struct type_printer *printer,
 		print_row(&with_memory, viewed, row);
 	type_layout__describe(&layout, &summary);
 	print_remark(&with_memory, 0, "", &summary);
+	if (footprint__estimate(&footprint, printer->view, viewed)) {
+		textbuf__truncate(&summary, 0);
+		textbuf__add(&summary, "footprint: ");
+		footprint__describe(&footprint, printer->view->profile, &summary);
+		print_remark(&with_memory, 0, "", &summary);
+	}
 	fputc('\n', printer->out);
 }

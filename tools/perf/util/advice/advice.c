@@ -48,8 +48,9 @@ static const char *decide(struct type_advice *result, struct proposal *proposal,
 	const char *reason = obstacles__why_fixed(&proposal->pieces, result->declared_in, arena);
 
 	if (!reason && !proposal->is_shared)
-		reason = obstacles__why_pointless(proposal->view, proposal->viewed,
-						  proposal->groups, arena);
+		reason = obstacles__why_pointless(
+			proposal->view, proposal->viewed, proposal->groups,
+			proposal->has_footprint ? &proposal->footprint : NULL, arena);
 	if (reason)
 		return reason;
 	for (size_t index = 0; index < ARRAY_SIZE(kinds); index++) {

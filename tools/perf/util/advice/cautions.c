@@ -54,18 +54,14 @@ static const char *mention_split(const struct proposal *proposal, struct arena *
 		used, size);
 }
 
-/* Whether most of the type's samples have a data address. */
-static bool has_addresses(const struct proposal *proposal)
+static const char *mention_footprint(const struct proposal *proposal, struct arena *arena)
 {
-	u64 with = 0, all = 0;
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 
-	vec__for_each(site, &proposal->viewed->sites) {
-		vec__for_each(entry, &site->entries) {
-			with += (*entry)->addresses ? (*entry)->addresses->nr_seen : 0;
-			all += (*entry)->counts.samples;
-		}
-	}
-	return 2 * with >= all;
+	if (!proposal->has_footprint)
+		return NULL;
+	footprint__describe(&proposal->footprint, proposal->view->profile, &text);
+	return arena__printf(arena, "Its footprint is %s.", textbuf__text(&text));
 }
 
 static void add_if(caution_list *cautions, bool applies, const char *text)
@@ -82,10 +78,12 @@ void cautions__list(caution_list *cautions, const struct proposal *proposal, boo
 	bool is_shared = proposal->is_shared;
 
 	add_if(cautions, advises_change, mention_guess(proposal, arena));
-	add_if(cautions, proposal->has_threads && !is_shared && !has_addresses(proposal),
+	add_if(cautions,
+	       proposal->has_threads && !is_shared && proposal->footprint.percent_addressed < 50,
 	       "Several threads use this type at once, and some write it. Only data addresses can tell whether they use the same cache lines: record with `perf record --user-regs` (`--intr-regs` for the kernel) or `perf mem record`.");
 	if (!advises_change)
 		return;
+	add_if(cautions, true, mention_footprint(proposal, arena));
 	add_if(cautions, !is_shared, mention_coverage(proposal, arena));
 	add_if(cautions, true, mention_split(proposal, arena));
 	add_if(cautions, true,

@@ -10,7 +10,7 @@
 #define UTIL_ADVICE_LINE_COST_H
 
 #include "util/advice/arrangement.h"
-#include "util/advice/affinity.h"
+#include "util/view/affinity.h"
 
 /* Bytes of a piece. */
 struct touch {

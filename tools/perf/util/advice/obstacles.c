@@ -12,6 +12,8 @@
 #define STALL_FACTOR 5
 /* Fewer lines gain nothing if over this percent is on instances that stay in the cache. */
 #define MOST_RESIDENT 50.0
+/* For a recording that does not give it. */
+#define USUAL_L1_SIZE (32 << 10)
 
 static bool is_system_header(const char *path)
 {
@@ -35,9 +37,16 @@ const char *obstacles__why_fixed(const struct pieces *pieces, const char *declar
 		return "it has too many members to weigh";
 	if (declared_in && is_system_header(declared_in))
 		return arena__printf(arena, "its layout is fixed by an ABI (%s)", declared_in);
-	if (!pieces__are_natural(pieces))
-		return "it is packed, or has unnamed bit fields or a virtual base, so a format or an ABI is likely to fix its layout";
-	return NULL;
+	if (pieces__are_natural(pieces))
+		return NULL;
+	for (u32 index = 0; index < type->nr_members; index++) {
+		if (type->members[index].flags & DATA_MEMBER_OPAQUE)
+			return arena__printf(
+				arena,
+				"the debug info does not describe its %s, so its layout is not known; build with -fstandalone-debug (gcc: -femit-class-debug-always)",
+				type->members[index].type_name);
+	}
+	return "its members in order do not give its layout: it is packed, or has unnamed bit fields, a virtual base or members that overlap or were themselves packed";
 }
 
 /* Whether a site has far more samples than its function's other instructions, as a miss does. */
@@ -80,7 +89,8 @@ static double resident_percent(const struct type_view *view, const struct affini
 }
 
 const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
-				     const struct affinity_groups *groups, struct arena *arena)
+				     const struct affinity_groups *groups,
+				     const struct footprint *footprint, struct arena *arena)
 {
 	struct sample_counts all = type_view__sum(view, &viewed->members[0].tally).all;
 	struct misses misses = misses__of_type(view, viewed);
@@ -95,6 +105,9 @@ const char *obstacles__why_pointless(const struct type_view *view, const struct 
 				     100 * misses.near / (misses.near + misses.far));
 	if (misses__are_known(&misses))
 		return NULL;
+	if (footprint && footprint->percent_addressed >= MOST_ADDRESSED &&
+	    footprint->bytes.high <= (double)(view->profile->cache_sizes[0] ?: USUAL_L1_SIZE))
+		return "all of it that the program touches fits in the L1 cache";
 	if (resident_percent(view, groups) > MOST_RESIDENT)
 		return "the hot code keeps to one instance, which stays in the cache";
 	return NULL;

@@ -4,15 +4,18 @@
 #define UTIL_ADVICE_OBSTACLES_H
 
 #include "util/advice/arrangement.h"
-#include "util/advice/affinity.h"
+#include "util/view/affinity.h"
+#include "util/view/footprint.h"
 
 /* Why its members cannot be moved. `declared_in` may be NULL. The text may be in `arena`. */
 const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
 				 struct arena *arena);
 
-/* Why touching fewer cache lines would gain nothing. The text may be in `arena`. */
+/* Why touching fewer cache lines would gain nothing. `footprint` may be NULL. The text may be in
+ * `arena`. */
 const char *obstacles__why_pointless(const struct type_view *view, const struct viewed_type *viewed,
-				     const struct affinity_groups *groups, struct arena *arena);
+				     const struct affinity_groups *groups,
+				     const struct footprint *footprint, struct arena *arena);
 
 /*
  * How many leading members must stay first, because C code casts between types that start alike.

@@ -15,6 +15,7 @@ void proposal__init(struct proposal *proposal, const struct type_view *view,
 	*proposal = (struct proposal){ view, viewed, groups, sharings,
 				       .nr_header_members =
 					       obstacles__count_header(view, viewed->type) };
+	proposal->has_footprint = footprint__estimate(&proposal->footprint, view, viewed);
 	pieces__init(&proposal->pieces, viewed->type, view->profile->line_size,
 		     proposal->nr_header_members);
 	line_cost__init(&proposal->cost, &proposal->pieces, viewed, groups);

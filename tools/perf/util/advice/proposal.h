@@ -5,6 +5,7 @@
 
 #include "util/advice/line-cost.h"
 #include "util/advice/sharing.h"
+#include "util/view/footprint.h"
 
 /* Scores that differ by less than this are equal. */
 #define SCORE_ROUNDING_ERROR 1e-9
@@ -21,6 +22,8 @@ struct proposal {
 	bool is_shared;			 /* one of those is costly, and on this type */
 	bool has_threads; /* one wrote an instance while another used one, perhaps not the same */
 	u32 nr_header_members; /* that stay first, since other types start with them too */
+	bool has_footprint;
+	struct footprint footprint;
 	struct pieces pieces;
 	struct line_cost cost;
 	VEC(struct piece_pair) apart; /* they may not come to share a cache line */

@@ -3,7 +3,7 @@
 #ifndef UTIL_ADVICE_SHARED_LINES_H
 #define UTIL_ADVICE_SHARED_LINES_H
 
-#include "util/advice/affinity.h"
+#include "util/view/affinity.h"
 #include "util/advice/contention.h"
 
 struct shared_line {

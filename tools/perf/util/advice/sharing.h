@@ -6,7 +6,7 @@
 #ifndef UTIL_ADVICE_SHARING_H
 #define UTIL_ADVICE_SHARING_H
 
-#include "util/advice/affinity.h"
+#include "util/view/affinity.h"
 
 /* The details that a profile needs for this. */
 #define SHARING_DETAILS (PROFILE_THREAD | PROFILE_COMM | PROFILE_DATA_SOURCE | PROFILE_ADDRESS_LOG)

@@ -8,7 +8,7 @@
 #ifndef UTIL_ADVICE_THREAD_USE_H
 #define UTIL_ADVICE_THREAD_USE_H
 
-#include "util/advice/affinity.h"
+#include "util/view/affinity.h"
 #include "util/advice/arrangement.h"
 #include "util/advice/contention.h"
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "util/flow/motion.h"
 #include "util/infer/heuristics/heuristic.h"
 #include "util/infer/narrow.h"
 
@@ -224,6 +225,7 @@ static void describe_instance(const struct inference *infer, const struct access
 		start.value = base->a.value;
 		base = infer__value(infer, start.value);
 	}
+	answer->motion = flow__motion(&infer->flow, access);
 	answer->pointer = (u32)hash__add(start.value, start.offset) ?: 1;
 	answer->is_invariant = block->loop != NO_INDEX &&
 			       (start.value < NR_FIXED_VALUES || base->kind == VALUE_ENTRY ||

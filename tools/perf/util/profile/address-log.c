@@ -6,6 +6,11 @@
 #include "util/limits.h"
 #include "util/recording/sample.h"
 
+/* Bytes below and above the stack pointer that are taken to be stack. */
+#define RED_ZONE 512
+#define STACK_REACH (16 << 10)
+#define FIRST_STACK_REACH (1 << 30)
+
 static u64 random_below(struct address_log *log, u64 bound)
 {
 	return hash__add(hash__add(0, ++log->random_state), 0) % bound;
@@ -41,6 +46,18 @@ static enum memory_kind kind_of_mapping(const struct dso *dso)
 	return strncmp(dso->long_name, "[stack", strlen("[stack")) ? MEMORY_HEAP : MEMORY_STACK;
 }
 
+/*
+ * By the sampled stack pointer. Nothing lies above a process's first stack, but another thread's
+ * has other memory right after it.
+ */
+static bool is_on_stack(const struct sample *sample, u64 address)
+{
+	bool is_first_stack = sample->pid == sample->tid && sample->cpumode == CPUMODE_USER;
+
+	return sample->stack_pointer && address - (sample->stack_pointer - RED_ZONE) <
+						(is_first_stack ? FIRST_STACK_REACH : STACK_REACH);
+}
+
 static struct memory_region describe_region(struct address_log *log, const struct sample *sample,
 					    u64 address)
 {
@@ -62,6 +79,8 @@ static struct memory_region describe_region(struct address_log *log, const struc
 	if (location.symbol ||
 	    (location.object && object__region(location.object, location.address) != REGION_NONE))
 		region.kind = MEMORY_GLOBAL;
+	else if (region.kind != MEMORY_MAPPING && is_on_stack(sample, address))
+		region.kind = MEMORY_STACK;
 	else if (is_kernel)
 		region.kind = MEMORY_HEAP; /* its map may reach far past its image */
 	return region;

@@ -65,7 +65,7 @@ struct address_log {
  * Offer the data address of a sample, which is not 0, to its entry's reservoir. That is made on the
  * first call, and belongs to the log. The same samples always give the same result.
  */
-void address_log__add(struct address_log *log, struct address_reservoir **reservoir,
+void address_log__add(struct address_log *log, struct address_reservoir **own,
 		      const struct sample *sample, u64 address);
 
 /* Free its reservoirs, regions and names. */

@@ -4,15 +4,13 @@
 #include <string.h>
 
 #include "lib/printable.h"
-#include "util/profile/places.h"
+#include "util/profile/data-hints.h"
 #include "util/profile/sample-cache.h"
 #include "util/recording/data-source.h"
 #include "util/recording/recording.h"
 #include "util/trace/trace.h"
 
 #define DEFAULT_LINE_SIZE 64
-/* After this many samples in globals, an instruction's function is analysed early. */
-#define MANY_DATA_HINTS 256
 
 #define DEFAULT_TIME_QUANTUM 100000000 /* 100 ms, as upstream */
 
@@ -25,8 +23,7 @@ struct collector {
 	struct place_table places;
 	struct address_finder *address_finder;
 	struct hash_index entry_index;
-	/* By instruction and global variable: whether it was weighed, and its one data address. */
-	struct u64map weighed, stand_ins;
+	struct data_hints data_hints;
 	struct cache_slot *cache; /* NR_CACHE_SLOTS */
 	VEC(u32) event_ids;	  /* the profile's index for each event of the recording */
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
@@ -142,51 +139,6 @@ static void count_sample(struct collector *collector, const struct sample *sampl
 		sample_counts__add(counts, counts_of_source(collector, sample));
 }
 
-static bool answer_uses_data(struct collector *collector, const struct profile_entry *key)
-{
-	struct type_query query = profile_entry__query(key);
-	struct typed_access answer;
-
-	type_engine__resolve_one(collector->profile->engine, &query, &answer);
-	return typed_access__uses_data_address(&answer);
-}
-
-/*
- * A loop over a large global array has a new data address in every sample. Once an instruction has
- * had many, it pays to analyse its function early. If the code alone names the field, no address is
- * kept. If even the address names none, as in an array of scalars, one stands for its variable.
- */
-static void add_data_hint(struct collector *collector, const struct sample *sample,
-			  struct known_place *code, struct profile_entry *key)
-{
-	const struct symbol *variable;
-	struct place place;
-	u64 pair;
-
-	if (!sample__static_data(sample, &place))
-		return;
-	variable = place__locate_data(place).symbol;
-	if (!variable)
-		return;
-	if (code->nr_data_hints < MANY_DATA_HINTS && ++code->nr_data_hints == MANY_DATA_HINTS &&
-	    !answer_uses_data(collector,
-			      &(struct profile_entry){ .code = key->code, .skid = key->skid })) {
-		code->data_is_useless |= BIT(key->skid);
-		return;
-	}
-	pair = hash__add(hash__add(key->skid, (uintptr_t)code), (uintptr_t)variable);
-	key->data = u64map__get_pointer(&collector->stand_ins, pair);
-	if (key->data)
-		return;
-	key->data = place_table__data(&collector->places, place, sample->cpumode,
-				      sample__data_address(sample));
-	if (code->nr_data_hints < MANY_DATA_HINTS || u64map__get(&collector->weighed, pair))
-		return;
-	u64map__set(&collector->weighed, pair, true);
-	if (answer_uses_data(collector, key))
-		u64map__set_pointer(&collector->stand_ins, pair, key->data);
-}
-
 /* The caller and the global variable, where either can change the type. */
 static void describe_type_hints(struct collector *collector, const struct sample *sample,
 				struct known_place *code, struct profile_entry *key)
@@ -199,8 +151,9 @@ static void describe_type_hints(struct collector *collector, const struct sample
 	    sample__caller(sample, &place, &return_address))
 		key->caller =
 			&place_table__code(places, place, sample->cpumode, return_address)->place;
-	if (!key->data && !(code->data_is_useless & BIT(key->skid)))
-		add_data_hint(collector, sample, code, key);
+	if (!key->data)
+		key->data =
+			data_hints__find(&collector->data_hints, places, sample, code, key->skid);
 }
 
 static void describe_memory(struct collector *collector, const struct sample *sample,
@@ -477,8 +430,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 	add_losses(&collector);
 
 	vec__deinit(&collector.event_ids);
-	u64map__deinit(&collector.weighed);
-	u64map__deinit(&collector.stand_ins);
+	data_hints__deinit(&collector.data_hints);
 	hash_index__deinit(&collector.entry_index);
 	place_table__deinit(&collector.places);
 	address_finder__destroy(collector.address_finder);
@@ -503,6 +455,8 @@ static int add_input(struct profile *profile, const struct profile_request *requ
 		return -1;
 	vec__push(&profile->recordings, recording);
 	vec__push(&profile->inputs, printable(&profile->arena, path));
+	if (!profile->cache_sizes)
+		profile->cache_sizes = recording__facts(recording)->cache_sizes;
 	if (!profile->line_size)
 		profile->line_size = line_size_of(recording__facts(recording));
 	return read_recording(profile, request, error);

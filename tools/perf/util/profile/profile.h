@@ -18,6 +18,7 @@
 #include "util/profile/counts.h"
 #include "util/profile/filter.h"
 #include "util/profile/query.h"
+#include "util/recording/facts.h"
 #include "util/trace/options.h"
 
 /* What entries must tell apart. A member of an entry that was not asked for is 0 or NULL. */
@@ -152,6 +153,7 @@ struct profile {
 	VEC(const char *) warnings;	   /* about the recordings: damage, lost samples */
 	unsigned int details;
 	unsigned int line_size; /* of the cache, in bytes */
+	const u64 *cache_sizes; /* as in the `struct recording_facts` of the first input */
 	struct address_log address_log;
 	struct type_engine *engine;
 	struct source_lines lines;

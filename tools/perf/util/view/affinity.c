@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/advice/affinity.h"
+#include "util/view/affinity.h"
 
 /*
  * In a loop with at most this many accesses, all are taken to run, sampled or not: a rare path,

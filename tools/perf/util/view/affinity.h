@@ -7,8 +7,8 @@
  *
  *	for (; p && p->key != wanted->key; p = p->next)
  */
-#ifndef UTIL_ADVICE_AFFINITY_H
-#define UTIL_ADVICE_AFFINITY_H
+#ifndef UTIL_VIEW_AFFINITY_H
+#define UTIL_VIEW_AFFINITY_H
 
 #include "util/view/type-view.h"
 
