@@ -42,6 +42,8 @@ done
 # Padding that may keep threads apart stays, though it would go if there were one thread.
 expect_equal none "$(findings padded push,$a pop,$b)"
 expect_equal reorder "$(findings padded push,$a pop,$a)"
+expect_equal none "$(findings plain bump_own,$a bump_own,$b)"
+expect_equal split "$(findings plain bump_own,$a bump_own,$a)"
 
 expect_equal 'false:addresses:head:tail separate' "$(findings plain produce+0,$a,$head consume+0,$b,$tail)"
 python3 "$FIXTURES/check_advice.py" "$FIXTURES/threads.c" out gcc >/dev/null
@@ -68,6 +70,8 @@ expect_equal none "$(findings plain read_head+0,$a,$head read_limit+0,$b,$limit)
 expect_equal none "$(findings plain produce+0,$a,$head consume+0,$a,$tail)"
 expect_equal none "$(findings plain produce+0,$a,$head consume+0,$b,addr=rings+72)"
 expect_equal none "$(findings plain produce+0,$a,$head consume+0,pid=7,cpu=1,count=20,$tail)"
+expect_equal none "$(findings plain produce+0,$a,addr=0x7000 consume+0,pid=7,cpu=1,count=20,addr=0x7008)"
+expect_match 'Several processes .* record with .-d'
 expect_equal none "$(findings padded produce+0,$a,$head consume+0,$b,addr=rings+128)"
 # One thread passed the object on to the other.
 generate plain produce+0,$a,$head consume+0,$b,$tail

@@ -45,6 +45,7 @@ static const char *mention_split(const struct proposal *proposal, struct arena *
 	for (size_t piece = 0; piece < proposal->pieces.len; piece++)
 		used += proposal->cost.is_used[piece] ? proposal->pieces.items[piece].size : 0;
 	if (proposal->is_shared || proposal->cold_half.len ||
+	    proposal__size_may_part_threads(proposal) ||
 	    2 * used > MIN(size, proposal->pieces.line_size))
 		return NULL;
 	return arena__printf(
@@ -81,6 +82,10 @@ void cautions__list(caution_list *cautions, const struct proposal *proposal, boo
 	add_if(cautions,
 	       proposal->has_threads && !is_shared && proposal->footprint.percent_addressed < 50,
 	       "Several threads use this type at once, and some write it. Only data addresses can tell whether they use the same cache lines: record with `perf record --user-regs` (`--intr-regs` for the kernel) or `perf mem record`.");
+	add_if(cautions,
+	       proposal->has_processes && !is_shared && proposal->has_footprint &&
+		       proposal->footprint.percent_in[MEMORY_UNKNOWN] >= 50,
+	       "Several processes write this type at once, in memory whose mapping was not recorded. To tell whether they share it, record with `-d` too.");
 	if (!advises_change)
 		return;
 	add_if(cautions, true, mention_footprint(proposal, arena));

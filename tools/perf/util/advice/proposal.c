@@ -7,6 +7,8 @@
 
 /* How much rare paths, and all of the hot code together, weigh against one group's lines. */
 #define SECONDARY_WEIGHT 0.1
+/* In bytes: a few lines for each of a thousand threads. */
+#define LARGEST_PER_THREAD_ARRAY (256 << 10)
 
 void proposal__init(struct proposal *proposal, const struct type_view *view,
 		    const struct viewed_type *viewed, const struct affinity_groups *groups,
@@ -33,6 +35,11 @@ void proposal__deinit(struct proposal *proposal)
 	arrangement__deinit(&proposal->today);
 	line_cost__deinit(&proposal->cost);
 	pieces__deinit(&proposal->pieces);
+}
+
+bool proposal__size_may_part_threads(const struct proposal *proposal)
+{
+	return proposal->has_threads && proposal->footprint.bytes.low < LARGEST_PER_THREAD_ARRAY;
 }
 
 bool proposal__rests_on_guess(const struct proposal *proposal)

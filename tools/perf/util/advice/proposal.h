@@ -20,7 +20,8 @@ struct proposal {
 	const struct affinity_groups *groups;
 	const struct sharings *sharings; /* of the whole profile */
 	bool is_shared;			 /* one of those is costly, and on this type */
-	bool has_threads; /* one wrote an instance while another used one, perhaps not the same */
+	bool has_threads;   /* one wrote an instance while another used one, perhaps not the same */
+	bool has_processes; /* those were of different processes */
 	u32 nr_header_members; /* that stay first, since other types start with them too */
 	bool has_footprint;
 	struct footprint footprint;
@@ -38,6 +39,13 @@ void proposal__init(struct proposal *proposal, const struct type_view *view,
 		    const struct sharings *sharings);
 /* Free what that allocated. */
 void proposal__deinit(struct proposal *proposal);
+
+/*
+ * Whether a smaller instance could bring different threads' instances onto one line. An array with
+ * one padded element for each thread looks like any other, unless its addresses show that it is
+ * large.
+ */
+bool proposal__size_may_part_threads(const struct proposal *proposal);
 
 /* Whether the type of an access that makes a member hot, or of its sharing, is a guess. */
 bool proposal__rests_on_guess(const struct proposal *proposal);

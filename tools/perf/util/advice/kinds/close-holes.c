@@ -20,6 +20,9 @@ static bool propose(struct proposal *proposal)
 	arrangement__pack(&packed);
 	if (packed.size < result->size && !isinf(proposal__score(proposal, today, &packed)))
 		arrangement__assign(result, &packed);
+	if (proposal__size_may_part_threads(proposal) &&
+	    proposal->today.size >= result->pieces->line_size)
+		return false;
 	return (double)result->size <= MOST_SIZE_LEFT * (double)proposal->today.size;
 }
 

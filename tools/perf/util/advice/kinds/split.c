@@ -16,7 +16,8 @@ static bool propose(struct proposal *proposal)
 		in_arrays.weight += site->access->in_array ? site->tally.weight : 0;
 	/* A second section means that some piece must stay where it is. */
 	if (viewed_type__share(proposal->viewed, &in_arrays) < LEAST_PERCENT_IN_ARRAYS ||
-	    vec__last(&proposal->pieces)->section || proposal->apart.len)
+	    vec__last(&proposal->pieces)->section || proposal->apart.len ||
+	    proposal__size_may_part_threads(proposal))
 		return false;
 	hot->len = 0;
 	for (u32 piece = 0; piece < proposal->pieces.len; piece++) {
