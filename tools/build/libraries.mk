@@ -5,12 +5,12 @@
 REQUIRED := libdw-dev:elfutils/libdw.h libelf-dev:libelf.h libzydis-dev:Zydis/Zydis.h \
 	libcapstone-dev:capstone/capstone.h libdeflate-dev:libdeflate.h libzstd-dev:zstd.h \
 	liblzma-dev:lzma.h libiberty-dev:libiberty/demangle.h libjansson-dev:jansson.h \
-	libtraceevent-dev:traceevent/event-parse.h libncurses-dev:curses.h
+	libbpf-dev:bpf/btf.h libtraceevent-dev:traceevent/event-parse.h libncurses-dev:curses.h
 LIBIPT := libipt-dev:intel-pt.h
 OPENCSD := libopencsd-dev:opencsd/c_api/opencsd_c_api.h
 
 # Capstone is loaded when it is first used.
-ENGINE_LDLIBS := -ldw -lelf -lZydis -ldeflate -lzstd -llzma -liberty
+ENGINE_LDLIBS := -ldw -lelf -lZydis -ldeflate -lzstd -llzma -liberty -lbpf
 LIBRARY_LDLIBS = $(ENGINE_LDLIBS) -ljansson -ltraceevent -lncursesw -ltinfo -lm
 
 # libbfd and libopcodes are GPL-3: a binary that is linked with them cannot be distributed.

@@ -55,7 +55,12 @@ void events__print_skid_note(const struct profile *profile, u32 first_event, u32
 {
 	bool is_corrected = false, is_time = false;
 	struct profile_event sum = { 0 };
+	size_t position = 0, count = 0;
 
+	for (const char *name; (name = type_engine__next_btf_object(profile->engine, &position));)
+		fprintf(out, "%s%s", count++ ? ", " : "# The types of ", name);
+	if (count)
+		fputs(" are from BTF, which has no local variables or source lines\n", out);
 	for (u32 i = first_event; i < first_event + nr_events; i++) {
 		const struct profile_event *event = &profile->events.items[i];
 

@@ -23,7 +23,10 @@ void events__add_summary(const struct profile_event *const *events, size_t count
 #define COMPUTED_ADDRESSES_NOTE                                                                    \
 	"Data addresses are computed from registers, for %.1f%% of the samples that touch memory"
 
-/* Print "# ..." lines on the skid correction and on computed addresses, if these events had any. */
+/*
+ * Print "# ..." lines on the objects that have only BTF, and on the skid correction and on computed
+ * addresses if these events had any.
+ */
 void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
 			     FILE *out);
 

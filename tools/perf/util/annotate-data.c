@@ -8,6 +8,7 @@
 #include "lib/arena.h"
 #include "lib/hash.h"
 #include "lib/parallel.h"
+#include "util/btf/reader.h"
 #include "util/infer/batch.h"
 
 struct known_object {
@@ -15,6 +16,7 @@ struct known_object {
 	struct debug_program *program;
 	enum failure failure;
 	const char *detail;
+	bool is_from_btf;
 	u32 rank;
 	struct u64map functions;	      /* symbol address -> struct function_accesses */
 	struct u64map answers[SKID_TRAP + 1]; /* address -> struct typed_access */
@@ -26,6 +28,7 @@ struct type_engine {
 	struct arena arena;
 	struct u64map by_object;
 	VEC(struct known_object *) objects;
+	struct kernel_btf kernel_btf;
 };
 
 /* What the batch's workers share. Each writes only its own queries' answers. */
@@ -62,6 +65,7 @@ void type_engine__destroy(struct type_engine *engine)
 		for (size_t skid = 0; skid < ARRAY_SIZE((*known)->answers); skid++)
 			u64map__deinit(&(*known)->answers[skid]);
 	}
+	kernel_btf__deinit(&engine->kernel_btf);
 	free(engine->batch.workers);
 	vec__deinit(&engine->batch.tasks);
 	vec__deinit(&engine->objects);
@@ -69,6 +73,23 @@ void type_engine__destroy(struct type_engine *engine)
 	arena__deinit(&engine->arena);
 	type_registry__destroy(engine->registry);
 	free(engine);
+}
+
+/* For an object that has no DWARF. What is wrong with its BTF is said after that. */
+static void open_btf(struct type_engine *engine, struct known_object *known)
+{
+	struct error error;
+
+	known->program = btf_program__open(known->object, &engine->kernel_btf,
+					   engine->batch.nr_workers, &error);
+	if (known->program) {
+		known->is_from_btf = true;
+		known->failure = FAILURE_NONE;
+		known->detail = NULL;
+	} else if (error.message[0]) {
+		error__format(&error, "%s. Nor can BTF be used: %s", known->detail, error.message);
+		known->detail = type_registry__intern(engine->registry, error.message);
+	}
 }
 
 static void open_debug_info(struct type_engine *engine, struct known_object *known)
@@ -94,6 +115,11 @@ static void open_debug_info(struct type_engine *engine, struct known_object *kno
 			      failure__text(known->failure)->remedy);
 		known->detail = type_registry__intern(engine->registry, error.message);
 	}
+	if (object__traits(known->object)->kind == OBJECT_KERNEL &&
+	    object__traits(known->object)->has_file && !engine->kernel_btf.object)
+		engine->kernel_btf.object = known->object;
+	if (known->failure == FAILURE_NO_DEBUG_INFO && object__traits(known->object)->has_file)
+		return open_btf(engine, known);
 	if (known->failure)
 		return;
 	known->program = debug_program__open(known->object, engine->batch.nr_workers, &error);
@@ -185,6 +211,13 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 
 static void ask_code(struct request *request)
 {
+	/* The kernel comes first, since the BTF of its modules builds on its own. */
+	for (size_t i = 0; i < request->count && !request->engine->kernel_btf.object; i++) {
+		struct object *object = request->queries[i].code.object;
+
+		if (object && object__traits(object)->kind == OBJECT_KERNEL)
+			know(request->engine, object);
+	}
 	for (size_t i = 0; i < request->count; i++) {
 		const struct type_query *query = &request->queries[i];
 		const struct known_object *known = know(request->engine, query->code.object);
@@ -420,4 +453,15 @@ const char *type_engine__find_declaration(struct type_engine *engine, const stru
 					  unsigned int *line)
 {
 	return type_registry__find_declaration(engine->registry, type, line);
+}
+
+const char *type_engine__next_btf_object(const struct type_engine *engine, size_t *position)
+{
+	while (engine && *position < engine->objects.len) {
+		const struct known_object *known = engine->objects.items[(*position)++];
+
+		if (known->is_from_btf)
+			return basename(object__path(known->object));
+	}
+	return NULL;
 }

@@ -74,4 +74,10 @@ const char *type_engine__find_declaration(struct type_engine *engine, const stru
 void type_engine__explain(struct type_engine *engine, const struct type_query *query,
 			  struct textbuf *text);
 
+/*
+ * The name of the next object so far whose types come from BTF, or NULL. Start with `*position` at
+ * 0. `engine` may be NULL.
+ */
+const char *type_engine__next_btf_object(const struct type_engine *engine, size_t *position);
+
 #endif

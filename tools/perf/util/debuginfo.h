@@ -59,7 +59,8 @@ struct debug_function {
 	u64 entry;
 	struct type *prototype;
 	enum data_language language;
-	struct error error; /* with FAILURE_BAD_DEBUG_INFO */
+	bool keeps_convention; /* a local function too is bound by its prototype */
+	struct error error;    /* with FAILURE_BAD_DEBUG_INFO */
 };
 
 /* A function's body, a block in it, or an inlined call. */
@@ -130,6 +131,7 @@ struct debuginfo_ops {
 	/*
 	 * Describe the function whose code holds `address`, in a `function` that has been reset,
 	 * and make its unit the current one. Returns why it cannot, or FAILURE_NONE.
+	 * FAILURE_ONLY_BTF comes with a description, and explains what that leaves unknown.
 	 */
 	enum failure (*enter)(struct debug_reader *reader, u64 address,
 			      struct debug_function *function);
@@ -214,6 +216,7 @@ static inline void debug_function__reset(struct debug_function *function)
 	function->ranges.len = function->locations.len = function->calls.len = 0;
 	function->prototype = NULL;
 	function->language = LANGUAGE_C;
+	function->keeps_convention = false;
 }
 
 /* Free that memory. */

@@ -38,7 +38,7 @@
  */
 #define MAX_MAPPERS 8
 
-/* Debug info and types: util/dwarf/, util/types/ */
+/* Debug info and types: util/dwarf/, util/btf/, util/types/ */
 
 /*
  * Nesting of types, and links in a chain of typedefs. A type that is deeper reads as void, and
@@ -101,6 +101,13 @@
 #define MAX_DEMANGLED_LENGTH (1u << 18)
 /* Units kept open to look for such names. All are closed, and opened again as needed. */
 #define MAX_NAMING_UNITS 64
+/* Bytes in a file of BTF. A larger one is refused. */
+#define MAX_BTF_SIZE (256u << 20)
+/*
+ * Bytes of code after a static function in which BTF's reader looks for its callers. Those further
+ * on say nothing of its arguments.
+ */
+#define MAX_CALLER_DISTANCE (48u << 10)
 /*
  * Bytes of types that a thread keeps when it moves on to another unit. It frees them all, and reads
  * again those that it needs.

@@ -42,10 +42,15 @@ void json_document__finish(json_t *document, bool short_names, FILE *out)
 void json__add_inputs(json_t *object, const struct profile *profile)
 {
 	json_t *inputs = json_array(), *caches = json_array();
+	json_t *from_btf = json_array();
+	size_t position = 0;
 
 	vec__for_each(input, &profile->inputs)
 		json_array_append_new(inputs, json__text(*input));
 	json_object_set_new(object, "inputs", inputs);
+	for (const char *name; (name = type_engine__next_btf_object(profile->engine, &position));)
+		json_array_append_new(from_btf, json__text(name));
+	json_object_set_new(object, "types_from_btf", from_btf);
 	json_object_set_new(object, "cache_line_size", json__u64(profile->line_size));
 	for (int level = 0; level < NR_CACHE_LEVELS; level++)
 		json_array_append_new(caches, profile->cache_sizes[level] ?

@@ -18,8 +18,8 @@ static void print_feature(const char *name, bool is_on, const char *note)
 void about__print_version(bool with_build_options)
 {
 	static const char *const required[] = {
-		"dwarf", "libelf", "zydis",   "libcapstone",   "libdeflate",
-		"zstd",	 "lzma",   "jansson", "libtraceevent", "ncurses",
+		"dwarf", "libelf",  "zydis",	     "libcapstone", "libdeflate", "zstd",
+		"lzma",	 "jansson", "libtraceevent", "ncurses",	    "libbpf",
 	};
 
 	puts("perf version " PERF_VERSION " (perf-datatype)");

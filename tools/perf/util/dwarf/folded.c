@@ -14,9 +14,13 @@ static bool are_variants(const char *a, const char *b)
 }
 
 /* GCC folds within a unit, and leaves the duplicate its prototype but no more. */
-static u64 types_in_unit(struct unit *unit, const char *name)
+static u64 types_in_unit(struct unit *unit, const struct symbol *symbol)
 {
-	for_each_linked_die(link, unit__map(unit, MAP_PROTOTYPES), hash__add_string(0, name)) {
+	for_each_linked_die(link, unit__map(unit, MAP_PROTOTYPES),
+			    hash__add_string(0, symbol->name)) {
+		/* A static inline function may have the name of a symbol that it is not. */
+		if (symbol->is_global && !dwarf_hasattr_integrate(&link->die, DW_AT_external))
+			continue;
 		/* In C, that is how another name for a function is given, with any prototype. */
 		if (unit->language != LANGUAGE_C || !dwarf_hasattr(&link->die, DW_AT_declaration))
 			return unit__hash_types(unit, &link->die, false);
@@ -68,10 +72,10 @@ bool function__is_folded(struct catalog *catalog, struct unit_cache *cache,
 	if (unit->language == LANGUAGE_RUST)
 		return true;
 	for (size_t i = 0; i <= count; i++) {
-		const char *name = i < count ? aliases[i].name : symbol->name;
+		const struct symbol *each = i < count ? &aliases[i] : symbol;
 
-		if (!agrees(&in_unit, types_in_unit(unit, name)) ||
-		    !agrees(&in_program, catalog__types_of_function(catalog, cache, name)))
+		if (!agrees(&in_unit, types_in_unit(unit, each)) ||
+		    !agrees(&in_program, catalog__types_of_function(catalog, cache, each->name)))
 			return true;
 	}
 	return false;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The parts of a DWARF type that are read only when asked for: its names, members and source. */
 #include "util/dwarf/type-reader.h"
+#include "util/types/spelling.h"
 
 static void load_typedef_names(struct dwarf_type *self, struct unit *unit)
 {
@@ -105,20 +106,13 @@ static void locate(struct type *type, struct type_locator *locator)
 	locator->entry[2] = line;
 }
 
-/* Append "name", or for a pointer or array "name[0]", if the entry has `wanted` under those. */
 static bool spell_use(struct dwarf_type *wanted, Dwarf_Die *user, struct textbuf *text)
 {
 	struct attributes attributes;
-	struct type *type;
 
 	die__read_inherited(user, &attributes);
-	type = dwarf_reader__type_of(wanted->reader, &attributes)->bare;
-	if (!attributes__string(&attributes, ATTR_NAME))
-		return false;
-	textbuf__add(text, attributes__string(&attributes, ATTR_NAME));
-	for (; type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY; type = type->target->bare)
-		textbuf__add(text, "[0]");
-	return type == &wanted->type;
+	return type__append_use(&wanted->type, attributes__string(&attributes, ATTR_NAME),
+				dwarf_reader__type_of(wanted->reader, &attributes), text);
 }
 
 static Dwarf_Die *first_in(struct die_multimap *users, Dwarf_Die *type)
@@ -149,7 +143,6 @@ static bool spell_user_at_depth(struct dwarf_type *self, struct textbuf *text, u
 				  NULL;
 	struct type *holder;
 	Dwarf_Die member;
-	size_t length;
 
 	if (!user || dwarf_tag(user) == DW_TAG_variable)
 		return user && spell_use(self, user, text);
@@ -158,12 +151,9 @@ static bool spell_user_at_depth(struct dwarf_type *self, struct textbuf *text, u
 		textbuf__add(text, type__qualified_name(holder));
 	else
 		spell_user_at_depth((struct dwarf_type *)holder, text, depth + 1);
-	length = text->len;
 	for_each_child(member, user) {
-		textbuf__add(text, length ? "." : "");
 		if (dwarf_tag(&member) == DW_TAG_member && spell_use(self, &member, text))
 			return true;
-		textbuf__truncate(text, length);
 	}
 	/* It is an anonymous member. Its own members count as its holder's, so the text stays. */
 	return false;

@@ -196,7 +196,7 @@ void arguments__by_locations(struct arguments *arguments, const struct object *o
 	int vouched = 0;
 
 	arguments__by_prototype(arguments, object, function->prototype);
-	if (debug_function__is_unoptimized(function) && !is_clone)
+	if ((function->keeps_convention || debug_function__is_unoptimized(function)) && !is_clone)
 		return;
 	vec__for_each(location, &function->locations) {
 		int number = locate_argument(abi, function, location, &argument);

@@ -45,8 +45,10 @@ static enum failure find_function(struct inference *infer, u64 address)
 		infer->debug_failure = enter_function(infer, symbol__described_address(symbol));
 	if (function->ranges.len) {
 		extend_to_symbol(infer);
-		return infer->debug_failure == FAILURE_NO_UNIT ? FAILURE_NONE :
-								 infer->debug_failure;
+		return infer->debug_failure == FAILURE_NO_UNIT ||
+				       infer->debug_failure == FAILURE_ONLY_BTF ?
+			       FAILURE_NONE :
+			       infer->debug_failure;
 	}
 	function->entry = symbol ? symbol->address : address;
 	vec__push(&function->ranges,

@@ -144,6 +144,11 @@ int object_search__check(const struct object_search *search, struct error *error
 				  symfs);
 	if (*vmlinux && access(vmlinux, F_OK) && (!*symfs || access(under_symfs, F_OK)))
 		return error__set(error, "--vmlinux %s: %m; name the kernel's ELF file", vmlinux);
+	if (search->btf && access(search->btf, R_OK))
+		return error__set(
+			error,
+			"--btf %s: %m; name a copy of the recorded machine's /sys/kernel/btf/vmlinux",
+			search->btf);
 	return 0;
 }
 

@@ -29,6 +29,7 @@ struct object_search {
 	const char *symfs;
 	const char *buildid_dir;
 	const char *vmlinux;
+	const char *btf;
 	const char *kallsyms; /* a copy of the recorded /proc/kallsyms, for what has no file */
 };
 

@@ -25,6 +25,7 @@ static void keep_request(struct object *object, const struct object_request *req
 	object->search.symfs = keep(object, search->symfs) ?: "";
 	object->search.vmlinux = keep(object, search->vmlinux);
 	object->search.kallsyms = keep(object, search->kallsyms);
+	object->search.btf = keep(object, search->btf);
 	object->search.buildid_dir = keep(object, search->buildid_dir);
 	if (!object->search.buildid_dir && home)
 		object->search.buildid_dir = arena__printf(&object->arena, "%s/.debug", home);

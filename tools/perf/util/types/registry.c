@@ -314,7 +314,9 @@ const char *type_registry__find_declaration(struct type_registry *registry,
 {
 	struct registered_type *registered =
 		u64map__get_pointer(&registry->by_identity, published->identity);
-	const char *path = registered ? registered->locator.find(&registered->locator, line) : NULL;
+	const char *path = registered && registered->locator.find ?
+				   registered->locator.find(&registered->locator, line) :
+				   NULL;
 
 	return path ? type_registry__intern(registry, path) : NULL;
 }

@@ -153,3 +153,19 @@ bool type__append_declaration(struct type *type, const char *name, struct textbu
 {
 	return append_declaration(type, name, text, 0);
 }
+
+bool type__append_use(struct type *wanted, const char *name, struct type *type,
+		      struct textbuf *text)
+{
+	unsigned int steps = 0;
+
+	for (type = type->bare; type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;
+	     type = type->target->bare)
+		steps++;
+	if (!name || type != wanted)
+		return false;
+	textbuf__printf(text, "%s%s", text->len ? "." : "", name);
+	while (steps--)
+		textbuf__add(text, "[0]");
+	return true;
+}

@@ -42,7 +42,7 @@ struct member {
 
 /* The way to a type's source line. Unlike the type, it lasts as long as the debug info is open. */
 struct type_locator {
-	/* The file's path, or NULL. This reads a whole line table. */
+	/* The file's path, or NULL. This reads a whole line table. NULL if there are no lines. */
 	const char *(*find)(const struct type_locator *locator, unsigned int *line);
 	u64 entry[3]; /* for `find` */
 };
