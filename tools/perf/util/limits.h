@@ -127,7 +127,7 @@
 /* Passes to a fixpoint. The last takes every register and slot to vary in every loop. */
 #define MAX_PASSES 12
 /* Multiplications and extensions that an index is followed through. A deeper one is opaque. */
-#define MAX_LAYERS 8
+#define MAX_INDEX_DEPTH 8
 /* A larger stride is taken for none. */
 #define MAX_MODULUS (1u << 30)
 /* Dominating tests for null that an edge remembers. Past them, a null keeps its type. */
@@ -147,7 +147,7 @@
  * Masks between a load and the store that updates a bit field, and accesses between the two. Past
  * them, the answer names all the bit fields of the word.
  */
-#define MAX_MASK_LAYERS 4
+#define MAX_MASK_DEPTH 4
 #define MAX_UPDATE_DISTANCE 8
 /* Values looked at to tell how an address moves in its loop. Past it, its pattern is unknown. */
 #define MAX_MOTION_VALUES 128

@@ -34,7 +34,7 @@ static void note_changed_bits(struct flow *flow, const struct value *operation)
 		operation->kind == VALUE_AND ? ~(u64)operation->number : (u64)operation->number;
 	const struct value *operand = operation;
 
-	for (int layer = 0; layer < MAX_MASK_LAYERS && !operand->a.offset; layer++) {
+	for (int depth = 0; depth < MAX_MASK_DEPTH && !operand->a.offset; depth++) {
 		u32 id = operand->a.value;
 
 		operand = flow__value(flow, id);

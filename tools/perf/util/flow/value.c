@@ -122,7 +122,7 @@ static struct multiple as_multiple(const struct values *values, u32 id)
 {
 	u64 factor = 1;
 
-	for (int layer = 0; layer < MAX_LAYERS; layer++) {
+	for (int depth = 0; depth < MAX_INDEX_DEPTH; depth++) {
 		const struct value *value = &values->items[id];
 
 		if (value->kind == VALUE_AND && shift_behind_mask(values, value))

@@ -89,22 +89,25 @@ static inline s64 wrapping_sum(u64 a, u64 b)
 	return (s64)(a + b);
 }
 
+/* a - b, likewise. */
 static inline s64 wrapping_difference(u64 a, u64 b)
 {
 	return (s64)(a - b);
 }
 
-/* Terms are made, moved by a constant and compared by value. */
+/* The term `value` + `offset`. */
 static inline struct term term__of(u32 value, s64 offset)
 {
 	return (struct term){ offset, value };
 }
 
+/* The same value, `amount` further on. */
 static inline struct term term__plus(struct term term, u64 amount)
 {
 	return term__of(term.value, wrapping_sum(term.offset, amount));
 }
 
+/* Whether the two are sure to be the same number. */
 static inline bool term__equal(struct term a, struct term b)
 {
 	return a.value == b.value && a.offset == b.offset;

@@ -145,7 +145,7 @@ struct claim stack_object__claim(const struct stack_object *object, const struct
 
 /* What the signs say of one byte of the frame at one instruction. */
 struct occupancy {
-	const struct stack_object *variable; /* the largest whose scope holds the instruction */
+	const struct stack_object *variable; /* the innermost whose scope holds the instruction */
 	const struct stack_object *in_use;   /* what the newest live pointer points to */
 	const struct stack_object *largest;  /* of all that are ever there */
 	const struct stack_object *spill;
@@ -180,7 +180,8 @@ static struct occupancy find_occupancy(struct inference *infer, struct term prob
 			continue;
 		if (object->is_spill)
 			found.spill = object;
-		else if (object->is_variable && size_of(object) > size_of(found.variable))
+		else if (object->is_variable &&
+			 (!found.variable || object->claim.depth > found.variable->claim.depth))
 			found.variable = object;
 		else if (!object->is_variable &&
 			 (!found.in_use || stack_object__covers(object, found.in_use) ||

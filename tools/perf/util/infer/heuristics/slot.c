@@ -14,6 +14,7 @@ enum sign {
 	SIGN_EARLIER,  /* it is seen on every path to here */
 	SIGN_NEXT,     /* it is seen further on, with no call in between */
 	SIGN_INLINED,  /* the instruction is of an inlined function that has a pointer to one */
+	SIGN_LAST,     /* the last call was given it, and this reads what that left there */
 };
 
 struct candidate {
@@ -62,6 +63,9 @@ static struct candidate weigh(struct inference *infer, const struct stack_object
 		candidate.sign = SIGN_VARIABLE;
 	else if (!object->is_variable && access->flags & MEM_WRITE && is_next(infer, at, first))
 		candidate.sign = SIGN_NEXT;
+	else if (object->claim.origin == ORIGIN_ARGUMENT && !(access->flags & MEM_WRITE) &&
+		 is_next(infer, first + 1, at))
+		candidate.sign = SIGN_LAST;
 	else if (!object->is_variable && cfg__dominates(&infer->flow.cfg, first, at))
 		candidate.sign = SIGN_EARLIER;
 	else if (!object->is_variable && cfg__dominates(&infer->flow.cfg, at, first))
@@ -89,17 +93,19 @@ static bool find_nearest(const struct guess_site *site, const struct claim *regi
 	bool is_mentioned = false;
 
 	for_each_stack_object(object, infer, probe) {
-		if (object->is_variable && span__holds(object->span, at) && !object->is_spill)
+		if (object->is_variable && span__holds(object->span, at) && !object->is_spill &&
+		    (!variable || object->claim.depth > variable->claim.depth))
 			variable = object;
 	}
 	for_each_stack_object(object, infer, probe) {
 		struct candidate candidate = weigh(infer, object, site->access);
 
-		if (object->is_spill)
+		if (object->is_spill ||
+		    (object->is_variable && object != variable && candidate.sign))
 			continue;
 		if (object->claim.type != asked)
 			is_mentioned = inlined_mention(infer, asked = object->claim.type, at);
-		if (is_mentioned) {
+		if (is_mentioned && candidate.sign < SIGN_INLINED) {
 			candidate.nearness += (s64)candidate.sign << 48;
 			candidate.sign = SIGN_INLINED;
 		}
