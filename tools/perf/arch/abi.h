@@ -11,6 +11,7 @@
 struct abi_value {
 	u64 size;
 	u64 alignment;
+	u64 member_alignment; /* the same without what the source asks for the type as a whole */
 	u8 integer_words; /* of its first two words, bit n: word n has an integer or pointer in it
 			   */
 	u8 float_words;	  /* the same, for floats and doubles */
@@ -33,6 +34,8 @@ struct abi_place {
 /* The arrays list integer registers only, in order. */
 struct abi {
 	u64 caller_saved;
+	u64 hook_results; /* what a hook that keeps all else may write: Go's write barrier gives a
+			     buffer */
 	u8 arguments[ABI_MAX_ARGUMENTS];
 	u8 nr_arguments;
 	u8 results[2];

@@ -10,6 +10,15 @@
 
 static u64 written_by(struct code *code, const struct symbol *function, unsigned int depth);
 
+/* A retpoline's own code writes nothing, and goes anywhere. A return thunk only returns. */
+static bool is_thunk(const struct code *code, const struct symbol *function)
+{
+	struct insn insn = { .class = INSN_JUMP };
+
+	return code->arch->linking->undo_thunk &&
+	       code->arch->linking->undo_thunk(function->name, &insn) && insn.class != INSN_RETURN;
+}
+
 static u64 written_by_insn(struct code *code, const struct symbol *function,
 			   const struct insn *insn, unsigned int depth)
 {
@@ -33,7 +42,8 @@ static u64 written_by(struct code *code, const struct symbol *function, unsigned
 	struct insn insn;
 	size_t size;
 
-	if (!function || depth == MAX_CLOBBER_DEPTH || function->size > MAX_CLOBBER_BYTES)
+	if (!function || function->is_label || is_thunk(code, function) ||
+	    depth == MAX_CLOBBER_DEPTH || function->size > MAX_CLOBBER_BYTES)
 		return ALL;
 	key = (uintptr_t)function + depth;
 	written = u64map__get(&code->clobbers, key);
@@ -48,6 +58,9 @@ static u64 written_by(struct code *code, const struct symbol *function, unsigned
 				   function->address + done, &insn);
 		written |= written_by_insn(code, function, &insn, depth);
 	}
+	/* Assembly may run on into the next symbol. */
+	if (written != ALL && insn.class == INSN_PLAIN)
+		written = ALL;
 	u64map__set(&code->clobbers, key, written);
 	return written;
 }
@@ -55,8 +68,8 @@ static u64 written_by(struct code *code, const struct symbol *function, unsigned
 u64 code__clobbers(struct code *code, const struct call *call)
 {
 	if (call->kind == CALLEE_HOOK)
-		return 0;
-	/* Go saves nothing across a call, and a call that never returns needs no closer look. */
+		return code->abi->hook_results;
+	/* Go never relies on what a callee keeps, and nothing follows a tail call. */
 	if (call->kind != CALLEE_ORDINARY || code->abi == code->arch->go_abi ||
 	    code->insns.items[call->insn].class != INSN_CALL)
 		return code->abi->caller_saved;

@@ -155,7 +155,7 @@ static void add_call(struct code *code, u32 index)
 	call.symbol = find_callee(code, insn, &call.name);
 	if (call.name && code->arch->linking->undo_thunk &&
 	    code->arch->linking->undo_thunk(call.name, insn))
-		call.name = NULL;
+		call = (struct call){ .insn = index };
 	if (insn->class == INSN_RETURN)
 		return;
 	call.kind = call.name ? callee_kind_of(call.name) : CALLEE_ORDINARY;

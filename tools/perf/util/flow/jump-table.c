@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The targets of indirect jumps. No instruction pattern is matched: the jump's target is some
- * arithmetic on one indexed load from read-only memory, so it is evaluated for each entry in turn.
+ * arithmetic on one indexed load from the object, so it is evaluated for each entry in turn.
  *
  *	lea table(%rip),%rdx
  *	movslq (%rdx,%rax,4),%rax	v2 = load table + v1 * 4
@@ -197,14 +197,16 @@ static bool is_unresolved(const struct execution *execution, const struct use *u
 	       !cfg__block(execution->cfg, use->insn)->successors.len;
 }
 
-/* A tail call leaves no frame behind. */
+/* A tail call takes the frame down first. With no orphan blocks, there is nowhere to go. */
 static bool is_computed_goto(const struct execution *execution, const struct use *use)
 {
-	struct snapshot after = execution->blocks.items[execution->cfg->block_of[use->insn]].after;
+	const struct cfg *cfg = execution->cfg;
+	struct snapshot after = execution->blocks.items[cfg->block_of[use->insn]].after;
 
 	return is_unresolved(execution, use) &&
-	       !term__equal(after.terms[execution->code->arch->stack_pointer],
-			    term__of(VALUE_FRAME, 0));
+	       cfg->blocks[cfg->order.items[cfg->order.len - 1]].is_orphan &&
+	       term__equal(after.terms[execution->code->arch->stack_pointer],
+			   execution->body_stack_pointer);
 }
 
 /*

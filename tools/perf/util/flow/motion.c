@@ -22,7 +22,7 @@ struct change {
 /* Without what keeps its number the same: reloads, and widening from 32 bits. */
 static struct term plain(const struct flow *flow, struct term term)
 {
-	for (int layer = 0; layer < MAX_LAYERS; layer++) {
+	for (int depth = 0; depth < MAX_INDEX_DEPTH; depth++) {
 		const struct value *value;
 
 		term = flow__before_reloads(flow, term);

@@ -454,10 +454,9 @@ void execution__execute(struct execution *execution, u32 index)
 	if (insn->class == INSN_RETURN)
 		add_use(execution, USE_RETURN, execution->cells[execution->code->abi->results[0]],
 			nowhere, 0);
-	if (call && call->kind != CALLEE_HOOK) {
+	if (call && call->kind != CALLEE_HOOK)
 		note_arguments(execution, insn);
-		if (insn->class == INSN_CALL)
-			finish_call(execution, insn, call);
-	}
+	if (call && (call->clobbers || call->kind != CALLEE_HOOK) && insn->class == INSN_CALL)
+		finish_call(execution, insn, call);
 	step->end_write = execution->writes.len;
 }

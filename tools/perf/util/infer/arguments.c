@@ -15,6 +15,11 @@ struct classifier {
 	bool has_wide_scalar; /* a vector, a complex number or a long double */
 };
 
+static bool follows_c_convention(enum data_language language)
+{
+	return language == LANGUAGE_C || language == LANGUAGE_CXX;
+}
+
 static void add_scalar(struct classifier *self, struct type *type, s64 offset, s64 size)
 {
 	struct abi_value *value = &self->value;
@@ -31,12 +36,12 @@ static void add_scalar(struct classifier *self, struct type *type, s64 offset, s
 	self->float_size = is_float && (!self->float_size || self->float_size == size) ? size : -1;
 }
 
-static void add_type(struct classifier *self, struct type *type, s64 offset)
+/* Gives how many bytes its scalars take: less than its size if it has padding. */
+static s64 add_type(struct classifier *self, struct type *type, s64 offset)
 {
 	struct abi_value *value = &self->value;
-	s64 size = type__size(type = type->bare);
+	s64 size = type__size(type = type->bare), filled = 0;
 
-	value->alignment = MAX(value->alignment, type->alignment);
 	if (type->is_declaration || ++self->steps > MAX_CLASSIFY_STEPS) {
 		self->is_unclear = true;
 	} else if (type->kind == TYPE_ARRAY && !type->is_vector) {
@@ -45,25 +50,30 @@ static void add_type(struct classifier *self, struct type *type, s64 offset)
 				(!i || (s64)i * type__size(type->target) < 2 * POINTER_SIZE) &&
 				i < 2 * POINTER_SIZE;
 		     i++)
-			add_type(self, type->target, offset + (s64)i * type__size(type->target));
+			filled = (s64)type->length *
+				 add_type(self, type->target,
+					  offset + (s64)i * type__size(type->target));
 	} else if (type__is_aggregate(type)) {
 		self->is_nontrivial = self->is_nontrivial || (type->language == LANGUAGE_CXX &&
 							      type->source->is_nontrivial(type));
 		for_each_member(member, type) {
-			value->alignment = MAX(value->alignment, member->alignment);
+			s64 in_member = 0;
 			if (member->bit_size)
 				add_scalar(self, member->type->bare,
 					   offset + member->offset + member->bit_offset / 8, 1);
 			else if (!self->is_nontrivial)
-				add_type(self, member->type, offset + member->offset);
+				in_member = add_type(self, member->type, offset + member->offset);
+			filled = type->kind == TYPE_UNION ? MAX(filled, in_member) :
+							    filled + in_member;
 		}
 	} else if (size) {
 		s64 alignment = type->is_member_pointer ? POINTER_SIZE : size;
 
-		value->alignment = MAX(value->alignment, (u64)alignment);
 		value->is_misaligned |= offset % alignment != 0;
 		add_scalar(self, type, offset, size);
+		filled = size;
 	}
+	return filled;
 }
 
 enum passing {
@@ -77,11 +87,14 @@ static enum passing classify(struct type *type, struct abi_value *value)
 	struct classifier self = { .value = { type__size(type),
 					      .is_aggregate = type__is_aggregate(type) } };
 
-	add_type(&self, type, 0);
+	s64 filled = add_type(&self, type, 0);
+
 	*value = self.value;
+	value->alignment = type__alignment(type);
+	value->member_alignment = type__natural_alignment(type);
 	if (self.is_nontrivial)
 		return PASSING_BY_ADDRESS;
-	if (self.float_size > 0 && !self.is_unclear)
+	if (self.float_size > 0 && filled == type__size(type))
 		value->nr_floats = MIN(value->size / self.float_size, UINT8_MAX);
 	/* No convention has registers for more than eight vectors. */
 	return self.is_unclear || (self.has_wide_scalar && value->size <= 8ULL * 16) ?
@@ -108,7 +121,7 @@ static bool place_result(const struct object *object, struct type *result, struc
 static bool add_parameter(struct arguments *arguments, const struct abi *abi,
 			  const struct member *parameter, struct abi_taken *taken)
 {
-	static const struct abi_value pointer = { POINTER_SIZE, POINTER_SIZE, .integer_words = 1 };
+	static const struct abi_value pointer = { .size = POINTER_SIZE, .integer_words = 1 };
 	struct type *type = type__complete(parameter->type);
 	struct abi_value value;
 	enum passing passing = classify(type, &value);
@@ -138,7 +151,7 @@ void arguments__by_prototype(struct arguments *arguments, const struct object *o
 	struct abi_place place;
 
 	*arguments = (struct arguments){ 0 };
-	if (prototype->has_custom_convention || prototype->language > LANGUAGE_CXX ||
+	if (prototype->has_custom_convention || !follows_c_convention(prototype->language) ||
 	    (!place_result(object, result, &place) && shifts))
 		return;
 	if (place.is_indirect)
@@ -193,7 +206,7 @@ void arguments__by_locations(struct arguments *arguments, const struct object *o
 	const struct abi *abi = object__traits(object)->arch->abi;
 	struct arguments located = { 0 };
 	struct argument argument;
-	int vouched = 0;
+	int vouched = -1;
 
 	arguments__by_prototype(arguments, object, function->prototype);
 	if ((function->keeps_convention || debug_function__is_unoptimized(function)) && !is_clone)
@@ -210,9 +223,10 @@ void arguments__by_locations(struct arguments *arguments, const struct object *o
 	for (int number = 0; number < abi->nr_arguments; number++) {
 		bool is_result =
 			arguments->items[number].is_object && !arguments->items[number].name;
+		/* A result's address has no location. Only a clone is likely to have lost it. */
+		bool holds = is_result ? !is_clone || vouched > 0 : !is_clone && number <= vouched;
 
-		if (located.items[number].name ||
-		    (is_result ? is_clone && !vouched : is_clone || number > vouched))
+		if (located.items[number].name || !holds)
 			arguments->items[number] = located.items[number];
 	}
 }
@@ -228,7 +242,7 @@ struct type *result__pointee(const struct object *object, struct type *prototype
 	if (result->bare->language == LANGUAGE_GO ||
 	    (result->bare->language == LANGUAGE_RUST && type__size(result) == POINTER_SIZE))
 		return type__pointee_at(result, (s64)number * POINTER_SIZE);
-	if (result->bare->language > LANGUAGE_CXX || prototype->has_custom_convention ||
+	if (!follows_c_convention(result->bare->language) || prototype->has_custom_convention ||
 	    !place_result(object, result, &place) || place.is_indirect)
 		return NULL;
 	for_each_bit(word, place.words) {

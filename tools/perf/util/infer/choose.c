@@ -37,7 +37,7 @@ struct candidate {
 	int weight;
 };
 
-/* Claims that do not themselves reach the address count here; `all` keeps them between calls. */
+/* `all` keeps, from one call to the next, the claims whether or not they reach the address. */
 static bool is_ruled_out(struct inference *infer, struct term address, u32 at,
 			 const struct claim *claim, struct claims *all)
 {

@@ -173,7 +173,7 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	if (claim->in_array && type_size)
 		placement->offset = wrap(claim->offset, type_size);
 	fit = type__fit(claim->type, *placement);
-	if (fit != FIT_NONE || !placement->stride || claim->is_either)
+	if (fit != FIT_NONE || !placement->stride || claim->is_choice)
 		return fit;
 
 	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */

@@ -69,7 +69,7 @@ struct claim {
 	bool is_spill; /* it is about a slot that a variable shares with whatever else is spilled */
 	bool is_one_arm;    /* it was loaded from a union of pointers to several types */
 	bool may_be_number; /* it was loaded from a union, which may hold no pointer at all */
-	bool is_either;	    /* its stride is only the distance between two members: `c ? &a : &b` */
+	bool is_choice;	    /* its stride is only the distance between two members: `c ? &a : &b` */
 	bool is_spread;	    /* it was stated of a merge that the value flows into */
 	bool in_array;	    /* there are more of the type before and after */
 	bool is_single;	    /* there are not: it is a variable */

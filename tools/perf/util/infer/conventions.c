@@ -102,8 +102,7 @@ void infer__seed_conventions(struct inference *infer)
 	state_fixed_value(infer, VALUE_CPU_AREA, infer->flow.code.arch->cpu_area_type);
 	if (prototype && infer->function.language <= LANGUAGE_CXX) {
 		state_parameters(infer, symbol);
-		/* A local function whose result no caller uses may have been made to return
-		 * nothing. */
+		/* If no caller uses the result, the compiler may have made it return nothing. */
 		if (!symbol || (!symbol__is_clone(symbol) && !prototype->has_custom_convention))
 			returned = type__pointee(prototype->target);
 	}

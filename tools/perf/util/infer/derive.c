@@ -95,12 +95,12 @@ static void derive_load(struct inference *infer, u32 id, struct claims *derived)
 	if (failure)
 		derive_load_of_either(infer, load, derived);
 	/* A pointer that is loaded from an unknown place is unknown for the same reason. */
-	if (!derived->len && (!failure || !infer->known[id].failure))
-		infer->known[id].failure = failure == FAILURE_CONFLICT ? FAILURE_NONE :
-					   failure		       ?:
-									 FAILURE_UNTYPED_POINTER;
+	if (!derived->len && !failure)
+		infer->known[id].failure = FAILURE_UNTYPED_POINTER;
+	else if (!derived->len && !infer->known[id].failure && failure != FAILURE_CONFLICT)
+		infer->known[id].failure = failure;
 	/* A `void *` or `char *` variable passes on what it was given. */
-	if (load->b.value != VALUE_NONE &&
+	if (load->b.value != VALUE_NONE && infer->known[load->b.value].is_wanted &&
 	    (!derived->len || type__size(derived->items[0].type) == 1))
 		infer__gather(infer, load->b, load->insn, derived);
 }
@@ -232,7 +232,7 @@ static bool is_choice_of_constants(const struct inference *infer, const struct v
 	return value->nr_inputs;
 }
 
-/* A conflict is not passed on: it would end the derivation of the merge that took it. */
+/* Take over an operand's reason for having no type. Not a conflict, which is final for a merge. */
 static void inherit_failure(struct inference *infer, u32 id, u32 operand)
 {
 	enum failure failure = infer->known[operand].failure;
@@ -277,7 +277,7 @@ static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 	for (u32 i = 0; i < derived->len; i++) {
 		derived->items[i].offset = wrapping_sum(derived->items[i].offset, index->residue);
 		claim__add_stride(&derived->items[i], index->modulus);
-		derived->items[i].is_either |= is_choice_of_constants(infer, index);
+		derived->items[i].is_choice |= is_choice_of_constants(infer, index);
 	}
 }
 
@@ -320,7 +320,7 @@ static void intersect_one(const struct claim *claim, const struct claims *input,
 	claim__add_stride(&merged, magnitude(wrapping_difference(claim->offset, same->offset)));
 	if (!is_back_edge && merged.stride != claim->stride && claim->offset != same->offset) {
 		merged.offset = MIN(claim->offset, same->offset);
-		merged.is_either = true;
+		merged.is_choice = true;
 	}
 	claims__add(common, &merged);
 }
@@ -419,7 +419,8 @@ static bool claims_differ(const struct claim *a, const struct claim *b)
 {
 	return a->type != b->type || a->region != b->region || a->offset != b->offset ||
 	       a->stride != b->stride || a->trust != b->trust || a->in_array != b->in_array ||
-	       a->guess != b->guess;
+	       a->guess != b->guess || a->is_unconfirmed != b->is_unconfirmed ||
+	       a->is_one_arm != b->is_one_arm || a->is_single != b->is_single;
 }
 
 void infer__derive(struct inference *infer, u32 id)

@@ -90,11 +90,12 @@ void infer__sort_stack_objects(struct inference *infer)
 	vec__sort(&infer->stack_objects, compare_objects);
 	infer->nr_sorted_objects = infer->stack_objects.len;
 	size_declared_variables(infer);
-	infer->known[VALUE_FRAME].changed_at = ++infer->clock;
+	infer->clock++;
 	vec__for_each(object, &infer->stack_objects) {
 		bool follows = object > infer->stack_objects.items &&
 			       object[-1].start.value == object->start.value;
 
+		infer->known[object->start.value].changed_at = infer->clock;
 		object->furthest_end =
 			follows ? MAX(object[-1].furthest_end, object->end) : object->end;
 	}
@@ -228,7 +229,7 @@ static const struct stack_object *find_owner(struct inference *infer, struct ter
 	const struct stack_object *owner = found.variable ?: found.largest;
 
 	*is_shared = false;
-	/* A pointer that was copied from a member is said to be in that member. It is no spill. */
+	/* After `p = s.data`, GCC may say that `p` is at `s.data`. So a spill comes last. */
 	if (!owner)
 		return found.spill;
 	if (owner->claim.type->bare->is_declaration ||

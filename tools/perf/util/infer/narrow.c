@@ -75,7 +75,7 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 	/* A loaded value's derived claims come from this very field. */
 	for (u32 i = 0; pointee && !access->loaded && i < known->nr_derived; i++) {
 		claim = infer->derived.items[known->first_derived + i];
-		if (claim.type && claim.offset + data.offset == 0 &&
+		if (claim.type && !wrapping_sum(claim.offset, data.offset) &&
 		    type__same(claim.type, pointee))
 			return CONFIRMED;
 	}

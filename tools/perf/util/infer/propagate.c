@@ -179,8 +179,10 @@ void infer__propagate(struct inference *infer)
 			if (infer__value(infer, id)->kind == VALUE_MERGE)
 				spread_to_inputs(infer, id);
 		}
-		if (changes == infer->nr_changes)
-			return infer__sort_stack_objects(infer);
+		if (changes == infer->nr_changes &&
+		    infer->nr_sorted_objects == infer->stack_objects.len)
+			return;
 	}
+	infer__sort_stack_objects(infer);
 	infer->is_past_limit = true;
 }

@@ -164,7 +164,7 @@ static void close_spans(struct sweep *sweep, struct tracked *tracked, u32 last, 
 	last = MIN(last, tracked->span.last);
 	if (tracked->pointee && tracked->pointer.value > VALUE_CLOBBERED)
 		state_pointer(sweep, tracked, (struct span){ tracked->pointer_since, last });
-	else if (tracked->is_pointer)
+	else if (tracked->is_pointer && tracked->pointer.value >= NR_FIXED_VALUES)
 		sweep->infer->known[tracked->pointer.value].failure = FAILURE_UNTYPED_POINTER;
 	if (place_too && tracked->location->is_value && tracked->source.value > VALUE_CLOBBERED)
 		state_loads(sweep, tracked, tracked->source, tracked->location->addend,
@@ -238,7 +238,9 @@ static void refresh(struct sweep *sweep, u32 insn, u64 registers, bool slots)
 	bool follows_call = insn && code->insns.items[insn - 1].class == INSN_CALL &&
 			    code__falls_through(code, insn - 1) &&
 			    code__call(code, insn - 1)->kind == CALLEE_ORDINARY;
-	u64 clobbered = follows_call ? BIT(code->abi->results[0]) : 0;
+	u64 clobbered = follows_call ?
+				BIT(code->abi->results[0]) & code__call(code, insn - 1)->clobbers :
+				0;
 	size_t kept = 0;
 
 	sweep->watched_registers = 0;

@@ -31,8 +31,8 @@ static struct abi_place place_argument(const struct abi_value *value, struct abi
 	struct abi_place place = place_result(value, false);
 	int count = __builtin_popcount(place.words);
 
-	place.first = count == 2 && value->alignment >= 16 ? ROUND_UP(taken->integers, 2) :
-							     taken->integers;
+	place.first = count == 2 && value->member_alignment >= 16 ? ROUND_UP(taken->integers, 2) :
+								    taken->integers;
 	taken->integers = MIN(place.first + count, NR_ARGUMENTS);
 	return place.first + count <= NR_ARGUMENTS ? place : (struct abi_place){ 0 };
 }
@@ -63,6 +63,7 @@ const struct abi arm64_go_abi = {
 	.results = { 0, 1 },
 	.goroutine = 28,
 	.is_nil_check = is_nil_check,
+	.hook_results = BIT(25),
 	.indirect_result = REG_NONE,
 };
 
@@ -85,7 +86,7 @@ bool arm64__is_atomic_routine(const char *name, u8 *argument, u8 *size)
 		if (strncmp(name, operations[i], strlen(operations[i])) != 0)
 			continue;
 		*size = strtoul(name + strlen(operations[i]), NULL, 10);
-		*argument = (i ? 1 : 2) * (*size == 16 ? 2 : 1);
+		*argument = (strcmp(operations[i], "cas") == 0 ? 2 : 1) * (*size == 16 ? 2 : 1);
 		return *size;
 	}
 	return false;

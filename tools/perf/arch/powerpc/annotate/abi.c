@@ -60,5 +60,6 @@ const struct abi powerpc_go_abi = {
 	.results = { 3, 4 },
 	.goroutine = 30,
 	.is_nil_check = is_nil_check,
+	.hook_results = BIT(29),
 	.indirect_result = REG_NONE,
 };

@@ -68,6 +68,7 @@ static const struct abi go_abi = {
 	.results = { X86_RAX, X86_RBX },
 	.goroutine = X86_R14,
 	.is_nil_check = is_nil_check,
+	.hook_results = BIT(X86_R11),
 	.indirect_result = REG_NONE,
 };
 

@@ -99,9 +99,8 @@ static bool neighbours_show_array(struct inference *infer, struct type *type)
 	return false;
 }
 
-/* `infer->arrays` keeps what each search has shown, plus 1, under the type's address plus 0 or 1.
- */
-static bool remembered(struct inference *infer, struct type *type, bool in_neighbours)
+/* Search this function, or its neighbours, once for each type. `infer->arrays` keeps the result. */
+static bool code_shows_array(struct inference *infer, struct type *type, bool in_neighbours)
 {
 	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->arrays, key);
 
@@ -165,7 +164,7 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 		return false;
 	/* What other functions do counts only if no struct around this one offers an explanation.
 	 */
-	return remembered(site->infer, anchor->type, false) ||
+	return code_shows_array(site->infer, anchor->type, false) ||
 	       (!anchor->stride && !guess_site__may_enclose(site, anchor) &&
-		(is_before_end(site) || remembered(site->infer, anchor->type, true)));
+		(is_before_end(site) || code_shows_array(site->infer, anchor->type, true)));
 }

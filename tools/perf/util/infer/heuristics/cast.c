@@ -30,7 +30,7 @@ static void queue_holders(struct debug_reader *reader, struct embedding inner,
 	size_t kept = queue->len;
 
 	debug_reader__embeddings(reader, inner.outer, queue);
-	for (size_t i = kept; i < queue->len; i++) {
+	for (size_t i = kept; i < queue->len && kept < MAX_ENCLOSING_TYPES; i++) {
 		queue->items[i].offset += inner.offset;
 		if (!is_queued(queue, kept, queue->items[i]))
 			queue->items[kept++] = queue->items[i];
@@ -70,7 +70,7 @@ static bool search_holders(const struct guess_site *site, const struct claim *an
 	}
 	shortlist->is_incomplete = queue.len >= MAX_ENCLOSING_TYPES;
 	vec__deinit(&queue);
-	return is_possible;
+	return is_possible || shortlist->is_incomplete;
 }
 
 bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner)
@@ -78,8 +78,7 @@ bool guess_site__may_enclose(const struct guess_site *site, const struct claim *
 	return search_holders(site, inner, &(struct shortlist){ 0 });
 }
 
-/* Structs that only start with the same members are cast to each other without holding each other.
- */
+/* Structs that only start alike are cast to each other, and then no holder need be the one. */
 static bool is_cast_to_stranger(const struct guess_site *site, const struct claim *guess)
 {
 	for (u32 i = 0; i < site->claims.len; i++) {

@@ -39,6 +39,7 @@ bool guess_passed(const struct guess_site *site, struct claim *guess)
 	struct value_claims *known = &infer->known[site->access->address.value];
 	u64 return_addresses[MAX_CALLERS_TRIED];
 	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
+	struct shortlist shortlist = { 0 };
 	size_t nr_callers;
 
 	if (argument->kind != VALUE_ENTRY || known->statements || known->failure ||
@@ -58,7 +59,7 @@ bool guess_passed(const struct guess_site *site, struct claim *guess)
 					  caller->flow.code.insns.items[call->insn].target) ==
 			    symbol &&
 		    find_passed_claim(site, caller, call, argument->number, guess))
-			return true;
+			shortlist__add(&shortlist, guess, 0);
 	}
-	return false;
+	return shortlist__take(&shortlist, guess);
 }

@@ -85,9 +85,10 @@ static void try_heuristics(const struct guess_site *site)
 	bool is_stack = infer__value(site->infer, address.value)->is_stack;
 	struct claim guess;
 
-	/* All but the first are about pointers. */
-	for (size_t i = 0; i < (is_stack ? 1 : ARRAY_SIZE(heuristics)); i++) {
-		if (!heuristics[i].guess(site, &guess))
+	for (size_t i = 0; i < ARRAY_SIZE(heuristics); i++) {
+		/* The others are about pointers that the code is given, not about its own frame. */
+		if ((is_stack && heuristics[i].guess != guess_shared_slot) ||
+		    !heuristics[i].guess(site, &guess))
 			continue;
 		guess.guess = heuristics[i].about;
 		guess.origin = ORIGIN_GUESS;
@@ -104,6 +105,18 @@ static void try_heuristics(const struct guess_site *site)
 /* `tried_at` has for each access the time of its last try, by `clock`, or SETTLED. */
 #define SETTLED UINT32_MAX
 
+static bool is_worth_trying(const struct inference *infer, const struct access *access,
+			    u32 tried_at)
+{
+	u32 id = access->address.value, changed_at = infer->known[id].changed_at;
+
+	if (tried_at == SETTLED || (id < NR_FIXED_VALUES && id != VALUE_FRAME) ||
+	    access->flags & MEM_STACK)
+		return false;
+	/* With no claims at all, it may yet turn out to be loaded from a `void *` member. */
+	return !changed_at || changed_at > tried_at;
+}
+
 static bool guess_once(struct inference *infer, u32 *tried_at)
 {
 	u32 changes = infer->nr_changes, nr_sites = 0;
@@ -114,9 +127,7 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 		struct guess_site site;
 		struct choice choice;
 
-		if ((id < NR_FIXED_VALUES && id != VALUE_FRAME) || access->flags & MEM_STACK ||
-		    (tried_at[i] && tried_at[i] >= infer->known[id].changed_at &&
-		     (tried_at[i] == SETTLED || infer->known[id].changed_at)))
+		if (!is_worth_trying(infer, access, tried_at[i]))
 			continue;
 		tried_at[i] = ++infer->clock;
 		if (infer__choose(infer, access->address, access->size, access->insn, &choice) &&

@@ -163,7 +163,7 @@ bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
 			claim__to(variable->type, ORIGIN_GUESS, variable->name, site->access->insn);
 		guess->offset = site->access->address.offset;
 		if (guess_site__check(site, guess) == EXACT)
-			shortlist__add(&shortlist, guess, 0);
+			shortlist__add(&shortlist, guess, (int)variable->scope);
 	}
 	return shortlist__take(&shortlist, guess);
 }
