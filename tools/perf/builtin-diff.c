@@ -10,8 +10,23 @@ static int set_method(void *target, const char *text, struct error *error)
 	return diff_options__parse_method(target, text, error);
 }
 
+struct divider {
+	const struct option_parser *parser;
+	int nr_before;
+};
+
+static int divide_inputs(void *target, const char *text __maybe_unused, struct error *error)
+{
+	struct divider *divider = target;
+
+	if (divider->nr_before || !divider->parser->nr_arguments)
+		return error__set(error, "it goes once, between the old recordings and the new");
+	divider->nr_before = divider->parser->nr_arguments;
+	return 0;
+}
+
 static void add_options(struct diff_command *command, struct perf_context *context,
-			struct option_parser *parser)
+			struct option_parser *parser, struct divider *divider)
 {
 	const struct cli_option options[] = {
 		OPT_STRINGS('i', "input", &command->profile.inputs, "file",
@@ -35,6 +50,9 @@ static void add_options(struct diff_command *command, struct perf_context *conte
 		OPT_SEPARATOR('t', &command->style.table.separator),
 		OPT_BOOL(0, "mem-mode", &command->profile.request.weigh_by_latency,
 			 "weigh memory samples by their latency"),
+		OPT_CALLBACK(0, "vs", divider, NULL,
+			     "between several old and several new recordings: compare their means",
+			     divide_inputs),
 		OPT_BOOL(0, "json", &command->json, "print the rows as JSON"),
 		OPT_STDIO_COLOR(&context->terminal),
 	};
@@ -55,6 +73,17 @@ static void add_inputs(struct string_list *inputs, int argc, char **argv)
 	}
 }
 
+static int check_sides(const struct option_parser *parser, int nr_old)
+{
+	static const char *const others[] = { "input",	"compute", "order", "baseline-only",
+					      "period", "formula", NULL };
+	const char *other = option_parser__first_given(parser, others);
+
+	if (nr_old == parser->nr_arguments)
+		return message__usage("name the new recordings after --vs");
+	return other ? message__usage("--%s cannot be used with --vs", other) : 0;
+}
+
 int cmd_diff(struct perf_context *context, int argc, char **argv)
 {
 	struct option_parser parser = {
@@ -71,12 +100,15 @@ int cmd_diff(struct perf_context *context, int argc, char **argv)
 		.diff.order = 1,
 		.style.table.aligns_all = true,
 	};
+	struct divider divider = { &parser, 0 };
 	int status;
 
-	add_options(&command, context, &parser);
+	add_options(&command, context, &parser, &divider);
 	argc = option_parser__parse(&parser, argc, argv);
+	command.nr_old = divider.nr_before;
+	status = command.nr_old ? check_sides(&parser, divider.nr_before) : 0;
 	add_inputs(&command.profile.inputs, argc, argv);
-	status = diff_command__run(&command, &context->terminal, &parser);
+	status = status ?: diff_command__run(&command, &context->terminal, &parser);
 	profile_command__deinit(&command.profile);
 	return status;
 }

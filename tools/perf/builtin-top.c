@@ -163,7 +163,7 @@ static bool is_ours(int argc, char **argv)
 		    !strcmp(argv[i], "--list-opts"))
 			return true;
 		if (gives_keys(argv[i]) &&
-		    (names_data_key(argv[i]) || (argv[i + 1] && names_data_key(argv[i + 1]))))
+		    (names_data_key(argv[i]) || (i + 1 < argc && names_data_key(argv[i + 1]))))
 			return true;
 	}
 	return false;

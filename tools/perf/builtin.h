@@ -9,6 +9,7 @@
 #include "cmd/context.h"
 
 int cmd_annotate(struct perf_context *context, int argc, char **argv);
+int cmd_compare(struct perf_context *context, int argc, char **argv);
 int cmd_diff(struct perf_context *context, int argc, char **argv);
 int cmd_mem(struct perf_context *context, int argc, char **argv);
 int cmd_report(struct perf_context *context, int argc, char **argv);

@@ -17,6 +17,7 @@ static int cmd_help(struct perf_context *context, int argc, char **argv);
 
 static const struct command commands[] = {
 	{ "annotate", cmd_annotate, "Show the fields of sampled types, or annotated code" },
+	{ "compare", cmd_compare, "Time an old and a new command, and show where the time moved" },
 	{ "diff", cmd_diff, "Compare recordings, field by field" },
 	{ "help", cmd_help, "List the commands, or the options of one" },
 	{ "mem", cmd_mem, "Report on sampled memory accesses" },

@@ -261,15 +261,14 @@ int option_parser__parse(struct option_parser *parser, int argc, char **argv)
 {
 	struct words words = { argv + 1, argv + argc };
 	bool options_ended = false;
-	int nr_arguments = 0;
 
 	while (words.next < words.end) {
 		char *word = *words.next++;
 
 		if (options_ended || word[0] != '-' || !word[1]) {
-			if (nr_arguments == parser->max_arguments)
+			if (parser->nr_arguments == parser->max_arguments)
 				refuse(parser, "unexpected argument '%s'", word);
-			argv[nr_arguments++] = word;
+			argv[parser->nr_arguments++] = word;
 			options_ended |= parser->stop_at_argument;
 		} else if (!strcmp(word, "--")) {
 			options_ended = true;
@@ -279,8 +278,8 @@ int option_parser__parse(struct option_parser *parser, int argc, char **argv)
 			read_short(parser, word + strlen("-"), &words);
 		}
 	}
-	argv[nr_arguments] = NULL;
+	argv[parser->nr_arguments] = NULL;
 	if (parser->config_keys)
 		apply_config(parser);
-	return nr_arguments;
+	return parser->nr_arguments;
 }

@@ -129,6 +129,7 @@ struct option_parser {
 	struct cli_option options[OPTIONS_MAX];
 	bool given[OPTIONS_MAX];
 	size_t nr_options;
+	int nr_arguments; /* read so far, for an option that divides them */
 };
 
 /* Copies the table. An option replaces an earlier one of the same long name. */

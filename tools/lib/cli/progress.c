@@ -2,11 +2,13 @@
 #include "lib/cli/progress.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #define FIRST_DRAW_MS 1000
 #define REDRAW_MS 100
+#define FULL_BAR "===================="
 #define ERASE_LINE "\r\033[K"
 
 static u64 now_ms(void)
@@ -35,6 +37,7 @@ void progress__deinit(struct progress *progress)
 
 void progress__update(void *context, size_t done, size_t total)
 {
+	double part = total ? (double)MIN(done, total) / (double)total : 0;
 	struct progress *progress = context;
 
 	if (!progress->is_enabled || now_ms() < progress->next_draw_ms)
@@ -42,8 +45,8 @@ void progress__update(void *context, size_t done, size_t total)
 	progress->next_draw_ms = now_ms() + REDRAW_MS;
 	progress->is_drawn = true;
 	if (total)
-		fprintf(stderr, ERASE_LINE "%s: %.0f%%", progress->label,
-			100.0 * (double)done / (double)total);
+		fprintf(stderr, ERASE_LINE "%s: %.0f%% [%-*.*s]", progress->label, 100 * part,
+			(int)strlen(FULL_BAR), (int)(part * (double)strlen(FULL_BAR)), FULL_BAR);
 	else
 		fprintf(stderr, ERASE_LINE "%s: %zu", progress->label, done);
 }

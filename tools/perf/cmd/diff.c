@@ -2,24 +2,46 @@
 #include "cmd/diff.h"
 
 #include "cmd/lacking.h"
+#include "ui/guess-text.h"
 #include "ui/json/report.h"
+#include "ui/stdio/sides.h"
+
+/* Without --vs, only `sides->diff` is set. */
+static void print_diff(struct diff_command *command, struct terminal *terminal,
+		       const struct sides_view *sides)
+{
+	const struct profile *profile = sides->diff.view.profile;
+
+	terminal__start_pager(terminal);
+	if (command->json)
+		diff_view__print_json(&sides->diff, command->nr_old ? sides : NULL, stdout);
+	else if (command->nr_old)
+		sides_view__print(sides, &command->style.table, 0, stdout);
+	else
+		diff_view__print(&sides->diff, &command->style, stdout);
+	if (command->nr_old && !command->json && !command->profile.quiet)
+		guesses__print_line(profile__total(profile), stdout);
+	profile_command__print_notes(&command->profile, profile);
+}
 
 static int show_diff(struct diff_command *command, struct terminal *terminal,
 		     struct profile *profile, const struct report_format *format)
 {
-	struct diff_view diff __cleanup(diff_view__deinit);
+	struct sides_view sides;
+	struct diff_view *diff = &sides.diff;
+	int status = EXIT_SUCCESS;
 
-	diff_view__init(&diff, profile, format, &command->diff);
-	if (!diff.view.tables.len)
-		return message__fail(
-			"the recordings have no sampled event in common; `perf report --stats` lists each one's");
-	terminal__start_pager(terminal);
-	if (command->json)
-		diff_view__print_json(&diff, stdout);
+	if (command->nr_old)
+		sides_view__init(&sides, profile, format, &command->diff, command->nr_old);
 	else
-		diff_view__print(&diff, &command->style, stdout);
-	profile_command__print_notes(&command->profile, profile);
-	return EXIT_SUCCESS;
+		diff_view__init(diff, profile, format, &command->diff);
+	if (diff->view.tables.len)
+		print_diff(command, terminal, &sides);
+	else
+		status = message__fail(
+			"the recordings have no sampled event in common; `perf report --stats` lists each one's");
+	diff_view__deinit(diff);
+	return status;
 }
 
 /* People change a layout to save time, and shares hide that: compare periods unless told not to. */

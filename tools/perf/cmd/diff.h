@@ -11,6 +11,7 @@ struct diff_command {
 	struct report_format_options format;
 	struct diff_options diff;
 	struct diff_style style;
+	u32 nr_old; /* with --vs, the inputs before it; else 0 */
 	bool json;
 };
 

@@ -184,7 +184,8 @@ static bool is_visible(const struct profile_entry *entry)
 	return frame || !entry->code->is_hidden;
 }
 
-static bool has_samples(const struct profile *profile, const struct profile_filters *filters)
+static int check_samples(const struct profile *profile, const struct profile_filters *filters,
+			 struct error *error)
 {
 	struct textbuf typed __cleanup(textbuf__deinit) = { 0 };
 	const char *input = profile->inputs.len == 1 ? profile->inputs.items[0] : "the input";
@@ -192,21 +193,21 @@ static bool has_samples(const struct profile *profile, const struct profile_filt
 
 	vec__for_each(entry, &profile->entries) {
 		if (is_visible(entry))
-			return true;
+			return 0;
 	}
 	vec__for_each(recording, &profile->recordings)
 		recorded += recording__counts(*recording)->samples;
 	profile_filters__describe(filters, &typed);
 	if (recorded)
-		message__print(
-			"Error: ",
+		error__format(
+			error,
 			"none of the %" PRIu64
 			" samples of %s passes the filters%s; `perf report -s comm,pid,dso,sym` lists what is there",
 			recorded, input, textbuf__text(&typed));
 	else
-		message__print("Error: ", "%s has no samples; %s", input,
-			       trace__remedy_for_no_samples(profile->recordings.items[0]));
-	return false;
+		error__format(error, "%s has no samples; %s", input,
+			      trace__remedy_for_no_samples(profile->recordings.items[0]));
+	return -1;
 }
 
 void profile_command__add_callers(const struct profile_command *command, struct profile *profile)
@@ -222,12 +223,11 @@ void profile_command__add_callers(const struct profile_command *command, struct 
 	regfree(&pattern);
 }
 
-struct profile *profile_command__collect(struct profile_command *command)
+struct profile *profile_command__try_collect(struct profile_command *command, struct error *error)
 {
 	struct profile_request *request = &command->request;
 	struct progress progress;
 	struct profile *profile;
-	struct error error;
 
 	request->inputs = profile_command__inputs(command)->items;
 	request->nr_inputs = command->inputs.len;
@@ -236,24 +236,32 @@ struct profile *profile_command__collect(struct profile_command *command)
 	request->progress = command->quiet ? NULL : show_progress;
 	request->progress_context = &progress;
 	progress__init(&progress, "");
-	profile = profile__collect(request, &error);
+	profile = profile__collect(request, error);
 	request->progress = NULL;
 	request->progress_context = NULL;
 	progress__deinit(&progress);
-	if (!profile) {
-		message__print("Error: ", "%s", error.message);
+	if (!profile)
 		return NULL;
-	}
 
 	for (size_t i = 0; !command->quiet && i < profile->warnings.len; i++)
 		message__warning("%s", profile->warnings.items[i]);
-	if (!has_samples(profile, &request->filters)) {
+	if (check_samples(profile, &request->filters, error)) {
 		profile__destroy(profile);
 		return NULL;
 	}
 	profile_command__add_callers(command, profile);
 	if (command->explain_all)
 		explain__print_all(profile, stderr);
+	return profile;
+}
+
+struct profile *profile_command__collect(struct profile_command *command)
+{
+	struct error error;
+	struct profile *profile = profile_command__try_collect(command, &error);
+
+	if (!profile)
+		message__print("Error: ", "%s", error.message);
 	return profile;
 }
 

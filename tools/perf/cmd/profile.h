@@ -67,6 +67,9 @@ const struct string_list *profile_command__inputs(struct profile_command *comman
 /* Prints the recordings' warnings. NULL, after printing why, on failure or with no samples. */
 struct profile *profile_command__collect(struct profile_command *command);
 
+/* Likewise, but the reason for a failure is left in `error`. */
+struct profile *profile_command__try_collect(struct profile_command *command, struct error *error);
+
 /* Add what --inline and the key parent ask for. Collecting does it; a live snapshot needs it. */
 void profile_command__add_callers(const struct profile_command *command, struct profile *profile);
 

@@ -11,14 +11,21 @@ struct json_writer {
 	const struct call_graph_options *call_graph;
 };
 
+static json_t *keys_of(const struct report_format *format)
+{
+	json_t *keys = json_array();
+
+	for (u32 i = 0; i < format->nr_keys; i++)
+		json_array_append_new(keys, json_string(format->keys[i]->name));
+	return keys;
+}
+
 static json_t *create_document(const char *command, const struct report_view *view)
 {
-	json_t *document = json_document__create(command), *keys = json_array();
+	json_t *document = json_document__create(command);
 
 	json__add_inputs(document, view->profile);
-	for (u32 i = 0; i < view->format->nr_keys; i++)
-		json_array_append_new(keys, json_string(view->format->keys[i]->name));
-	json_object_set_new(document, "sort", keys);
+	json_object_set_new(document, "sort", keys_of(view->format));
 	return document;
 }
 
@@ -184,20 +191,82 @@ static json_t *diff_row_of(const struct report_view *view, const struct report_t
 	return object;
 }
 
-void diff_view__print_json(const struct diff_view *diff, FILE *out)
+static json_t *change_of(const struct sides_view *sides, const struct report_table *table,
+			 const struct report_row *row)
 {
-	json_t *document = create_document("diff", &diff->view), *comparisons = json_array();
+	struct side_change change = sides_view__change(sides, table, row);
+
+	return json_pack("{s:o, s:o, s:o, s:b}", "old", json__decimal(change.old), "new",
+			 json__decimal(change.new), "margin", json__decimal(change.margin),
+			 "is_noise", change.is_noise);
+}
+
+/* `sides` is NULL, or the view that holds `diff`. */
+static json_t *comparisons_of(const struct diff_view *diff, const struct sides_view *sides)
+{
+	json_t *comparisons = json_array();
 
 	vec__for_each(table, &diff->view.tables) {
 		json_t *rows = json_array();
+		json_t *comparison = json_pack("{s:o, s:o}", "events",
+					       events_of(&diff->view, table), "rows", rows);
 
-		for (u32 i = 0; i < table->root.nr_rows; i++)
-			json_array_append_new(rows,
-					      diff_row_of(&diff->view, table, table->root.rows[i]));
-		json_array_append_new(comparisons,
-				      json_pack("{s:o, s:o}", "events",
-						events_of(&diff->view, table), "rows", rows));
+		for (u32 i = 0; i < table->root.nr_rows; i++) {
+			json_t *row = diff_row_of(&diff->view, table, table->root.rows[i]);
+
+			if (sides)
+				json_object_set_new(row, "change",
+						    change_of(sides, table, table->root.rows[i]));
+			json_array_append_new(rows, row);
+		}
+		if (sides) {
+			json_object_set_new(comparison, "nr_old", json__u64(sides->nr_old));
+			json_object_set_new(comparison, "change", change_of(sides, table, NULL));
+		}
+		json_array_append_new(comparisons, comparison);
 	}
-	json_object_set_new(document, "comparisons", comparisons);
+	return comparisons;
+}
+
+void diff_view__print_json(const struct diff_view *diff, const struct sides_view *sides, FILE *out)
+{
+	json_t *document = create_document("diff", &diff->view);
+
+	json_object_set_new(document, "comparisons", comparisons_of(diff, sides));
 	json_document__finish(document, diff->options.short_names, out);
+}
+
+static json_t *times_of(const struct timed_command *side)
+{
+	json_t *seconds = json_array();
+
+	vec__for_each(each, &side->seconds)
+		json_array_append_new(seconds, json_real(*each));
+	return json_pack("{s:o, s:o, s:f, s:f, s:f}", "command", json__text(side->text), "seconds",
+			 seconds, "mean", side->wall.mean, "user", side->user.mean, "system",
+			 side->system.mean);
+}
+
+void timing__print_json(const struct timing *timing, const struct sides_view *views,
+			size_t nr_views, FILE *out)
+{
+	static const char *const verdicts[] = {
+		[VERDICT_UNDECIDED] = "undecided",
+		[VERDICT_FASTER] = "faster",
+		[VERDICT_SLOWER] = "slower",
+	};
+	const struct time_ratio *ratio = &timing->ratio;
+	json_t *document = json_document__create("compare"), *profiles = json_array();
+
+	for (const struct sides_view *sides = views; sides < views + nr_views; sides++)
+		json_array_append_new(
+			profiles, json_pack("{s:o, s:o}", "sort", keys_of(sides->diff.view.format),
+					    "comparisons", comparisons_of(&sides->diff, sides)));
+	json_object_update_new(document,
+			       json_pack("{s:s, s:f, s:f, s:f, s:o, s:o, s:o}", "verdict",
+					 verdicts[ratio->verdict], "ratio", ratio->ratio,
+					 "ratio_low", ratio->low, "ratio_high", ratio->high, "old",
+					 times_of(&timing->sides[SIDE_OLD]), "new",
+					 times_of(&timing->sides[SIDE_NEW]), "profiles", profiles));
+	json_document__finish(document, nr_views && views->diff.options.short_names, out);
 }

@@ -170,21 +170,20 @@ static void add_figure(struct diff_printer *printer, const struct figure_column 
 			*color ? style->palette->reset : "");
 }
 
-/* A field that has moved says from where. */
-static const char *key_text(struct diff_printer *printer, const struct report_row *row, u32 key)
+const char *diff_row__key_text(const struct diff_view *diff, const struct report_row *row, u32 key,
+			       struct textbuf *scratch)
 {
 	const struct profile_entry *before;
 
-	if (strcmp(printer->diff->view.format->keys[key]->name, "typeoff") != 0)
+	if (strcmp(diff->view.format->keys[key]->name, "typeoff") != 0)
 		return row->cells[key];
 	before = diff_row__first_entry(row, 0);
 	if (!before || !before->access->field ||
 	    before->access->offset == row->source.entry->access->offset)
 		return row->cells[key];
-	textbuf__truncate(&printer->cell, 0);
-	textbuf__printf(&printer->cell, "%s [was +%#" PRIx64 "]", row->cells[key],
-			before->access->offset);
-	return textbuf__text(&printer->cell);
+	textbuf__truncate(scratch, 0);
+	textbuf__printf(scratch, "%s [was +%#" PRIx64 "]", row->cells[key], before->access->offset);
+	return textbuf__text(scratch);
 }
 
 static void print_row(struct diff_printer *printer, const struct report_row *row)
@@ -197,7 +196,8 @@ static void print_row(struct diff_printer *printer, const struct report_row *row
 		bool pads = key + 1 < format->nr_keys || format->keys[key]->flags & KEY_ALWAYS_PADS;
 
 		table_line__next_cell(&printer->line);
-		table_line__add_name(&printer->line, key_text(printer, row, key),
+		table_line__add_name(&printer->line,
+				     diff_row__key_text(printer->diff, row, key, &printer->cell),
 				     pads ? printer->key_widths[key] : 0);
 	}
 	table_line__print(&printer->line);
