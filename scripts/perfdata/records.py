@@ -115,13 +115,15 @@ class Sample(Origin):
     instruction_latency: int | None = None
     data_src: int | None = None
     phys_addr: int | None = None
+    data_page_size: int | None = None
 
     def fields_used(self) -> Field:
         given = {Field.ADDR: self.addr, Field.READ: self.counts, Field.CALLCHAIN: self.callchain,
                  Field.RAW: self.raw, Field.BRANCH_STACK: self.branches, Field.REGS_USER: self.regs,
                  Field.STACK_USER: self.stack, Field.WEIGHT: self.weight,
                  Field.WEIGHT_STRUCT: self.instruction_latency, Field.DATA_SRC: self.data_src,
-                 Field.PHYS_ADDR: self.phys_addr, Field.REGS_INTR: self.interrupt_regs}
+                 Field.PHYS_ADDR: self.phys_addr, Field.REGS_INTR: self.interrupt_regs,
+                 Field.DATA_PAGE_SIZE: self.data_page_size}
         return Field(sum(field for field, value in given.items() if value is not None))
 
     def _pack_counts(self, order: str) -> bytes:
@@ -181,6 +183,7 @@ class Sample(Origin):
                 Field.WEIGHT_STRUCT: [(self.weight or 0) | (self.instruction_latency or 0) << 32],
                 Field.DATA_SRC: [self.data_src or 0],
                 Field.REGS_INTR: self._regs_words(self.interrupt_regs, self.event.regs_intr),
-                Field.PHYS_ADDR: [self.phys_addr or 0]}
+                Field.PHYS_ADDR: [self.phys_addr or 0],
+                Field.DATA_PAGE_SIZE: [self.data_page_size or 0]}
         body += b"".join(words(order, *values) for field, values in last.items() if field in fields)
         return pack_record(order, RecordType.SAMPLE, self.misc, body)

@@ -22,33 +22,51 @@ static int set_operations(void *target, const char *text, struct error *error)
 	return error__set(error, "'%s' is not load, store or load,store", text);
 }
 
+static const char *default_sort(bool by_type, bool stores_only)
+{
+	if (by_type)
+		return TYPE_PROFILE_SORT;
+	return stores_only ? STORE_SORT : REPORT_MEMORY_SORT;
+}
+
 static int mem_report(struct perf_context *context, int argc, char **argv)
 {
 	struct option_parser parser = { .usage = "perf mem report [<options>]",
 					.letters = REPORT_LETTERS };
 	struct report_command command __cleanup(report_command__deinit);
 	struct profile_request *request = &command.profile.request;
-	char *sort __autofree = NULL;
-	bool by_type = false;
+	struct textbuf sort __cleanup(textbuf__deinit) = { 0 };
+	bool by_type = false, by_physical_address = false, by_page_size = false;
 	const struct cli_option options[] = {
 		OPT_BOOL('T', "type-profile", &by_type, "add the data type to the sort keys"),
+		OPT_BOOL('p', "phys-data", &by_physical_address,
+			 "add the data's physical address to the sort keys"),
+		OPT_BOOL(0, "data-page-size", &by_page_size,
+			 "add the size of the data's page to the sort keys"),
 		OPT_CALLBACK('t', "type", &request->filters, "type",
 			     "keep load, store or load,store (default)", set_operations),
 		OPT_SEPARATOR('x', &command.style.table.separator),
 	};
 
 	report_command__init(&command, context, &parser);
-	parser.lacking = "-D,--dump-raw-samples -p,--phys-data --data-page-size " REPORT_LACKING;
+	parser.lacking = "-D,--dump-raw-samples " REPORT_LACKING;
 	parser.config_keys = REPORT_CONFIG_KEYS;
 	request->weigh_by_latency = true;
 	command.format.show_samples = true;
 	option_parser__add(&parser, options, ARRAY_SIZE(options));
 	option_parser__parse(&parser, argc, argv);
 
-	if (by_type && command.format.sort)
-		command.format.sort = sort = xasprintf("%s,type", command.format.sort);
-	else if (by_type || request->filters.stores_only)
-		command.format.default_sort = by_type ? TYPE_PROFILE_SORT : STORE_SORT;
+	textbuf__add(&sort,
+		     command.format.sort ?: default_sort(by_type, request->filters.stores_only));
+	textbuf__printf(&sort, "%s%s%s", by_type && command.format.sort ? ",type" : "",
+			by_physical_address ? ",phys_daddr" : "",
+			by_page_size ? ",data_page_size" : "");
+	if (command.format.sort) {
+		command.format.sort = sort.items;
+		command.format.default_sort = default_sort(false, request->filters.stores_only);
+	} else {
+		command.format.default_sort = sort.items;
+	}
 	return report_command__run(&command, context, &parser);
 }
 

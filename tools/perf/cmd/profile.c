@@ -249,6 +249,7 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 		profile__destroy(profile);
 		return NULL;
 	}
+	profile->shows_source_folders = command->full_source_path;
 	profile_command__add_callers(command, profile);
 	if (command->explain_all)
 		explain__print_all(profile, stderr);

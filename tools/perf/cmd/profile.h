@@ -40,6 +40,7 @@ struct profile_command {
 	enum inline_choice inlined;
 	int verbose;
 	bool quiet;
+	bool full_source_path;
 	bool short_names;
 	bool keeps_long_names; /* --no-short-names: also in the TUI and the HTML page */
 	bool explain_all;      /* perf --debug type-profile */

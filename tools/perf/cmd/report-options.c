@@ -109,6 +109,8 @@ static void add_row_options(struct report_command *command, struct option_parser
 		OPT_CALLBACK(0, "time-quantum", &request->time_quantum, "time",
 			     "the length of each slice of the key time (default: 100ms)",
 			     set_time_quantum),
+		OPT_BOOL(0, "full-source-path", &command->profile.full_source_path,
+			 "keep the folders in srcline and srcfile"),
 		OPT_BOOL(0, "ns", &command->view.nanoseconds,
 			 "give the key time to the nanosecond"),
 		OPT_BOOL('U', "hide-unresolved", &request->hide_unresolved,

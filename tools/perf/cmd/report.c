@@ -8,6 +8,7 @@
 #include "ui/json/report.h"
 #include "ui/pprof/pprof.h"
 #include "ui/tui/tui.h"
+#include "util/recording/recording.h"
 #include "util/view/events.h"
 
 #define DEFAULT_SORT "comm,dso,symbol"
@@ -131,11 +132,14 @@ static void settle_style(struct report_command *command, const struct terminal *
 				    command->format.default_sort;
 }
 
-static bool has_times(const struct profile *profile)
+/* Whether any event of any input records this PERF_SAMPLE_ field. */
+static bool has_field(const struct profile *profile, u64 field)
 {
-	vec__for_each(entry, &profile->entries) {
-		if (entry->last_time)
-			return true;
+	vec__for_each(recording, &profile->recordings) {
+		for (size_t i = 0; i < recording__nr_events(*recording); i++) {
+			if (event__has(recording__event(*recording, i), field))
+				return true;
+		}
 	}
 	return false;
 }
@@ -167,10 +171,20 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 	if (!option_parser__given(parser, "group-sort-idx") &&
 	    (command->json || (command->view.grouping == GROUPING_FORCED && !has_groups)))
 		command->view.sort_slot = profile__main_twin(profile, 0);
-	if (format->details & PROFILE_TIME_SLICE && !has_times(profile))
+	if (format->details & PROFILE_TIME_SLICE && !has_field(profile, PERF_SAMPLE_TIME))
 		return error__set(error,
 				  "%s has no times for the key time; record with `perf record -T`",
 				  input);
+	if (format->details & PROFILE_PHYSICAL_ADDRESS &&
+	    !has_field(profile, PERF_SAMPLE_PHYS_ADDR))
+		return error__set(
+			error,
+			"%s has no physical addresses; record with `perf mem record --phys-data`",
+			input);
+	if (format->details & PROFILE_PAGE_SIZE && !has_field(profile, PERF_SAMPLE_DATA_PAGE_SIZE))
+		return error__set(
+			error, "%s has no page sizes; record with `perf record --data-page-size`",
+			input);
 	if (format->details & PROFILE_PARENT && !has_call_chains)
 		return error__set(
 			error,

@@ -14,10 +14,9 @@
 
 #define REPORT_LACKING                                                                             \
 	"-D,--dump-raw-trace -I,--show-info -T,--threads --addr2line --addr2line-style "           \
-	"--disable-order --full-source-path --ignore-callees --ignore-vmlinux --latency "          \
-	"--objdump --parallelism --pretty --raw-trace --samples --show-on-off-events "             \
-	"--show-ref-call-graph --socket-filter --switch-off --switch-on --total-cycles "           \
-	"--unwind-style --gtk"
+	"--disable-order --ignore-callees --ignore-vmlinux --latency --objdump --parallelism "     \
+	"--pretty --raw-trace --samples --show-on-off-events --show-ref-call-graph "               \
+	"--socket-filter --switch-off --switch-on --total-cycles --unwind-style --gtk"
 
 #define REPORT_CONFIG_KEYS                                                                         \
 	"report.percent-limit=percent-limit report.children=children "                             \

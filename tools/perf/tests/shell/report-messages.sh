@@ -16,8 +16,8 @@ refuses() {
 	expect_same /dev/null out
 }
 
-refuses "Unknown --sort key: .colour'" -s colour
-refuses "Unknown --fields key: .colour'" -F colour
+refuses "--sort has no key 'colour'" -s colour
+refuses "--fields has no key 'colour'" -F colour
 refuses 'no key to sort by' -F overhead
 refuses "none of the 4 samples of perf.data passes the filters --symbols 'nothing'" -S nothing
 refuses 'expected numbers and ranges' --pid 3-1

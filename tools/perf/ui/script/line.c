@@ -6,6 +6,7 @@
 
 #include "lib/printable.h"
 #include "ui/stdio/tasks.h"
+#include "util/profile/sort-key.h"
 #include "util/recording/data-source.h"
 #include "util/recording/tracepoint.h"
 #include "util/short-names.h"
@@ -282,14 +283,8 @@ static void add_memory_access(struct script_line *line)
 
 static void add_page_size(struct script_line *line, u64 size)
 {
-	const char *unit = "BKMG";
-
-	for (; size >= 1024 && unit[1]; size /= 1024)
-		unit++;
-	if (size)
-		textbuf__printf(&line->text, " %" PRIu64 "%c", size, *unit);
-	else
-		textbuf__add(&line->text, " N/A");
+	textbuf__add(&line->text, " ");
+	page_size__describe(size, &line->text);
 }
 
 static void add_hardware_state(struct script_line *line)

@@ -170,6 +170,10 @@ static void describe_memory(struct collector *collector, const struct sample *sa
 					      thread__place_data(sample->thread, address),
 					      sample->cpumode, address);
 	}
+	if (details & PROFILE_PHYSICAL_ADDRESS)
+		key->physical_address = sample->phys_addr;
+	if (details & PROFILE_PAGE_SIZE)
+		key->page_size = sample->data_page_size;
 	if (details & PROFILE_WEIGHT) {
 		key->weight = sample->weight;
 		key->instruction_latency = sample->instruction_latency;
@@ -202,8 +206,9 @@ static bool same_key(const struct profile_entry *a, const struct profile_entry *
 {
 	return a->code == b->code && a->event == b->event && a->skid == b->skid &&
 	       a->chain == b->chain && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
-	       a->cpu == b->cpu && a->time_slice == b->time_slice && a->caller == b->caller &&
-	       a->data == b->data && a->data_address == b->data_address &&
+	       a->cpu == b->cpu && a->physical_address == b->physical_address &&
+	       a->page_size == b->page_size && a->time_slice == b->time_slice &&
+	       a->caller == b->caller && a->data == b->data && a->data_address == b->data_address &&
 	       a->data_source == b->data_source && a->weight == b->weight &&
 	       a->instruction_latency == b->instruction_latency && a->weight3 == b->weight3;
 }
@@ -219,6 +224,7 @@ static u64 hash_key(const struct profile_entry *key)
 		(u64)key->cpu << 32 | (u32)key->instruction_latency << 16 | key->weight3,
 		key->data_address,
 		key->data_source,
+		key->physical_address,
 		key->weight ^ key->time_slice,
 	};
 

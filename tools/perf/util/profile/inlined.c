@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/inlined.h"
 
+#include "lib/printable.h"
 #include "util/recording/recording.h"
 
 /* The places that stand for one address, the outermost first; none if nothing is inlined there. */
@@ -39,7 +40,12 @@ static struct profile_place place_of(struct expander *expander, struct profile_p
 {
 	if (frame->line.number)
 		place.source_line = intern_owned(
-			expander, xasprintf("%s:%u", frame->line.name, frame->line.number));
+			expander,
+			xasprintf("%s:%u",
+				  expander->profile->shows_source_folders ?
+					  printable(&expander->profile->arena, frame->line.path) :
+					  frame->line.name,
+				  frame->line.number));
 	place.is_inlined = frame->inlined;
 	if (place.is_inlined)
 		place.symbol_name = intern_owned(

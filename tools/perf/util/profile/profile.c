@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/profile.h"
 
+#include "lib/printable.h"
 #include "util/recording/recording.h"
 
 static void sum_entries(struct profile *profile)
@@ -155,11 +156,14 @@ void profile__destroy(struct profile *profile)
 
 const char *profile__source_line(struct profile *profile, struct object_address code)
 {
+	struct arena scratch __cleanup(arena__deinit) = { 0 };
 	struct source_line line;
 	char *text __autofree = NULL;
 
 	if (!code.object || !source_lines__find(&profile->lines, code.object, code.address, &line))
 		return NULL;
-	text = xasprintf("%s:%u", line.name, line.number);
+	text = xasprintf("%s:%u",
+			 profile->shows_source_folders ? printable(&scratch, line.path) : line.name,
+			 line.number);
 	return strpool__intern(&profile->names, text);
 }

@@ -34,6 +34,8 @@ enum profile_detail {
 	PROFILE_CALL_CHAIN = 1 << 8,
 	/* Keep an entry whose own code is hidden if one of its callers is not. */
 	PROFILE_HIDDEN_CALLEES = 1 << 9,
+	PROFILE_PHYSICAL_ADDRESS = 1 << 14,
+	PROFILE_PAGE_SIZE = 1 << 15,
 	PROFILE_TIME_SLICE = 1 << 16,
 	PROFILE_PARENT = 1 << 17, /* the caller must set it after collecting: see parents.h */
 };
@@ -132,6 +134,8 @@ struct profile_entry {
 	enum sample_skid skid;
 
 	s32 pid, tid;			   /* PROFILE_THREAD */
+	u64 physical_address;		   /* PROFILE_PHYSICAL_ADDRESS: of the data */
+	u64 page_size;			   /* PROFILE_PAGE_SIZE: likewise; 0 if not recorded */
 	u64 time_slice;			   /* PROFILE_TIME_SLICE: when it starts */
 	const char *parent;		   /* PROFILE_PARENT; NULL if no function matches */
 	s32 cpu;			   /* PROFILE_CPU; -1 if not recorded */
@@ -155,6 +159,7 @@ struct profile {
 	unsigned int line_size; /* of the cache, in bytes */
 	const u64 *cache_sizes; /* as in the `struct recording_facts` of the first input */
 	struct address_log address_log;
+	bool shows_source_folders; /* in profile__source_line() */
 	struct type_engine *engine;
 	struct source_lines lines;
 	VEC(struct recording *) recordings; /* one for each input */

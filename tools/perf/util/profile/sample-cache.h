@@ -35,7 +35,8 @@ static inline bool sample__is_plain(const struct sample *sample, unsigned int de
 {
 	return !(sample->nr_callchain | sample->user_regs.abi | sample->interrupt_regs.abi |
 		 sample->addr | sample->data_src | sample->weight |
-		 (details & (PROFILE_CPU | PROFILE_TIME_SLICE | PROFILE_WEIGHT)));
+		 (details & (PROFILE_CPU | PROFILE_TIME_SLICE | PROFILE_PHYSICAL_ADDRESS |
+			     PROFILE_PAGE_SIZE | PROFILE_WEIGHT)));
 }
 
 /* The key of a plain sample; what `details` does not ask for is 0. */

@@ -400,6 +400,43 @@ static struct key_value data_dso_value(const struct key_source *source)
 	return (struct key_value){ .name = source->entry->data->dso_name };
 }
 
+static struct key_value physical_address_value(const struct key_source *source)
+{
+	return (struct key_value){ .number = source->entry->physical_address };
+}
+
+static void format_physical_address(const struct key_source *source, const struct key_value *value,
+				    const struct key_style *style __maybe_unused,
+				    struct textbuf *text)
+{
+	add_level(text, source->entry->code->level);
+	textbuf__printf(text, "%#.*" PRIx64, ADDRESS_DIGITS, value->number);
+}
+
+void page_size__describe(u64 size, struct textbuf *text)
+{
+	const char *unit = "BKMG";
+
+	for (; size >= 1024 && unit[1]; size /= 1024)
+		unit++;
+	if (size)
+		textbuf__printf(text, "%" PRIu64 "%c", size, *unit);
+	else
+		textbuf__add(text, "N/A");
+}
+
+static struct key_value page_size_value(const struct key_source *source)
+{
+	return (struct key_value){ .number = source->entry->page_size };
+}
+
+static void format_page_size(const struct key_source *source __maybe_unused,
+			     const struct key_value *value,
+			     const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	page_size__describe(value->number, text);
+}
+
 #define TEXT_KEY (KEY_FITS_TEXT | KEY_ALWAYS_PADS)
 #define TYPE_ORDER (KEY_NAME_DESCENDS | KEY_NUMBER_DESCENDS)
 #define WEIGHT_KEY(key, title, value_of, format_with)                                              \
@@ -454,6 +491,12 @@ static const struct sort_key keys[] = {
 	  ADDRESS_DIGITS, NULL },
 	{ "dcacheline", "Data Cacheline", PROFILE_DATA_ADDRESS | PROFILE_THREAD, KEY_FITS_TEXT,
 	  dcacheline_value, format_data_address, 0, data_address_width },
+	{ "phys_daddr", "Data Physical Address", PROFILE_PHYSICAL_ADDRESS, TEXT_KEY,
+	  physical_address_value, format_physical_address, ADDRESS_WIDTH, NULL },
+	{ "data_page_size", "Data Page Size", PROFILE_PAGE_SIZE, TEXT_KEY, page_size_value,
+	  format_page_size, 0, NULL },
+	WEIGHT_KEY("local_retire_lat", "Local Retire Latency", weight3_value, format_local),
+	WEIGHT_KEY("retire_lat", "Retire Latency", weight3_value, format_total),
 	{ "parent", "Parent symbol", PROFILE_PARENT | PROFILE_CALL_CHAIN, TEXT_KEY, parent_value,
 	  format_name, 0, NULL },
 	{ "time", "Time", PROFILE_TIME_SLICE, KEY_FITS_TEXT, time_value, format_time, 12, NULL },

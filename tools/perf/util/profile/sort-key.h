@@ -64,4 +64,7 @@ int sort_key__compare(const struct sort_key *key, const struct key_value *a,
 /* Drop what a rebuild changes, so that two builds' rows match: layouts, offsets, addresses. */
 void key_value__keep_names(struct key_value *value, struct profile *profile);
 
+/* Append "4K", "2M", or for 0 "N/A". */
+void page_size__describe(u64 size, struct textbuf *text);
+
 #endif

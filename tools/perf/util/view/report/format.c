@@ -89,7 +89,7 @@ static int refuse_name(const struct list_parser *parser, const char *name, struc
 	textbuf__add(&known, "\nand the figures");
 	for (size_t i = 0; i < ARRAY_SIZE(field_names); i++)
 		textbuf__printf(&known, " %s", field_names[i]);
-	return error__set(error, "Unknown --%s key: `%s'\nThis perf has the keys%s",
+	return error__set(error, "--%s has no key '%s'.\nThis perf has the keys%s",
 			  parser->is_sort ? "sort" : "fields", name, textbuf__text(&known));
 }
 
