@@ -23,6 +23,17 @@ for linker in lld gold; do
 	done
 done
 
+echo "folded by GCC"
+cat >p.c <<'EOF'
+struct apple { long id, weight; };
+struct pear { long id, ripeness; };
+static __attribute__((noinline)) long weight(void *p) { struct apple *a = p; return ((long *)a)[1]; }
+static __attribute__((noinline)) long ripeness(void *p) { struct pear *a = p; return ((long *)a)[1]; }
+int main(int argc, char **argv) { return weight(argv[0]) + ripeness(argv[1]); }
+EOF
+gcc -g -O2 -fno-ipa-sra -o p p.c
+expect_unknown ripeness 'only one copy.*-fno-ipa-icf'
+
 echo "folded by rustc"
 cat >p.rs <<'EOF'
 #[repr(C)] pub struct Apple { id: u64, weight: u64 }

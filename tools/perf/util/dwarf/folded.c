@@ -13,7 +13,7 @@ static bool are_variants(const char *a, const char *b)
 	       !strcmp(a + at + 1, b + at + 1);
 }
 
-/* GCC folds within a unit, and leaves the duplicate its prototype but no more. */
+/* GCC folds within a unit, and leaves the duplicate its prototype and variables. */
 static u64 types_in_unit(struct unit *unit, const struct symbol *symbol)
 {
 	for_each_linked_die(link, unit__map(unit, MAP_PROTOTYPES),

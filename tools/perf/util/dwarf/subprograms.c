@@ -75,26 +75,30 @@ static u64 hash_type_of(struct unit *unit, Dwarf_Die *die)
 	return hash__add_string(0, unit__qualified_name(unit, &type));
 }
 
-static u64 hash_variables(struct unit *unit, Dwarf_Die *scope, bool has_body, unsigned int depth)
+/* A sum, so that it does not matter how the variables are divided among blocks. */
+static u64 hash_variables(struct unit *unit, Dwarf_Die *scope, bool with_inlined,
+			  unsigned int depth)
 {
-	u64 hash = 0;
+	u64 hash = 0, nr_parameters = 0;
 	Dwarf_Die child;
 
 	for_each_child(child, scope) {
 		int tag = dwarf_tag(&child);
 
-		if (tag == DW_TAG_formal_parameter || (has_body && tag == DW_TAG_variable))
-			hash = hash__add(hash, hash_type_of(unit, &child));
-		else if (has_body && depth < MAX_FUNCTION_SCOPE_DEPTH &&
-			 (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine))
-			hash = hash__add(hash, hash_variables(unit, &child, true, depth + 1));
+		if (tag == DW_TAG_formal_parameter || tag == DW_TAG_variable)
+			hash += hash__add(tag == DW_TAG_variable ? 0 : ++nr_parameters,
+					  hash_type_of(unit, &child));
+		else if (depth < MAX_FUNCTION_SCOPE_DEPTH &&
+			 (tag == DW_TAG_lexical_block ||
+			  (with_inlined && tag == DW_TAG_inlined_subroutine)))
+			hash += hash_variables(unit, &child, with_inlined, depth + 1);
 	}
 	return hash;
 }
 
-u64 unit__hash_types(struct unit *unit, Dwarf_Die *function, bool has_body)
+u64 unit__hash_types(struct unit *unit, Dwarf_Die *function, bool with_inlined)
 {
 	return hash__add(hash_type_of(unit, function),
-			 hash_variables(unit, function, has_body, 0)) |
+			 hash_variables(unit, function, with_inlined, 0)) |
 	       2;
 }

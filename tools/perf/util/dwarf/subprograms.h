@@ -12,9 +12,9 @@
 struct addressed_die *unit__find_function(struct unit *unit, u64 address, bool *is_contradicted);
 
 /*
- * A hash, never 0 or 1, of the names of the types of a function's result and parameters. With
- * `has_body` it takes in those of its variables too, inlined ones included.
+ * A hash, never 0 or 1, of the names of the types of a function's result, parameters and variables,
+ * and if asked of those in its inlined calls.
  */
-u64 unit__hash_types(struct unit *unit, Dwarf_Die *function, bool has_body);
+u64 unit__hash_types(struct unit *unit, Dwarf_Die *function, bool with_inlined);
 
 #endif
