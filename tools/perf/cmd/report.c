@@ -345,6 +345,10 @@ int report_command__run(struct report_command *command, struct perf_context *con
 	struct summary_options *summary = &command->summary;
 	unsigned int max_stack = command->profile.request.max_stack;
 
+	if (command->symbol_part && (command->pprof || command->profile.explain || summary->stats ||
+				     summary->header_only || summary->tasks || summary->mmaps))
+		return message__usage(
+			"a part of a function's name filters only the rows of a report; -S takes whole names");
 	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
 		return EXIT_USAGE;
 	if (option_parser__given(parser, "max-stack") &&

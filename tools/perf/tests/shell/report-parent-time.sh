@@ -24,11 +24,16 @@ expect_rows <<<'30.00% [.] get_price sell'
 run "$PERF" report -s sym --symbol-filter stock -g none --no-children
 expect_rows <<<'20.00% [.] get_stock'
 
+run "$PERF" report -s sym -g none --no-children stock
+expect_rows <<<'20.00% [.] get_stock'
+
 refuses() {
 	run_fails "$PERF" report "${@:2}"
 	expect_match "$1" err
 }
 refuses 'no extended regular expression' -p '('
+refuses 'give a recording with -i' perf.data
+refuses 'filters only the rows' --stats stock
 refuses 'needs --parent' -x
 refuses 'no sample passes' -x -p nothing
 refuses 'add -s time' --time-quantum 1s
