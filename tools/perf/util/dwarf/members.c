@@ -69,7 +69,10 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 	member.is_artificial = attributes__flag(&attributes, ATTR_ARTIFICIAL);
 	if (list->members.len == TYPE_MAX_MEMBERS)
 		return;
+	/* Rust has no bit fields, but rustc 1.63 describes an unsized last field as an empty one.
+	 */
 	if (!attributes__have(&attributes, ATTR_BIT_SIZE) ||
+	    list->owner->type.language == LANGUAGE_RUST ||
 	    read_bit_field(&attributes, object__traits(reader->cache.object)->arch->big_endian,
 			   &member))
 		vec__push(&list->members, member);
