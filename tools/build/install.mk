@@ -12,7 +12,7 @@ datadir ?= $(prefix)/share
 
 # The engine. It links with nothing else of ours, and the patch series carries the same files.
 ENGINE_SOURCES := $(filter-out lib/cli/%,$(filter lib/% perf/arch/% perf/library/% \
-	$(addprefix perf/util/,access% annotate-data% btf/% debuginfo% dwarf% failure% flow/% infer/% object/% types/% \
+	$(addprefix perf/util/,access% annotate-data% btf/% debuginfo% dwarf% failure% flow/% infer/% object/% owner/% types/% \
 		short-names.c skid.c type-names.c),$(SOURCES)))
 SONAME := libperf-datatype.so.0
 

@@ -64,6 +64,7 @@ struct typed_access {
 	const char *field;
 	const char *detail; /* NULL, or a failure's cause and remedy with the file's name in them */
 	const struct heuristic *guess; /* NULL for a fact; else the guess that this rests on */
+	const struct owner *owner;     /* util/owner/owner.h; NULL unless it was asked for */
 	u64 address;		       /* of the instruction that made the access */
 	u64 offset;		       /* in the type; under a variable index, in element 0 */
 	u32 size;		       /* bytes touched */

@@ -10,6 +10,9 @@
 #include "lib/parallel.h"
 #include "util/btf/reader.h"
 #include "util/infer/batch.h"
+#include "util/owner/call-sites.h"
+#include "util/owner/pointer.h"
+#include "util/owner/tracer.h"
 
 struct known_object {
 	struct object *object;
@@ -17,6 +20,7 @@ struct known_object {
 	enum failure failure;
 	const char *detail;
 	bool is_from_btf;
+	struct traced_object traced;
 	u32 rank;
 	struct u64map functions;	      /* symbol address -> struct function_accesses */
 	struct u64map answers[SKID_TRAP + 1]; /* address -> struct typed_access */
@@ -26,6 +30,10 @@ struct type_engine {
 	struct type_registry *registry;
 	struct batch batch;
 	struct arena arena;
+	struct owner_rules owner_rules;
+	struct tracer **tracers;      /* one for each worker */
+	struct u64map traced_objects; /* object -> its `traced` */
+	struct u64map known_chains;   /* frames whose objects are all known */
 	struct u64map by_object;
 	VEC(struct known_object *) objects;
 	struct kernel_btf kernel_btf;
@@ -38,6 +46,7 @@ struct request {
 	struct typed_access *answers;
 	u64 *skipped_callers; /* for each query, a function that its call chain may have left out */
 	size_t count;
+	u8 *arguments; /* for each query in a routine, the one that it goes through */
 };
 
 struct type_engine *type_engine__create(const struct type_engine_options *options)
@@ -50,23 +59,39 @@ struct type_engine *type_engine__create(const struct type_engine_options *option
 	batch->progress = options->progress;
 	batch->progress_context = options->progress_context;
 	batch->workers = xcalloc(batch->nr_workers, sizeof(struct inference *));
-	for (unsigned int i = 0; i < batch->nr_workers; i++)
+	engine->tracers = xcalloc(batch->nr_workers, sizeof(struct tracer *));
+	engine->owner_rules = (struct owner_rules){
+		options->owner_rules.own ? arena__strdup(&engine->arena, options->owner_rules.own) :
+					   NULL,
+		arena__strdup(&engine->arena, options->owner_rules.library ?: "")
+	};
+	for (unsigned int i = 0; i < batch->nr_workers; i++) {
 		batch->workers[i] = infer__create(engine->registry);
+		engine->tracers[i] = tracer__create(
+			&(struct function_cache){ engine->registry, &engine->owner_rules,
+						  &engine->traced_objects, .worker = i });
+	}
 	return engine;
 }
 
 void type_engine__destroy(struct type_engine *engine)
 {
-	for (unsigned int i = 0; i < engine->batch.nr_workers; i++)
+	for (unsigned int i = 0; i < engine->batch.nr_workers; i++) {
+		tracer__destroy(engine->tracers[i]);
 		infer__destroy(engine->batch.workers[i]);
+	}
 	vec__for_each(known, &engine->objects) {
 		debug_program__close((*known)->program);
+		call_sites__destroy((*known)->traced.calls);
 		u64map__deinit(&(*known)->functions);
 		for (size_t skid = 0; skid < ARRAY_SIZE((*known)->answers); skid++)
 			u64map__deinit(&(*known)->answers[skid]);
 	}
 	kernel_btf__deinit(&engine->kernel_btf);
 	free(engine->batch.workers);
+	free(engine->tracers);
+	u64map__deinit(&engine->traced_objects);
+	u64map__deinit(&engine->known_chains);
 	vec__deinit(&engine->batch.tasks);
 	vec__deinit(&engine->objects);
 	u64map__deinit(&engine->by_object);
@@ -143,6 +168,10 @@ static struct known_object *know(struct type_engine *engine, struct object *obje
 	else
 		known->failure = FAILURE_NO_OBJECT;
 	u64map__set_pointer(&engine->by_object, (uintptr_t)object, known);
+	known->traced = (struct traced_object){ known->program,
+						known->program ? call_sites__create(object) : NULL,
+						known->failure };
+	u64map__set_pointer(&engine->traced_objects, (uintptr_t)object, &known->traced);
 	return *vec__push(&engine->objects, known);
 }
 
@@ -181,13 +210,23 @@ static bool is_at_entry(const struct symbol *function, u64 address)
 	return address == function->address || address == function->address + function->local_entry;
 }
 
+/* A stripped C library names none of the variants of its routines. */
+static bool may_be_routine(const struct object *object)
+{
+	const struct symbol *routine = object ? object__find_named(object, "memcmp") : NULL;
+
+	return routine && !routine->is_import;
+}
+
 bool type_query__uses_caller(const struct object *object, const struct symbol *function,
 			     u64 address, enum sample_skid skid)
 {
 	struct routine routine;
 
-	return function && ((skid != SKID_NONE && is_at_entry(function, address)) ||
-			    routine__of_function(object, function, &routine));
+	if (!function)
+		return may_be_routine(object);
+	return (skid != SKID_NONE && is_at_entry(function, address)) ||
+	       routine__of_function(object, function, &routine);
 }
 
 static const struct symbol *sampled_function(const struct type_query *query)
@@ -196,17 +235,50 @@ static const struct symbol *sampled_function(const struct type_query *query)
 				    NULL;
 }
 
+static const struct owner *find_owner(struct type_engine *engine, struct inference *infer,
+				      const struct type_query *query, struct textbuf *text)
+{
+	struct owner_question question = { query->code.address, query->callers, query->skid,
+					   query->owner, query->may_skip_caller };
+	unsigned int worker = 0;
+
+	while (engine->batch.workers[worker] != infer)
+		worker++;
+	return tracer__find(engine->tracers[worker], infer, &question, text);
+}
+
 static void answer_from_code(void *context, struct inference *infer, const struct task *task)
 {
 	struct request *request = context;
 	struct typed_access *answer = &request->answers[task->query];
+	const struct type_query *query = &request->queries[task->query];
 	struct typed_access found;
 
-	infer__answer(infer, task->address, request->queries[task->query].skid, &found);
+	infer__answer(infer, task->address, query->skid, &found);
 	if (task->program)
 		*answer = found;
 	else if (found.failure && found.storage == STORAGE_UNKNOWN)
 		answer->mem_flags = found.mem_flags;
+	if (found.failure && found.mem_flags && query->caller.object)
+		request->arguments[task->query] = pointer__argument_at(infer, found.address);
+	if (query->owner)
+		answer->owner = find_owner(request->engine, infer, query, NULL);
+}
+
+/* Workers cannot open debug info, so all that a trace may come to is opened first. */
+static void know_callers(struct type_engine *engine, const struct call_frame *frame)
+{
+	for (; frame && !u64map__get(&engine->known_chains, (uintptr_t)frame);
+	     frame = frame->caller) {
+		u64map__set(&engine->known_chains, (uintptr_t)frame, true);
+		know(engine, frame->object);
+	}
+}
+
+static bool has_code(const struct known_object *known)
+{
+	return known->program ||
+	       (known->failure == FAILURE_NO_DEBUG_INFO && object__traits(known->object)->arch);
 }
 
 static void ask_code(struct request *request)
@@ -223,38 +295,39 @@ static void ask_code(struct request *request)
 		const struct known_object *known = know(request->engine, query->code.object);
 
 		request->answers[i] = object_failure(known, query->code.address);
-		/*
-		 * Even without debug info, the code shows whether a memcpy was reading or writing.
-		 */
-		if (known->program ||
-		    (known->failure == FAILURE_NO_DEBUG_INFO && query->caller.object &&
-		     object__traits(known->object)->arch &&
-		     type_query__uses_caller(known->object, sampled_function(query),
-					     query->code.address, query->skid)))
+		if (query->owner)
+			know_callers(request->engine, query->callers);
+		/* Even without debug info, the code shows which argument a routine goes through. */
+		if (has_code(known) &&
+		    (known->program || query->owner ||
+		     (query->caller.object &&
+		      type_query__uses_caller(known->object, sampled_function(query),
+					      query->code.address, query->skid))))
 			add_task(request->engine, known, query->code.address, i);
 	}
 	run_tasks(request, answer_from_code);
 }
 
-static bool make_call_question(const struct type_query *query, const struct typed_access *answer,
+static bool make_call_question(const struct request *request, size_t index,
 			       struct call_question *question)
 {
-	const struct symbol *function =
-		answer->failure && query->caller.object ? sampled_function(query) : NULL;
+	const struct type_query *query = &request->queries[index];
+	const struct typed_access *answer = &request->answers[index];
+	const struct symbol *function;
 
-	if (!function)
+	if (!answer->failure || !query->caller.object)
 		return false;
-	*question = (struct call_question){ query->caller.address, function->name,
-					    .argument = CALL_ITSELF };
-	if (query->skid != SKID_NONE && is_at_entry(function, query->code.address))
+	function = sampled_function(query);
+	*question = (struct call_question){ query->caller.address, function ? function->name : NULL,
+					    .argument = CALL_ITSELF, .is_any_routine = !function,
+					    .may_skip_caller = query->may_skip_caller };
+	if (function && query->skid != SKID_NONE && is_at_entry(function, query->code.address))
 		return true;
+	question->argument = request->arguments[index];
 	/* A routine reads a few globals of its own, such as the size of the cache. */
-	if (!answer->mem_flags || answer->storage != STORAGE_UNKNOWN ||
-	    !routine__of_function(query->code.object, function, &question->routine))
-		return false;
-	question->argument =
-		answer->mem_flags & MEM_WRITE ? question->routine.written : question->routine.read;
-	return true;
+	return answer->mem_flags && answer->storage == STORAGE_UNKNOWN &&
+	       (function ? routine__of_function(query->code.object, function, &question->routine) :
+			   may_be_routine(query->code.object));
 }
 
 static void answer_from_caller(void *context, struct inference *infer, const struct task *task)
@@ -262,15 +335,17 @@ static void answer_from_caller(void *context, struct inference *infer, const str
 	struct request *request = context;
 	struct typed_access *answer = &request->answers[task->query];
 	u64 *skipped = &request->skipped_callers[task->query];
+	const struct owner *owner = answer->owner;
 	struct call_question question;
 
-	if (!make_call_question(&request->queries[task->query], answer, &question))
+	if (!make_call_question(request, task->query, &question))
 		return;
 	if (*skipped)
 		question.return_address = 0;
 	if (!infer__answer_call(infer, &question, answer) && question.argument != CALL_ITSELF &&
 	    !*skipped)
 		*skipped = infer__callee_before(infer, question.return_address);
+	answer->owner = owner;
 }
 
 static void ask_callers(struct request *request)
@@ -282,7 +357,7 @@ static void ask_callers(struct request *request)
 	for (size_t i = 0; i < request->count; i++) {
 		struct object_address caller = request->queries[i].caller;
 
-		if (make_call_question(&request->queries[i], &request->answers[i], &question) &&
+		if (make_call_question(request, i, &question) &&
 		    know(request->engine, caller.object)->program)
 			add_task(request->engine, know(request->engine, caller.object),
 				 caller.address - 1, i);
@@ -337,21 +412,48 @@ static void ask_data(struct request *request)
 	run_tasks(request, answer_from_data);
 }
 
+/* Give an owner to what has no code to follow, and to what only a caller or an address explains. */
+static void complete_owners(struct request *request)
+{
+	for (size_t i = 0; i < request->count; i++) {
+		struct typed_access *answer = &request->answers[i];
+		struct object_address data = request->queries[i].data;
+		struct owner owner;
+
+		if (!request->queries[i].owner || (answer->owner && !answer->owner->failure))
+			continue;
+		if (answer->evidence == EVIDENCE_DATA_ADDRESS) {
+			owner = owner__none(object__symbol_name(
+				data.object, object__find_variable(data.object, data.address)));
+			owner.kind = OWNER_VARIABLE;
+		} else if (answer->type->is_pseudo && !answer->failure) {
+			owner = owner__none(answer->type->name);
+		} else if (!answer->owner) {
+			owner = owner__unknown(failure__text(answer->failure));
+		} else {
+			continue;
+		}
+		answer->owner = arena__copy(&request->engine->arena, &owner, sizeof(owner));
+	}
+}
+
 void type_engine__resolve(struct type_engine *engine, const struct type_query *queries,
 			  size_t nr_queries, struct typed_access *answers)
 {
-	struct request request = { engine, queries, answers, NULL, nr_queries };
+	u8 *arguments __autofree = xcalloc(nr_queries, sizeof(*arguments));
+	struct request request = { engine, queries, answers, NULL, nr_queries, arguments };
 
 	ask_code(&request);
 	ask_callers(&request);
 	ask_data(&request);
+	complete_owners(&request);
 }
 
 static struct inference *analyse_here(struct type_engine *engine, const struct known_object *known,
 				      u64 address)
 {
 	infer__analyse(engine->batch.workers[0], known->object,
-		       debug_program__reader(known->program, 0), address);
+		       known->program ? debug_program__reader(known->program, 0) : NULL, address);
 	return engine->batch.workers[0];
 }
 
@@ -377,7 +479,8 @@ void type_engine__resolve_one(struct type_engine *engine, const struct type_quer
 			      struct typed_access *answer)
 {
 	struct known_object *known = know(engine, query->code.object);
-	struct request request = { engine, query, answer, NULL, 1 };
+	u8 argument = NO_ARGUMENT;
+	struct request request = { engine, query, answer, NULL, 1, &argument };
 	struct u64map *answers = &known->answers[query->skid];
 
 	if (known->program) {
@@ -385,13 +488,15 @@ void type_engine__resolve_one(struct type_engine *engine, const struct type_quer
 			keep_answers(engine, known, query->code.address, query->skid);
 		*answer = *(const struct typed_access *)u64map__get_pointer(answers,
 									    query->code.address);
-	} else {
-		ask_code(&request);
 	}
+	/* What depends on the callers cannot be kept for the address. */
+	if (!known->program || query->owner || (answer->failure && query->caller.object))
+		ask_code(&request);
 	if (query->caller.object)
 		ask_callers(&request);
 	if (query->data.object)
 		ask_data(&request);
+	complete_owners(&request);
 }
 
 struct function_accesses type_engine__function(struct type_engine *engine,
@@ -422,8 +527,8 @@ struct function_accesses type_engine__function(struct type_engine *engine,
 	return *accesses;
 }
 
-void type_engine__explain(struct type_engine *engine, const struct type_query *query,
-			  struct textbuf *text)
+static void explain_type(struct type_engine *engine, const struct type_query *query,
+			 struct textbuf *text)
 {
 	struct known_object *known = know(engine, query->code.object);
 	struct typed_access answer = object_failure(known, query->code.address), from_code;
@@ -447,6 +552,18 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 					->description);
 		typed_access__explain_answer(&answer, text);
 	}
+}
+
+void type_engine__explain(struct type_engine *engine, const struct type_query *query,
+			  struct textbuf *text)
+{
+	struct known_object *known = know(engine, query->code.object);
+
+	explain_type(engine, query, text);
+	if (!query->owner || !has_code(known))
+		return;
+	know_callers(engine, query->callers);
+	find_owner(engine, analyse_here(engine, known, query->code.address), query, text);
 }
 
 const char *type_engine__find_declaration(struct type_engine *engine, const struct data_type *type,

@@ -9,8 +9,7 @@
 #define UTIL_ANNOTATE_DATA_H
 
 #include "lib/textbuf.h"
-#include "util/access.h"
-#include "util/object/object.h"
+#include "util/owner/owner.h"
 
 struct type_engine;
 
@@ -19,6 +18,7 @@ struct type_engine_options {
 	/* Optional; called now and then on the caller's thread. */
 	void (*progress)(void *context, size_t done, size_t total);
 	void *progress_context;
+	struct owner_rules owner_rules; /* the strings are copied */
 };
 
 struct object_address {
@@ -32,7 +32,12 @@ struct type_query {
 	struct object_address caller;
 	/* The sampled data address. Optional; used only if it is in a global variable. */
 	struct object_address data;
+	/* All callers. Optional; used only for an owner. It must last as long as the engine. */
+	const struct call_frame *callers;
 	enum sample_skid skid;
+	u8 owner;	      /* enum owner_detail */
+	bool may_skip_caller; /* the chain is by frame pointers, which miss a frameless function's
+			       */
 };
 
 struct function_accesses {

@@ -33,9 +33,10 @@ enum location_base {
 struct location {
 	struct address_range code; /* if empty, it holds at that one address */
 	const char *name;
-	struct type *type;	      /* of the whole variable */
-	s64 offset;		      /* the place is base + offset */
-	s64 addend;		      /* with `is_loaded`: the place is *(base + offset) + addend */
+	struct type *type; /* of the whole variable */
+	void *scope;	   /* stands for the function, inlined or not, that declares it */
+	s64 offset;	   /* the place is base + offset */
+	s64 addend;	   /* with `is_loaded`: the place is *(base + offset) + addend */
 	u32 piece_offset, piece_size; /* size 0: the whole variable */
 	u16 depth;		      /* of its scope */
 	u8 base;
@@ -115,6 +116,7 @@ struct debug_program {
 
 struct debug_reader {
 	const struct debuginfo_ops *ops;
+	bool keeps_types; /* while a caller sets this, entering a function ends no type's life */
 };
 
 struct debuginfo_ops {
@@ -182,6 +184,20 @@ struct debuginfo_ops {
 	/* Append each struct of the current unit that ends in a flexible array, with the array's
 	 * offset. */
 	void (*headers)(struct debug_reader *reader, struct embeddings *found);
+
+	/* The rest are NULL in a format that has no units and no source files. */
+
+	/* Make current again the unit of a function that was entered, and whose types still live.
+	 */
+	void (*return_to)(struct debug_reader *reader, const struct debug_function *function);
+	/*
+	 * The name of the function, inlined or not, that declares a variable of `function`; with no
+	 * `location`, its own. `*path` is set to that function's source file. Either may be NULL.
+	 */
+	const char *(*declarer)(struct debug_reader *reader, const struct debug_function *function,
+				const struct location *location, const char **path);
+	/* A source file of a Rust crate or Go package, or NULL. It lives as long as the reader. */
+	const char *(*package_file)(struct debug_reader *reader, const char *package);
 };
 
 /*
@@ -209,6 +225,12 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 #define debug_reader__visible_struct(self, ...) (self)->ops->visible_struct(self, __VA_ARGS__)
 #define debug_reader__struct_named(self, ...) (self)->ops->struct_named(self, __VA_ARGS__)
 #define debug_reader__embeddings(self, ...) (self)->ops->embeddings(self, __VA_ARGS__)
+#define debug_reader__return_to(self, ...)                                                         \
+	((self)->ops->return_to ? (self)->ops->return_to(self, __VA_ARGS__) : (void)0)
+#define debug_reader__declarer(self, ...)                                                          \
+	((self)->ops->declarer ? (self)->ops->declarer(self, __VA_ARGS__) : NULL)
+#define debug_reader__package_file(self, ...)                                                      \
+	((self)->ops->package_file ? (self)->ops->package_file(self, __VA_ARGS__) : NULL)
 
 /* Empty a function, zeroed at first, for the next debug_reader__enter(). It keeps its memory. */
 static inline void debug_function__reset(struct debug_function *function)

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Usage: accesses [--explain] BINARY FUNCTION...
+ * Usage: accesses [--explain] [--owners] BINARY FUNCTION...
  *
  * Print the engine's answer for each memory access of the functions, with tabs between: function,
- * address, direction, type, field, failure or heuristic, instruction text.
+ * address, direction, type, field, failure or heuristic, instruction text. With --owners, the owner
+ * and its path stand in place of the type and field.
  */
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,23 +24,33 @@ static void append_instruction(const struct object *object, u64 address, struct 
 	arch->format(arch, bytes, &insn, &(struct insn_text_style){ 0 }, text);
 }
 
+static bool asks_owners;
+
 static void print_access(struct type_engine *engine, struct object *object, const char *function,
 			 const struct typed_access *access, bool explain)
 {
 	static const char *const directions[] = { "none", "load", "store", "update" };
 	struct type_query query = { .code = { object, access->address } };
+	const char *name = access->type->name, *field = access->field;
+	const struct failure_text *failure = access->failure ? failure__text(access->failure) : NULL;
+	const struct heuristic *guess = access->guess;
+	struct typed_access owned;
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 
+	if (asks_owners) {
+		query.owner = OWNER_AND_PATH_WANTED;
+		type_engine__resolve_one(engine, &query, &owned);
+		name = owned.owner->name;
+		field = owned.owner->path;
+		failure = owned.owner->failure;
+		guess = owned.owner->guess;
+	}
 	append_instruction(object, access->address, &text);
 	textbuf__add(&text, "\n");
 	if (explain)
 		type_engine__explain(engine, &query, &text);
 	printf("%s\t%" PRIx64 "\t%s\t%s\t%s\t%s\t%s", function, access->address,
-	       directions[access->mem_flags & (MEM_READ | MEM_WRITE)], access->type->name,
-	       access->field ?: "",
-	       access->failure ? failure__text(access->failure)->name :
-	       access->guess   ? access->guess->name :
-				 "",
+	       directions[access->mem_flags & (MEM_READ | MEM_WRITE)], name, field ?: "", failure ? failure->name : guess ? guess->name : "",
 	       textbuf__text(&text));
 }
 
@@ -82,8 +93,10 @@ int main(int argc, char **argv)
 	struct type_engine *engine;
 	struct object *object;
 
+	asks_owners = *arguments && !strcmp(*arguments, "--owners");
+	arguments += asks_owners;
 	if (!*arguments) {
-		fprintf(stderr, "usage: accesses [--explain] BINARY FUNCTION...\n");
+		fprintf(stderr, "usage: accesses [--explain] [--owners] BINARY FUNCTION...\n");
 		return EXIT_FAILURE;
 	}
 	object = object__open(&(struct object_request){ .path = *arguments },

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .builds import COMPILERS, FIXTURES, build_library, builds_of
-from .cases import Access, read_cases, selects
+from .cases import Access, OwnedAccess, read_cases, selects
 
 PROBES = Path(os.environ.get("PROBES", FIXTURES.parents[4] / "build/release/probes"))
 
@@ -30,6 +30,10 @@ def symbol(build, case):
     return "main." * (build.compiler == "go") + case.function
 
 
+def mode(build):
+    return ["--owners"] * build.source.name.startswith("owners")
+
+
 def check(build, args):
     """(case, its problems, its accesses) for each case."""
     cases = [case for case in read_cases(build.source, build.tags())
@@ -38,8 +42,9 @@ def check(build, args):
         return []
     build.compile(args.keep)
     accesses = defaultdict(list)
-    for line in ask(build.binary(args.keep), *(symbol(build, case) for case in cases)).splitlines():
-        access = Access(*line.split("\t"))
+    functions = [symbol(build, case) for case in cases]
+    for line in ask(*mode(build), build.binary(args.keep), *functions).splitlines():
+        access = (OwnedAccess if mode(build) else Access)(*line.split("\t"))
         accesses[access.function].append(access)
     return [(case, case.problems(accesses[symbol(build, case)]), accesses[symbol(build, case)])
             for case in cases]
@@ -55,7 +60,7 @@ def show_failure(failures, args):
         where = " ".join(names) if len(names) <= 4 else f"{names[0]} and {len(names) - 1} more"
         print(f"{build.source.name}:{case.line}: {case.function}: {problems} [{where}]")
     if args.verbose > 1:
-        print(ask("--explain", build.binary(args.keep), symbol(build, case)))
+        print(ask("--explain", *mode(build), build.binary(args.keep), symbol(build, case)))
     elif args.verbose:
         for each in accesses:
             print(f"    {each.address}  {each.text:36} {' + '.join(each.names())} {each.reason}")

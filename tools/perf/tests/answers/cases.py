@@ -6,7 +6,7 @@ from typing import NamedTuple
 FUNCTION = re.compile(r"(?=\w)(?:[^(]*?[\s*&:])?(\w+)\(")
 EXPECT = re.compile(r"/\* expect(?: on ([^:]+))?: (.*?) \*/")
 DIRECTIONS = {"load": ["load"], "store": ["store"], "update": ["load", "store"], "may": []}
-VERBS = (*DIRECTIONS, "never", "fact", "guess")
+VERBS = (*DIRECTIONS, "never", "fact", "guess", "path", "lost")
 
 
 class Access(NamedTuple):
@@ -18,10 +18,23 @@ class Access(NamedTuple):
     reason: str  # of an unknown type, or the heuristic of a guess
     text: str
 
+    def is_member(self):
+        return self.field
+
     def names(self):
         """One for each field of a pair, and for each end of a range."""
         return [f"{self.type}.{field}" if field else self.type
                 for field in re.split(r", |\.\.", self.field)]
+
+
+class OwnedAccess(Access):
+    """Its `type` is the owner, and its `field` the path."""
+
+    def is_member(self):
+        return "." in self.type
+
+    def names(self):
+        return [self.type]
 
 
 class Clause(NamedTuple):
@@ -33,6 +46,10 @@ class Clause(NamedTuple):
                    for choice in self.pattern.split(" or "))
 
     def is_met(self, accesses):
+        if self.verb == "path":
+            return any(self.matches(each.field) for each in accesses)
+        if self.verb == "lost":
+            return any(each.type == "(unknown)" and self.matches(each.reason) for each in accesses)
         named = [each for each in accesses if any(map(self.matches, each.names()))]
         directions = {each.direction for each in named}
         if self.verb in ("fact", "guess"):
@@ -48,8 +65,10 @@ class Case(NamedTuple):
     clauses: list[Clause]
 
     def problems(self, accesses):
-        allowed = [clause for clause in self.clauses if clause.verb != "never"]
-        wrong = {name for access in accesses if access.field for name in access.names()
+        allowed = [clause for clause in self.clauses
+                   if clause.verb not in ("never", "path", "lost")]
+        wrong = {name for access in accesses if access.is_member()
+                 for name in access.names()
                  if not any(clause.matches(name) for clause in allowed)}
         return ([f"WRONG {name}" for name in sorted(wrong)] +
                 [f"unmet: {clause.verb} {clause.pattern}" for clause in self.clauses

@@ -7,6 +7,7 @@ struct function_reader {
 	struct debug_function *function;
 	const struct location *frame_base; /* or NULL */
 	bool only_parameters;
+	void *inlined; /* the entry of the innermost function, inlined or not, that is being read */
 };
 
 /*
@@ -39,6 +40,7 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 	size_t first = function->locations.len;
 	struct attributes attributes;
 	struct location variable = { .depth = depth,
+				     .scope = self->inlined,
 				     .is_parameter =
 					     !depth && dwarf_tag(die) == DW_TAG_formal_parameter };
 
@@ -76,11 +78,14 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Die *scope,
 		       unsigned int depth)
 {
+	void *inlined =
+		dwarf_tag(parent) == DW_TAG_inlined_subroutine ? parent->addr : self->inlined;
 	Dwarf_Die child;
 
 	if (depth > MAX_FUNCTION_SCOPE_DEPTH)
 		return;
 	for_each_child(child, parent) {
+		self->inlined = inlined;
 		if (self->only_parameters && dwarf_tag(&child) != DW_TAG_formal_parameter)
 			continue;
 		switch (dwarf_tag(&child)) {
@@ -114,8 +119,8 @@ static int compare_first_u64(const void *a, const void *b)
 void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, Dwarf_Die *die,
 				 bool only_parameters, struct debug_function *function)
 {
-	struct function_reader self = { reader, unit__tables(unit), function, NULL,
-					only_parameters };
+	struct function_reader self = { reader, unit__tables(unit), function,
+					NULL,	only_parameters,    die->addr };
 	struct attributes attributes;
 	struct location frame_base;
 	struct address_range code;

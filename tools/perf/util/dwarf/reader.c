@@ -11,6 +11,7 @@
 #include "util/dwarf/damage.h"
 #include "util/dwarf/folded.h"
 #include "util/dwarf/function.h"
+#include "util/dwarf/origins.h"
 
 struct dwarf_program {
 	struct debug_program base;
@@ -30,6 +31,9 @@ static void close_program(struct debug_program *base)
 		unit_cache__deinit(&program->readers[i].cache);
 		u64map__deinit(&program->readers[i].types);
 		u64map__deinit(&program->readers[i].damage);
+		u64map__deinit(&program->readers[i].packages);
+		u64map__deinit(&program->readers[i].package_files);
+		arena__deinit(&program->readers[i].package_arena);
 	}
 	catalog__deinit(&program->catalog);
 	debug_info__close(program->info);
@@ -81,7 +85,8 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 	/* If a function has grown since, only its start is in a unit. */
 	if (!offset && symbol && !symbol->is_label)
 		offset = debug_info__find_unit(cache->info, symbol->address);
-	if (offset != reader->current_unit && cache->arena.total > MAX_CACHED_TYPE_BYTES) {
+	if (offset != reader->current_unit && !base->keeps_types &&
+	    cache->arena.total > MAX_CACHED_TYPE_BYTES) {
 		unit_cache__clear(cache);
 		u64map__clear(&reader->types);
 		reader->void_type = NULL;
@@ -111,6 +116,29 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 		return FAILURE_NONE;
 	return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
 								     FAILURE_NO_TYPES;
+}
+
+static void return_to(struct debug_reader *base, const struct debug_function *function)
+{
+	struct dwarf_reader *reader = dwarf_of(base);
+	struct unit_cache *cache = &reader->cache;
+	struct error ignored;
+	struct unit *unit;
+	Dwarf_Die die;
+
+	reader->current_unit = debug_info__find_unit(cache->info, function->entry);
+	unit = reader->current_unit ? unit_cache__open(cache, reader->current_unit, &ignored) :
+				      NULL;
+	cache->visible.len = 0;
+	cache->generation++;
+	if (unit)
+		make_visible(cache, unit);
+	if (unit && function->prototype) {
+		die = ((struct dwarf_type *)function->prototype)->die;
+		die__go_to_origin(&die);
+		make_visible(cache, unit_cache__unit_of(cache, &die));
+	}
+	reader->has_described = function->prototype && sees_types(cache, function);
 }
 
 static int check(struct debug_reader *base, struct error *error)
@@ -402,6 +430,9 @@ static const struct debuginfo_ops dwarf_ops = {
 	.visible_struct = visible_struct,
 	.struct_named = struct_named,
 	.embeddings = embeddings,
+	.return_to = return_to,
+	.declarer = dwarf_reader__declarer,
+	.package_file = dwarf_reader__package_file,
 };
 
 struct debug_program *debug_program__open(struct object *object, unsigned int nr_workers,

@@ -13,9 +13,11 @@ struct dwarf_reader {
 	struct debug_reader base;
 	struct unit_cache cache;
 	struct catalog *catalog;
-	Dwarf_Off current_unit; /* 0 if the last function entered has none */
-	bool has_described;	/* the function that was entered last */
-	struct u64map damage;	/* unit -> what damage__find() said, or "" */
+	Dwarf_Off current_unit;		       /* 0 if the last function entered has none */
+	bool has_described;		       /* the function that was entered last */
+	struct u64map packages, package_files; /* hash of a name -> its unit, and its file */
+	struct arena package_arena;
+	struct u64map damage; /* unit -> what damage__find() said, or "" */
 
 	const struct type_source *type_source;
 	struct u64map types; /* by the address of their entries; they live in the cache's arena */

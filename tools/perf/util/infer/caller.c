@@ -4,31 +4,54 @@
 
 #include <string.h>
 
-static bool answer_argument(struct inference *infer, u32 insn, const struct call_question *question,
-			    struct typed_access *answer)
+static bool answer_argument(struct inference *infer, u32 insn, const struct routine *routine,
+			    int argument, struct typed_access *answer)
 {
 	struct typed_access found = { .address = answer->address,
 				      .mem_flags = answer->mem_flags,
-				      .size = question->routine.size ?: 1 };
+				      .size = routine->size ?: 1 };
 	struct term pointer = { 0 };
 	struct choice choice;
 
 	for_each_use(use, &infer->flow.execution, insn) {
-		if (use->kind == USE_ARGUMENT && use->number == question->argument)
+		if (use->kind == USE_ARGUMENT && use->number == argument)
 			pointer = use->term;
-		else if (use->kind == USE_ARGUMENT && use->number == question->routine.length &&
+		else if (use->kind == USE_ARGUMENT && use->number == routine->length &&
 			 use->term.value == VALUE_ZERO && use->term.offset > 0)
 			found.size = MIN(use->term.offset, UINT32_MAX);
 	}
-	if (!infer__choose(infer, pointer, question->routine.size ?: 1, insn, &choice) ||
+	if (!infer__choose(infer, pointer, routine->size ?: 1, insn, &choice) ||
 	    !claim__is_data(&choice.claim))
 		return false;
 	/* With no known length, a pointer to the start of a struct stands for all of it. */
-	if (found.size == 1 && !question->routine.size && choice.placement.offset == 0)
+	if (found.size == 1 && !routine->size && choice.placement.offset == 0)
 		found.size = MIN(type__size(choice.claim.type), UINT32_MAX);
 	infer__answer_choice(infer, &choice, NULL, &found);
 	found.evidence = found.guess ? EVIDENCE_GUESS : EVIDENCE_CALLER;
 	*answer = found;
+	return true;
+}
+
+/* Where the callee's code does not show which of two pointers it reads, they have to agree. */
+static bool answer_routine(struct inference *infer, const struct call *call,
+			   const struct call_question *question, struct typed_access *answer)
+{
+	struct typed_access first = *answer, second = *answer;
+	struct routine routine;
+
+	if (!call->name || !routine__find(infer->flow.code.arch, call->name, &routine))
+		return false;
+	if (routine.compared == NO_ARGUMENT)
+		return answer_argument(
+			infer, call->insn, &routine,
+			answer->mem_flags & MEM_WRITE ? routine.written : routine.read, answer);
+	if (question->argument == routine.read || question->argument == routine.compared)
+		return answer_argument(infer, call->insn, &routine, question->argument, answer);
+	if (!answer_argument(infer, call->insn, &routine, routine.read, &first) ||
+	    !answer_argument(infer, call->insn, &routine, routine.compared, &second) ||
+	    first.type != second.type || first.offset != second.offset)
+		return false;
+	*answer = first;
 	return true;
 }
 
@@ -50,6 +73,8 @@ static const struct call *find_call(const struct inference *infer,
 	if (question->return_address)
 		return code__call_before(&infer->flow.code, question->return_address);
 	vec__for_each(call, &infer->flow.code.calls) {
+		if (question->is_any_routine)
+			return NULL;
 		if (calls_routine(infer, call, &question->routine) && found)
 			return NULL;
 		if (calls_routine(infer, call, &question->routine))
@@ -68,11 +93,13 @@ bool infer__answer_call(struct inference *infer, const struct call_question *que
 	if (!call || !cfg__is_reached(&infer->flow.cfg, call->insn))
 		return false;
 	if (question->argument != CALL_ITSELF)
-		return calls_routine(infer, call, &question->routine) &&
-		       answer_argument(infer, call->insn, question, answer);
+		return (question->is_any_routine ||
+			calls_routine(infer, call, &question->routine)) &&
+		       answer_routine(infer, call, question, answer);
 	/* A frame-pointer chain skips the caller of a function that has made no frame yet. */
 	if (call->name ? !symbol_name__is(call->name, question->callee) :
-			 !(infer->flow.code.insns.items[call->insn].flags & INSN_INDIRECT))
+			 question->may_skip_caller ||
+				 !(infer->flow.code.insns.items[call->insn].flags & INSN_INDIRECT))
 		return false;
 	infer__answer_insn(infer, call->insn, &found, &choice);
 	/* The instruction may be in another object than the sample. */

@@ -4,6 +4,7 @@
 
 #include "util/infer/arguments.h"
 #include "util/infer/inference.h"
+#include "util/object/unnamed-code.h"
 
 u64 symbol__described_address(const struct symbol *function)
 {
@@ -38,6 +39,7 @@ static enum failure find_function(struct inference *infer, u64 address)
 {
 	const struct symbol *symbol = object__find_function(infer->object, address);
 	struct debug_function *function = &infer->function;
+	struct address_range code;
 
 	infer->debug_failure = enter_function(infer, address);
 	if (infer->debug_failure == FAILURE_NO_UNIT && !function->ranges.len && symbol &&
@@ -49,6 +51,11 @@ static enum failure find_function(struct inference *infer, u64 address)
 				       infer->debug_failure == FAILURE_ONLY_BTF ?
 			       FAILURE_NONE :
 			       infer->debug_failure;
+	}
+	if (!symbol && !infer->reader &&
+	    object__find_unnamed_code(infer->object, address, &code.low, &code.high)) {
+		function->entry = vec__push(&function->ranges, code)->low;
+		return FAILURE_NONE;
 	}
 	function->entry = symbol ? symbol->address : address;
 	vec__push(&function->ranges,

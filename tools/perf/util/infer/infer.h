@@ -47,7 +47,10 @@ struct call_question {
 	const char *callee; /* its symbol's name */
 	struct routine
 		routine; /* what the callee is, unless the question is about the call itself */
-	int argument;	 /* the type that this argument points to; or CALL_ITSELF */
+	int argument;	 /* that the sample goes through, NO_ARGUMENT if unclear; or CALL_ITSELF */
+	/* The callee has no name: it is whichever routine is called, and `routine` is not set. */
+	bool is_any_routine;
+	bool may_skip_caller; /* the return address may be that of the callee's caller */
 };
 
 /* False if the instruction before the return address is no call that could be the one meant. */

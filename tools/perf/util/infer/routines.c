@@ -3,22 +3,56 @@
 
 #include <string.h>
 
+#define COPIES(length)                                                                             \
+	{                                                                                          \
+		1, 0, length, NO_ARGUMENT, 0                                                       \
+	}
+#define SCANS(length)                                                                              \
+	{                                                                                          \
+		0, 0, length, NO_ARGUMENT, 0                                                       \
+	}
+#define COMPARES(length)                                                                           \
+	{                                                                                          \
+		0, 0, length, 1, 0                                                                 \
+	}
+
 static const struct {
 	const char *name;
 	struct routine routine;
 } routines[] = {
-	{ "memcpy", { 1, 0, 2, 0 } },		{ "memmove", { 1, 0, 2, 0 } },
-	{ "mempcpy", { 1, 0, 2, 0 } },		{ "strcpy", { 1, 0, NO_ARGUMENT, 0 } },
-	{ "stpcpy", { 1, 0, NO_ARGUMENT, 0 } }, { "strncpy", { 1, 0, 2, 0 } },
-	{ "memset", { 0, 0, 2, 0 } },		{ "memchr", { 0, 0, 2, 0 } },
-	{ "strlen", { 0, 0, NO_ARGUMENT, 0 } }, { "strnlen", { 0, 0, 1, 0 } },
-	{ "strchr", { 0, 0, NO_ARGUMENT, 0 } },
+	{ "memcpy", COPIES(2) },
+	{ "memmove", COPIES(2) },
+	{ "mempcpy", COPIES(2) },
+	{ "strcpy", COPIES(NO_ARGUMENT) },
+	{ "stpcpy", COPIES(NO_ARGUMENT) },
+	{ "strncpy", COPIES(2) },
+	{ "stpncpy", COPIES(2) },
+	{ "memset", SCANS(2) },
+	{ "memchr", SCANS(2) },
+	{ "memrchr", SCANS(2) },
+	{ "strlen", SCANS(NO_ARGUMENT) },
+	{ "strnlen", SCANS(1) },
+	{ "strchr", SCANS(NO_ARGUMENT) },
+	{ "strchrnul", SCANS(NO_ARGUMENT) },
+	{ "strrchr", SCANS(NO_ARGUMENT) },
+	{ "memcmp", COMPARES(2) },
+	{ "memcmpeq", COMPARES(2) },
+	{ "bcmp", COMPARES(2) },
+	{ "strcmp", COMPARES(NO_ARGUMENT) },
+	{ "strncmp", COMPARES(2) },
+	{ "strcasecmp", COMPARES(NO_ARGUMENT) },
+	{ "strncasecmp", COMPARES(2) },
+	{ "strstr", COMPARES(NO_ARGUMENT) },
+	{ "strspn", COMPARES(NO_ARGUMENT) },
+	{ "strcspn", COMPARES(NO_ARGUMENT) },
+	{ "strpbrk", COMPARES(NO_ARGUMENT) },
 };
 
 /* The index of the routine whose name starts `name`, and what follows that; or NULL. */
 static const char *match(const char *name, size_t *index)
 {
-	for (*index = 0; (*name == 'm' || *name == 's') && *index < ARRAY_SIZE(routines);
+	for (*index = 0;
+	     (*name == 'm' || *name == 's' || *name == 'b') && *index < ARRAY_SIZE(routines);
 	     ++*index) {
 		size_t length = strlen(routines[*index].name);
 
@@ -45,7 +79,7 @@ bool routine__find(const struct arch *arch, const char *name, struct routine *ro
 	    !arch->is_atomic_routine(name, &routine->read, &routine->size))
 		return false;
 	routine->written = routine->read;
-	routine->length = NO_ARGUMENT;
+	routine->length = routine->compared = NO_ARGUMENT;
 	return true;
 }
 

@@ -15,6 +15,7 @@
 struct routine {
 	u8 read, written; /* the arguments that it reads and writes through */
 	u8 length;	  /* the argument that says how many bytes, or NO_ARGUMENT */
+	u8 compared;	  /* a second one that it reads through, or NO_ARGUMENT */
 	u8 size;	  /* of an atomic: the bytes that it touches; else 0 */
 };
 

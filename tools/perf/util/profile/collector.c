@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/printable.h"
+#include "util/profile/call-chains.h"
 #include "util/profile/data-hints.h"
 #include "util/profile/sample-cache.h"
 #include "util/recording/data-source.h"
@@ -21,6 +22,7 @@ struct collector {
 	struct sample_filter filter;
 	bool has_filters;
 	struct place_table places;
+	struct call_chains chains;
 	struct address_finder *address_finder;
 	struct hash_index entry_index;
 	struct data_hints data_hints;
@@ -143,6 +145,7 @@ static void count_sample(struct collector *collector, const struct sample *sampl
 static void describe_type_hints(struct collector *collector, const struct sample *sample,
 				struct known_place *code, struct profile_entry *key)
 {
+	unsigned int details = collector->request->details;
 	struct place_table *places = &collector->places;
 	struct place place;
 	u64 return_address;
@@ -154,6 +157,13 @@ static void describe_type_hints(struct collector *collector, const struct sample
 	if (!key->data)
 		key->data =
 			data_hints__find(&collector->data_hints, places, sample, code, key->skid);
+	if (details & PROFILE_OWNERS) {
+		key->callers = call_chains__add(&collector->chains, sample);
+		key->owner_detail =
+			details & PROFILE_OWNER_PATHS ? OWNER_AND_PATH_WANTED : OWNER_WANTED;
+	}
+	if (key->caller || key->callers)
+		key->may_skip_caller = sample__may_skip_caller(sample);
 }
 
 static void describe_memory(struct collector *collector, const struct sample *sample,
@@ -208,16 +218,17 @@ static bool same_key(const struct profile_entry *a, const struct profile_entry *
 	       a->chain == b->chain && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
 	       a->cpu == b->cpu && a->physical_address == b->physical_address &&
 	       a->page_size == b->page_size && a->time_slice == b->time_slice &&
-	       a->caller == b->caller && a->data == b->data && a->data_address == b->data_address &&
-	       a->data_source == b->data_source && a->weight == b->weight &&
-	       a->instruction_latency == b->instruction_latency && a->weight3 == b->weight3;
+	       a->caller == b->caller && a->callers == b->callers && a->data == b->data &&
+	       a->data_address == b->data_address && a->data_source == b->data_source &&
+	       a->weight == b->weight && a->instruction_latency == b->instruction_latency &&
+	       a->weight3 == b->weight3;
 }
 
 static u64 hash_key(const struct profile_entry *key)
 {
 	const u64 words[] = {
 		(uintptr_t)key->code,
-		(uintptr_t)key->chain,
+		(uintptr_t)key->chain + (uintptr_t)key->callers,
 		(uintptr_t)key->comm,
 		(uintptr_t)key->caller ^ (uintptr_t)key->data,
 		(u64)key->event << 32 | (u32)key->tid,
@@ -409,6 +420,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 		.recording = *vec__last(&profile->recordings),
 		.has_filters = typed->comms || typed->pids || typed->tids || typed->cpus ||
 			       typed->time || typed->loads_only || typed->stores_only,
+		.chains = { .arena = &profile->arena },
 		.places = { .profile = profile, .request = request, .filter = &collector.filter },
 	};
 	struct read_options options = {
@@ -439,6 +451,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 	data_hints__deinit(&collector.data_hints);
 	hash_index__deinit(&collector.entry_index);
 	place_table__deinit(&collector.places);
+	call_chains__deinit(&collector.chains);
 	address_finder__destroy(collector.address_finder);
 	sample_filter__deinit(&collector.filter);
 	return result;
@@ -489,7 +502,7 @@ struct profile *profile__collect(const struct profile_request *request, struct e
 	profile->details = request->details;
 	profile->line_size = request->line_size;
 	profile->engine = type_engine__create(&(struct type_engine_options){
-		request->nr_threads, report_engine_progress, progress });
+		request->nr_threads, report_engine_progress, progress, request->owner_rules });
 	for (size_t i = 0; i < request->nr_inputs; i++) {
 		if (add_input(profile, request, request->inputs[i], error)) {
 			profile__destroy(profile);

@@ -128,7 +128,7 @@ static u8 skids_that_use_caller(const struct profile_place *place)
 {
 	u8 skids = 0;
 
-	for (enum sample_skid skid = SKID_NONE; place->symbol && skid <= SKID_TRAP; skid++)
+	for (enum sample_skid skid = SKID_NONE; skid <= SKID_TRAP; skid++)
 		skids |= type_query__uses_caller(place->object, place->symbol, place->address, skid)
 			 << skid;
 	return skids;

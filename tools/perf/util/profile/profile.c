@@ -61,7 +61,10 @@ struct type_query profile_entry__query(const struct profile_entry *entry)
 		.caller = place__object_address(entry->caller),
 		.data = place__object_address(entry->data && entry->data->symbol ? entry->data :
 										   NULL),
+		.callers = entry->callers,
 		.skid = entry->skid,
+		.owner = entry->owner_detail,
+		.may_skip_caller = entry->may_skip_caller,
 	};
 }
 
@@ -83,13 +86,14 @@ static bool is_wanted_query(const void *context, u32 id)
 	const struct type_query *a = &questions->queries.items[id], *b = &questions->wanted;
 
 	return same_address(a->code, b->code) && same_address(a->caller, b->caller) &&
-	       same_address(a->data, b->data) && a->skid == b->skid;
+	       same_address(a->data, b->data) && a->skid == b->skid && a->callers == b->callers &&
+	       a->may_skip_caller == b->may_skip_caller;
 }
 
 static u32 questions__add(struct questions *questions, struct type_query query)
 {
 	u64 hash = hash__add(hash__add(hash__add(0, query.code.address), query.caller.address),
-			     query.data.address);
+			     query.data.address ^ (uintptr_t)query.callers);
 	u32 id;
 
 	questions->wanted = query;

@@ -36,6 +36,8 @@ enum profile_detail {
 	PROFILE_HIDDEN_CALLEES = 1 << 9,
 	PROFILE_PHYSICAL_ADDRESS = 1 << 14,
 	PROFILE_PAGE_SIZE = 1 << 15,
+	PROFILE_OWNERS = 1 << 12,      /* with PROFILE_TYPES: each `access` has its `owner` */
+	PROFILE_OWNER_PATHS = 1 << 13, /* with both: each owner has its whole `path` */
 	PROFILE_TIME_SLICE = 1 << 16,
 	PROFILE_PARENT = 1 << 17, /* the caller must set it after collecting: see parents.h */
 };
@@ -49,6 +51,7 @@ struct profile_request {
 	struct profile_filters filters;
 	struct object_search search;
 	enum skid_choice skid_choice;
+	struct owner_rules owner_rules;
 	unsigned int nr_threads; /* 0: one for each CPU */
 	unsigned int max_stack;	 /* 0: the default */
 	unsigned int line_size;	 /* 0: the recording's */
@@ -147,6 +150,9 @@ struct profile_entry {
 	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
 	/* With PROFILE_TYPES, where they can change the type; `data` with PROFILE_DATA_ADDRESS. */
 	const struct profile_place *data, *caller;
+	const struct call_frame *callers;    /* PROFILE_OWNERS */
+	u8 owner_detail;		     /* enum owner_detail */
+	bool may_skip_caller;		     /* as in `struct type_query` */
 	struct address_reservoir *addresses; /* PROFILE_ADDRESS_LOG; NULL if no sample had one */
 };
 

@@ -89,6 +89,40 @@ const struct sample *sample__compute_address(const struct sample *sample,
 					     SKID_NONE);
 }
 
+size_t sample__callers(const struct sample *sample, struct place *callers, size_t limit)
+{
+	struct frame_walk walk = sample__frames(sample);
+	struct frame frame;
+	size_t count = 1;
+
+	/* Without a chain, the link register is the caller's only in a leaf. */
+	if (!sample->nr_callchain || !sample__caller(sample, callers, &frame.address))
+		return 0;
+	frame_walk__next(&walk, &frame);
+	frame_walk__next(&walk, &frame);
+	while (count < limit && frame_walk__next(&walk, &frame) &&
+	       frame.cpumode == sample->cpumode) {
+		callers[count] = thread__place(sample->thread, frame.cpumode, frame.address);
+		if (!callers[count].dso ||
+		    (sample->chain_kind == CHAIN_OF_CALLS && frame.cpumode == CPUMODE_USER &&
+		     !step_over_call(&callers[count], &frame.address)))
+			break;
+		count++;
+	}
+	return count;
+}
+
+bool sample__may_skip_caller(const struct sample *sample)
+{
+	struct object *object = sample->place.dso ? dso__object(sample->place.dso) : NULL;
+	const struct arch *arch = object ? object__traits(object)->arch : NULL;
+
+	return sample->nr_callchain && sample->chain_kind == CHAIN_OF_RETURN_ADDRESSES &&
+	       !sample->event->is_synthesized &&
+	       !(sample->user_stack_size && sample->cpumode == CPUMODE_USER) &&
+	       (!arch || arch->link_register == REG_NONE);
+}
+
 u64 sample__data_address(const struct sample *sample)
 {
 	if (sample->flags & SAMPLE_BRANCH)
@@ -123,8 +157,8 @@ struct type_query sample__type_query(const struct sample *sample, enum skid_choi
 	struct place place;
 	u64 return_address;
 
-	if (code.symbol &&
-	    type_query__uses_caller(code.object, code.symbol, code.address, query.skid) &&
+	query.may_skip_caller = sample__may_skip_caller(sample);
+	if (type_query__uses_caller(code.object, code.symbol, code.address, query.skid) &&
 	    sample__caller(sample, &place, &return_address))
 		query.caller = location__address(place__locate(place));
 	if (sample__static_data(sample, &place))

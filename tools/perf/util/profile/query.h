@@ -30,6 +30,11 @@ const struct sample *sample__compute_address(const struct sample *sample,
 					     struct address_finder **finder,
 					     enum skid_choice choice);
 
+/* Store up to `limit` return addresses in the same way, from the first outwards. Gives how many. */
+size_t sample__callers(const struct sample *sample, struct place *callers, size_t limit);
+/* Whether its chain is by frame pointers, and so lacks the caller of a function with no frame. */
+bool sample__may_skip_caller(const struct sample *sample);
+
 /* The address of the data that was touched, or 0 if the sample does not tell. */
 u64 sample__data_address(const struct sample *sample);
 

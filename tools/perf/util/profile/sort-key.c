@@ -271,6 +271,38 @@ static void format_typecln(const struct key_source *source, const struct key_val
 			value->number);
 }
 
+static struct key_value owner_value(const struct key_source *source)
+{
+	const struct owner *owner = source->entry->access->owner;
+	struct strpool *names = &source->profile->names;
+
+	return (struct key_value){
+		.name = strpool__intern_lasting(names, owner->name),
+		.field = owner->function ? strpool__intern_lasting(names, owner->function) : NULL,
+		.scope = owner->type ? owner->type->identity : 0,
+	};
+}
+
+/* "Shop.prices", "hits", or for a local variable "buffer (parse)" */
+static void format_owner(const struct key_source *source __maybe_unused,
+			 const struct key_value *value,
+			 const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	textbuf__add(text, value->name);
+	if (value->field)
+		textbuf__printf(text, " (%s)", value->field);
+}
+
+static struct key_value path_value(const struct key_source *source)
+{
+	struct key_value value = owner_value(source);
+
+	/* `this->items[]` is a row for each class. */
+	value.name = strpool__intern_lasting(&source->profile->names,
+					     source->entry->access->owner->path);
+	return value;
+}
+
 /* "fact: variable", "guess: enclosing_struct", "unknown: no_debug_info" */
 static struct key_value evidence_value(const struct key_source *source)
 {
@@ -472,6 +504,8 @@ static const struct sort_key keys[] = {
 	  format_typecln, 0, NULL },
 	{ "evidence", "Evidence", PROFILE_TYPES, TEXT_KEY, evidence_value, format_evidence, 0,
 	  NULL },
+	{ "owner", "Owner", PROFILE_TYPES | PROFILE_OWNERS, TEXT_KEY, owner_value, format_owner, 0,
+	  NULL },
 	{ "tgid", "   Tgid:Command", PROFILE_THREAD | PROFILE_COMM, TEXT_KEY, pid_value,
 	  format_thread, 0, NULL },
 	WEIGHT_KEY("local_weight", "Local Weight", weight_value, format_local),
@@ -500,6 +534,8 @@ static const struct sort_key keys[] = {
 	{ "parent", "Parent symbol", PROFILE_PARENT | PROFILE_CALL_CHAIN, TEXT_KEY, parent_value,
 	  format_name, 0, NULL },
 	{ "time", "Time", PROFILE_TIME_SLICE, KEY_FITS_TEXT, time_value, format_time, 12, NULL },
+	{ "path", "Path", PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_PATHS, TEXT_KEY,
+	  path_value, format_name, 0, NULL },
 };
 
 const struct sort_key *sort_key__at(size_t index)

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/owner/holder.h"
+
+#include <string.h>
+
+#include "util/infer/narrow.h"
+
+static bool is_pointer(const struct field *field)
+{
+	return field->type->bare->kind == TYPE_POINTER;
+}
+
+/* The steps that all arms of a union share, of those that the access can be to. */
+static bool find_field(struct inference *infer, const struct choice *choice,
+		       const struct target *target, struct field *field)
+{
+	const struct access *access = infer__access(infer, target->at);
+	struct field_candidates fields;
+	bool wants_pointer = false, has_field = false;
+
+	choice__find_fields(choice, &fields);
+	if (access && term__equal(access->address, target->address))
+		infer__narrow_fields(infer, access, choice->claim.type, &fields);
+	for (unsigned int i = 0; target->then && i < fields.len; i++)
+		wants_pointer |= is_pointer(&fields.items[i]);
+	for (const struct field *each = fields.items; each < fields.items + fields.len; each++) {
+		u8 shared = 0;
+
+		if (wants_pointer && !is_pointer(each))
+			continue;
+		if (!has_field)
+			*field = *each;
+		has_field = true;
+		while (shared < MIN(field->depth, each->depth) &&
+		       field->path[shared] == each->path[shared])
+			shared++;
+		/* Bit fields that are read together count on the first, as they do for a type. */
+		if (!field__leaf(each) || !field__leaf(each)->bit_size)
+			field->depth = shared;
+	}
+	return has_field;
+}
+
+/* With an index, a pointer to the start of a struct stands for all of it, or for an array of them.
+ */
+static bool is_of_one_member(const struct choice *choice, const struct field *field)
+{
+	for (unsigned int i = 0; i < field->depth; i++) {
+		if (field->path[i]->type->bare->kind == TYPE_ARRAY)
+			return true;
+	}
+	return choice->placement.offset;
+}
+
+static void find_member(struct holder *holder, const struct owner_rules *rules,
+			struct inference *infer)
+{
+	struct type *type = holder->outer;
+	enum home home = HOME_STANDARD;
+	bool is_in_anonymous = false;
+	u8 depth = 0;
+
+	for (u8 i = 0; i < holder->field.depth; i++) {
+		const struct member *member = holder->field.path[i];
+
+		if (type__qualified_name(type) || !i) {
+			home = i && type__is_link(type, true) ? HOME_STANDARD :
+								home__of_type(rules, infer, type);
+			is_in_anonymous = false;
+			/* Of a library's members the outermost is nearest to the program. */
+			if (home == HOME_OWN ||
+			    (home == HOME_LIBRARY && (!holder->member || (holder->member->is_base &&
+									  holder->home == home)))) {
+				holder->type = type__whole(type);
+				holder->home = home;
+				is_in_anonymous = true;
+			}
+		}
+		/* The members of an anonymous union count as those of the struct around it. */
+		if (is_in_anonymous) {
+			holder->member = member;
+			depth = i + 1;
+			is_in_anonymous = !member->name && !member->is_base;
+		}
+		type = type__element(member->type);
+	}
+	holder->field.depth = depth;
+}
+
+static const struct location *find_location(const struct inference *infer,
+					    const struct claim *claim)
+{
+	vec__for_each(location, &infer->function.locations) {
+		if (location->name == claim->name && location->depth == claim->depth)
+			return location;
+	}
+	return NULL;
+}
+
+/* The largest variable in scope there. Claims may be about a pointer to it, or a member of it. */
+static void find_local(struct holder *holder, const struct owner_rules *rules,
+		       struct inference *infer, struct term address, u32 at)
+{
+	s64 size = -1;
+
+	holder->storage = STORAGE_STACK;
+	for_each_stack_object(object, infer, address) {
+		const struct location *location =
+			object->is_variable && span__holds(object->span, at) ?
+				find_location(infer, &object->claim) :
+				NULL;
+		const char *function;
+
+		if (!location || object->end - object->start.offset <= size ||
+		    home__of_local(rules, infer, location, &function) != HOME_OWN)
+			continue;
+		/* A temporary may have the slot before the variable's life begins. */
+		if (holder->outer && !object->is_spill && type__is_aggregate(holder->outer) &&
+		    claim__is_aggregate(&object->claim) &&
+		    type__size(holder->outer) >= type__size(object->claim.type) &&
+		    !type__same(holder->outer, object->claim.type))
+			continue;
+		size = object->end - object->start.offset;
+		holder->variable = location->name;
+		holder->variable_type = location->type;
+		holder->variable_is_array = location->type->bare->kind == TYPE_ARRAY;
+		holder->variable_home = HOME_OWN;
+		holder->function = function;
+		holder->is_parameter = location->is_parameter;
+	}
+}
+
+static void find_global(struct holder *holder, const struct owner_rules *rules,
+			struct inference *infer, const struct claim *region, u32 at)
+{
+	struct claims claims;
+
+	claims.len = 0;
+	holder->storage = STORAGE_GLOBAL;
+	infer__resolve_region(infer, region, at, &claims);
+	if (!claims.len || !claims.items[0].name)
+		return;
+	holder->variable = claims.items[0].name;
+	holder->variable_type = claims.items[0].type;
+	holder->variable_is_array = claims.items[0].in_array;
+	holder->variable_home = home__of_global(rules, infer, holder->variable);
+}
+
+static void find_variable(struct holder *holder, const struct owner_rules *rules,
+			  struct inference *infer, const struct target *target)
+{
+	struct claims claims;
+
+	infer__gather(infer, target->address, target->at, &claims);
+	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
+		if (claim->type || claim__is_doubtful(claim))
+			continue;
+		if (infer__value(infer, claim->region)->is_stack)
+			return find_local(holder, rules, infer,
+					  term__of(claim->region, claim->offset), target->at);
+		return find_global(holder, rules, infer, claim, target->at);
+	}
+}
+
+void holder__find(struct holder *holder, const struct owner_rules *rules, struct inference *infer,
+		  const struct target *target)
+{
+	struct choice choice;
+
+	memset(holder, 0, sizeof(*holder));
+	if (infer__choose(infer, target->address, target->is_indexed ? 1 : target->size, target->at,
+			  &choice) &&
+	    claim__is_data(&choice.claim)) {
+		holder->outer = choice.claim.type;
+		holder->in_array = choice.claim.in_array;
+		holder->guess = choice.claim.guess;
+		if (claim__is_aggregate(&choice.claim) &&
+		    find_field(infer, &choice, target, &holder->field) &&
+		    (!target->is_indexed || is_of_one_member(&choice, &holder->field)))
+			find_member(holder, rules, infer);
+	}
+	find_variable(holder, rules, infer, target);
+}
+
+void holder__spell(const struct holder *holder, const struct owner_rules *rules,
+		   struct inference *infer, struct textbuf *text)
+{
+	struct type *type = holder->outer;
+	bool is_shown = false;
+	size_t start = text->len;
+
+	for (unsigned int i = 0; i < holder->field.depth; i++) {
+		const struct member *member = holder->field.path[i];
+
+		if (type__qualified_name(type) || !i)
+			is_shown = home__of_type(rules, infer, type) != HOME_STANDARD;
+		if (is_shown && member->name && !member->is_base)
+			textbuf__printf(text, "%s%s", text->len > start ? "." : "", member->name);
+		if (text->len > start && member->type->bare->kind == TYPE_ARRAY)
+			textbuf__add(text, "[]");
+		type = type__element(member->type);
+	}
+}
+
+bool holder__same_member(const struct holder *a, const struct holder *b)
+{
+	return a->member == b->member ||
+	       (type__same(a->type, b->type) && a->member->offset == b->member->offset &&
+		a->member->position == b->member->position);
+}

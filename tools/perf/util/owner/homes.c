@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/owner/homes.h"
+
+#include <string.h>
+
+#define STANDARD_FOLDERS                                                                           \
+	"/include/c++/,/lib/gcc/,/lib/clang/,/rustc/,/rust/deps/,/rustlib/src/,/usr/src/rustc-"
+#define LIBRARY_FOLDERS                                                                            \
+	"/usr/include/,/usr/local/include/,cargo/registry/,cargo/git/,/pkg/mod/,/vendor/,"         \
+	"/third_party/,/.conan,/vcpkg_installed/,/_deps/"
+/* The kernel's lists, trees, counters and locks. */
+#define KERNEL_STANDARD_FILES                                                                      \
+	"include/linux/types.h,include/linux/rbtree,include/linux/llist.h,include/linux/list_,"    \
+	"include/linux/refcount,include/linux/xarray.h,lock_types,include/linux/mutex"
+#define LIBRARY_OBJECTS "/usr/lib/,/usr/lib64/,/usr/local/lib/"
+
+static bool starts_with(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool has_part(const char *path, const char *parts)
+{
+	while (path && parts && *parts) {
+		size_t length = strcspn(parts, ",");
+
+		if (length && memmem(path, strlen(path), parts, length))
+			return true;
+		parts += length + (parts[length] == ',');
+	}
+	return false;
+}
+
+/* A system's library is built from relative paths, so only where it is installed tells. */
+static bool is_installed_library(const struct owner_rules *rules, const struct object *object)
+{
+	const struct object_traits *traits = object__traits(object);
+	const char *path = object__path(object);
+
+	if (has_part(path, rules->own) || traits->kind != OBJECT_USER || traits->is_program)
+		return false;
+	return has_part(path, rules->library) || has_part(path, LIBRARY_OBJECTS) ||
+	       starts_with(path, "/lib") || *path == '[';
+}
+
+/* Go's own packages are in the folder that holds `runtime`, wherever that is. */
+static enum home home_in_go(struct inference *infer, const char *path)
+{
+	const char *runtime = debug_reader__package_file(infer->reader, "runtime");
+	const char *main = debug_reader__package_file(infer->reader, "main");
+	const char *end = runtime ? strstr(runtime, "runtime/") : NULL;
+	size_t root = end ? end - runtime : 0, first = strcspn(path, "/");
+
+	if (!end || strncmp(path, runtime, root) != 0)
+		return HOME_OWN;
+	if (starts_with(path + root, "runtime/") || starts_with(path + root, "internal/") ||
+	    starts_with(path + root, "sync/") || starts_with(path + root, "container/"))
+		return HOME_STANDARD;
+	if (root)
+		return starts_with(path + root, "cmd/") ? HOME_OWN : HOME_LIBRARY;
+	/* Under -trimpath, files start with their module, and only others' have a version. */
+	return !strstr(path, "@v") && (!main || strncmp(path, main, first + 1) == 0) ? HOME_OWN :
+										       HOME_LIBRARY;
+}
+
+/* `path` is NULL if the debug info has no files, as BTF has not. */
+static enum home home_of_path(const struct owner_rules *rules, struct inference *infer,
+			      const char *path)
+{
+	if (has_part(path, rules->own))
+		return HOME_OWN;
+	if (has_part(path, STANDARD_FOLDERS) ||
+	    (object__traits(infer->object)->kind != OBJECT_USER &&
+	     has_part(path, KERNEL_STANDARD_FILES)))
+		return HOME_STANDARD;
+	if (path && infer->function.language == LANGUAGE_GO && home_in_go(infer, path) != HOME_OWN)
+		return home_in_go(infer, path);
+	return has_part(path, rules->library) || has_part(path, LIBRARY_FOLDERS) ||
+			       is_installed_library(rules, infer->object) ?
+		       HOME_LIBRARY :
+		       HOME_OWN;
+}
+
+/* Rust and Go give a type no file, but its name starts with its crate or package. */
+static enum home home_of_name(const struct owner_rules *rules, struct inference *infer,
+			      const char *name, enum data_language language)
+{
+	size_t length = strcspn(name, language == LANGUAGE_RUST ? ":<&*([ " : "<[*( ");
+	char *package __autofree = xstrndup(name, length);
+	char *dot = strchr(strrchr(package, '/') ?: package, '.');
+	const char *path;
+
+	/* Slices, strings, tuples and the insides of maps are of no package. */
+	if (language == LANGUAGE_RUST ? name[length] != ':' : !dot)
+		return HOME_STANDARD;
+	if (language == LANGUAGE_GO)
+		*dot = '\0';
+	path = debug_reader__package_file(infer->reader, package);
+	return path ? home_of_path(rules, infer, path) : HOME_STANDARD;
+}
+
+/* Whether it points to a `link`, to a pointer to one, or to a struct that points to its like. */
+static bool points_to_link(struct type *pointer, struct type *link, bool is_head)
+{
+	struct type *target = pointer->bare;
+
+	while (target->kind == TYPE_POINTER)
+		target = target->target->bare;
+	if (!type__is_aggregate(target))
+		return false;
+	return type__same(target, link) ||
+	       (is_head && type__members(target)->nr_members > 1 && type__is_link(target, false));
+}
+
+bool type__is_link(struct type *type, bool is_embedded)
+{
+	unsigned int nr_links = 0, nr_others = 0;
+
+	if (type->bare->kind != TYPE_STRUCT || type__size(type) > 4L * POINTER_SIZE)
+		return false;
+	for_each_member(member, type) {
+		if (member->type->bare->kind == TYPE_POINTER &&
+		    points_to_link(member->type, type->bare, type->bare->nr_members == 1))
+			nr_links++;
+		else
+			nr_others += member->type->bare->kind == TYPE_INTEGER ? 1 : 2;
+	}
+	return nr_links && nr_others <= (is_embedded && nr_links > 1);
+}
+
+static bool is_closure(const char *name)
+{
+	return starts_with(name, "{") || starts_with(name, "<lambda") ||
+	       starts_with(name, "(lambda");
+}
+
+enum home home__of_type(const struct owner_rules *rules, struct inference *infer, struct type *type)
+{
+	const char *name = type__qualified_name(type = type__whole(type));
+	struct type_locator locator = { 0 };
+	unsigned int line;
+
+	if (!name || (type->name && is_closure(type->name)) || type__is_link(type, false))
+		return HOME_STANDARD;
+	if (type->language == LANGUAGE_RUST || type->language == LANGUAGE_GO)
+		return home_of_name(rules, infer, name, type->language);
+	/* This spares reading a line table. */
+	if (starts_with(name, "std::") && !rules->own)
+		return HOME_STANDARD;
+	type->source->locate(type, &locator);
+	return home_of_path(rules, infer, locator.find ? locator.find(&locator, &line) : NULL);
+}
+
+enum home home__of_local(const struct owner_rules *rules, struct inference *infer,
+			 const struct location *location, const char **function)
+{
+	const char *path = NULL;
+
+	*function = NULL;
+	/* Compilers make up variables: `__for_range`, `.autotmp_3`, `~r0`. */
+	if (!location->name || starts_with(location->name, "__") || strchr(".~", *location->name))
+		return HOME_STANDARD;
+	*function = debug_reader__declarer(infer->reader, &infer->function, location, &path);
+	return home_of_path(rules, infer, path);
+}
+
+enum home home__of_global(const struct owner_rules *rules, struct inference *infer,
+			  const char *name)
+{
+	if (infer->function.language == LANGUAGE_GO)
+		return home_of_name(rules, infer, name, LANGUAGE_GO);
+	return is_installed_library(rules, infer->object) ? HOME_LIBRARY : HOME_OWN;
+}
+
+enum home home__of_function(const struct owner_rules *rules, struct inference *infer)
+{
+	const char *path = NULL;
+
+	if (infer->reader && infer->function.prototype)
+		debug_reader__declarer(infer->reader, &infer->function, NULL, &path);
+	return home_of_path(rules, infer, path);
+}

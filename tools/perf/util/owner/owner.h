@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The owner of an access: the nearest member or variable of the program's own code through which
+ * the address was reached. A node of a std::map is owned by the member that is the map, the bytes
+ * of a string by the member that points to them, and a field of the program's own struct by itself.
+ *
+ * This is what leaves the engine. trace.h says how it is found.
+ */
+#ifndef UTIL_OWNER_OWNER_H
+#define UTIL_OWNER_OWNER_H
+
+#include "util/access.h"
+#include "util/object/object.h"
+
+enum owner_kind {
+	OWNER_UNKNOWN,
+	OWNER_MEMBER,
+	OWNER_VARIABLE,
+	OWNER_NONE, /* no data of the program: "(stack operation)", "(temporary)" */
+};
+
+struct owner {
+	const char *name;     /* "Shop.prices", "hits", or a word in parentheses; never NULL */
+	const char *function; /* of a local variable; else NULL */
+	const char *path;     /* "shop->orders[].name[]" if it was asked for, else as `name` */
+	const struct data_type *type;	    /* of a member: its struct; else NULL */
+	const struct heuristic *guess;	    /* NULL for a fact */
+	const struct failure_text *failure; /* why it is unknown; else NULL */
+	u32 member;			    /* index in `type` */
+	u8 kind;
+	bool is_behind;	 /* the bytes are not in the owner, but reached through its pointers */
+	bool is_library; /* nothing of the program's own was found, so this is a library's */
+};
+
+/* What a query asks for. Each includes those before it. */
+enum owner_detail {
+	OWNER_NOT_WANTED,
+	OWNER_WANTED,
+	OWNER_AND_PATH_WANTED,
+};
+
+/* A call chain, from the sampled function's caller outwards. */
+struct call_frame {
+	struct object *object; /* NULL: none */
+	u64 return_address;
+	const struct call_frame *caller; /* NULL at the outermost */
+};
+
+/*
+ * Which code is the program's own. Each is NULL or a list of parts of paths, split by commas. They
+ * go before the built-in list of libraries' folders, and `own` goes before `library`.
+ */
+struct owner_rules {
+	const char *own, *library;
+};
+
+/* The reasons for an unknown owner, beyond those for an unknown type. */
+enum owner_failure {
+	OWNER_NEEDS_CHAIN,
+	OWNER_CHAIN_ENDS,
+	OWNER_OTHER_CALLEE,
+	OWNER_PATHS_DIFFER,
+	OWNER_UNNAMED_RESULT,
+	OWNER_LIBRARY_STACK,
+	OWNER_COMPUTED,
+	OWNER_TOO_FAR,
+	NR_OWNER_FAILURES,
+};
+
+/* The habits on which a guessed owner may rest, beyond those of a guessed type. */
+enum owner_habit {
+	HABIT_DIRECT_CALLS,
+	HABIT_INDIRECT_CALL,
+	HABIT_ONE_SOURCE,
+	HABIT_LAST_STORE,
+	HABIT_SAME_STRUCTURE,
+	NR_OWNER_HABITS,
+};
+
+/* Static text. */
+const struct failure_text *owner_failure__text(enum owner_failure failure);
+const struct heuristic *owner_habit__heuristic(enum owner_habit habit);
+
+/* An unknown owner, with this reason. */
+struct owner owner__unknown(const struct failure_text *failure);
+/* No owner. `name` is in parentheses, and is kept. */
+struct owner owner__none(const char *name);
+
+/* Owners */
+
+/* Values and addresses that one trace visits. Past it, the owner is unknown: `owner_too_far`. */
+#define MAX_OWNER_STEPS 1000
+/* Frames of a call chain that a trace can go up. Past it, the reason is `call_chain_ends`. */
+#define MAX_OWNER_FRAMES 64
+/* Nested callees that are searched for the pointer that they return. Past it: `unnamed_result`. */
+#define MAX_OWNER_DESCENTS 3
+/*
+ * With no call chain: the call sites of one function that are compared, how many callers up, and
+ * the bytes of code in an object that is searched for them. Past each: `needs_call_chain`.
+ */
+#define MAX_CALL_SITES 6
+#define MAX_UNRECORDED_CALLS 3
+#define MAX_INDEXED_CODE ((size_t)8 << 20)
+/* Members in a path. Past it, the path starts at a type's name in parentheses. */
+#define MAX_PATH_STEPS 6
+/* Callers and callees whose analyses one thread keeps. Past either, it starts afresh. */
+#define MAX_TRACED_FUNCTIONS 512
+#define MAX_TRACED_INSNS 200000
+
+#endif

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/owner/pointer.h"
+
+#include "util/infer/choose.h"
+#include "util/owner/owner.h"
+
+#define MAX_ADDENDS 8
+#define MAX_LOOK_BACK 64 /* values */
+
+enum likeness {
+	LIKE_NUMBER,
+	LIKE_EITHER,
+	LIKE_POINTER,
+};
+
+struct addends {
+	u32 added[MAX_ADDENDS], subtracted[MAX_ADDENDS];
+	unsigned int nr_added, nr_subtracted;
+};
+
+u8 pointer__argument_number(const struct inference *infer, u32 entry)
+{
+	const struct abi *abi = infer->flow.code.abi;
+	s64 reg = infer__value(infer, entry)->number;
+
+	for (u8 i = 0; i < abi->nr_arguments; i++) {
+		if (abi->arguments[i] == reg)
+			return i;
+	}
+	return reg == abi->indirect_result ? abi->nr_arguments : NO_ARGUMENT;
+}
+
+/* Routines are written in assembly, so only their names say which arguments are pointers. */
+static enum likeness likeness_of_argument(const struct inference *infer, u32 id)
+{
+	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
+	u8 argument = pointer__argument_number(infer, id);
+	struct routine routine;
+
+	if (!symbol || !routine__of_function(infer->object, symbol, &routine))
+		return argument == NO_ARGUMENT ? LIKE_NUMBER : LIKE_EITHER;
+	return argument == routine.read || argument == routine.written ||
+			       (argument == routine.compared && argument != NO_ARGUMENT) ?
+		       LIKE_POINTER :
+		       LIKE_NUMBER;
+}
+
+static enum likeness likeness_of(struct inference *infer, u32 id, u32 at, unsigned int *budget)
+{
+	const struct value *value = infer__value(infer, id);
+	enum likeness best = LIKE_NUMBER;
+	const struct member *member;
+	struct claims claims;
+
+	if (id == VALUE_ZERO || value__is_integer(value) || !*budget)
+		return LIKE_NUMBER;
+	--*budget;
+	infer__gather(infer, term__of(id, 0), at, &claims);
+	if (claims.len || infer->flow.usage[id].accesses)
+		return LIKE_POINTER;
+	switch (value->kind) {
+	case VALUE_ENTRY:
+		return likeness_of_argument(infer, id);
+	case VALUE_LOAD:
+		member = infer__loaded_member(infer, value, NULL);
+		if (!member || type__is_aggregate(member->type))
+			return LIKE_EITHER;
+		return type__element(member->type)->bare->kind == TYPE_POINTER ? LIKE_POINTER :
+										 LIKE_NUMBER;
+	case VALUE_SUM:
+		best = likeness_of(infer, value->b.value, at, budget);
+		/* fallthrough */
+	case VALUE_AND:
+	case VALUE_OR:
+		return best == LIKE_POINTER ?
+			       best :
+			       MAX(best, likeness_of(infer, value->a.value, at, budget));
+	case VALUE_MERGE:
+		/* What a loop starts from decides: a counter starts from a number. */
+		for_each_input(input, &infer->flow.execution.values, value) {
+			enum likeness each =
+				input->term.value < id ?
+					likeness_of(infer, input->term.value, at, budget) :
+					LIKE_NUMBER;
+
+			best = MAX(best, each);
+		}
+		return best;
+	case VALUE_RESULT:
+		return LIKE_EITHER;
+	default:
+		return LIKE_NUMBER;
+	}
+}
+
+static void list_addends(const struct inference *infer, u32 id, bool is_subtracted,
+			 unsigned int depth, struct addends *addends)
+{
+	const struct value *value = infer__value(infer, id);
+
+	if (value->kind == VALUE_SUM && depth < MAX_ADDENDS) {
+		list_addends(infer, value->a.value, is_subtracted, depth + 1, addends);
+		list_addends(infer, value->b.value, is_subtracted, depth + 1, addends);
+	} else if (value->kind == VALUE_SCALED && value->number == -1 && depth < MAX_ADDENDS) {
+		list_addends(infer, value->a.value, !is_subtracted, depth + 1, addends);
+	} else if (is_subtracted && addends->nr_subtracted < MAX_ADDENDS) {
+		addends->subtracted[addends->nr_subtracted++] = id;
+	} else if (!is_subtracted && addends->nr_added < MAX_ADDENDS) {
+		addends->added[addends->nr_added++] = id;
+	}
+}
+
+/* The value that this one starts from, before it is aligned or a loop moves it. */
+static u32 start_of(const struct inference *infer, u32 id)
+{
+	for (unsigned int i = 0; i < MAX_LOOK_BACK; i++) {
+		const struct value *value = infer__value(infer, id);
+		u32 next =
+			value->kind == VALUE_AND || value->kind == VALUE_OR ? value->a.value : id;
+
+		for_each_input(input, &infer->flow.execution.values, value) {
+			if (input->term.value >= NR_FIXED_VALUES)
+				next = MIN(next, input->term.value);
+		}
+		if (next == id)
+			break;
+		id = next;
+	}
+	return id;
+}
+
+/* A loop over two arrays often moves one pointer, and reaches the other as `a + (b - a)`. */
+static bool cancel(const struct inference *infer, u32 added, struct addends *addends)
+{
+	for (unsigned int i = 0; i < addends->nr_subtracted; i++) {
+		if (start_of(infer, addends->subtracted[i]) == start_of(infer, added)) {
+			addends->subtracted[i] = addends->subtracted[--addends->nr_subtracted];
+			return true;
+		}
+	}
+	return false;
+}
+
+u32 pointer__in_sum(struct inference *infer, u32 sum, u32 at)
+{
+	struct addends addends = { 0 };
+	enum likeness best = LIKE_NUMBER;
+	u32 found = VALUE_NONE;
+
+	list_addends(infer, sum, false, 0, &addends);
+	for (unsigned int i = 0; i < addends.nr_added; i++) {
+		unsigned int budget = MAX_LOOK_BACK;
+		enum likeness each = cancel(infer, addends.added[i], &addends) ?
+					     LIKE_NUMBER :
+					     likeness_of(infer, addends.added[i], at, &budget);
+
+		if (each >= best)
+			found = each > best ? addends.added[i] : VALUE_NONE;
+		best = MAX(best, each);
+	}
+	return found;
+}
+
+static bool comes_from(const struct inference *infer, u32 id, u32 source, unsigned int *budget)
+{
+	const struct value *value = infer__value(infer, id);
+
+	if (id <= source || !*budget)
+		return id == source;
+	--*budget;
+	for_each_input(input, &infer->flow.execution.values, value) {
+		if (input->term.value < id && comes_from(infer, input->term.value, source, budget))
+			return true;
+	}
+	if (value->kind == VALUE_RESULT)
+		return comes_from(infer, pointer__passed(infer, value->insn, 0).value, source,
+				  budget);
+	return !value__is_integer(value) && (comes_from(infer, value->a.value, source, budget) ||
+					     comes_from(infer, value->b.value, source, budget));
+}
+
+bool pointer__comes_from(const struct inference *infer, u32 value, u32 source)
+{
+	unsigned int budget = MAX_LOOK_BACK;
+
+	return comes_from(infer, value, source, &budget);
+}
+
+/* A bit for each argument that the value may be, and bit NO_ARGUMENT % 64 for anything else. */
+static u64 arguments_of(struct inference *infer, u32 id, u32 at, struct u64map *seen)
+{
+	const struct value *value = infer__value(infer, id);
+	u64 found = 0;
+
+	if (u64map__get(seen, id))
+		return 0;
+	u64map__set(seen, id, true);
+	if (value->kind == VALUE_ENTRY)
+		return BIT(pointer__argument_number(infer, id) % 64);
+	if (value->kind == VALUE_SUM)
+		return arguments_of(infer, pointer__in_sum(infer, id, at), at, seen);
+	if (value->kind == VALUE_AND || value->kind == VALUE_OR)
+		return arguments_of(infer, value->a.value, at, seen);
+	if (value->kind != VALUE_MERGE || seen->len > MAX_OWNER_STEPS)
+		return BIT(NO_ARGUMENT % 64);
+	for_each_input(input, &infer->flow.execution.values, value)
+		found |= arguments_of(infer, input->term.value, input->insn, seen);
+	return found;
+}
+
+u8 pointer__argument_at(struct inference *infer, u64 address)
+{
+	u32 at = code__find(&infer->flow.code, address);
+	const struct access *access = at == NO_INDEX ? NULL : infer__access(infer, at);
+	struct u64map seen = { 0 };
+	u64 found = access ? arguments_of(infer, access->address.value, at, &seen) : 0;
+
+	u64map__deinit(&seen);
+	for (u8 i = 0; i < ABI_MAX_ARGUMENTS; i++) {
+		if (found == BIT(i))
+			return i;
+	}
+	return NO_ARGUMENT;
+}
+
+struct term pointer__passed(const struct inference *infer, u32 call, u8 argument)
+{
+	for_each_use(use, &infer->flow.execution, call) {
+		if (use->kind == USE_ARGUMENT && use->number == argument)
+			return use->term;
+	}
+	return term__of(VALUE_NONE, 0);
+}
+
+struct term pointer__in_cell(const struct inference *infer, u32 cell, u32 at)
+{
+	const struct flow *flow = &infer->flow;
+	struct term cells[MAX_CELLS];
+	bool wrote_slot;
+
+	if (cell == NO_INDEX || at >= flow->code.insns.len || !cfg__is_reached(&flow->cfg, at))
+		return term__of(VALUE_NONE, 0);
+	execution__replay_block(&flow->execution, flow->cfg.block_of[at], cells);
+	for (u32 i = cfg__block(&flow->cfg, at)->first; i < at; i++)
+		execution__replay_step(&flow->execution, i, cells, &wrote_slot);
+	return cells[cell].value == VALUE_CLOBBERED ? term__of(VALUE_NONE, 0) : cells[cell];
+}

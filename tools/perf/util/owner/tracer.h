@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One thread's way from a sample to its `struct owner`. trace.h explains how it is found. */
+#ifndef UTIL_OWNER_TRACER_H
+#define UTIL_OWNER_TRACER_H
+
+#include "util/owner/functions.h"
+
+struct tracer;
+
+struct owner_question {
+	u64 address;
+	const struct call_frame *callers; /* NULL if no chain was recorded */
+	enum sample_skid skid;
+	enum owner_detail detail;
+	bool may_skip_caller; /* as in `struct type_query` */
+};
+
+/* `setup` has its first four members set. What they point to must outlive the tracer. */
+struct tracer *tracer__create(const struct function_cache *setup);
+/* Free it and its owners. Do so before the debug info is closed. */
+void tracer__destroy(struct tracer *tracer);
+
+/*
+ * The owner of a sample in the function that `infer` has analysed with this thread's reader; never
+ * NULL. If `text` is given, the way to the owner is appended to it, as indented lines.
+ */
+const struct owner *tracer__find(struct tracer *tracer, struct inference *infer,
+				 const struct owner_question *question, struct textbuf *text);
+
+#endif
