@@ -132,6 +132,11 @@ done
 for name in private_mapping other_files per_cpu_data phases; do
 	expect_equal none "$(scenario $name)"
 done
+for rows in shared_mapping:1 private_mapping:2; do
+	scenario "${rows%:*}" >/dev/null
+	run "$PERF" report --stdio -s dcacheline
+	expect_equal "${rows#*:}" "$(grep -c '% .* 0x00007f000000[18]000$' out)"
+done
 # The same addresses in two recordings are two runs.
 generate plain --memory pebs produce+0,$a,$hitm=rings
 mv perf.data first.data

@@ -166,6 +166,15 @@ static void describe_type_hints(struct collector *collector, const struct sample
 		key->may_skip_caller = sample__may_skip_caller(sample);
 }
 
+static u64 shared_line_of(const struct sample *sample, u64 address, u32 line_size)
+{
+	u64 id, offset;
+
+	return thread__shared_place(sample->thread, address, &id, &offset) ?
+		       hash__add(hash__add(0, id), offset / line_size) :
+		       0;
+}
+
 static void describe_memory(struct collector *collector, const struct sample *sample,
 			    struct profile_entry *key)
 {
@@ -176,6 +185,7 @@ static void describe_memory(struct collector *collector, const struct sample *sa
 		key->data_source = sample->data_src;
 	if (details & PROFILE_DATA_ADDRESS) {
 		key->data_address = address;
+		key->shared_line = shared_line_of(sample, address, collector->profile->line_size);
 		key->data = place_table__data(&collector->places,
 					      thread__place_data(sample->thread, address),
 					      sample->cpumode, address);
@@ -219,9 +229,9 @@ static bool same_key(const struct profile_entry *a, const struct profile_entry *
 	       a->cpu == b->cpu && a->physical_address == b->physical_address &&
 	       a->page_size == b->page_size && a->time_slice == b->time_slice &&
 	       a->caller == b->caller && a->callers == b->callers && a->data == b->data &&
-	       a->data_address == b->data_address && a->data_source == b->data_source &&
-	       a->weight == b->weight && a->instruction_latency == b->instruction_latency &&
-	       a->weight3 == b->weight3;
+	       a->data_address == b->data_address && a->shared_line == b->shared_line &&
+	       a->data_source == b->data_source && a->weight == b->weight &&
+	       a->instruction_latency == b->instruction_latency && a->weight3 == b->weight3;
 }
 
 static u64 hash_key(const struct profile_entry *key)

@@ -136,16 +136,17 @@ struct profile_entry {
 	u64 first_time, last_time; /* nanoseconds; 0 if samples have no time */
 	enum sample_skid skid;
 
-	s32 pid, tid;			   /* PROFILE_THREAD */
-	u64 physical_address;		   /* PROFILE_PHYSICAL_ADDRESS: of the data */
-	u64 page_size;			   /* PROFILE_PAGE_SIZE: likewise; 0 if not recorded */
-	u64 time_slice;			   /* PROFILE_TIME_SLICE: when it starts */
-	const char *parent;		   /* PROFILE_PARENT; NULL if no function matches */
-	s32 cpu;			   /* PROFILE_CPU; -1 if not recorded */
-	const char *comm;		   /* PROFILE_COMM */
-	u64 data_source;		   /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
-	u64 data_address;		   /* PROFILE_DATA_ADDRESS, as sampled; 0: none */
-	u64 weight;			   /* PROFILE_WEIGHT: of each of its samples */
+	s32 pid, tid;	      /* PROFILE_THREAD */
+	u64 physical_address; /* PROFILE_PHYSICAL_ADDRESS: of the data */
+	u64 page_size;	      /* PROFILE_PAGE_SIZE: likewise; 0 if not recorded */
+	u64 time_slice;	      /* PROFILE_TIME_SLICE: when it starts */
+	const char *parent;   /* PROFILE_PARENT; NULL if no function matches */
+	s32 cpu;	      /* PROFILE_CPU; -1 if not recorded */
+	const char *comm;     /* PROFILE_COMM */
+	u64 data_source;      /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
+	u64 data_address;     /* PROFILE_DATA_ADDRESS, as sampled; 0: none */
+	u64 shared_line;      /* likewise: equal in all processes that map it; 0 if it is private */
+	u64 weight;	      /* PROFILE_WEIGHT: of each of its samples */
 	u16 instruction_latency, weight3;  /* likewise */
 	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
 	/* With PROFILE_TYPES, where they can change the type; `data` with PROFILE_DATA_ADDRESS. */

@@ -399,25 +399,42 @@ static struct key_value dcacheline_value(const struct key_source *source)
 	const struct profile_entry *entry = source->entry;
 	u64 address = entry->data_address;
 
-	/* The same user address in two processes is as a rule two lines. */
+	if (entry->shared_line)
+		return (struct key_value){ .scope = entry->shared_line + entry->input };
+	/* Otherwise the same user address in two processes is two lines. */
 	return (struct key_value){
 		.number = address - address % source->profile->line_size,
 		.scope = (s64)address < 0 ? 0 : entry->pid,
 	};
 }
 
-static void format_data_address(const struct key_source *source, const struct key_value *value,
-				const struct key_style *style __maybe_unused, struct textbuf *text)
+/* The entry's data address, rounded down to a multiple of `unit`. */
+static void add_data_address(const struct key_source *source, u64 unit, struct textbuf *text)
 {
 	const struct profile_place *data = source->entry->data;
-	u64 rounded_off = source->entry->data_address - value->number;
+	u64 rounded_off = source->entry->data_address % unit;
 
 	add_level(text, data->level);
 	if (data->symbol && data->address - data->symbol->address >= rounded_off)
 		textbuf__printf(text, "%s+0x%" PRIx64, data->symbol_name,
 				data->address - data->symbol->address - rounded_off);
 	else
-		textbuf__printf(text, "%#.*" PRIx64, ADDRESS_DIGITS, value->number);
+		textbuf__printf(text, "%#.*" PRIx64, ADDRESS_DIGITS,
+				source->entry->data_address - rounded_off);
+}
+
+static void format_data_address(const struct key_source *source,
+				const struct key_value *value __maybe_unused,
+				const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	add_data_address(source, 1, text);
+}
+
+static void format_data_line(const struct key_source *source,
+			     const struct key_value *value __maybe_unused,
+			     const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	add_data_address(source, source->profile->line_size, text);
 }
 
 static size_t data_address_width(const struct key_source *source)
@@ -524,7 +541,7 @@ static const struct sort_key keys[] = {
 	{ "dso_daddr", "Data Object", PROFILE_DATA_ADDRESS, TEXT_KEY, data_dso_value, format_name,
 	  ADDRESS_DIGITS, NULL },
 	{ "dcacheline", "Data Cacheline", PROFILE_DATA_ADDRESS | PROFILE_THREAD, KEY_FITS_TEXT,
-	  dcacheline_value, format_data_address, 0, data_address_width },
+	  dcacheline_value, format_data_line, 0, data_address_width },
 	{ "phys_daddr", "Data Physical Address", PROFILE_PHYSICAL_ADDRESS, TEXT_KEY,
 	  physical_address_value, format_physical_address, ADDRESS_WIDTH, NULL },
 	{ "data_page_size", "Data Page Size", PROFILE_PAGE_SIZE, TEXT_KEY, page_size_value,
