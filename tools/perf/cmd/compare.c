@@ -18,7 +18,7 @@
 /* Below this, starting the process is much of what is timed. */
 #define SHORT_SECONDS 0.005
 
-static const char *const default_sorts[] = { "typeoff" };
+static const char *const default_sorts[] = { "typeoff", "owner" };
 
 struct comparison {
 	struct compare_command *command;

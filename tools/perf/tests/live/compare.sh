@@ -30,6 +30,7 @@ run "$PERF" compare --json -r 6 --recordings 4 './work 40000000' './work 1'
 expect_equal faster "$(jq -r .verdict out)"
 expect_equal '["hits",true,false]' \
 	"$(jq -c '.profiles[0].comparisons[0].rows[0] | [.field, .change.new < .change.old, .change.is_noise]' out)"
+expect_equal counter.hits "$(jq -r '.profiles[1].comparisons[0].rows[0].keys.owner' out)"
 
 run "$PERF" compare -r 6 --recordings 1 './work 1' './work 40000000'
 expect_match '^Slower: '

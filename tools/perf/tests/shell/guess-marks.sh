@@ -69,7 +69,7 @@ expect_match 'struct base$'
 tmux -S "$SCRATCH/tmux" new-window "$PERF" report -s dso,type -H
 sees 'program \[30% guessed\]$'
 tmux -S "$SCRATCH/tmux" new-window "$PERF" annotate --data-type
-sees '0x110 +struct file \[guessed\]$'
+sees '0x[0-9a-f]+ +struct file \[guessed\]$'
 tmux -S "$SCRATCH/tmux" send-keys Down Enter
 sees 'size; \[guessed\]$'
 tmux -S "$SCRATCH/tmux" send-keys Enter

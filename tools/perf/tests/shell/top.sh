@@ -32,6 +32,9 @@ run "$PERF" top --sort=sym,type -p 7 -e cycles -c 100 -g -E 1
 expect_equal 'record -o - --pid 7 --event cycles --count 100 --no-buffering -g' "$(<arguments)"
 expect_rows <<<'75.00% [.] get_price struct order'
 
+run "$PERF" top -s owner -E 1
+expect_rows <<<'75.00% order.price'
+
 run_fails "$PERF" top -s type -d 0
 expect_match 'not a number of seconds' err
 run_fails "$PERF" top -s type --children
