@@ -377,7 +377,9 @@ static void add_embeddings(struct die_multimap *holders, struct dwarf_type *inne
 			continue;
 		previous = link->die.addr;
 		for_each_member(member, outer) {
-			if (type__whole(member->type) == &inner->type)
+			if (type__whole(member->type->bare->length == 1 ?
+						member->type->bare->target :
+						member->type) == &inner->type)
 				vec__push(found, (struct embedding){ outer, member->offset });
 		}
 	}

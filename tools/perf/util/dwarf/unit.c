@@ -346,6 +346,14 @@ static void index_typedefs(struct unit *unit, struct die_multimap *map)
 	}
 }
 
+/* A struct that holds an array of some type holds its first element. */
+static bool go_to_first_element(Dwarf_Die *type)
+{
+	return die__go_to_bare_type(type) &&
+	       (dwarf_tag(type) != DW_TAG_array_type ||
+		(die__follow(type, DW_AT_type, type) && die__go_to_bare_type(type)));
+}
+
 static void index_holders(struct unit *unit, struct die_multimap *holders)
 {
 	vec__for_each(entry, &unit->aggregates) {
@@ -356,7 +364,7 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 			int tag = dwarf_tag(&child);
 
 			if ((tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
-			    die__follow(&child, DW_AT_type, &type) && die__go_to_bare_type(&type) &&
+			    die__follow(&child, DW_AT_type, &type) && go_to_first_element(&type) &&
 			    dwarf_tag__is_aggregate(dwarf_tag(&type)))
 				die_multimap__add(holders, (uintptr_t)type.addr, &holder);
 		}

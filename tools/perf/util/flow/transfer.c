@@ -117,6 +117,8 @@ static void note_escape(struct execution *execution, struct term term)
 
 	if (cell != NO_INDEX)
 		execution->slot_escapes[cell - FIRST_SLOT] = true;
+	if (term.value == VALUE_FRAME)
+		execution->lowest_escape = MIN(execution->lowest_escape, term.offset);
 }
 
 bool execution__is_canary(const struct execution *execution, struct term address)
@@ -335,6 +337,19 @@ static void note_arguments(struct execution *execution, const struct insn *insn)
 	}
 }
 
+/*
+ * After `struct path path = { 0 }; lookup(&path)`, the second member is not null any more. How far
+ * the object reaches is not known here. A pointer in it is kept, as its type stays the same.
+ */
+static bool may_change_in_call(const struct execution *execution, u32 slot)
+{
+	struct term address = execution->slots[slot];
+
+	return execution->slot_escapes[slot] ||
+	       (execution->cells[FIRST_SLOT + slot].value == VALUE_ZERO &&
+		address.value == VALUE_FRAME && address.offset >= execution->lowest_escape);
+}
+
 static void finish_call(struct execution *execution, const struct insn *insn,
 			const struct call *call)
 {
@@ -361,7 +376,7 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 			write_cell(execution, reg, term__of(VALUE_CLOBBERED, 0));
 	}
 	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
-		if (execution->slot_escapes[slot])
+		if (may_change_in_call(execution, slot))
 			forget_slot(execution, slot);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(abi->results); i++) {

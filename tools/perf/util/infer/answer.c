@@ -277,6 +277,8 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 		return answer_pseudo(answer, choice->claim.type->kind == TYPE_VTABLE ?
 						     PSEUDO_VTABLE :
 						     PSEUDO_DESCRIPTOR);
+	if (infer__shows_cast(infer, access, choice))
+		return answer_failure(infer, answer, FAILURE_BAD_OFFSET);
 	infer__answer_choice(infer, choice, access, answer);
 	describe_instance(infer, access, choice, answer);
 	/* It fetches the object's first line, but is no use of the field that happens to lie there.

@@ -43,7 +43,11 @@ static bool is_ruled_out(struct inference *infer, struct term address, u32 at,
 {
 	if (claim->type->bare->kind == TYPE_FUNCTION)
 		return !object__traits(infer->object)->has_descriptors;
-	if (claim__is_doubtful(claim))
+	/* A pointer that is only later passed on as a `T *` says nothing of what follows the `T`.
+	 */
+	if (claim__is_doubtful(claim) ||
+	    (claim->trust == TRUST_LATER && claim__is_aggregate(claim) && !claim->in_array &&
+	     !claim->stride && claim->is_spread && claim->offset >= type__size(claim->type)))
 		return true;
 	if (claim__is_aggregate(claim) || !claim__is_data(claim) || claim->in_array ||
 	    (u64)claim->offset < (u64)type__size(claim->type))
@@ -159,7 +163,7 @@ static enum failure why_nothing_fits(struct inference *infer, struct term addres
 		return known->failure;
 	infer__gather(infer, address, at, &claims);
 	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
-		if (!best || claim->trust > best->trust)
+		if (claim->origin != ORIGIN_GUESS && (!best || claim->trust > best->trust))
 			best = claim;
 	}
 	return best ? why_claim_fails(infer, best, at) : known->failure ?: FAILURE_NO_VARIABLE;

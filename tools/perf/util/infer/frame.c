@@ -209,10 +209,9 @@ static bool has_rival(struct inference *infer, struct term probe, const struct s
 		    (covered && covered->claim.type == object->claim.type &&
 		     term__equal(covered->start, object->start)))
 			continue;
-		/* C has no temporaries but those that are passed, so any other pointer is a cast.
-		 */
+		/* C has hardly any temporaries, so a pointer of another type is a cast. */
 		if (is_in_scope && infer->function.language == LANGUAGE_C &&
-		    object->claim.origin != ORIGIN_ARGUMENT)
+		    claim__is_aggregate(&owner->claim))
 			continue;
 		if (!stack_object__covers(owner, object))
 			return true;

@@ -171,3 +171,40 @@ void infer__narrow_fields(struct inference *infer, const struct access *access, 
 	}
 	fields->len = kept;
 }
+
+/*
+ * A compiler narrows an access only to read an integer's low end, or to test or change flags in
+ * one of its bytes. It never stores part of a pointer.
+ */
+static bool may_be_narrowed(const struct inference *infer, const struct access *access,
+			    const struct field *field)
+{
+	s64 size = type__size(field->type);
+	bool is_low_end = infer->flow.code.arch->big_endian ? field->within + access->size == size :
+							      !field->within;
+
+	if (size > POINTER_SIZE || field->within + access->size > size ||
+	    access->flags & MEM_PREFETCH)
+		return true;
+	if (access->flags & MEM_READ && (is_low_end || access->flags & MEM_WRITE))
+		return true;
+	return field->type->bare->kind != TYPE_POINTER &&
+	       (access->size == 1 || access->flags & MEM_ATOMIC ||
+		flow__bits_used(&infer->flow, access));
+}
+
+bool infer__shows_cast(const struct inference *infer, const struct access *access,
+		       const struct choice *choice)
+{
+	struct field_candidates fields;
+
+	if (choice->fit != FIT_PARTIAL || !claim__is_aggregate(&choice->claim))
+		return false;
+	choice__find_fields(choice, &fields);
+	for (unsigned int i = 0; i < fields.len; i++) {
+		if (fields.items[i].fit != FIT_PARTIAL ||
+		    may_be_narrowed(infer, access, &fields.items[i]))
+			return false;
+	}
+	return true;
+}

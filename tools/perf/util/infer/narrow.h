@@ -9,6 +9,9 @@
  */
 int infer__judge_field(struct inference *infer, const struct access *access,
 		       const struct field *field, struct type *owner);
+/* Whether an access takes part of the chosen field in a way that only a cast explains. */
+bool infer__shows_cast(const struct inference *infer, const struct access *access,
+		       const struct choice *choice);
 /* Keep only the union arms and bit fields that the use of the data suggests most. */
 void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
 			  struct field_candidates *fields);

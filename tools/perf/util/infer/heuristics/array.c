@@ -112,19 +112,6 @@ static bool code_shows_array(struct inference *infer, struct type *type, bool in
 	return known - 1;
 }
 
-/* A struct that is carved out of bytes, as a page's slots are, has other things around it. */
-static bool is_carved_from_bytes(const struct guess_site *site)
-{
-	for (u32 i = 0; i < site->claims.len; i++) {
-		const struct claim *claim = &site->claims.items[i];
-
-		if (claim->type && claim->trust >= TRUST_EARLIER && type__size(claim->type) == 1 &&
-		    !claim__covers(site->anchor, claim) && claim->offset != site->anchor->offset)
-			return true;
-	}
-	return false;
-}
-
 /* `end[-1]`, where the struct that holds `end` has an earlier pointer to the same type: `begin`. */
 static bool is_before_end(const struct guess_site *site)
 {
@@ -160,7 +147,9 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 	guess->stride = 0;
 	if (anchor->trust == TRUST_LATER)
 		guess->insn = site->access->insn;
-	if (is_carved_from_bytes(site) || guess_site__check(site, guess) != EXACT)
+	/* A struct that is carved out of bytes, as a page's slots are, has other things around it.
+	 */
+	if (guess_site__is_in_bytes(site) || guess_site__check(site, guess) != EXACT)
 		return false;
 	/* What other functions do counts only if no struct around this one offers an explanation.
 	 */

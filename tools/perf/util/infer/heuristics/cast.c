@@ -40,7 +40,7 @@ static void queue_holders(struct debug_reader *reader, struct embedding inner,
 
 /* Gives whether any struct that holds the anchor could be meant, even if none is shortlisted. */
 static bool search_holders(const struct guess_site *site, const struct claim *anchor,
-			   struct shortlist *shortlist)
+			   bool only_derived, struct shortlist *shortlist)
 {
 	struct embeddings queue = { 0 };
 	bool is_possible = false;
@@ -54,6 +54,8 @@ static bool search_holders(const struct guess_site *site, const struct claim *an
 		enum agreement agreement;
 		int mention;
 
+		if (only_derived && holder.offset)
+			continue;
 		guess.offset = wrapping_sum(anchor->offset, holder.offset);
 		guess.stride = anchor->stride;
 		/* No cast can name a struct that has no name. */
@@ -75,7 +77,15 @@ static bool search_holders(const struct guess_site *site, const struct claim *an
 
 bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner)
 {
-	return search_holders(site, inner, &(struct shortlist){ 0 });
+	return search_holders(site, inner, false, &(struct shortlist){ 0 });
+}
+
+bool guess_site__may_derive(const struct guess_site *site, const struct claim *base)
+{
+	struct shortlist shortlist = { 0 };
+
+	search_holders(site, base, true, &shortlist);
+	return shortlist.claims.len || shortlist.is_incomplete;
 }
 
 /* Structs that only start alike are cast to each other, and then no holder need be the one. */
@@ -98,8 +108,11 @@ bool guess_enclosing_struct(const struct guess_site *site, struct claim *guess)
 
 	if (!site->anchor || site->anchor->is_single || site->anchor->type->is_declaration)
 		return false;
-	search_holders(site, site->anchor, &shortlist);
+	search_holders(site, site->anchor, false, &shortlist);
 	if (!shortlist__take(&shortlist, guess))
+		return false;
+	/* Bytes are cast to anything, and a lock or a counter is in many structs. */
+	if (guess_site__is_in_bytes(site) && !guess_site__has_several_fields(site))
 		return false;
 	guess->is_unconfirmed = !shortlist.rank && !guess_site__has_several_fields(site);
 	return shortlist.rank || (!site->anchor->guess && !is_cast_to_stranger(site, guess));

@@ -85,6 +85,18 @@ bool guess_site__has_several_fields(const struct guess_site *site)
 	return false;
 }
 
+bool guess_site__is_in_bytes(const struct guess_site *site)
+{
+	for (u32 i = 0; i < site->claims.len; i++) {
+		const struct claim *claim = &site->claims.items[i];
+
+		if (claim->type && claim->trust >= TRUST_EARLIER && type__size(claim->type) == 1 &&
+		    !claim__covers(site->anchor, claim) && claim->offset != site->anchor->offset)
+			return true;
+	}
+	return false;
+}
+
 void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int rank)
 {
 	if (rank < shortlist->rank)

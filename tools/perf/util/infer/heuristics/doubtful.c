@@ -11,9 +11,14 @@ bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 	for (u32 i = 0; i < site->claims.len; i++) {
 		const struct claim *arm = &site->claims.items[i];
 
-		if (arm->is_one_arm && claim__is_data(arm) &&
-		    guess_site__check(site, arm) >= NARROW)
-			shortlist__add(&shortlist, arm, 0);
+		enum agreement agreement = arm->is_one_arm && claim__is_data(arm) ?
+						   guess_site__check(site, arm) :
+						   CONTRADICTED;
+
+		/* A flag is tested in one byte of any field, but half a word is seldom read. */
+		if (agreement >= NARROW)
+			shortlist__add(&shortlist, arm,
+				       agreement == EXACT && site->access->size > 1);
 	}
 	if (site->anchor || !shortlist__take(&shortlist, guess))
 		return false;
@@ -22,7 +27,7 @@ bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 
 		if (arm->is_one_arm && claim__is_aggregate(arm) &&
 		    guess_site__check(site, arm) == CONTRADICTED &&
-		    guess_site__may_enclose(site, arm))
+		    guess_site__may_derive(site, arm))
 			return false;
 	}
 	guess->insn = site->access->insn;
@@ -45,7 +50,7 @@ bool guess_other_path(const struct guess_site *site, struct claim *guess)
 		else if (!claim__covers(largest, claim))
 			return false;
 	}
-	if (!largest || !claim__is_doubtful(largest) || largest->guess)
+	if (!largest || !claim__is_doubtful(largest) || largest->is_unconfirmed)
 		return false;
 	*guess = *largest;
 	guess->insn = site->access->insn;

@@ -6,6 +6,8 @@
  */
 #include "util/infer/heuristics/heuristic.h"
 
+#define LARGEST_HEADER 256 /* a struct with more before its array is an object of its own */
+
 /* Whether the pointer is to the start of some bytes, as far as anything says. */
 static bool points_to_bytes(const struct guess_site *site)
 {
@@ -34,8 +36,8 @@ static int fit_in_header(const struct guess_site *site, const struct embedding *
 	const struct member *tail = &header->outer->members[header->outer->nr_members - 1];
 	struct field_candidates fields;
 
-	if (tail->type->bare->kind != TYPE_ARRAY || type__size(type__element(tail->type)) != 1 ||
-	    header->offset + offset < 0)
+	if (tail->type->bare->kind != TYPE_ARRAY || header->offset > LARGEST_HEADER ||
+	    type__size(type__element(tail->type)) != 1 || header->offset + offset < 0)
 		return 0;
 	*guess = claim__to(header->outer, ORIGIN_GUESS, tail->name, site->access->insn);
 	guess->offset = header->offset + offset;

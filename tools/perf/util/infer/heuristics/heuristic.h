@@ -40,6 +40,11 @@ bool guess_site__has_several_fields(const struct guess_site *site);
 /* Whether some struct that holds `inner`'s type fits the site's accesses, however loosely. */
 bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner);
 
+/* Whether some struct that starts with a `base` fits them exactly. */
+bool guess_site__may_derive(const struct guess_site *site, const struct claim *base);
+/* Whether the pointer is also known as one to bytes, from which the anchor was carved out. */
+bool guess_site__is_in_bytes(const struct guess_site *site);
+
 /* The guesses that fit, of which there must be one. A zeroed one is empty. */
 struct shortlist {
 	struct claims claims;

@@ -172,8 +172,8 @@ bool infer__choose_foreign_struct(struct inference *infer, const struct access *
 	choice->inner = choice->claim;
 	if (choice->claim.type->is_declaration)
 		return false;
-	choice->failure = guess_site__check(&site, &choice->claim) >= NARROW ? FAILURE_NONE :
-									       FAILURE_BAD_OFFSET;
+	choice->failure = guess_site__check(&site, &choice->claim) == EXACT ? FAILURE_NONE :
+									      FAILURE_BAD_OFFSET;
 	choice->fit = claim__place(&choice->claim, access->size, &choice->placement);
 	return !choice->failure;
 }

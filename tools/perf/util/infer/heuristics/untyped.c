@@ -26,7 +26,7 @@ bool guess_inlined_result(const struct guess_site *site, struct claim *guess)
 	const struct source_scope *scopes;
 	bool found = false;
 
-	if (value->kind < VALUE_LOAD || value->kind == VALUE_MERGE)
+	if ((value->kind < VALUE_LOAD && value->kind != VALUE_OPAQUE) || value->kind == VALUE_MERGE)
 		return false;
 	scopes = infer__scopes(infer)->scopes.items;
 	/* Going outward, so that the outermost call that fits is the one that stays. */
@@ -100,6 +100,15 @@ bool guess_same_member(const struct guess_site *site, struct claim *guess)
 	return guess_site__check(site, guess) >= NARROW;
 }
 
+static bool uses_value(const struct inference *infer, u32 scope, u32 id)
+{
+	for_each_access(access, &infer->flow, id) {
+		if (infer__is_in_scope(infer, access->insn, scope))
+			return true;
+	}
+	return false;
+}
+
 static bool has_pointer_to(struct type *owner, struct type *pointee)
 {
 	for_each_member(member, owner) {
@@ -134,6 +143,10 @@ bool guess_accessor(const struct guess_site *site, struct claim *guess)
 		    type__pointee(accessor->members[0].type) != choice.inner.type ||
 		    result == choice.inner.type || has_pointer_to(choice.inner.type, result))
 			continue;
+		/* One that goes on to use the pointer itself returns something further on. */
+		if (uses_value(infer, scope - infer->source.scopes.items,
+			       site->access->address.value))
+			return false;
 		*guess = claim__to(result, ORIGIN_GUESS, accessor->name, load->insn);
 		guess->offset = site->access->address.offset;
 		if (guess_site__check(site, guess) >= NARROW)
@@ -165,5 +178,5 @@ bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
 		if (guess_site__check(site, guess) == EXACT)
 			shortlist__add(&shortlist, guess, (int)variable->scope);
 	}
-	return shortlist__take(&shortlist, guess);
+	return shortlist__take(&shortlist, guess) && guess_site__has_several_fields(site);
 }
