@@ -180,15 +180,9 @@
 #define MAX_GUESS_SITES 8192
 /* Accesses that a guess is checked against. The rest cannot contradict it. */
 #define MAX_ACCESSES_CHECKED 64
-/* Accesses on each side that are searched for another load of a member. The rest are not seen. */
-#define MAX_NEARBY_ACCESSES 2048
 /* Structs that enclose a known one. With more, there is no guess. */
 #define MAX_ENCLOSING_TYPES 512
-/*
- * Functions on each side that are looked at for a sign of an array, those of them that are
- * analysed, and their size. If none shows an array, an access outside a struct is not taken for an
- * element.
- */
+/* Functions on each side that are looked at, those analysed, and their size. Others have no say. */
 #define MAX_NEIGHBOURS_SEEN 64
 #define MAX_NEIGHBOURS_ANALYSED 12
 #define MAX_NEIGHBOUR_BYTES 8192

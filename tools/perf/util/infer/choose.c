@@ -37,17 +37,21 @@ struct candidate {
 	int weight;
 };
 
+/* A pointer that only later joins one to a `T` says nothing of what lies past the end of the `T`.
+ */
+static bool overreaches(const struct claim *claim)
+{
+	return claim->is_spread && claim__is_aggregate(claim) && !claim->in_array &&
+	       !claim->stride && claim->offset >= type__size(claim->type);
+}
+
 /* `all` keeps, from one call to the next, the claims whether or not they reach the address. */
 static bool is_ruled_out(struct inference *infer, struct term address, u32 at,
 			 const struct claim *claim, struct claims *all)
 {
 	if (claim->type->bare->kind == TYPE_FUNCTION)
 		return !object__traits(infer->object)->has_descriptors;
-	/* A pointer that is only later passed on as a `T *` says nothing of what follows the `T`.
-	 */
-	if (claim__is_doubtful(claim) ||
-	    (claim->trust == TRUST_LATER && claim__is_aggregate(claim) && !claim->in_array &&
-	     !claim->stride && claim->is_spread && claim->offset >= type__size(claim->type)))
+	if (claim__is_doubtful(claim) || overreaches(claim))
 		return true;
 	if (claim__is_aggregate(claim) || !claim__is_data(claim) || claim->in_array ||
 	    (u64)claim->offset < (u64)type__size(claim->type))
@@ -288,7 +292,7 @@ const struct member *infer__loaded_member(struct inference *infer, const struct 
 	struct choice choice;
 
 	if (load->kind != VALUE_LOAD ||
-	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
+	    !infer__choose(infer, load->a, load->size, load->insn, &choice) ||
 	    !claim__is_aggregate(&choice.claim))
 		return NULL;
 	choice__find_fields(&choice, &fields);

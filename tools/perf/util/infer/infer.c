@@ -28,7 +28,7 @@ void infer__destroy(struct inference *infer)
 	vec__deinit(&infer->source.scopes);
 	vec__deinit(&infer->source.variables);
 	vec__deinit(&infer->source.ranges);
-	u64map__deinit(&infer->arrays);
+	u64map__deinit(&infer->searches);
 
 	debug_function__deinit(&infer->callee);
 	textbuf__deinit(&infer->text);

@@ -90,8 +90,8 @@ struct inference {
 
 	/* For heuristics, which read them when they first need them. */
 	struct source_scopes source;
-	u32 *scope_of;	      /* for each instruction; NULL until then */
-	struct u64map arrays; /* struct type * -> whether this function shows an array of it, + 1 */
+	u32 *scope_of;		/* for each instruction; NULL until then */
+	struct u64map searches; /* the results of those that are too slow to repeat */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
 

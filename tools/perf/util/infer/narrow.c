@@ -188,9 +188,31 @@ static bool may_be_narrowed(const struct inference *infer, const struct access *
 		return true;
 	if (access->flags & MEM_READ && (is_low_end || access->flags & MEM_WRITE))
 		return true;
-	return field->type->bare->kind != TYPE_POINTER &&
-	       (access->size == 1 || access->flags & MEM_ATOMIC ||
-		flow__bits_used(&infer->flow, access));
+	if (field->type->bare->kind == TYPE_POINTER)
+		return false;
+	/* `x >> 8 & 0xff` is a plain load of one byte, but is seldom written of 64 bits. */
+	return (access->size == 1 && (size < POINTER_SIZE || access->flags & MEM_WRITE)) ||
+	       access->flags & MEM_ATOMIC || flow__bits_used(&infer->flow, access);
+}
+
+/* Whether this access to part of a field, or another through the same pointer, is no narrowing. */
+static bool is_cut_up(const struct inference *infer, const struct access *access,
+		      struct field field)
+{
+	s64 start = wrapping_difference(access->address.offset, field.within);
+	unsigned int tried = 0;
+
+	if (!may_be_narrowed(infer, access, &field))
+		return true;
+	for_each_access(other, &infer->flow, access->address.value) {
+		field.within = wrapping_difference(other->address.offset, start);
+		if ((u64)field.within < (u64)type__size(field.type) &&
+		    other->size < type__size(field.type) && !may_be_narrowed(infer, other, &field))
+			return true;
+		if (++tried == MAX_ACCESSES_CHECKED)
+			break;
+	}
+	return false;
 }
 
 bool infer__shows_cast(const struct inference *infer, const struct access *access,
@@ -203,7 +225,7 @@ bool infer__shows_cast(const struct inference *infer, const struct access *acces
 	choice__find_fields(choice, &fields);
 	for (unsigned int i = 0; i < fields.len; i++) {
 		if (fields.items[i].fit != FIT_PARTIAL ||
-		    may_be_narrowed(infer, access, &fields.items[i]))
+		    !is_cut_up(infer, access, fields.items[i]))
 			return false;
 	}
 	return true;

@@ -32,7 +32,7 @@ static bool shows_array(const struct inference *infer, u32 id, const struct clai
 	return false;
 }
 
-static bool function_shows_array(const struct inference *infer, struct type *type)
+static bool function_shows_array(struct inference *infer, void *type)
 {
 	for (u32 id = 0; id < infer->flow.execution.values.len; id++) {
 		const struct value_claims *known = &infer->known[id];
@@ -50,64 +50,17 @@ static bool function_shows_array(const struct inference *infer, struct type *typ
 	return false;
 }
 
-/* Whether a function is given a pointer to `type`, or to a struct that has one. */
-static bool is_given(struct type *prototype, struct type *type)
-{
-	for_each_member(parameter, prototype) {
-		struct type *pointee = type__pointee(parameter->type);
-
-		if (pointee == type)
-			return true;
-		if (!pointee || !type__is_aggregate(pointee))
-			continue;
-		for_each_member(member, pointee) {
-			if (type__pointee(member->type) == type)
-				return true;
-		}
-	}
-	return false;
-}
-
-/* The functions next to this one in the object are next to it in the source too, and alike. */
-static bool neighbours_show_array(struct inference *infer, struct type *type)
-{
-	size_t count;
-	const struct symbol *functions = object__functions(infer->object, &count);
-	size_t here = sorted__count_up_to(functions, count, sizeof(*functions),
-					  offsetof(struct symbol, address), infer->function.entry) -
-		      1;
-	unsigned int analysed = 0;
-
-	for (size_t step = 2;
-	     step < 2ULL * MAX_NEIGHBOURS_SEEN && analysed < MAX_NEIGHBOURS_ANALYSED; step++) {
-		size_t index = step % 2 ? here - step / 2 : here + step / 2;
-		u64 address = index < count ? symbol__described_address(&functions[index]) : 0;
-		struct type *prototype =
-			address && debug_reader__is_in_unit(infer->reader, address) ?
-				debug_reader__prototype_at(infer->reader, address) :
-				NULL;
-		struct inference *other;
-
-		if (!prototype || functions[index].size > MAX_NEIGHBOUR_BYTES ||
-		    !is_given(prototype, type))
-			continue;
-		analysed++;
-		other = infer__analyse_other(infer, address);
-		if (other && function_shows_array(other, type))
-			return true;
-	}
-	return false;
-}
-
-/* Search this function, or its neighbours, once for each type. `infer->arrays` keeps the result. */
+/* Search this function, or its neighbours, once for each type. `infer->searches` keeps the result.
+ */
 static bool code_shows_array(struct inference *infer, struct type *type, bool in_neighbours)
 {
-	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->arrays, key);
+	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->searches, key);
 
 	if (!known) {
-		known = 1 + (in_neighbours ? neighbours_show_array(infer, type) :
+		known = 1 + (in_neighbours ? infer__ask_neighbours(infer, type,
+								   function_shows_array, type) :
 					     function_shows_array(infer, type));
-		u64map__set(&infer->arrays, key, known);
+		u64map__set(&infer->searches, key, known);
 	}
 	return known - 1;
 }

@@ -57,6 +57,13 @@ void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int 
 /* Whether they all agree: one of them, put in `guess`, is or is held by each of the others. */
 bool shortlist__take(const struct shortlist *shortlist, struct claim *guess);
 
+/*
+ * Call `ask` with the facts about the nearest functions of the unit that are given a `type`, or a
+ * struct that points to one, until it says true. Gives whether it did.
+ */
+bool infer__ask_neighbours(struct inference *infer, struct type *type,
+			   bool (*ask)(struct inference *other, void *context), void *context);
+
 /* The function's scopes, which are read now if they were not yet. Sets `infer->scope_of` too. */
 const struct source_scopes *infer__scopes(struct inference *infer);
 /* Whether an instruction is in a scope, at any depth. Needs infer__scopes(). */
@@ -74,6 +81,7 @@ int infer__mention_of(struct inference *infer, struct type *type, u32 insn);
 bool guess_shared_slot(const struct guess_site *site, struct claim *guess);
 bool guess_inlined_result(const struct guess_site *site, struct claim *guess);
 bool guess_same_member(const struct guess_site *site, struct claim *guess);
+bool guess_member_nearby(const struct guess_site *site, struct claim *guess);
 bool guess_accessor(const struct guess_site *site, struct claim *guess);
 bool guess_passed(const struct guess_site *site, struct claim *guess);
 bool guess_union_arm(const struct guess_site *site, struct claim *guess);

@@ -51,6 +51,9 @@ static const struct {
 	{ ABOUT("header", "what lies just before some bytes is the struct that ends in them",
 		"((struct text *)(s - sizeof(struct text)))->length"),
 	  guess_header },
+	{ ABOUT("member_nearby", "a void * member holds what it holds in all the functions around",
+		"skb_shinfo(skb)->gso_size"),
+	  guess_member_nearby },
 	{ &same_tag, guess_same_tag },
 };
 
@@ -153,7 +156,7 @@ void infer__guess(struct inference *infer)
 	u32 *tried_at = arena__array(&infer->flow.arena, u32, infer->flow.accesses.len);
 
 	infer->scope_of = NULL;
-	u64map__clear(&infer->arrays);
+	u64map__clear(&infer->searches);
 	for (int round = 0; round < MAX_GUESS_ROUNDS && guess_once(infer, tried_at); round++)
 		infer__propagate(infer);
 }

@@ -49,57 +49,6 @@ bool guess_inlined_result(const struct guess_site *site, struct claim *guess)
 	return found;
 }
 
-/* The one struct that a value is stated to point to, or NULL. */
-static struct type *stated_type(const struct inference *infer, u32 id)
-{
-	const struct claim *found = NULL;
-
-	for_each_statement(statement, infer, id) {
-		if (statement->claim.offset || !claim__is_aggregate(&statement->claim) ||
-		    (statement->claim.guess &&
-		     statement->claim.insn != infer__value(infer, id)->insn))
-			continue;
-		if (!found || claim__covers(&statement->claim, found))
-			found = &statement->claim;
-		else if (!claim__covers(found, &statement->claim))
-			return NULL;
-	}
-	return found ? found->type : NULL;
-}
-
-/* A `void *` member that is loaded again holds what it held before. */
-bool guess_same_member(const struct guess_site *site, struct claim *guess)
-{
-	struct inference *infer = site->infer;
-	const struct value *load = infer__value(infer, site->access->address.value);
-	const struct member *member;
-	const struct access *here;
-	struct type *type = NULL;
-
-	if (infer->known[site->access->address.value].failure != FAILURE_UNTYPED_POINTER ||
-	    !(member = infer__loaded_member(infer, load, NULL)))
-		return false;
-	here = infer__access(infer, load->insn);
-	for (const struct access *other =
-		     here - MIN(here - infer->flow.accesses.items, MAX_NEARBY_ACCESSES);
-	     other <= vec__last(&infer->flow.accesses) && other - here < MAX_NEARBY_ACCESSES;
-	     other++) {
-		struct type *stated = other->loaded ? stated_type(infer, other->loaded) : NULL;
-
-		if (!stated || stated == type ||
-		    infer__loaded_member(infer, infer__value(infer, other->loaded), NULL) != member)
-			continue;
-		if (type)
-			return false;
-		type = stated;
-	}
-	if (!type)
-		return false;
-	*guess = claim__to(type, ORIGIN_GUESS, member->name, site->access->insn);
-	guess->offset = site->access->address.offset;
-	return guess_site__check(site, guess) >= NARROW;
-}
-
 static bool uses_value(const struct inference *infer, u32 scope, u32 id)
 {
 	for_each_access(access, &infer->flow, id) {
