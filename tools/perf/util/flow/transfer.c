@@ -338,16 +338,19 @@ static void note_arguments(struct execution *execution, const struct insn *insn)
 }
 
 /*
- * After `struct path path = { 0 }; lookup(&path)`, the second member is not null any more. How far
- * the object reaches is not known here. A pointer in it is kept, as its type stays the same.
+ * After `struct path path = { 0 }; lookup(&path)`, the second member is not null any more, nor does
+ * an empty container still point to itself. How far the object reaches is not known here. Any other
+ * pointer in it is kept, as its type stays the same.
  */
 static bool may_change_in_call(const struct execution *execution, u32 slot)
 {
-	struct term address = execution->slots[slot];
+	struct term address = execution->slots[slot], held = execution->cells[FIRST_SLOT + slot];
+	bool points_back = held.value == VALUE_FRAME && held.offset >= execution->lowest_escape &&
+			   held.offset < address.offset;
 
 	return execution->slot_escapes[slot] ||
-	       (execution->cells[FIRST_SLOT + slot].value == VALUE_ZERO &&
-		address.value == VALUE_FRAME && address.offset >= execution->lowest_escape);
+	       (address.value == VALUE_FRAME && address.offset >= execution->lowest_escape &&
+		(held.value == VALUE_ZERO || points_back));
 }
 
 static void finish_call(struct execution *execution, const struct insn *insn,

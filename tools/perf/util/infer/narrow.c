@@ -173,8 +173,8 @@ void infer__narrow_fields(struct inference *infer, const struct access *access, 
 }
 
 /*
- * A compiler narrows an access only to read an integer's low end, or to test or change flags in
- * one of its bytes. It never stores part of a pointer.
+ * A compiler narrows an access only to read an integer's low end or a long's high half, or to test
+ * or change flags in one of its bytes. It never stores part of a pointer.
  */
 static bool may_be_narrowed(const struct inference *infer, const struct access *access,
 			    const struct field *field)
@@ -190,6 +190,8 @@ static bool may_be_narrowed(const struct inference *infer, const struct access *
 		return true;
 	if (field->type->bare->kind == TYPE_POINTER)
 		return false;
+	if (access->flags & MEM_READ && access->size == sizeof(u32))
+		return true;
 	/* `x >> 8 & 0xff` is a plain load of one byte, but is seldom written of 64 bits. */
 	return (access->size == 1 && (size < POINTER_SIZE || access->flags & MEM_WRITE)) ||
 	       access->flags & MEM_ATOMIC || flow__bits_used(&infer->flow, access);
