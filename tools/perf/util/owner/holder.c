@@ -162,6 +162,33 @@ static void find_variable(struct holder *holder, const struct owner_rules *rules
 	}
 }
 
+/*
+ * clang only declares a class that the unit never constructs. What is inside such a member then has
+ * a claim of its own, which outweighs the struct that it is a member of.
+ */
+static void find_opaque_member(struct holder *holder, const struct owner_rules *rules,
+			       struct inference *infer, const struct target *target)
+{
+	struct field_candidates fields;
+	struct placement placement;
+	struct claims claims;
+
+	infer__gather_reaching(infer, target->address, target->at, &claims);
+	for (const struct claim *claim = claims.items;
+	     !holder->member && claim < claims.items + claims.len; claim++) {
+		if (!claim__is_aggregate(claim) || claim__is_doubtful(claim) ||
+		    claim__place(claim, 1, &placement) != FIT_BYTES)
+			continue;
+		type__find_fields(claim->type, placement, &fields);
+		if (fields.len != 1 || !fields.items[0].type->bare->is_opaque)
+			continue;
+		holder->outer = claim->type;
+		holder->field = fields.items[0];
+		holder->guess = claim->guess;
+		find_member(holder, rules, infer);
+	}
+}
+
 void holder__find(struct holder *holder, const struct owner_rules *rules, struct inference *infer,
 		  const struct target *target)
 {
@@ -178,6 +205,8 @@ void holder__find(struct holder *holder, const struct owner_rules *rules, struct
 		    find_field(infer, &choice, target, &holder->field) &&
 		    (!target->is_indexed || is_of_one_member(&choice, &holder->field)))
 			find_member(holder, rules, infer);
+		if (!holder->member && !target->is_indexed && infer->function.language == LANGUAGE_CXX)
+			find_opaque_member(holder, rules, infer, target);
 	}
 	find_variable(holder, rules, infer, target);
 }

@@ -204,26 +204,17 @@ static bool stores_to(const struct access *access, struct term address)
 	       within < access->size && access->size - within >= POINTER_SIZE;
 }
 
-static struct finding follow_filling_call(struct trace *trace, struct trace_frame *frame, u32 call,
-					  const struct target *target, unsigned int *nr_calls);
-
-/* In a callee that is given the temporary's address: all that it, or its own callees, put there. */
+/* In a callee that is given the temporary's address: all that it puts there. */
 static struct finding follow_all_stores(struct trace *trace, struct trace_frame *frame,
 					const struct target *target)
 {
 	const struct inference *infer = frame->function->infer;
 	struct finding found = { .kind = FOUND_NOTHING_NEW };
-	unsigned int nr_calls = 0;
 
 	for_each_access(access, &infer->flow, target->address.value) {
 		if (stores_to(access, target->address))
 			found = either(found, noted(trace, frame, access->insn, "stored",
 						    follow_stored(trace, frame, access, target)));
-	}
-	vec__for_each(call, &infer->flow.code.calls) {
-		if (found.kind <= FOUND_LOST && cfg__is_reached(&infer->flow.cfg, call->insn))
-			found = either(found, follow_filling_call(trace, frame, call->insn, target,
-								  &nr_calls));
 	}
 	return found;
 }
@@ -237,6 +228,8 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 	struct trace_frame *callee;
 	struct routine routine;
 	u8 argument = NO_ARGUMENT;
+	unsigned int nr_inner_calls = 0;
+	struct finding found;
 
 	inside.address.offset = LARGEST_TEMPORARY;
 	for_each_use(use, &infer->flow.execution, call) {
@@ -268,9 +261,16 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 									 abi->arguments[argument] :
 									 abi->indirect_result)
 			.value;
-	return inside.address.value < NR_FIXED_VALUES ?
-		       (struct finding){ .kind = FOUND_NOTHING_NEW } :
-		       follow_all_stores(trace, callee, &inside);
+	if (inside.address.value < NR_FIXED_VALUES)
+		return (struct finding){ .kind = FOUND_NOTHING_NEW };
+	found = follow_all_stores(trace, callee, &inside);
+	infer = callee->function->infer;
+	vec__for_each(inner, &infer->flow.code.calls) {
+		if (found.kind <= FOUND_LOST && cfg__is_reached(&infer->flow.cfg, inner->insn))
+			found = either(found, follow_filling_call(trace, callee, inner->insn, &inside,
+								  &nr_inner_calls));
+	}
+	return found;
 }
 
 /* The instruction before this one on every path, or NO_INDEX. */
@@ -289,7 +289,7 @@ static bool follow_last_store(struct trace *trace, struct trace_frame *frame,
 {
 	const struct inference *infer = frame->function->infer;
 	const struct flow *flow = &infer->flow;
-	unsigned int nr_calls = frame->nr_descents ? MAX_FILLING_CALLS : 0;
+	unsigned int nr_calls = 0;
 
 	for (u32 insn = target->at; (insn = dominating_insn(&flow->cfg, insn)) != NO_INDEX;) {
 		if (code__call(&flow->code, insn)) {
@@ -558,9 +558,11 @@ static struct finding follow_source(struct trace *trace, struct trace_frame *fra
 		return follow_merge(trace, frame, *target);
 	case VALUE_ENTRY:
 		/* A callee that sets up an iterator reads back what it has just put there. */
-		if (frame->nr_descents && target->then && !target->is_indexed &&
-		    follow_last_store(trace, frame, target, &found) && found.kind)
-			return guessed(found, owner_habit__heuristic(HABIT_LAST_STORE));
+		if (frame->nr_descents && target->then && !target->is_indexed) {
+			found = follow_all_stores(trace, frame, target);
+			if (found.kind > FOUND_LIBRARY)
+				return guessed(found, owner_habit__heuristic(HABIT_LAST_STORE));
+		}
 		return pointer__argument_number(infer, id) == NO_ARGUMENT ?
 			       lost(OWNER_COMPUTED) :
 			       follow_callers(trace, frame, target,
@@ -639,6 +641,9 @@ static struct finding follow_bytes(struct trace *trace, struct trace_frame *fram
 	holder__find(holder, trace->rules, enter(trace, frame), &target);
 	target.is_plain_pointer = holder->in_array && holder->outer->bare->kind == TYPE_POINTER &&
 				  !type__is_aggregate(holder->outer->bare->target);
+	if (trace->is_for_path && holder->member && !target.then &&
+	    type__same(holder->outer, trace->passed_over))
+		holder->member = NULL;
 	if (holder->member && holder->home == HOME_OWN)
 		return in_holder(trace, frame, &target, holder, FOUND_OWNER, true);
 	if (holder->storage == STORAGE_STACK)

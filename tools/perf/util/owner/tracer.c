@@ -130,6 +130,7 @@ static const char *spell_path(struct tracer *tracer, struct finding found)
 		if (holder->variable)
 			return arena__printf(arena, "%s%s.%s", holder->variable,
 					     is_array(holder) ? "[]" : "", path);
+		tracer->trace.passed_over = holder->outer;
 		if (!holder->storage && i < MAX_PATH_STEPS)
 			up = trace__pointer(&tracer->trace, found.frame, &found.target);
 		if (up.kind < FOUND_LIBRARY || up.kind == FOUND_CONFLICT ||
@@ -144,13 +145,11 @@ static const char *spell_path(struct tracer *tracer, struct finding found)
 		if (!up.is_member)
 			return arena__printf(arena, "%s%s%s", up.name, joint(&up, holder), path);
 		/* A caller sees the same bytes, perhaps in a larger struct. */
-		if (up.nr_pointers || !type__same(up.holder->outer, holder->outer)) {
-			if (up.nr_pointers || !holder__same_member(up.holder, holder)) {
-				rest = arena__printf(arena, "%s%s", joint(&up, holder), path);
-				last_step = step;
-			}
-			step = spell_member(tracer, &up);
+		if (up.nr_pointers || !holder__same_member(up.holder, holder)) {
+			rest = arena__printf(arena, "%s%s", joint(&up, holder), path);
+			last_step = step;
 		}
+		step = spell_member(tracer, &up);
 		found = up;
 	}
 }
