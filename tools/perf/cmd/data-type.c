@@ -22,6 +22,7 @@ struct type_run {
 	FILE *out;
 	struct profile *profile;
 	struct type_view *view; /* of all events */
+	struct owner_view owners;
 	struct advice *advice;
 };
 
@@ -66,6 +67,7 @@ static struct type_printer printer_for(const struct type_run *run, struct type_v
 		.out = run->out,
 		.palette = terminal__palette(run->terminal),
 		.view = view,
+		.owners = view == run->view ? &run->owners : NULL,
 		.show_samples = run->code->show_samples,
 		.show_period = run->code->show_period,
 		.show_memory = run->options->show_memory,
@@ -121,6 +123,13 @@ static struct sample_counts asked_for_total(const struct type_run *run)
 	return total;
 }
 
+/* A struct that has samples only behind its members still has a layout. */
+static bool shows_any(const struct type_run *run)
+{
+	return run->view->nr_shown ||
+	       (run->options->layout && !run->options->json && run->owners.untouched.len);
+}
+
 static void print_text(struct type_run *run, const struct type_stats *stats)
 {
 	struct text_filter filter __cleanup(text_filter__end) = { .short_names =
@@ -134,7 +143,7 @@ static void print_text(struct type_run *run, const struct type_stats *stats)
 		type_stats__print_outcomes(stats, run->out);
 	if (run->options->insn_stat)
 		type_stats__print_instructions(stats, run->out);
-	if (!run->view->nr_shown)
+	if (!shows_any(run))
 		return;
 	if (!run->command->quiet)
 		events__print_skid_note(run->profile, 0, run->profile->events.len, run->out);
@@ -197,6 +206,7 @@ static int show(struct type_run *run)
 	int status = EXIT_SUCCESS;
 
 	run->view = type_view__create(run->profile, &options);
+	owner_view__init(&run->owners, run->view);
 	if (run->options->advise || run->options->html)
 		run->advice = advice__create(run->view);
 	if (run->options->html && run->view->nr_shown)
@@ -207,7 +217,7 @@ static int show(struct type_run *run)
 			options.pattern);
 	else if (!status && prints(run->options))
 		print(run);
-	if (!run->view->nr_shown)
+	if (!shows_any(run))
 		status = type_view__explain_empty(run->view);
 	if (run->options->show_memory && !type_view__has_memory_events(run->view) &&
 	    !run->command->quiet)
@@ -215,6 +225,7 @@ static int show(struct type_run *run)
 			"Note: latency, cache levels and HITM need a recording from `perf mem record`.");
 	profile_command__print_notes(run->command, run->profile);
 	advice__destroy(run->advice);
+	owner_view__deinit(&run->owners);
 	type_view__destroy(run->view);
 	return status;
 }
@@ -233,6 +244,8 @@ int type_command__run(struct profile_command *command, const struct type_options
 		command->request.details |= PROFILE_ADDRESS_LOG | PROFILE_THREAD;
 	if (options->advise || options->html)
 		command->request.details |= SHARING_DETAILS;
+	if (options->layout || options->json || options->html || code->tui)
+		command->request.details |= PROFILE_OWNERS;
 	if (code->tui)
 		command->request.details |= TUI_DETAILS;
 	run.profile = profile_command__collect(command);

@@ -59,14 +59,32 @@ static void print_query(struct profile *profile, const struct profile_place *cod
 	code__print_explanation(code, samples, textbuf__text(&text), out);
 }
 
+/* Call chains part entries that may still have one answer. */
+static int compare_answers(const struct typed_access *a, const struct typed_access *b)
+{
+	if (!a->owner)
+		return COMPARE(a, b);
+	return strcmp(a->owner->path, b->owner->path)	    ?:
+		       strcmp(a->type->name, b->type->name) ?:
+		       COMPARE(a->offset, b->offset)	    ?:
+		       COMPARE(a->address, b->address)	    ?:
+		       strcmp(a->owner->failure ? a->owner->failure->name : "",
+			      b->owner->failure ? b->owner->failure->name : "");
+}
+
+static int compare_places(const struct profile_entry *a, const struct profile_entry *b)
+{
+	return strcmp(a->code->dso_path, b->code->dso_path)	   ?:
+		       COMPARE(a->code->address, b->code->address) ?:
+		       compare_answers(a->access, b->access);
+}
+
 static int compare_entries(const void *left, const void *right)
 {
 	const struct profile_entry *a = *(const struct profile_entry *const *)left;
 	const struct profile_entry *b = *(const struct profile_entry *const *)right;
 
-	return strcmp(a->code->dso_path, b->code->dso_path)	   ?:
-		       COMPARE(a->code->address, b->code->address) ?:
-								     COMPARE(a->access, b->access);
+	return compare_places(a, b) ?: COMPARE(a->access, b->access);
 }
 
 /* Explain the sampled instructions that match, or with no target all. False if there are none. */
@@ -86,9 +104,8 @@ static bool print_sampled(struct profile *profile, const struct target *target, 
 		const struct profile_entry *entry = entries.items[i];
 		struct type_query query = profile_entry__query(entry);
 
-		/* Entries that ask the same question share their answer. */
 		samples += entry->counts.samples;
-		if (i + 1 < len && entries.items[i + 1]->access == entry->access)
+		if (i + 1 < len && compare_places(entries.items[i + 1], entry) == 0)
 			continue;
 		print_query(profile, entry->code, &query, samples, out);
 		samples = 0;
@@ -104,8 +121,10 @@ static void print_address(struct profile *profile, struct profile_place code, u6
 	code.address = address;
 	code.symbol = object__find_function(code.object, address);
 	code.symbol_name = code.symbol ? symbol__display_name(code.object, code.symbol) : NULL;
-	print_query(profile, &code, &(struct type_query){ .code = { code.object, address } }, 0,
-		    out);
+	print_query(profile, &code,
+		    &(struct type_query){ .code = { code.object, address },
+					  .owner = OWNER_AND_PATH_WANTED },
+		    0, out);
 }
 
 static bool print_unsampled(struct profile *profile, const struct profile_place *code,

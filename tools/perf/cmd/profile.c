@@ -7,10 +7,12 @@
 #include "cmd/explain.h"
 #include "cmd/lacking.h"
 #include "lib/cli/progress.h"
+#include "ui/guess-text.h"
 #include "ui/stdio/text-filter.h"
 #include "util/profile/collector.h"
 #include "util/profile/parents.h"
 #include "util/trace/trace.h"
+#include "util/view/owners.h"
 #include "util/view/unknowns.h"
 
 /* The note stays short: the commonest cause, then a few more if they matter. -v lists all. */
@@ -115,6 +117,10 @@ void profile_request__add_options(struct profile_request *request,
 		OPT_STRING(0, "cpu", &filters->cpus, "cpu", "keep these CPUs' samples: 0,2-5"),
 		OPT_STRING(0, "time", &filters->time, "str",
 			   "keep a part of the run: START,STOP in seconds, 10%/2 or 0%-10%"),
+		OPT_STRING(0, "own-code", &request->owner_rules.own, "path[,path...]",
+			   "for owners: files with this in their path are the program's own"),
+		OPT_STRING(0, "library-code", &request->owner_rules.library, "path[,path...]",
+			   "for owners: files with this in their path are a library's"),
 		OPT_CALLBACK(
 			0, "skid-correction", &request->skid_choice, NULL,
 			"type the instruction before the sampled one (default: for imprecise events on x86)",
@@ -123,6 +129,8 @@ void profile_request__add_options(struct profile_request *request,
 
 	parser->why_lacking = lacking__why_option;
 	request->search.buildid_dir = context->buildid_dir;
+	request->owner_rules.own = config__string(&context->config, "owner.own-code", NULL);
+	request->owner_rules.library = config__string(&context->config, "owner.library-code", NULL);
 	option_parser__add(parser, options, ARRAY_SIZE(options));
 }
 
@@ -152,6 +160,7 @@ void profile_command__add_options(struct profile_command *command,
 	command->inlined = INLINE_NONE;
 	command->explain_all = context->debug_type_profile;
 	profile_request__add_options(request, context, parser);
+	command->configured_rules = request->owner_rules;
 	option_parser__add(parser, options, ARRAY_SIZE(options));
 }
 
@@ -232,7 +241,12 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 	request->inputs = profile_command__inputs(command)->items;
 	request->nr_inputs = command->inputs.len;
 	if (command->explain || command->explain_all)
-		request->details |= PROFILE_TYPES;
+		request->details |= PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_PATHS;
+	if (!(request->details & PROFILE_OWNERS) && !command->quiet &&
+	    (request->owner_rules.own != command->configured_rules.own ||
+	     request->owner_rules.library != command->configured_rules.library))
+		message__warning(
+			"--own-code and --library-code only change owners, which this output does not show; add -s owner or --layout");
 	request->progress = command->quiet ? NULL : show_progress;
 	request->progress_context = &progress;
 	progress__init(&progress, "");
@@ -282,14 +296,10 @@ bool profile_command__explain(const struct profile_command *command, struct prof
 	return true;
 }
 
-static void print_cause(const struct unknown_cause *cause, double percent)
+static void print_reason(const struct failure_text *text, const struct profile_place *code,
+			 double percent)
 {
-	const struct failure_text *text = failure__text(cause->failure);
-	const struct profile_place *code = cause->busiest->code;
-
-	if (cause->detail)
-		message__note("  %5.1f%%  %s", percent, cause->detail);
-	else if (code->symbol && strlen(code->symbol_name) > MAX_SYMBOL_IN_NOTE)
+	if (code->symbol && strlen(code->symbol_name) > MAX_SYMBOL_IN_NOTE)
 		message__note("  %5.1f%%  %s, as at %#" PRIx64 " in %s; %s", percent, text->cause,
 			      code->address, code->dso_name, text->remedy);
 	else if (code->symbol)
@@ -301,14 +311,20 @@ static void print_cause(const struct unknown_cause *cause, double percent)
 			      text->remedy);
 }
 
-void profile_command__print_notes(const struct profile_command *command,
-				  const struct profile *profile)
+static void print_cause(const struct unknown_cause *cause, double percent)
+{
+	if (cause->detail)
+		message__note("  %5.1f%%  %s", percent, cause->detail);
+	else
+		print_reason(failure__text(cause->failure), cause->busiest->code, percent);
+}
+
+static void print_unknown_types(const struct profile_command *command,
+				const struct profile *profile)
 {
 	struct unknowns unknowns __cleanup(unknowns__deinit) = { 0 };
 	u64 left;
 
-	if (command->quiet || command->explain)
-		return;
 	unknowns__init(&unknowns, profile);
 	left = unknowns.samples;
 	if (!left)
@@ -329,6 +345,37 @@ void profile_command__print_notes(const struct profile_command *command,
 	if (percent_of(left, unknowns.all_samples) >= SMALLEST_PERCENT_SHOWN)
 		message__note("  %5.1f%%  other causes, which -v lists",
 			      percent_of(left, unknowns.all_samples));
+}
+
+static void print_unknown_owners(const struct profile_command *command,
+				 const struct profile *profile)
+{
+	struct ownerless reasons[NR_FAILURES + NR_OWNER_FAILURES];
+	u64 all = profile__total(profile).samples, total;
+	size_t count = profile__find_ownerless(
+		profile, reasons, command->verbose ? ARRAY_SIZE(reasons) : MAX_CAUSES_SHOWN,
+		&total);
+
+	if (count)
+		message__note("Note: %" PRIu64 " of %" PRIu64
+			      " samples (%.1f%%) have an unknown owner:",
+			      total, all, percent_of(total, all));
+	for (size_t i = 0; i < count; i++)
+		print_reason(reasons[i].failure, reasons[i].busiest->code,
+			     percent_of(reasons[i].samples, all));
+}
+
+void profile_command__print_notes(const struct profile_command *command,
+				  const struct profile *profile)
+{
+	if (command->quiet || command->explain)
+		return;
+	print_unknown_types(command, profile);
+	if (profile->details & PROFILE_OWNERS)
+		print_unknown_owners(command, profile);
+	else if (profile__wants_owners(profile))
+		message__note(
+			"Hint: most samples are in scalars or a library's types; `perf report -s owner` says whose data they are.");
 }
 
 void profile_command__warn_of_sources(const struct profile_command *command,

@@ -37,6 +37,7 @@ struct profile_command {
 	struct string_list inputs;  /* from -i; none means perf.data */
 	const char *explain;	    /* a symbol, SYMBOL+OFFSET or an address */
 	const char *parent_pattern; /* a valid extended regular expression; NULL: the default */
+	struct owner_rules configured_rules; /* those of the request before flags change them */
 	enum inline_choice inlined;
 	int verbose;
 	bool quiet;

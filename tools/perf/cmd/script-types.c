@@ -7,6 +7,7 @@
 #include "ui/guess-text.h"
 #include "ui/script/fields.h"
 #include "util/type-names.h"
+#include "util/view/owners.h"
 
 #define MAX_CAUSES_SHOWN 5
 
@@ -20,6 +21,8 @@ void script_types__deinit(struct script_types *types)
 {
 	if (types->engine)
 		type_engine__destroy(types->engine);
+	call_chains__deinit(&types->chains);
+	arena__deinit(&types->arena);
 	textbuf__deinit(&types->text);
 	vec__deinit(&types->unknowns);
 	u64map__deinit(&types->unknown_index);
@@ -45,21 +48,38 @@ static void count_missing_symbol(struct script_types *types, struct place place)
 		count_unknown(types, FAILURE_NONE, why);
 }
 
+static void add_owner(const struct owner *owner, u64 fields, struct textbuf *text)
+{
+	if (fields & FIELD(OWNER)) {
+		textbuf__add(text, text->len ? "  " : "");
+		owner__add_label(owner, text);
+	}
+	if (fields & FIELD(PATH))
+		textbuf__printf(text, "%s%s", text->len ? "  " : "", owner->path);
+	if (owner->guess)
+		textbuf__add(text, GUESS_MARK);
+}
+
 const char *script_types__text(struct script_types *types, const struct sample *sample, u64 fields)
 {
 	struct typed_access access;
 	struct type_query query;
 
 	types->nr_samples++;
-	if (!(fields & (FIELD(TYPE) | FIELD(TYPEOFF)))) {
+	if (!(fields & TYPE_FIELDS)) {
 		if (fields & FIELD(SYM))
 			count_missing_symbol(types, sample->place);
 		return NULL;
 	}
 	if (!types->engine)
-		types->engine =
-			type_engine__create(&(struct type_engine_options){ .nr_threads = 1 });
+		types->engine = type_engine__create(&(struct type_engine_options){
+			.nr_threads = 1, .owner_rules = types->owner_rules });
 	query = sample__type_query(sample, types->skid_choice);
+	if (fields & OWNER_FIELDS) {
+		types->chains.arena = &types->arena;
+		query.callers = call_chains__add(&types->chains, sample);
+		query.owner = fields & FIELD(PATH) ? OWNER_AND_PATH_WANTED : OWNER_WANTED;
+	}
 	type_engine__resolve_one(types->engine, &query, &access);
 	if (access.failure)
 		count_unknown(types, access.failure, access.detail);
@@ -70,8 +90,10 @@ const char *script_types__text(struct script_types *types, const struct sample *
 				access.type->name);
 	if (fields & FIELD(TYPEOFF))
 		typed_access__add_typeoff(&access, &types->text);
-	if (access.guess)
+	if (access.guess && types->text.len)
 		textbuf__add(&types->text, GUESS_MARK);
+	if (fields & OWNER_FIELDS)
+		add_owner(access.owner, fields, &types->text);
 	return textbuf__text(&types->text);
 }
 

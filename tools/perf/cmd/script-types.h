@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fields type and typeoff, and the closing note on samples with no type or no symbol. */
+/* The fields type, typeoff, owner and path, and the closing note on samples with no type or no
+ * symbol. */
 #ifndef CMD_SCRIPT_TYPES_H
 #define CMD_SCRIPT_TYPES_H
 
 #include "lib/hash.h"
+#include "util/profile/call-chains.h"
 #include "util/profile/query.h"
 
 /* A zeroed one is ready. Destroy it before closing the recording. */
 struct script_types {
 	enum skid_choice skid_choice;
+	struct owner_rules owner_rules;
 	struct type_engine *engine;
+	struct call_chains chains;
+	struct arena arena;
 	struct textbuf text;
 	u64 nr_samples;
 	VEC(struct unknown_count) unknowns;
@@ -20,8 +25,8 @@ struct script_types {
 void script_types__deinit(struct script_types *types);
 
 /*
- * Count a sample. Returns the text of type and typeoff, valid until the next call; or NULL if
- * `fields` has neither.
+ * Count a sample. Returns the text of those four fields, valid until the next call; or NULL if
+ * `fields` has none of them.
  */
 const char *script_types__text(struct script_types *types, const struct sample *sample, u64 fields);
 

@@ -88,7 +88,7 @@ static int print_sample(void *context, const struct sample *sample)
 
 	if (!is_in_graph(script, sample) || !fields || !passes_filters(script, sample))
 		return 0;
-	if (fields & (FIELD(ADDR) | FIELD(TYPE) | FIELD(TYPEOFF)))
+	if (fields & (FIELD(ADDR) | TYPE_FIELDS))
 		script->line.sample = sample = sample__compute_address(
 			sample, &script->address_finder, script->request.skid_choice);
 	script_line__format(&script->line, script_types__text(&script->types, sample, fields));
@@ -140,7 +140,7 @@ static bool shows_types(const struct field_choice *choice)
 
 	for (size_t kind = 0; kind < NR_EVENT_KINDS; kind++)
 		added |= choice->kinds[kind].added;
-	return added & (FIELD(TYPE) | FIELD(TYPEOFF));
+	return added & TYPE_FIELDS;
 }
 
 static int print_samples(struct script *script, struct recording *recording)
@@ -225,6 +225,7 @@ int script__run(struct script *script, struct terminal *terminal)
 		(script->style.fields.kinds[KIND_HARDWARE].added & FIELD(CALLINDENT));
 	script->style.keeps_mangled = request->keep_mangled;
 	script->types.skid_choice = request->skid_choice;
+	script->types.owner_rules = request->owner_rules;
 	status = run(script, terminal, recording);
 	u64map__deinit(&script->graph_depths);
 	script_types__deinit(&script->types);

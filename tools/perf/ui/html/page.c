@@ -14,6 +14,8 @@
 
 /* Types after these are only in the table at the top. */
 #define MAX_TYPES_DRAWN 100
+#define MAX_OWNERS_LISTED 20
+#define MAX_TYPES_BEHIND 3
 
 static const char style[] = {
 #include "ui/html/page.css.inc"
@@ -25,6 +27,8 @@ struct page {
 	const struct advice *advice;
 	struct source_files *sources;
 	struct arena arena;
+	struct owner_view owners;
+	struct u64map numbers; /* of the types that are drawn */
 };
 
 static void add_list(struct html *html, const char *const *texts, size_t count)
@@ -100,11 +104,63 @@ static void add_verdict(struct html *html, const struct type_advice *advice)
 		textbuf__add(&html->text, "no change");
 }
 
+/* `text` leads to the type's section, if it has one. */
+static void add_link(struct page *page, const struct data_type *type, const char *text)
+{
+	u64 number = u64map__get(&page->numbers, (uintptr_t)type);
+
+	if (number)
+		textbuf__printf(&page->html->text, "<a href=\"#type%" PRIu64 "\">", number);
+	html__wrap(page->html, "<code>", text, number ? "</code></a>" : "</code>");
+}
+
+static void add_owner(struct page *page, const struct viewed_owner *owner)
+{
+	struct html *html = page->html;
+	size_t count = 0;
+
+	textbuf__add(&html->text, "<tr><td>");
+	add_link(page, owner->owner->type, owner->label);
+	if (owner->owner->is_library)
+		textbuf__add(&html->text, " <small>library</small>");
+	guesses__add_share(
+		&(struct sample_counts){
+			.samples = type_view__sum(page->view, &owner->tally).all.samples,
+			.guessed = owner->guessed },
+		" <span class=\"guessed\">", "</span>", &html->text);
+	add_share(html, owner_view__share(&page->owners, &owner->tally));
+	textbuf__add(&html->text, "<td>");
+	vec__for_each(part, &owner->types) {
+		if (!part->is_behind || count++ >= MAX_TYPES_BEHIND)
+			continue;
+		textbuf__printf(&html->text, "<div><small>%.2f%%</small> ",
+				owner_view__share(&page->owners, &part->tally));
+		add_link(page, part->viewed->type, part->viewed->type->name);
+		textbuf__add(&html->text, "</div>");
+	}
+	textbuf__add(&html->text, "\n");
+}
+
+static void add_owners(struct page *page)
+{
+	size_t count = 0;
+
+	if (!owner_view__is_telling(&page->owners))
+		return;
+	textbuf__add(
+		&page->html->text,
+		"<nav id=\"owners\"><table>\n<tr><th>Owner<th class=\"share\">Of profile<th>Behind it\n");
+	vec__for_each(owner, &page->owners.owners) {
+		if (owner_view__shows(&page->owners, owner) && count++ < MAX_OWNERS_LISTED)
+			add_owner(page, owner);
+	}
+	textbuf__add(&page->html->text, "</table></nav>\n");
+}
+
 static void add_contents(struct page *page)
 {
 	const struct type_view *view = page->view;
 	struct html *html = page->html;
-	size_t number = 0;
 
 	textbuf__add(
 		&html->text,
@@ -113,12 +169,7 @@ static void add_contents(struct page *page)
 		if (!viewed->is_shown && (!viewed->type->is_pseudo || view->options.pattern))
 			continue;
 		textbuf__add(&html->text, "<tr><td>");
-		if (viewed->is_shown && number++ < MAX_TYPES_DRAWN) {
-			textbuf__printf(&html->text, "<a href=\"#type%zu\">", number);
-			html__wrap(html, "<code>", viewed->type->name, "</code></a>");
-		} else {
-			html__wrap(html, "<code>", viewed->type->name, "</code>");
-		}
+		add_link(page, viewed->type, viewed->type->name);
 		add_guesses(page, &viewed->members[0].tally);
 		add_share(html, type_view__share(view, viewed));
 		add_number(html, type_view__sum(view, &viewed->members[0].tally).all.samples);
@@ -307,15 +358,24 @@ static void add_type(struct page *page, const struct viewed_type *viewed, size_t
 void html_page__write(struct type_view *view, const struct advice *advice,
 		      struct source_files *sources, struct html *html)
 {
-	struct page page = { html, view, advice, sources, { 0 } };
-	size_t number = 0;
+	struct page page = { html, view, advice, .sources = sources };
 
+	owner_view__init(&page.owners, view);
+	vec__for_each(viewed, &view->types) {
+		if (viewed->is_shown && page.numbers.len < MAX_TYPES_DRAWN)
+			u64map__set(&page.numbers, (uintptr_t)viewed->type, page.numbers.len + 1);
+	}
 	add_head(&page);
+	add_owners(&page);
 	add_contents(&page);
 	vec__for_each(viewed, &view->types) {
-		if (viewed->is_shown && number++ < MAX_TYPES_DRAWN)
+		u64 number = u64map__get(&page.numbers, (uintptr_t)viewed->type);
+
+		if (number)
 			add_type(&page, viewed, number);
 	}
 	textbuf__add(&html->text, "</html>\n");
+	owner_view__deinit(&page.owners);
+	u64map__deinit(&page.numbers);
 	arena__deinit(&page.arena);
 }

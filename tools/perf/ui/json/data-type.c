@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "ui/json/data-type.h"
 
+#include "ui/json/owners.h"
 #include "util/view/access-pattern.h"
 #include "util/view/footprint.h"
 #include "util/view/type-layout.h"
@@ -106,13 +107,15 @@ static void add_shape(json_t *object, const struct data_member *member, u32 line
 		json_object_set_new(object, "straddles", json_true());
 }
 
-static json_t *json_members(struct type_view *view, const struct viewed_type *viewed, u32 outer)
+static json_t *json_members(struct type_view *view, const struct owner_view *owners,
+			    const struct viewed_type *viewed, u32 outer)
 {
 	json_t *array = json_array();
 
 	for_each_inner_member(index, viewed->type, outer) {
 		const struct data_member *member = &viewed->type->members[index];
 		const struct viewed_member *counted = &viewed->members[index];
+		const struct viewed_owner *owner = owner_view__behind(owners, viewed->type, index);
 		json_t *object;
 
 		if (!viewed_type__opens(viewed, outer) ||
@@ -127,9 +130,12 @@ static json_t *json_members(struct type_view *view, const struct viewed_type *vi
 		if (counted->also.weight > 0)
 			json_object_set_new(object, "also_touched",
 					    json_tally(view, &counted->also));
+		if (owner)
+			json_object_set_new(object, "behind", json_tally(view, &owner->behind));
 		add_hot_code(object, view, viewed, index);
 		if (viewed_type__opens(viewed, index))
-			json_object_set_new(object, "members", json_members(view, viewed, index));
+			json_object_set_new(object, "members",
+					    json_members(view, owners, viewed, index));
 		json_array_append_new(array, object);
 	}
 	return array;
@@ -253,8 +259,8 @@ static void add_footprint(json_t *object, const struct type_view *view,
 	json_object_set_new(object, "memory", memory);
 }
 
-static json_t *json_data_type(struct type_view *view, const struct viewed_type *viewed,
-			      const struct advice *advice)
+static json_t *json_data_type(struct type_view *view, const struct owner_view *owners,
+			      const struct viewed_type *viewed, const struct advice *advice)
 {
 	const struct type_advice *advised = advice ? advice__for_type(advice, viewed) : NULL;
 	const struct data_type *type = viewed->type;
@@ -269,10 +275,39 @@ static json_t *json_data_type(struct type_view *view, const struct viewed_type *
 	add_layout(object, view, viewed);
 	add_footprint(object, view, viewed);
 	add_hot_code(object, view, viewed, 0);
-	json_object_set_new(object, "members", json_members(view, viewed, 0));
+	json_object_set_new(object, "members", json_members(view, owners, viewed, 0));
 	if (advised)
 		json_object_set_new(object, "advice", json_advice(type, advised));
 	return object;
+}
+
+static json_t *json_owner(const struct owner_view *view, const struct viewed_owner *owner)
+{
+	json_t *object = json__owner(owner->owner), *types = json_array();
+
+	vec__for_each(part, &owner->types)
+		json_array_append_new(types,
+				      json_pack("{s:s, s:b, s:o}", "name", part->viewed->type->name,
+						"is_behind", part->is_behind, "counts",
+						json_tally(view->types, &part->tally)));
+	json_object_set_new(object, "percent",
+			    json__decimal(owner_view__share(view, &owner->tally)));
+	json_object_set_new(object, "counts", json_tally(view->types, &owner->tally));
+	json_object_set_new(object, "behind", json_tally(view->types, &owner->behind));
+	json_object_set_new(object, "guessed", json__u64(owner->guessed));
+	json_object_set_new(object, "types", types);
+	return object;
+}
+
+static json_t *json_owners(const struct owner_view *view)
+{
+	json_t *array = json_array();
+
+	vec__for_each(owner, &view->owners) {
+		if (owner_view__shows(view, owner))
+			json_array_append_new(array, json_owner(view, owner));
+	}
+	return array;
 }
 
 static json_t *json_stats(const struct type_stats *stats)
@@ -297,12 +332,14 @@ void type_view__print_json(struct type_view *view, const struct advice *advice,
 {
 	json_t *document = json_document__create("annotate");
 	json_t *events = json_array(), *types = json_array(), *pseudo_types = json_array();
+	struct owner_view owners __cleanup(owner_view__deinit);
 
+	owner_view__init(&owners, view);
 	vec__for_each(event, &view->events)
 		json_array_append_new(events, json__event(*event));
 	vec__for_each(viewed, &view->types) {
 		if (viewed->is_shown)
-			json_array_append_new(types, json_data_type(view, viewed, advice));
+			json_array_append_new(types, json_data_type(view, &owners, viewed, advice));
 		else if (viewed->type->is_pseudo)
 			json_array_append_new(
 				pseudo_types,
@@ -314,6 +351,7 @@ void type_view__print_json(struct type_view *view, const struct advice *advice,
 	json_object_set_new(document, "events", events);
 	json_object_set_new(document, "types", types);
 	json_object_set_new(document, "pseudo_types", pseudo_types);
+	json_object_set_new(document, "owners", json_owners(&owners));
 	if (stats)
 		json_object_set_new(document, "stats", json_stats(stats));
 	json_document__finish(document, short_names, out);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "ui/json/document.h"
+#include "ui/json/owners.h"
 
 struct json_writer {
 	const struct report_view *view;
@@ -45,7 +45,9 @@ static void add_parts(json_t *object, const struct sort_key *key, const struct k
 {
 	const struct typed_access *access = source->entry->access;
 
-	if (key->details & PROFILE_TYPES) {
+	if (key->details & PROFILE_OWNERS) {
+		json_object_set_new(object, "owned_by", json__owner(access->owner));
+	} else if (key->details & PROFILE_TYPES) {
 		json_object_set_new(object, "type", json__text(access->type->name));
 		json_object_set_new(object, "type_size", json__u64(access->type->size));
 	}

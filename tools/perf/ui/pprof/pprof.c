@@ -257,6 +257,10 @@ static void add_sample(struct encoder *encoder, const struct profile_entry *entr
 		add_label(encoder, &sample, "field", field);
 	if (access->guess)
 		add_label(encoder, &sample, "guess", access->guess->name);
+	if (access->owner->kind != OWNER_NONE)
+		add_label(encoder, &sample, "owner", access->owner->name);
+	if (access->owner->guess)
+		add_label(encoder, &sample, "owner_guess", access->owner->guess->name);
 	add_label(encoder, &sample, "comm", entry->comm);
 	protobuf__move_in(&encoder->message, PPROF_SAMPLE, &sample);
 }

@@ -12,7 +12,7 @@
 #include "util/profile/profile.h"
 
 /* What the profile must have. */
-#define PPROF_DETAILS (PROFILE_TYPES | PROFILE_COMM | PROFILE_CALL_CHAIN)
+#define PPROF_DETAILS (PROFILE_TYPES | PROFILE_OWNERS | PROFILE_COMM | PROFILE_CALL_CHAIN)
 
 /* Fill `bytes`, which must be empty, with the whole file. The caller frees it. */
 void pprof__encode(struct profile *profile, bool short_names, struct textbuf *bytes);

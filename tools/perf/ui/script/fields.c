@@ -52,6 +52,8 @@ const struct field_rule field_rules[NR_SCRIPT_FIELDS] = {
 	[FIELD_DISASM] = { "disasm", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_TYPE] = { "type", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_TYPEOFF] = { "typeoff", PERF_SAMPLE_IP, NULL, 0 },
+	[FIELD_OWNER] = { "owner", PERF_SAMPLE_IP, NULL, 0 },
+	[FIELD_PATH] = { "path", PERF_SAMPLE_IP, NULL, 0 },
 };
 
 enum event_kind event__kind(const struct event *event)

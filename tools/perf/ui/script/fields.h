@@ -41,11 +41,15 @@ enum script_field {
 	FIELD_DISASM,
 	FIELD_TYPE,
 	FIELD_TYPEOFF,
+	FIELD_OWNER,
+	FIELD_PATH,
 	NR_SCRIPT_FIELDS,
 };
 
 /* A set of fields is a u64 of these. */
 #define FIELD(name) BIT(FIELD_##name)
+#define OWNER_FIELDS (FIELD(OWNER) | FIELD(PATH))
+#define TYPE_FIELDS (FIELD(TYPE) | FIELD(TYPEOFF) | OWNER_FIELDS)
 
 /* What "-F KIND:..." can name, and the rest. */
 enum event_kind {

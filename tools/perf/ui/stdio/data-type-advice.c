@@ -94,6 +94,8 @@ void type_printer__print_findings(const struct type_printer *printer, bool with_
 {
 	size_t nr_passed_over = 0;
 
+	if (with_layouts)
+		type_printer__print_owners(printer);
 	vec__for_each(viewed, &printer->view->types) {
 		if (viewed->is_shown && with_layouts)
 			type_printer__print_layout(printer, viewed);
@@ -105,6 +107,9 @@ void type_printer__print_findings(const struct type_printer *printer, bool with_
 		else
 			nr_passed_over++;
 	}
+	for (size_t i = 0; with_layouts && printer->owners && i < printer->owners->untouched.len;
+	     i++)
+		type_printer__print_layout(printer, &printer->owners->untouched.items[i]);
 	if (nr_passed_over)
 		fprintf(printer->out,
 			"Not weighed: %zu type%s with under %g%% of the profile. Name one with --data-type=TYPE.\n",

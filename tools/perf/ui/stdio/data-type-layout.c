@@ -57,6 +57,22 @@ static void print_patterns(const struct type_printer *printer, const struct view
 	}
 }
 
+static void print_behind(const struct type_printer *printer, const struct viewed_type *viewed,
+			 const struct layout_row *row)
+{
+	const struct viewed_owner *owner =
+		owner_view__behind(printer->owners, viewed->type, row->member);
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	if (!owner)
+		return;
+	owner_view__describe_behind(printer->owners, owner, &text);
+	type_printer__skip_to_field(printer, row->depth + 1);
+	fprintf(printer->out, "behind it: %" PRIu64 " samples, %.2f%% of the profile, in %s\n",
+		type_view__sum(printer->view, &owner->behind).all.samples,
+		owner_view__share(printer->owners, &owner->behind), textbuf__text(&text));
+}
+
 /* In decimal. What does not fill whole bytes is BYTE:BIT. */
 static void print_position(u64 bits, bool with_bits, FILE *out)
 {
@@ -98,6 +114,7 @@ static void print_member(const struct type_printer *printer, const struct viewed
 			viewed_type__share(viewed, &counted->also));
 	fputc('\n', printer->out);
 
+	print_behind(printer, viewed, row);
 	if (viewed_type__is_hot_field(viewed, row->member) &&
 	    type_view__shows_member(printer->view, viewed, row->member)) {
 		print_spots(printer, viewed, row, HOT_FUNCTIONS);
@@ -163,7 +180,7 @@ void type_printer__print_layout(const struct type_printer *printer,
 	struct footprint footprint;
 
 	with_memory.show_memory = true;
-	type_layout__init(&layout, printer->view, viewed);
+	type_layout__init_with_owners(&layout, printer->view, viewed, printer->owners);
 	type_printer__print_title(printer, "Layout of", viewed, true);
 	type_printer__print_heading(&with_memory);
 	vec__for_each(row, &layout.rows)

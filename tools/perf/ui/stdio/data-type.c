@@ -42,7 +42,7 @@ void type_printer__print_title(const struct type_printer *printer, const char *w
 	const struct type_view *view = printer->view;
 	FILE *out = printer->out;
 
-	fprintf(out, "%s '%s' in ", what, viewed->type->name);
+	fprintf(out, "%s '%s'%s", what, viewed->type->name, viewed->objects.len ? " in " : "");
 	vec__for_each(object, &viewed->objects)
 		fprintf(out, "%s%s", object == viewed->objects.items ? "" : ", ", *object);
 	fprintf(out, " (%" PRIu64 " samples",

@@ -7,6 +7,7 @@
 
 #include "lib/cli/palette.h"
 #include "util/advice/advice.h"
+#include "util/view/owners.h"
 #include "util/view/type-stats.h"
 
 #define TYPE_TEXT_INDENT 4
@@ -15,8 +16,9 @@ struct type_printer {
 	FILE *out;
 	const struct palette *palette;
 	struct type_view *view;
-	bool show_samples, show_period; /* in place of percentages */
-	bool show_memory;		/* loads, stores and atomics, and what memory events add */
+	const struct owner_view *owners; /* of `view`, for layouts; or NULL */
+	bool show_samples, show_period;	 /* in place of percentages */
+	bool show_memory;		 /* loads, stores and atomics, and what memory events add */
 };
 
 /* Upstream's member tree of each shown type; if asked, under a line that names the events. */
@@ -24,6 +26,8 @@ void type_printer__print_trees(const struct type_printer *printer, bool names_ev
 /* For each shown type, its layout if asked, and its advice unless `advice` is NULL. */
 void type_printer__print_findings(const struct type_printer *printer, bool with_layouts,
 				  const struct advice *advice);
+/* The hottest owners, if much lies behind them. */
+void type_printer__print_owners(const struct type_printer *printer);
 /* One type's members with cache lines and holes, and the code behind each hot field. */
 void type_printer__print_layout(const struct type_printer *printer,
 				const struct viewed_type *viewed);

@@ -138,6 +138,8 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 	u32 at = tree->rows.items[index].member;
 	const struct data_member *member = &tree->members[at];
 	const struct viewed_member *counted = &tree->viewed->members[at];
+	const struct viewed_owner *owner =
+		owner_view__behind(&tree->tui->owners, tree->viewed->type, at);
 	u64 offset = data_member__bytes(member).start;
 	struct textbuf *text = &line->text;
 
@@ -159,6 +161,10 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 	if (counted->also.weight > 0)
 		textbuf__printf(styled_line__in(line, STYLE_DIM), " /* also touched by %.2f%% */",
 				viewed_type__share(tree->viewed, &counted->also));
+	if (owner)
+		textbuf__printf(styled_line__in(line, STYLE_PLAIN),
+				" /* %.2f%% of the profile behind it */",
+				owner_view__share(&tree->tui->owners, &owner->behind));
 }
 
 static const struct access_site *hottest_site(const struct field_tree *tree, u32 member)
@@ -254,6 +260,7 @@ static struct type_printer printer_for(const struct field_tree *tree, FILE *out)
 		.out = out,
 		.palette = palette__get(false),
 		.view = tree->tui->types,
+		.owners = &tree->tui->owners,
 		.show_samples = tree->tui->options.show_samples,
 		.show_period = tree->tui->options.show_period,
 	};

@@ -15,6 +15,7 @@ void tui__drop_views(struct tui *tui)
 	code_profile__deinit(&tui->code);
 	advice__destroy(tui->advice);
 	tui->advice = NULL;
+	owner_view__deinit(&tui->owners);
 	if (tui->types)
 		type_view__destroy(tui->types);
 	tui->types = NULL;
@@ -47,6 +48,8 @@ void tui__show_events(struct tui *tui, u32 first, u32 count)
 	code_profile__init(&tui->code, tui->profile, first, count, skip_empty);
 	if (tui->profile->details & PROFILE_TYPES)
 		tui->types = type_view__create(tui->profile, &type_options);
+	if (tui->types)
+		owner_view__init(&tui->owners, tui->types);
 }
 
 static event_runs sampled_runs(const struct tui *tui)

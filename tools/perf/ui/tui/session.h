@@ -2,13 +2,14 @@
 /*
  * What the TUI's screens share, and how they open each other:
  *
- *	report -> types -> fields -> accesses -> code -> a callee's code
+ *	report, owners or types -> fields -> accesses -> code -> a callee's code
  */
 #ifndef UI_TUI_SESSION_H
 #define UI_TUI_SESSION_H
 
 #include "ui/tui/browser.h"
 #include "ui/tui/tui.h"
+#include "util/view/owners.h"
 
 /* A member of a type whose accesses are of interest. */
 struct field_focus {
@@ -35,8 +36,9 @@ struct tui {
 	/* The events on show, and their models. Only an outermost screen may change them. */
 	u32 first_event, nr_events;
 	struct code_profile code;
-	struct type_view *types; /* NULL if the profile has no types */
-	struct advice *advice;	 /* on `types`; NULL until it is asked for */
+	struct type_view *types;  /* NULL if the profile has no types */
+	struct owner_view owners; /* on `types`; empty if the profile has no owners */
+	struct advice *advice;	  /* on `types`; NULL until it is asked for */
 };
 
 /* It shows the first events that have samples. The terminal is taken by tui__start(). */
@@ -80,6 +82,9 @@ void tui__explain(struct tui *tui, const struct type_query *query);
 /* The screens. Each returns when the user goes back. */
 
 field_browser browse_fields;
+
+/* The owners, as an outermost screen. Returns `o` or BROWSER_CLOSED. */
+int browse_owners(struct tui *tui);
 
 /* The instructions that touch a member; straight to its code if there is only one. */
 void browse_accesses(struct tui *tui, struct browser *opener, struct field_focus focus);

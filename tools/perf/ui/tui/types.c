@@ -90,9 +90,10 @@ static const struct browser_kind type_list_kind = {
 	.columns = write_columns,
 	.row = write_row,
 	.detail = write_detail,
-	.hint = "Enter fields  a code  / search",
+	.hint = "Enter fields  a code  o owners  / search",
 	.help = "Enter Right    Show the type's fields\n"
 		"a              List the instructions that touch the type\n"
+		"o              Switch to the list of owners\n"
 		"t              Cycle percent, period and samples\n"
 		"Tab Shift-Tab  Switch events\n",
 };
@@ -154,8 +155,17 @@ int tui__annotate_types(const struct tui_request *request, const char *pattern)
 	/* --data-type=NAME matched one type, so a list of one is a needless step. */
 	if (pattern && list.rows.len == 1)
 		open_fields(&list);
-	while ((key = browser__read_key(&list.browser)) != BROWSER_CLOSED)
-		handle_key(&list, key);
+	key = !pattern && owner_view__is_telling(&tui.owners) ? 'o' :
+								browser__read_key(&list.browser);
+	for (; key != BROWSER_CLOSED; key = browser__read_key(&list.browser)) {
+		if (key != 'o') {
+			handle_key(&list, key);
+			continue;
+		}
+		if (browse_owners(&tui) == BROWSER_CLOSED)
+			break;
+		list_types(&list);
+	}
 	vec__deinit(&list.rows);
 	return EXIT_SUCCESS;
 }

@@ -9,10 +9,25 @@ static const char *file_of_function(struct dwarf_reader *reader, Dwarf_Die *die)
 {
 	struct type *function = dwarf_reader__type(reader, die);
 	struct type_locator locator;
+	const char *path, *whole;
+	Dwarf_Attribute folder;
 	unsigned int line;
 
 	function->source->locate(function, &locator);
-	return locator.find(&locator, &line);
+	path = locator.find(&locator, &line);
+	if (!path || *path == '/')
+		return path;
+	/* Cargo builds each crate in its own folder, so only that says which crate it is. */
+	whole = u64map__get_pointer(&reader->package_files, (uintptr_t)path);
+	if (!whole) {
+		whole = arena__printf(
+			&reader->package_arena, "%s/%s",
+			dwarf_formstring(dwarf_attr(&unit_cache__unit_of(&reader->cache, die)->skeleton, DW_AT_comp_dir, &folder)) ?:
+				"",
+			path);
+		u64map__set_pointer(&reader->package_files, (uintptr_t)path, whole);
+	}
+	return whole;
 }
 
 /* Go gives the abstract entry of an inlined function no file, but names it after its package. */

@@ -205,7 +205,8 @@ void holder__find(struct holder *holder, const struct owner_rules *rules, struct
 		    find_field(infer, &choice, target, &holder->field) &&
 		    (!target->is_indexed || is_of_one_member(&choice, &holder->field)))
 			find_member(holder, rules, infer);
-		if (!holder->member && !target->is_indexed && infer->function.language == LANGUAGE_CXX)
+		if (!holder->member && !target->is_indexed &&
+		    infer->function.language == LANGUAGE_CXX)
 			find_opaque_member(holder, rules, infer, target);
 	}
 	find_variable(holder, rules, infer, target);

@@ -24,7 +24,10 @@ static bool has_part(const char *path, const char *parts)
 	while (path && parts && *parts) {
 		size_t length = strcspn(parts, ",");
 
-		if (length && memmem(path, strlen(path), parts, length))
+		/* A relative path starts with a folder's name, and no slash. */
+		if (length &&
+		    (memmem(path, strlen(path), parts, length) ||
+		     (*parts == '/' && length > 1 && !strncmp(path, parts + 1, length - 1))))
 			return true;
 		parts += length + (parts[length] == ',');
 	}

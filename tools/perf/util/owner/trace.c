@@ -267,8 +267,8 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 	infer = callee->function->infer;
 	vec__for_each(inner, &infer->flow.code.calls) {
 		if (found.kind <= FOUND_LOST && cfg__is_reached(&infer->flow.cfg, inner->insn))
-			found = either(found, follow_filling_call(trace, callee, inner->insn, &inside,
-								  &nr_inner_calls));
+			found = either(found, follow_filling_call(trace, callee, inner->insn,
+								  &inside, &nr_inner_calls));
 	}
 	return found;
 }

@@ -59,10 +59,10 @@ struct finding {
 struct trace {
 	struct frames frames;
 	const struct owner_rules *rules;
-	bool explains;	    /* findings have notes */
-	bool is_for_path;   /* any variable ends the trace, and a walk's own steps are left out */
+	bool explains;	  /* findings have notes */
+	bool is_for_path; /* any variable ends the trace, and a walk's own steps are left out */
 	struct type *passed_over; /* for a path: the struct whose pointer is being followed */
-	struct u64map seen; /* frames and values */
+	struct u64map seen;	  /* frames and values */
 	unsigned int nr_steps;
 };
 

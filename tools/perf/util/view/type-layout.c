@@ -11,6 +11,7 @@ struct builder {
 	struct type_layout *layout;
 	struct type_view *view;
 	const struct viewed_type *viewed;
+	const struct owner_view *owners;
 	u64 next_line; /* the first that has had no ROW_LINE */
 };
 
@@ -63,8 +64,14 @@ static u64 end_bit(const struct data_member *member)
 
 static bool is_cold(const struct builder *builder, u32 index)
 {
+	const struct data_type *type = builder->viewed->type;
+
 	if (builder->view->options.unfolded)
 		return false;
+	for (u32 inner = index; builder->owners && inner < type->members[index].end; inner++) {
+		if (owner_view__behind(builder->owners, type, inner))
+			return false;
+	}
 	return viewed_member__is_cold(&builder->viewed->members[index]) ||
 	       !type_view__shows_member(builder->view, builder->viewed, index);
 }
@@ -183,7 +190,14 @@ static void count_holes(struct type_layout *layout, const struct data_type *type
 void type_layout__init(struct type_layout *layout, struct type_view *view,
 		       const struct viewed_type *viewed)
 {
-	struct builder builder = { layout, view, viewed, 0 };
+	type_layout__init_with_owners(layout, view, viewed, NULL);
+}
+
+void type_layout__init_with_owners(struct type_layout *layout, struct type_view *view,
+				   const struct viewed_type *viewed,
+				   const struct owner_view *owners)
+{
+	struct builder builder = { layout, view, viewed, owners, 0 };
 	u32 line_size = view->profile->line_size;
 
 	*layout = (struct type_layout){ .type = viewed->type, .line_size = line_size };

@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-#include "util/view/type-view.h"
+#include "util/view/owners.h"
 
 struct byte_range {
 	u64 start, end;
@@ -68,6 +68,10 @@ struct type_layout {
 /* Lay out one of the view's types. The counts of its folds live as long as the view. */
 void type_layout__init(struct type_layout *layout, struct type_view *view,
 		       const struct viewed_type *viewed);
+/* The same, but a member that has samples behind it is not folded away. `owners` may be NULL. */
+void type_layout__init_with_owners(struct type_layout *layout, struct type_view *view,
+				   const struct viewed_type *viewed,
+				   const struct owner_view *owners);
 /* Free its rows and holes. */
 void type_layout__deinit(struct type_layout *layout);
 

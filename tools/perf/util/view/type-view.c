@@ -77,6 +77,18 @@ double type_view__weigh(const struct type_view *view, const struct profile_entry
 	return (double)entry->counts.period / (double)total->period * (double)total->samples;
 }
 
+void type_view__add_entry(const struct type_view *view, struct tally *sum,
+			  const struct profile_entry *entry)
+{
+	struct access_counts counts = counts_of(entry);
+	size_t column = 0;
+
+	while (view->events.items[column] != &view->profile->events.items[entry->event])
+		column++;
+	access_counts__add(&sum->counts[column], &counts);
+	sum->weight += type_view__weigh(view, entry);
+}
+
 /* A sample at a function's entry may belong to the call, which is in the caller. */
 static const struct profile_place *place_of_access(const struct profile_entry *entry)
 {
@@ -229,6 +241,14 @@ static void count_members(struct type_view *view, struct viewed_type *viewed)
 	}
 }
 
+struct viewed_type type_view__untouched_type(struct type_view *view, const struct data_type *type)
+{
+	struct viewed_type viewed = { .type = type };
+
+	count_members(view, &viewed);
+	return viewed;
+}
+
 static void list_objects(struct viewed_type *viewed)
 {
 	vec__for_each(site, &viewed->sites) {
@@ -360,13 +380,17 @@ double viewed_type__percent(const struct viewed_type *viewed, const struct tally
 
 double type_view__share(const struct type_view *view, const struct viewed_type *viewed)
 {
+	return type_view__share_of_tally(view, &viewed->members[0].tally);
+}
+
+double type_view__share_of_tally(const struct type_view *view, const struct tally *tally)
+{
 	double share = 0, samples = 0;
 
 	for (size_t event = 0; event < view->events.len; event++) {
 		double in_event = (double)view->events.items[event]->unfiltered.samples;
 
-		share += in_event *
-			 type_view__percent_of_profile(view, &viewed->members[0].tally, event);
+		share += in_event * type_view__percent_of_profile(view, tally, event);
 		samples += in_event;
 	}
 	return samples > 0 ? share / samples : 0;

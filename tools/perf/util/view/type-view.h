@@ -90,6 +90,12 @@ struct tally type_view__new_tally(struct type_view *view);
 void type_view__add_tally(const struct type_view *view, struct tally *sum,
 			  const struct tally *more);
 
+/* Add an entry of one of the view's events to a tally. */
+void type_view__add_entry(const struct type_view *view, struct tally *sum,
+			  const struct profile_entry *entry);
+/* A type with no samples, to be laid out like one of the view's. It lives as long as the view. */
+struct viewed_type type_view__untouched_type(struct type_view *view, const struct data_type *type);
+
 /* A tally's percent of one of the view's events, by period. */
 double type_view__percent_of_profile(const struct type_view *view, const struct tally *tally,
 				     size_t event);
@@ -99,6 +105,8 @@ double viewed_type__percent(const struct viewed_type *viewed, const struct tally
 
 /* A type's percent of the profile, by weight, so over all of the view's events. */
 double type_view__share(const struct type_view *view, const struct viewed_type *viewed);
+/* Likewise of any tally. */
+double type_view__share_of_tally(const struct type_view *view, const struct tally *tally);
 /* A tally's percent of its type, by weight. Only `tally->weight` is read. */
 double viewed_type__share(const struct viewed_type *viewed, const struct tally *tally);
 
