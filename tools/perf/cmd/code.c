@@ -154,7 +154,7 @@ static int print_profile(struct code_run *run, struct profile *profile)
 	if (!run->nr_printed)
 		return explain_no_output(run, profile);
 	if (!run->command->quiet && run->options->show_types)
-		guesses__print_line(profile__total(profile), stdout);
+		profile__print_guesses(profile, stdout);
 	if (!run->command->quiet)
 		print_notes(run);
 	profile_command__print_notes(run->command, profile);

@@ -128,7 +128,7 @@ static void print_views(const struct comparison *run)
 	for (size_t i = 0; i < run->nr_views; i++)
 		sides_view__print(&run->views[i], &style, run->command->max_rows, stdout);
 	if (run->profile && !style.quiet)
-		guesses__print_line(profile__total(run->profile), stdout);
+		profile__print_guesses(run->profile, stdout);
 }
 
 static int compare(struct comparison *run, struct error *error)

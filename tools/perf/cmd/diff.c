@@ -20,7 +20,7 @@ static void print_diff(struct diff_command *command, struct terminal *terminal,
 	else
 		diff_view__print(&sides->diff, &command->style, stdout);
 	if (command->nr_old && !command->json && !command->profile.quiet)
-		guesses__print_line(profile__total(profile), stdout);
+		profile__print_guesses(profile, stdout);
 	profile_command__print_notes(&command->profile, profile);
 }
 

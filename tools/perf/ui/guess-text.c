@@ -30,11 +30,23 @@ struct sample_counts profile__total(const struct profile *profile)
 	return total;
 }
 
-void guesses__print_line(struct sample_counts counts, FILE *out)
+static void print_line(const char *what, struct sample_counts counts, FILE *out)
 {
 	if (counts.guessed)
 		fprintf(out,
-			"# The data type is a guess for %" PRIu64 " of %" PRIu64
+			"# The %s is a guess for %" PRIu64 " of %" PRIu64
 			" samples (%.1f%%); the sort key evidence shows which\n",
-			counts.guessed, counts.samples, percent_of(counts.guessed, counts.samples));
+			what, counts.guessed, counts.samples,
+			percent_of(counts.guessed, counts.samples));
+}
+
+void guesses__print_line(struct sample_counts counts, FILE *out)
+{
+	print_line("data type", counts, out);
+}
+
+void profile__print_guesses(const struct profile *profile, FILE *out)
+{
+	print_line(profile->details & PROFILE_OWNER_GUESSES ? "owner or data type" : "data type",
+		   profile__total(profile), out);
 }

@@ -22,5 +22,7 @@ struct sample_counts profile__total(const struct profile *profile);
 
 /* The "# ..." line that closes text output, if any of these samples is guessed. */
 void guesses__print_line(struct sample_counts counts, FILE *out);
+/* The same for all samples of a profile. */
+void profile__print_guesses(const struct profile *profile, FILE *out);
 
 #endif

@@ -85,7 +85,7 @@ expect_match '^    through a pointer that is loaded at 0x[0-9a-f]+ in of_log'
 mv perf.data before.data
 generate "$first,count=10,callers=$(after of_prices)" "$first,count=90,callers=$(after of_taxes)"
 run "$PERF" diff -s owner before.data perf.data
-expect_match '30\.00% +\+60\.00% +shop\.taxes'
+expect_match '30\.00% .* \+60\.00% .* shop\.taxes'
 
 echo "the TUI opens on owners, and leads to what is behind them"
 start "'$PERF' annotate --data-type"

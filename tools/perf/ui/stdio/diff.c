@@ -276,7 +276,7 @@ void diff_view__print(const struct diff_view *diff, const struct diff_style *sty
 			print_row(&printer, table->root.rows[i]);
 	}
 	if (!style->table.quiet)
-		guesses__print_line(profile__total(diff->view.profile), out);
+		profile__print_guesses(diff->view.profile, out);
 	vec__deinit(&printer.columns);
 	textbuf__deinit(&printer.cell);
 	table_line__deinit(&printer.line);

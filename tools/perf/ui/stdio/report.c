@@ -374,7 +374,7 @@ void report_view__print(const struct report_view *view, const struct report_styl
 	vec__for_each(table, &view->tables)
 		print_table(view, table, style, out);
 	if (!style->table.quiet)
-		guesses__print_line(profile__total(view->profile), out);
+		profile__print_guesses(view->profile, out);
 	if (!style->table.quiet)
 		fprintf(out, "#\n# (Tip: %s)\n#\n",
 			view->format->details & PROFILE_TYPES ?
@@ -389,6 +389,6 @@ void report_view__print_live(const struct report_view *view, const struct report
 	vec__for_each(table, &view->tables)
 		print_table(view, table, style, out);
 	if (!style->table.quiet)
-		guesses__print_line(profile__total(view->profile), out);
+		profile__print_guesses(view->profile, out);
 	fflush(out);
 }

@@ -137,9 +137,9 @@ static struct finding in_holder(struct trace *trace, struct trace_frame *frame,
 	return counted(found, target);
 }
 
-/* Go on in each caller. `argument` is NO_ARGUMENT for an address in the caller's frame. */
+/* Go on in each caller. The pointer comes in `reg`, or with REG_NONE is to the caller's frame. */
 static struct finding follow_callers(struct trace *trace, struct trace_frame *frame,
-				     const struct target *target, u8 argument)
+				     const struct target *target, u8 reg)
 {
 	struct finding found = { .kind = FOUND_NOTHING_NEW };
 
@@ -153,15 +153,12 @@ static struct finding follow_callers(struct trace *trace, struct trace_frame *fr
 		struct call_place call = frame->callers[i];
 		const struct inference *infer = call.frame->function->infer;
 		const struct arch *arch = infer->flow.code.arch;
-		struct term passed = pointer__passed(infer, call.insn, argument);
+		struct term passed = pointer__in_cell(
+			infer, reg == REG_NONE ? arch->stack_pointer : reg, call.insn);
 		struct finding each;
 
-		if (argument == NO_ARGUMENT)
-			passed = term__plus(pointer__in_cell(infer, arch->stack_pointer, call.insn),
-					    infer->flow.code.insns.items[call.insn].class ==
-							    INSN_CALL ?
-						    -(u64)arch->cfa_offset :
-						    0);
+		if (reg == REG_NONE && infer->flow.code.insns.items[call.insn].class == INSN_CALL)
+			passed = term__plus(passed, -(u64)arch->cfa_offset);
 		each = noted(trace, call.frame, call.insn, "passed",
 			     follow_bytes(trace, call.frame, moved(target, passed, call.insn)));
 		/* Unlike paths within a function, two callers have no reason to agree. */
@@ -333,7 +330,7 @@ static struct finding follow_contents(struct trace *trace, struct trace_frame *f
 		return guessed(found, owner_habit__heuristic(HABIT_LAST_STORE));
 	if (target->address.value == VALUE_FRAME &&
 	    target->address.offset >= flow->code.arch->cfa_offset)
-		return follow_callers(trace, frame, target, NO_ARGUMENT);
+		return follow_callers(trace, frame, target, REG_NONE);
 	return lost(OWNER_LIBRARY_STACK);
 }
 
@@ -563,10 +560,8 @@ static struct finding follow_source(struct trace *trace, struct trace_frame *fra
 			if (found.kind > FOUND_LIBRARY)
 				return guessed(found, owner_habit__heuristic(HABIT_LAST_STORE));
 		}
-		return pointer__argument_number(infer, id) == NO_ARGUMENT ?
-			       lost(OWNER_COMPUTED) :
-			       follow_callers(trace, frame, target,
-					      pointer__argument_number(infer, id));
+		/* By register, not by argument: a Go closure's context is in one of its own. */
+		return follow_callers(trace, frame, target, value->number);
 	case VALUE_SUM:
 		start.address.value = pointer__in_sum(infer, id, target->at);
 		return follow_pointer(trace, frame, &start);

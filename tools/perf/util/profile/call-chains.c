@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/call-chains.h"
 
-#include "util/profile/query.h"
-#include "util/recording/sample.h"
+#include "util/profile/places.h"
 
 /* A chain that ends at once is still a chain: it says that more of the stack is needed. */
 static const struct call_frame no_frames;
@@ -23,6 +22,8 @@ static const struct call_frame *add_frame(struct call_chains *chains, struct pla
 	if (frame)
 		return frame;
 	location = place__locate(place);
+	if (chains->profile && location.object)
+		location.object = profile__shared_object(chains->profile, place.dso, location);
 	frame = arena__new(chains->arena, struct call_frame);
 	*frame = (struct call_frame){ location.object, location.address, caller };
 	u64map__set_pointer(&chains->frames, key, frame);

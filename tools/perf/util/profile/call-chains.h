@@ -7,11 +7,13 @@
 #include "lib/hash.h"
 #include "util/owner/owner.h"
 
+struct profile;
 struct sample;
 
 /* Set `arena`, which owns the frames, and zero the rest. One serves one recording. */
 struct call_chains {
 	struct arena *arena;
+	struct profile *profile; /* optional: one that merges several recordings */
 	struct u64map frames;
 };
 

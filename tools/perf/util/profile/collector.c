@@ -430,7 +430,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 		.recording = *vec__last(&profile->recordings),
 		.has_filters = typed->comms || typed->pids || typed->tids || typed->cpus ||
 			       typed->time || typed->loads_only || typed->stores_only,
-		.chains = { .arena = &profile->arena },
+		.chains = { &profile->arena, .profile = request->nr_inputs > 1 ? profile : NULL },
 		.places = { .profile = profile, .request = request, .filter = &collector.filter },
 	};
 	struct read_options options = {

@@ -68,20 +68,25 @@ static const char *intern(struct place_table *table, const char *name)
 	return strpool__intern_lasting(&table->profile->names, name);
 }
 
-/* A fleet's recordings name the same files, whose debug info must then be read only once. */
+struct object *profile__shared_object(struct profile *profile, const struct dso *dso,
+				      struct location location)
+{
+	const struct build_id *id = dso__build_id(dso);
+	u64 key = hash__add_bytes(hash__add_string(0, dso->long_name), id->bytes, id->size);
+
+	if (!id->size || object__region(location.object, location.address) == REGION_NONE)
+		return location.object;
+	if (!u64map__get(&profile->objects, key))
+		u64map__set_pointer(&profile->objects, key, location.object);
+	return u64map__get_pointer(&profile->objects, key);
+}
+
 static struct location in_shared_object(struct profile *profile, const struct wanted_place *wanted,
 					struct location location)
 {
-	const struct build_id *id = dso__build_id(wanted->key.dso);
-	u64 key = hash__add_bytes(hash__add_string(0, wanted->key.dso->long_name), id->bytes,
-				  id->size);
-	struct object *first = u64map__get_pointer(&profile->objects, key);
+	struct object *first = profile__shared_object(profile, wanted->key.dso, location);
 
-	if (!id->size || object__region(location.object, location.address) == REGION_NONE)
-		return location;
-	if (!first)
-		u64map__set_pointer(&profile->objects, key, location.object);
-	if (!first || first == location.object)
+	if (first == location.object)
 		return location;
 	return (struct location){ first, location.address,
 				  wanted->is_data ?

@@ -46,4 +46,11 @@ const struct profile_place *place_table__data(struct place_table *table, struct 
 const struct profile_frame *place_table__chain(struct place_table *table,
 					       const struct sample *sample);
 
+/*
+ * A fleet's recordings name the same files, whose debug info must then be read only once. This
+ * gives the first recording's object for a location in `dso`, which must have an object.
+ */
+struct object *profile__shared_object(struct profile *profile, const struct dso *dso,
+				      struct location location);
+
 #endif

@@ -68,6 +68,16 @@ struct type_query profile_entry__query(const struct profile_entry *entry)
 	};
 }
 
+const struct heuristic *profile_entry__guess(const struct profile *profile,
+					     const struct profile_entry *entry)
+{
+	const struct typed_access *access = entry->access;
+
+	return access->guess					?:
+		       profile->details & PROFILE_OWNER_GUESSES ? access->owner->guess :
+								  NULL;
+}
+
 /* The distinct questions of a profile: entries that differ only in thread, say, ask the same. */
 struct questions {
 	VEC(struct type_query) queries;
@@ -120,7 +130,7 @@ static void find_types(struct profile *profile)
 			     answers);
 	vec__for_each(entry, &profile->entries) {
 		entry->access = &answers[ids[entry - profile->entries.items]];
-		if (entry->access->guess) {
+		if (profile_entry__guess(profile, entry)) {
 			entry->counts.guessed = entry->counts.samples;
 			entry->counts.guessed_period = entry->counts.period;
 		}

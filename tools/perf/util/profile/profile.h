@@ -36,6 +36,8 @@ enum profile_detail {
 	PROFILE_HIDDEN_CALLEES = 1 << 9,
 	PROFILE_PHYSICAL_ADDRESS = 1 << 14,
 	PROFILE_PAGE_SIZE = 1 << 15,
+	PROFILE_OWNER_GUESSES =
+		1 << 20,	       /* with PROFILE_OWNERS: a guessed owner counts as guessed */
 	PROFILE_OWNERS = 1 << 12,      /* with PROFILE_TYPES: each `access` has its `owner` */
 	PROFILE_OWNER_PATHS = 1 << 13, /* with both: each owner has its whole `path` */
 	PROFILE_TIME_SLICE = 1 << 16,
@@ -183,6 +185,10 @@ void profile__destroy(struct profile *profile);
 
 /* The question that gives an entry's `access`. */
 struct type_query profile_entry__query(const struct profile_entry *entry);
+
+/* What an entry's `guessed` counts rest on; NULL if they are 0. It needs PROFILE_TYPES. */
+const struct heuristic *profile_entry__guess(const struct profile *profile,
+					     const struct profile_entry *entry);
 
 /* What a thread of the entry's recording was called at its last sample, so after any exec. */
 const char *profile__last_comm(const struct profile *profile, const struct profile_entry *entry,

@@ -307,12 +307,16 @@ static struct key_value path_value(const struct key_source *source)
 static struct key_value evidence_value(const struct key_source *source)
 {
 	const struct typed_access *access = source->entry->access;
+	const struct heuristic *guess = profile_entry__guess(source->profile, source->entry);
 
-	if (access->failure)
+	if (source->profile->details & PROFILE_OWNER_GUESSES && access->owner->failure)
+		return (struct key_value){ .name = "unknown",
+					   .field = access->owner->failure->name };
+	if (access->failure && !guess)
 		return (struct key_value){ .name = "unknown",
 					   .field = failure__text(access->failure)->name };
-	if (access->guess)
-		return (struct key_value){ .name = "guess", .field = access->guess->name };
+	if (guess)
+		return (struct key_value){ .name = "guess", .field = guess->name };
 	return (struct key_value){ .name = "fact",
 				   .field = evidence__text(access->evidence)->name };
 }
@@ -486,6 +490,7 @@ static void format_page_size(const struct key_source *source __maybe_unused,
 	page_size__describe(value->number, text);
 }
 
+#define OWNER_DETAILS (PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_GUESSES)
 #define TEXT_KEY (KEY_FITS_TEXT | KEY_ALWAYS_PADS)
 #define TYPE_ORDER (KEY_NAME_DESCENDS | KEY_NUMBER_DESCENDS)
 #define WEIGHT_KEY(key, title, value_of, format_with)                                              \
@@ -521,8 +526,7 @@ static const struct sort_key keys[] = {
 	  format_typecln, 0, NULL },
 	{ "evidence", "Evidence", PROFILE_TYPES, TEXT_KEY, evidence_value, format_evidence, 0,
 	  NULL },
-	{ "owner", "Owner", PROFILE_TYPES | PROFILE_OWNERS, TEXT_KEY, owner_value, format_owner, 0,
-	  NULL },
+	{ "owner", "Owner", OWNER_DETAILS, TEXT_KEY, owner_value, format_owner, 0, NULL },
 	{ "tgid", "   Tgid:Command", PROFILE_THREAD | PROFILE_COMM, TEXT_KEY, pid_value,
 	  format_thread, 0, NULL },
 	WEIGHT_KEY("local_weight", "Local Weight", weight_value, format_local),
@@ -551,8 +555,8 @@ static const struct sort_key keys[] = {
 	{ "parent", "Parent symbol", PROFILE_PARENT | PROFILE_CALL_CHAIN, TEXT_KEY, parent_value,
 	  format_name, 0, NULL },
 	{ "time", "Time", PROFILE_TIME_SLICE, KEY_FITS_TEXT, time_value, format_time, 12, NULL },
-	{ "path", "Path", PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_PATHS, TEXT_KEY,
-	  path_value, format_name, 0, NULL },
+	{ "path", "Path", OWNER_DETAILS | PROFILE_OWNER_PATHS, TEXT_KEY, path_value, format_name, 0,
+	  NULL },
 };
 
 const struct sort_key *sort_key__at(size_t index)
