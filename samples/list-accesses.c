@@ -27,9 +27,10 @@ static int list_accesses(struct perf_dt_engine *engine, const char *path, const 
 	}
 	for (size_t i = 0; (access = perf_dt_engine__function_access(engine, object, start, i));
 	     i++)
-		printf("%8" PRIx64 "  %-5s  %s\n", perf_dt_access__address(access),
+		printf("%8" PRIx64 "  %-5s  %s%s\n", perf_dt_access__address(access),
 		       perf_dt_access__writes(access) ? "store" : "load",
-		       perf_dt_access__text(access));
+		       perf_dt_access__text(access),
+		       perf_dt_access__guess(access) ? " (guess)" : "");
 	return EXIT_SUCCESS;
 }
 

@@ -49,6 +49,11 @@ bool perf_dt_access__writes(const struct perf_dt_access *access)
 	return access->inner.mem_flags & MEM_WRITE;
 }
 
+const char *perf_dt_access__guess(const struct perf_dt_access *access)
+{
+	return access->inner.guess ? access->inner.guess->name : NULL;
+}
+
 const char *perf_dt_access__failure(const struct perf_dt_access *access)
 {
 	return access->inner.failure ? failure__text(access->inner.failure)->name : NULL;

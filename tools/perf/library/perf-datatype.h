@@ -169,6 +169,8 @@ uint64_t perf_dt_access__address(const struct perf_dt_access *access);
 bool perf_dt_access__reads(const struct perf_dt_access *access);
 /* Whether the instruction writes the memory. It may also read it. */
 bool perf_dt_access__writes(const struct perf_dt_access *access);
+/* If the answer is a guess, the name of the heuristic that it rests on; NULL for a fact. */
+const char *perf_dt_access__guess(const struct perf_dt_access *access);
 /* If the type is "(unknown)", a stable name for the reason, such as "no_debug_info"; else NULL. */
 const char *perf_dt_access__failure(const struct perf_dt_access *access);
 /* If the type is "(unknown)", the cause and the remedy, for a person; else NULL. */

@@ -32,7 +32,10 @@ case $(nm -D root/usr/lib/libperf-datatype.so) in
 esac
 cc -Wall -Wextra -Werror -o list-accesses "$ROOT/samples/list-accesses.c" "${flags[@]}"
 run env LD_LIBRARY_PATH=root/usr/lib ./list-accesses $workload add_up
-expect_match 'load +struct order \+0x40 \(quantity\)'
+expect_match 'load +struct order \+0x40 \(quantity\)$'
+cc -O2 -g -o guesses "$TESTS/fixtures/annotate/guesses.c"
+run env LD_LIBRARY_PATH=root/usr/lib ./list-accesses guesses size_of
+expect_match 'load +struct file \+0x100 \(size\) \(guess\)$'
 run_fails env LD_LIBRARY_PATH=root/usr/lib ./list-accesses absent add_up
 expect_match absent err
 
