@@ -18,7 +18,7 @@ Targets:
   uninstall       remove what install put there
   library, man    build only those
   deb             build Debian packages into build/deb                  (*)
-  series          write the patches for Linux 6.1 into build/series     (*)
+  series          write the patches for Linux's perf into build/series  (*)
   check-series    apply, build and test them                            (*)
   deps            install what the build needs                          (*)
   clean           remove what was built
@@ -34,6 +34,8 @@ Switches:
   NO_LIBIPT=1        leave out Intel PT decoding
   NO_OPENCSD=1       leave out Arm CoreSight decoding
   BUILD_NONDISTRO=1  add instruction text from libopcodes; the result cannot be distributed
+  LINUX=6.12         series and check-series for Linux 6.12, in build/series-6.12; the default is 6.1
+  LINUX=newest       the same for the newest perf that Debian has: only the timer correction
   prefix=DIR DESTDIR=DIR
 endef
 
@@ -43,6 +45,8 @@ JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 IN_PERF = $(MAKE) $(JOBS) -C tools/perf $(if $(O),O=$(abspath $(O)))
 OUTPUT := $(or $(O),build)
 PERF := $(if $(O),$(O),$(if $(SANITIZE),build/$(SANITIZE),tools/perf))/perf
+LINUX ?= 6.1
+SERIES := $(OUTPUT)/series$(if $(filter-out 6.1,$(LINUX)),-$(LINUX))
 CORPUS := $(or $(PERF_CORPUS),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/perf-corpus)
 
 BUILD_TARGETS := all tests library man install uninstall clean
@@ -98,8 +102,8 @@ deb:
 	@scripts/make-deb $(OUTPUT)/deb
 
 series:
-	@scripts/install-packages build series
-	@scripts/make-series $(OUTPUT)/series
+	@scripts/install-packages build series series-$(LINUX)
+	@scripts/make-series $(LINUX) $(SERIES)
 
 check-series: series all
-	@scripts/check-series $(OUTPUT)/series $(PERF)
+	@scripts/check-series $(LINUX) $(SERIES) $(PERF)
