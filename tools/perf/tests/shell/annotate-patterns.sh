@@ -84,3 +84,23 @@ expect_match '^Note: Its footprint is about 32 MiB'
 addresses both_ends 'heap + 256 * pick(50) + 224'
 annotate --advise
 expect_match '^No change worth making: all of it .* fits in the L1 cache'
+
+python3 - <<'END'
+import random
+
+from perfdata import Binary, Recording
+
+recording, pick = Recording(), random.Random(1).randrange
+event = recording.add_event("cycles:pp")
+image = recording.map(Binary("program"))
+for function, start, size in ("key_at", 1 << 40, 16 << 20), ("size_at", 1 << 41, 4 << 10):
+    for _ in range(1000):
+        recording.sample(event, image.instructions(function)[1], addr=start + 8 * pick(size // 8))
+recording.write("perf.data")
+END
+annotate --json
+expect_equal '4 16' "$(query "*(round(each['footprint'] / (1 << 10 if 'sizes' in each['name'] else 1 << 20))
+	for each in sorted(doc['owners'], key=lambda each: each['footprint']))")"
+annotate --layout
+expect_match '^ +footprint: about 16 MiB'
+expect_match '^ +footprint: about 4.0 KiB'

@@ -239,23 +239,18 @@ static json_t *json_bytes(double estimate)
 	return json__u64((u64)MIN(estimate, 0x1p62));
 }
 
-static void add_footprint(json_t *object, const struct type_view *view,
-			  const struct viewed_type *viewed)
+static void add_footprint(json_t *object, const struct footprint *footprint)
 {
-	struct footprint footprint;
-	json_t *memory;
+	json_t *memory = json_object();
 
-	if (!footprint__estimate(&footprint, view, viewed))
-		return;
-	memory = json_object();
 	for (enum memory_kind kind = 0; kind < NR_MEMORY_KINDS; kind++)
 		json_object_set_new(memory, memory_kind__name(kind),
-				    json__decimal(footprint.percent_in[kind]));
-	json_object_set_new(object, "footprint", json_bytes(footprint.bytes.value));
-	json_object_set_new(object, "footprint_low", json_bytes(footprint.bytes.low));
-	json_object_set_new(object, "footprint_high", json_bytes(footprint.bytes.high));
+				    json__decimal(footprint->percent_in[kind]));
+	json_object_set_new(object, "footprint", json_bytes(footprint->bytes.value));
+	json_object_set_new(object, "footprint_low", json_bytes(footprint->bytes.low));
+	json_object_set_new(object, "footprint_high", json_bytes(footprint->bytes.high));
 	json_object_set_new(object, "percent_addressed",
-			    json__decimal(footprint.percent_addressed));
+			    json__decimal(footprint->percent_addressed));
 	json_object_set_new(object, "memory", memory);
 }
 
@@ -271,9 +266,11 @@ static json_t *json_data_type(struct type_view *view, const struct owner_view *o
 				   json__u64(type->size), "is_truncated", type->is_truncated,
 				   "percent", json__decimal(type_view__share(view, viewed)),
 				   "counts", json_tally(view, &viewed->members[0].tally));
+	struct footprint footprint;
 
 	add_layout(object, view, viewed);
-	add_footprint(object, view, viewed);
+	if (footprint__estimate(&footprint, view, viewed))
+		add_footprint(object, &footprint);
 	add_hot_code(object, view, viewed, 0);
 	json_object_set_new(object, "members", json_members(view, owners, viewed, 0));
 	if (advised)
@@ -284,6 +281,7 @@ static json_t *json_data_type(struct type_view *view, const struct owner_view *o
 static json_t *json_owner(const struct owner_view *view, const struct viewed_owner *owner)
 {
 	json_t *object = json__owner(owner->owner), *types = json_array();
+	struct footprint footprint;
 
 	vec__for_each(part, &owner->types)
 		json_array_append_new(types,
@@ -295,6 +293,8 @@ static json_t *json_owner(const struct owner_view *view, const struct viewed_own
 	json_object_set_new(object, "counts", json_tally(view->types, &owner->tally));
 	json_object_set_new(object, "behind", json_tally(view->types, &owner->behind));
 	json_object_set_new(object, "guessed", json__u64(owner->guessed));
+	if (footprint__of_owner(&footprint, view->types, owner))
+		add_footprint(object, &footprint);
 	json_object_set_new(object, "types", types);
 	return object;
 }

@@ -63,6 +63,7 @@ static void print_behind(const struct type_printer *printer, const struct viewed
 	const struct viewed_owner *owner =
 		owner_view__behind(printer->owners, viewed->type, row->member);
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+	struct footprint footprint;
 
 	if (!owner)
 		return;
@@ -71,6 +72,12 @@ static void print_behind(const struct type_printer *printer, const struct viewed
 	fprintf(printer->out, "behind it: %" PRIu64 " samples, %.2f%% of the profile, in %s\n",
 		type_view__sum(printer->view, &owner->behind).all.samples,
 		owner_view__share(printer->owners, &owner->behind), textbuf__text(&text));
+	if (!footprint__of_owner(&footprint, printer->view, owner))
+		return;
+	textbuf__truncate(&text, 0);
+	footprint__describe(&footprint, printer->view->profile, &text);
+	type_printer__skip_to_field(printer, row->depth + 1);
+	fprintf(printer->out, "footprint: %s\n", textbuf__text(&text));
 }
 
 /* In decimal. What does not fill whole bytes is BYTE:BIT. */

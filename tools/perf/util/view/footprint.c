@@ -10,6 +10,15 @@
 
 typedef VEC(struct sighting) sighting_list;
 
+/* The samples of a type or of an owner. */
+struct subject {
+	const struct type_view *view;
+	const struct profile_entry *const *entries;
+	size_t nr_entries;
+	const struct owned_type *types; /* all that they touch */
+	size_t nr_types;
+};
+
 /*
  * One miss in an instance of several lines takes the samples of the others, so such instances are
  * counted whole. Small types, and long arrays within a type, are counted by the line.
@@ -66,27 +75,39 @@ static void add_sightings(const struct profile *profile, const struct profile_en
 	}
 }
 
-static struct estimate estimate_input(const struct type_view *view,
-				      const struct viewed_type *viewed, u32 input)
+/* Add so many bytes for each unit that the list is a sample of, and free the list. */
+static void add_population(struct estimate *bytes, sighting_list *list, u64 unit, double size)
 {
-	double line_size = view->profile->line_size, instance_size;
-	sighting_list lines = { 0 }, instances = { 0 };
-	struct estimate by_line, whole;
+	struct estimate units = population__estimate(list->items, list->len, unit);
 
-	vec__for_each(site, &viewed->sites) {
-		vec__for_each(entry, &site->entries) {
-			if ((*entry)->addresses && (*entry)->input == input)
-				add_sightings(view->profile, *entry, &lines, &instances);
+	bytes->low += units.low * size;
+	bytes->value += units.value * size;
+	bytes->high += units.high * size;
+	vec__deinit(list);
+}
+
+static struct estimate estimate_input(const struct subject *subject, u32 input)
+{
+	const struct profile *profile = subject->view->profile;
+	sighting_list lines = { 0 }, instances = { 0 };
+	struct estimate bytes = { 0 };
+
+	for (size_t type = 0; type < subject->nr_types; type++) {
+		const struct viewed_type *viewed = subject->types[type].viewed;
+
+		for (size_t index = 0; index < subject->nr_entries; index++) {
+			const struct profile_entry *entry = subject->entries[index];
+
+			if (entry->addresses && entry->input == input &&
+			    entry->access->type == viewed->type)
+				add_sightings(profile, entry, &lines, &instances);
 		}
+		if (instances.len)
+			add_population(&bytes, &instances, viewed->type->size,
+				       bytes_per_instance(subject->view, viewed));
 	}
-	by_line = population__estimate(lines.items, lines.len, view->profile->line_size);
-	whole = population__estimate(instances.items, instances.len, MAX(viewed->type->size, 1));
-	instance_size = instances.len ? bytes_per_instance(view, viewed) : 0;
-	vec__deinit(&lines);
-	vec__deinit(&instances);
-	return (struct estimate){ by_line.low * line_size + whole.low * instance_size,
-				  by_line.value * line_size + whole.value * instance_size,
-				  by_line.high * line_size + whole.high * instance_size };
+	add_population(&bytes, &lines, profile->line_size, profile->line_size);
+	return bytes;
 }
 
 /* Adds the entry's samples to `in`, by the kind of memory that they touched. */
@@ -103,33 +124,58 @@ static void add_kinds(const struct profile *profile, const struct profile_entry 
 	}
 }
 
-bool footprint__estimate(struct footprint *footprint, const struct type_view *view,
-			 const struct viewed_type *viewed)
+static bool estimate(struct footprint *footprint, const struct subject *subject)
 {
-	u64 nr_addressed = 0;
+	const struct profile *profile = subject->view->profile;
+	u64 nr_addressed = 0, nr_samples = 0;
 
 	*footprint = (struct footprint){ 0 };
-	vec__for_each(site, &viewed->sites) {
-		vec__for_each(entry, &site->entries) {
-			if (!(*entry)->addresses)
-				continue;
-			nr_addressed += (*entry)->addresses->nr_seen;
-			add_kinds(view->profile, *entry, footprint->percent_in);
-		}
+	for (size_t index = 0; index < subject->nr_entries; index++) {
+		const struct profile_entry *entry = subject->entries[index];
+
+		nr_samples += entry->counts.samples;
+		if (!entry->addresses)
+			continue;
+		nr_addressed += entry->addresses->nr_seen;
+		add_kinds(profile, entry, footprint->percent_in);
 	}
-	footprint->percent_addressed = percent_of(
-		nr_addressed, type_view__sum(view, &viewed->members[0].tally).all.samples);
+	footprint->percent_addressed = percent_of(nr_addressed, nr_samples);
 	if (nr_addressed < FEWEST_ADDRESSES)
 		return false;
 	for (int kind = 0; kind < NR_MEMORY_KINDS; kind++)
 		footprint->percent_in[kind] *= 100 / (double)nr_addressed;
-	for (u32 input = 0; input < view->profile->inputs.len; input++) {
-		struct estimate bytes = estimate_input(view, viewed, input);
+	for (u32 input = 0; input < profile->inputs.len; input++) {
+		struct estimate bytes = estimate_input(subject, input);
 
 		if (bytes.value > footprint->bytes.value)
 			footprint->bytes = bytes;
 	}
 	return true;
+}
+
+bool footprint__estimate(struct footprint *footprint, const struct type_view *view,
+			 const struct viewed_type *viewed)
+{
+	VEC(const struct profile_entry *) entries = { 0 };
+	bool is_known;
+
+	vec__for_each(site, &viewed->sites) {
+		vec__for_each(entry, &site->entries)
+			vec__push(&entries, *entry);
+	}
+	is_known = estimate(footprint,
+			    &(struct subject){ view, entries.items, entries.len,
+					       &(struct owned_type){ .viewed = viewed }, 1 });
+	vec__deinit(&entries);
+	return is_known;
+}
+
+bool footprint__of_owner(struct footprint *footprint, const struct type_view *view,
+			 const struct viewed_owner *owner)
+{
+	return estimate(footprint,
+			&(struct subject){ view, owner->entries.items, owner->entries.len,
+					   owner->types.items, owner->types.len });
 }
 
 static const struct {
