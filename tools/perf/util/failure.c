@@ -38,7 +38,7 @@ static const struct failure_text failures[NR_FAILURES] = {
 			       "build with -g (Cargo: debug = true); for Rust's standard library, with -Zbuild-std" },
 	[FAILURE_ONLY_BTF] = { "only_btf",
 			       "no prototype leads to the pointer, and BTF has no local variables and few globals",
-			       "DWARF has them: install the debug package, or build with -g" },
+			       "but for assembly, DWARF has them: install the debug package, or build with -g" },
 	[FAILURE_NO_FUNCTION] = { "no_function",
 				  "neither a symbol nor the debug info has a function at the address",
 				  "use the unstripped binary" },

@@ -87,6 +87,17 @@ clang -g -O2 -o p p.c
 keep_only_btf p
 expect_unknown pick BTF
 
+echo "two locks of one struct are no array of locks"
+{
+	echo 'struct lock { long word; }; void take(struct lock *lock) { lock->word = 1; }'
+	for i in {1..20}; do echo "struct holder$i { long pad[$i]; struct lock lock; } holder$i;"; done
+	echo 'long both(void *p) { take(p); take((struct lock *)p + 2); return ((long *)p)[40]; }'
+	echo 'int main(void) { return 0; }'
+} >p.c
+gcc -g -O1 -fno-inline -o p p.c
+keep_only_btf p
+expect_unknown both BTF
+
 echo "GCC's own BTF, which has the globals"
 gcc -gbtf -O2 -shared -fPIC -fvisibility=protected -o p "$SHOP/stock.c"
 expect_touches by_global 'struct shelf +0x8 (count)'

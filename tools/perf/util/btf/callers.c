@@ -28,7 +28,9 @@ static const struct direct_call *calls_in(struct call_index *index, const struct
 		size = bytes ? MIN(size, MIN(function->size, MAX_CALLER_DISTANCE)) : 0;
 		for (size_t at = 0; at < size; at += insn.length) {
 			arch->decode(arch, bytes + at, size - at, function->address + at, &insn);
-			if (insn.class == INSN_CALL && insn.target)
+			/* A jump out of the function is a tail call. */
+			if (insn.target && (insn.class == INSN_CALL ||
+					    insn.target - function->address >= function->size))
 				vec__push(&index->calls,
 					  (struct direct_call){ insn.target,
 								insn.address + insn.length });

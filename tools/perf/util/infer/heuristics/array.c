@@ -83,6 +83,21 @@ static bool is_before_end(const struct guess_site *site)
 	return false;
 }
 
+/* More structs than this hold only a building block, such as a lock or a list's link. */
+#define MANY_HOLDERS 16
+
+/* What lies near such a block is the rest of its holder, even if that has two of them. */
+static bool is_widely_held(const struct guess_site *site)
+{
+	struct embeddings holders = { 0 };
+	size_t count;
+
+	debug_reader__embeddings(site->infer->reader, site->anchor->type, &holders);
+	count = holders.len;
+	vec__deinit(&holders);
+	return count > MANY_HOLDERS;
+}
+
 bool guess_array_element(const struct guess_site *site, struct claim *guess)
 {
 	const struct claim *anchor = site->anchor;
@@ -92,7 +107,7 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 	    (!anchor->stride && (u64)anchor->offset < (u64)type__size(anchor->type)))
 		return false;
 	/* An index in bytes may land anywhere, such as in the control bytes of a hash table. */
-	if (anchor->stride == 1)
+	if (anchor->stride == 1 || (!anchor->stride && is_widely_held(site)))
 		return false;
 	*guess = *anchor;
 	guess->name = NULL;
