@@ -24,8 +24,11 @@ static bool read_line(struct line_reader *reader)
 		if (reader->line.len < MAX_LINE_SIZE)
 			vec__push(&reader->line, (char)byte);
 	}
-	if (byte == '\r' && (byte = getc_unlocked(reader->file)) != '\n')
-		ungetc(byte, reader->file);
+	if (byte == '\r') {
+		byte = getc_unlocked(reader->file);
+		if (byte != '\n')
+			ungetc(byte, reader->file);
+	}
 	if (byte == EOF && ferror(reader->file))
 		reader->read_errno = errno;
 	vec__push(&reader->line, '\0');

@@ -12,11 +12,7 @@ static const struct {
 	const struct heuristic *about;
 	bool (*guess)(const struct guess_site *site, struct claim *guess);
 } heuristics[] = {
-#define ABOUT(...)                                                                                 \
-	&(const struct heuristic)                                                                  \
-	{                                                                                          \
-		__VA_ARGS__                                                                        \
-	}
+#define ABOUT(...) (&(const struct heuristic){ __VA_ARGS__ })
 	{ ABOUT("shared_slot",
 		"a place on the stack belongs to the object that is seen there nearest",
 		"use(Slice{ text, 3 }); Point point;"),
