@@ -124,6 +124,8 @@
 #define MAX_CLOBBER_BYTES 4096
 /* Stack slots whose contents are followed. A load from a further one is a new value. */
 #define MAX_SLOTS 160
+/* How far an object on the stack is taken to reach. Words past that keep their values in a call. */
+#define MAX_ESCAPED_BYTES 128
 /* Passes to a fixpoint. The last takes every register and slot to vary in every loop. */
 #define MAX_PASSES 12
 /* Multiplications and extensions that an index is followed through. A deeper one is opaque. */

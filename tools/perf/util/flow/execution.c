@@ -356,7 +356,6 @@ void execution__run(struct execution *execution)
 	memset(execution->blocks.items, 0, cfg->nr_blocks * sizeof(struct block_state));
 	vec__reserve(&execution->steps, execution->code->insns.len);
 	execution->nr_slots = 0;
-	execution->lowest_escape = INT64_MAX;
 	do
 		make_pass(execution);
 	while (cfg->has_back_edges && ++passes <= MAX_PASSES &&

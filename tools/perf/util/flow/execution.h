@@ -84,7 +84,6 @@ struct execution {
 	VEC(struct use) uses;
 	struct term slots[MAX_SLOTS]; /* their addresses */
 	bool slot_escapes[MAX_SLOTS], slot_holds_canary[MAX_SLOTS];
-	s64 lowest_escape; /* of the frame's addresses that were given away so far */
 	u32 nr_slots;
 	struct term cells[MAX_CELLS];
 	/* What orphan blocks are taken to find in the stack and frame pointers. */

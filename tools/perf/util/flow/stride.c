@@ -90,6 +90,9 @@ static struct congruence of_arithmetic(const struct values *values, const struct
 			MAX(divisor & -divisor, value->number & -(u64)value->number), 0
 		};
 	case VALUE_EXTENDED:
+		/* A byte that is cut from a counter does not start where the counter does. */
+		if (value->size < sizeof(u32) && magnitude(a.residue) >= BIT(value->size * 8))
+			return (struct congruence){ divisor_of(a) & -divisor_of(a), 0 };
 		return a;
 	default:
 		return anything;

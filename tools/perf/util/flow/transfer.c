@@ -110,15 +110,23 @@ static void forget_overwritten_slots(struct execution *execution, struct term ad
 	}
 }
 
-/* Once a slot's address is given away, any call may change it. */
+/*
+ * Once a slot's address is given away, any call may change it. After `struct path path = { 0 };
+ * lookup(&path)` the second member is not null any more either, and an empty container no longer
+ * points to itself. Any other pointer in the object is kept, as its type stays the same.
+ */
 static void note_escape(struct execution *execution, struct term term)
 {
-	u32 cell = is_on_stack(execution, term) ? execution__find_slot(execution, term) : NO_INDEX;
+	for (u32 slot = 0; is_on_stack(execution, term) && slot < execution->nr_slots; slot++) {
+		struct term held = execution->cells[FIRST_SLOT + slot];
+		u64 distance = wrapping_difference(execution->slots[slot].offset, term.offset);
+		bool points_back = held.value == term.value &&
+				   (u64)wrapping_difference(held.offset, term.offset) < distance;
 
-	if (cell != NO_INDEX)
-		execution->slot_escapes[cell - FIRST_SLOT] = true;
-	if (term.value == VALUE_FRAME)
-		execution->lowest_escape = MIN(execution->lowest_escape, term.offset);
+		if (execution->slots[slot].value == term.value && distance < MAX_ESCAPED_BYTES)
+			execution->slot_escapes[slot] |=
+				!distance || held.value == VALUE_ZERO || points_back;
+	}
 }
 
 bool execution__is_canary(const struct execution *execution, struct term address)
@@ -337,22 +345,6 @@ static void note_arguments(struct execution *execution, const struct insn *insn)
 	}
 }
 
-/*
- * After `struct path path = { 0 }; lookup(&path)`, the second member is not null any more, nor does
- * an empty container still point to itself. How far the object reaches is not known here. Any other
- * pointer in it is kept, as its type stays the same.
- */
-static bool may_change_in_call(const struct execution *execution, u32 slot)
-{
-	struct term address = execution->slots[slot], held = execution->cells[FIRST_SLOT + slot];
-	bool points_back = held.value == VALUE_FRAME && held.offset >= execution->lowest_escape &&
-			   held.offset < address.offset;
-
-	return execution->slot_escapes[slot] ||
-	       (address.value == VALUE_FRAME && address.offset >= execution->lowest_escape &&
-		(held.value == VALUE_ZERO || points_back));
-}
-
 static void finish_call(struct execution *execution, const struct insn *insn,
 			const struct call *call)
 {
@@ -379,7 +371,7 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 			write_cell(execution, reg, term__of(VALUE_CLOBBERED, 0));
 	}
 	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
-		if (may_change_in_call(execution, slot))
+		if (execution->slot_escapes[slot])
 			forget_slot(execution, slot);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(abi->results); i++) {

@@ -98,7 +98,8 @@ static bool is_widely_held(const struct guess_site *site)
 	return count > MANY_HOLDERS;
 }
 
-bool guess_array_element(const struct guess_site *site, struct claim *guess)
+/* Whether the accesses fit other elements of an array of the anchor; if so, that is `guess`. */
+static bool fits_array(const struct guess_site *site, struct claim *guess)
 {
 	const struct claim *anchor = site->anchor;
 
@@ -106,8 +107,12 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 	    type__is_open_ended(anchor->type) ||
 	    (!anchor->stride && (u64)anchor->offset < (u64)type__size(anchor->type)))
 		return false;
-	/* An index in bytes may land anywhere, such as in the control bytes of a hash table. */
-	if (anchor->stride == 1 || (!anchor->stride && is_widely_held(site)))
+	/*
+	 * An index in bytes may land anywhere, such as in the control bytes of a hash table. And a
+	 * struct that is carved out of bytes, as a page's slots are, has other things around it.
+	 */
+	if (anchor->stride == 1 || guess_site__is_in_bytes(site) ||
+	    (!anchor->stride && is_widely_held(site)))
 		return false;
 	*guess = *anchor;
 	guess->name = NULL;
@@ -115,13 +120,23 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 	guess->stride = 0;
 	if (anchor->trust == TRUST_LATER)
 		guess->insn = site->access->insn;
-	/* A struct that is carved out of bytes, as a page's slots are, has other things around it.
-	 */
-	if (guess_site__is_in_bytes(site) || guess_site__check(site, guess) != EXACT)
+	return guess_site__check(site, guess) == EXACT;
+}
+
+bool guess_array_element(const struct guess_site *site, struct claim *guess)
+{
+	if (!fits_array(site, guess))
 		return false;
 	/* What other functions do counts only if no struct around this one offers an explanation.
 	 */
-	return code_shows_array(site->infer, anchor->type, false) ||
-	       (!anchor->stride && !guess_site__may_enclose(site, anchor) &&
-		(is_before_end(site) || code_shows_array(site->infer, anchor->type, true)));
+	return code_shows_array(site->infer, guess->type, false) ||
+	       (!site->anchor->stride && !guess_site__may_enclose(site, site->anchor) &&
+		(is_before_end(site) || code_shows_array(site->infer, guess->type, true)));
+}
+
+bool guess_site__may_be_element(const struct guess_site *site)
+{
+	struct claim guess;
+
+	return fits_array(site, &guess) && code_shows_array(site->infer, guess.type, true);
 }

@@ -42,6 +42,8 @@ bool guess_site__may_enclose(const struct guess_site *site, const struct claim *
 
 /* Whether some struct that starts with a `base` fits them exactly. */
 bool guess_site__may_derive(const struct guess_site *site, const struct claim *base);
+/* Whether the accesses fit an array of the anchor, such as the functions around have. */
+bool guess_site__may_be_element(const struct guess_site *site);
 /* Whether the pointer is also known as one to bytes, from which the anchor was carved out. */
 bool guess_site__is_in_bytes(const struct guess_site *site);
 
@@ -54,6 +56,12 @@ struct shortlist {
 
 /* Add a guess. One of a higher rank displaces the others. */
 void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int rank);
+/*
+ * Add the structs that hold `anchor`, or with `only_derived` start with it, and fit the site's
+ * accesses. Gives whether any could be meant, even if it fits too loosely to be added.
+ */
+bool guess_site__search_holders(const struct guess_site *site, const struct claim *anchor,
+				bool only_derived, struct shortlist *shortlist);
 /* Whether they all agree: one of them, put in `guess`, is or is held by each of the others. */
 bool shortlist__take(const struct shortlist *shortlist, struct claim *guess);
 
