@@ -60,9 +60,10 @@ const char *dwarf_reader__declarer(struct debug_reader *base, const struct debug
 	*path = file_of_function(reader, &die);
 	die__go_to_origin(&die);
 	*path = *path ?: file_of_function(reader, &die);
-	/* A lambda, or a constructor that the compiler writes, has no line of its own. */
+	/* GCC gives a lambda no line of its own. */
 	die__go_to_origin(&parent);
-	*path = *path ?: file_of_function(reader, &parent);
+	if (!*path && name && strcmp(name, "operator()") == 0)
+		*path = file_of_function(reader, &parent);
 	return name;
 }
 

@@ -18,6 +18,7 @@ void infer__find_facts(struct inference *infer, struct object *object, struct de
 				    infer->flow.execution.values.len);
 	infer->statements.len = infer->spans.len = infer->derived.len = 0;
 	infer->stack_objects.len = infer->nr_sorted_objects = 0;
+	infer->has_passed_types = false;
 	infer->clock = infer->uses_stated_at = 0;
 	infer->is_past_limit = infer->flow.execution.nr_slots == MAX_SLOTS;
 	u64map__clear(&infer->stack_guesses);

@@ -86,7 +86,8 @@ struct inference {
 	VEC(struct stack_object) stack_objects;
 	size_t nr_sorted_objects;
 	struct u64map stack_guesses; /* instruction and address -> index + 1 in `derived` */
-	bool is_past_limit;	     /* a cap of util/limits.h has cut some work short */
+	bool has_passed_types;
+	bool is_past_limit; /* a cap of util/limits.h has cut some work short */
 
 	/* For heuristics, which read them when they first need them. */
 	struct source_scopes source;

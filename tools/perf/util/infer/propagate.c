@@ -24,6 +24,21 @@ static void want(struct inference *infer, u32 id, u32 *pending, u32 *nr_pending)
 	}
 }
 
+static void want_operands(struct inference *infer, u32 *pending, u32 nr_pending)
+{
+	while (nr_pending) {
+		const struct value *value = infer__value(infer, pending[--nr_pending]);
+
+		if (value->kind == VALUE_LOAD || value->kind == VALUE_SUM ||
+		    (value->kind == VALUE_SCALED && value->number == -1)) {
+			want(infer, value->a.value, pending, &nr_pending);
+			want(infer, value->b.value, pending, &nr_pending);
+		}
+		for_each_input(input, &infer->flow.execution.values, value)
+			want(infer, input->term.value, pending, &nr_pending);
+	}
+}
+
 /* Most values are numbers; only those that lead to an address are worth typing. */
 void infer__mark_wanted(struct inference *infer)
 {
@@ -41,19 +56,36 @@ void infer__mark_wanted(struct inference *infer)
 		if (use->kind == USE_CALL_TARGET || (call && infer->is_other) ||
 		    (call && call->name &&
 		     routine__find(infer->flow.code.arch, call->name, &routine) &&
-		     (use->number == routine.read || use->number == routine.written)))
+		     (use->number == routine.read || use->number == routine.written ||
+		      use->number == routine.compared)))
 			want(infer, use->term.value, pending, &nr_pending);
 	}
-	while (nr_pending) {
-		const struct value *value = infer__value(infer, pending[--nr_pending]);
+	want_operands(infer, pending, nr_pending);
+}
 
-		if (value->kind == VALUE_LOAD || value->kind == VALUE_SUM ||
-		    (value->kind == VALUE_SCALED && value->number == -1)) {
-			want(infer, value->a.value, pending, &nr_pending);
-			want(infer, value->b.value, pending, &nr_pending);
-		}
-		for_each_input(input, &infer->flow.execution.values, value)
-			want(infer, input->term.value, pending, &nr_pending);
+static bool is_to_be_derived(const struct inference *infer, u32 id)
+{
+	const struct value *value = infer__value(infer, id);
+
+	return value->kind >= VALUE_LOAD && value->kind <= VALUE_SUM &&
+	       infer->known[id].is_wanted && !value->is_stack;
+}
+
+void infer__type_passed_values(struct inference *infer)
+{
+	size_t count = infer->flow.execution.values.len;
+	u32 *pending, nr_pending = 0;
+
+	if (infer->has_passed_types)
+		return;
+	infer->has_passed_types = true;
+	pending = arena__array(&infer->flow.arena, u32, count);
+	vec__for_each(use, &infer->flow.execution.uses)
+		want(infer, use->term.value, pending, &nr_pending);
+	want_operands(infer, pending, nr_pending);
+	for (u32 id = NR_FIXED_VALUES; id < count; id++) {
+		if (is_to_be_derived(infer, id) && !infer->known[id].derived_at)
+			infer__derive(infer, id);
 	}
 }
 
@@ -85,10 +117,7 @@ static bool operands_changed(const struct inference *infer, u32 id)
 static void derive_all(struct inference *infer)
 {
 	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len; id++) {
-		const struct value *value = infer__value(infer, id);
-
-		if (value->kind >= VALUE_LOAD && value->kind <= VALUE_SUM &&
-		    infer->known[id].is_wanted && !value->is_stack && operands_changed(infer, id))
+		if (is_to_be_derived(infer, id) && operands_changed(infer, id))
 			infer__derive(infer, id);
 	}
 }

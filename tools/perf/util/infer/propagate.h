@@ -13,6 +13,8 @@ struct inference *infer__analyse_other(struct inference *infer, u64 address);
 
 /* First, mark the values that lead to an address. No others are given types. */
 void infer__mark_wanted(struct inference *infer);
+/* After the analysis, also type what is only passed, stored or returned. It changes no answer. */
+void infer__type_passed_values(struct inference *infer);
 /* State what the variables' locations say. */
 void infer__seed_variables(struct inference *infer);
 /* State what prototypes say of parameters, arguments and returned values. */

@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include "lib/vec.h"
-#include "util/owner/owner.h"
 
 struct reference {
 	u64 target;

@@ -5,14 +5,42 @@
 
 #include "util/owner/call-sites.h"
 
+#define MAX_TAIL_CALLS 2
+#define LARGEST_STUB 128 /* bytes of a function that may only lead on to another */
+
 static struct trace_frame *add_frame(struct frames *frames, struct trace_frame frame)
 {
 	return arena__copy(frames->arena, &frame, sizeof(frame));
 }
 
+/* A loop may load an imported function's address once, and call it through a register. */
+static const char *name_of_callee(const struct inference *infer, u32 call)
+{
+	for_each_use(use, &infer->flow.execution, call) {
+		const struct value *target = infer__value(infer, use->term.value);
+
+		if (use->kind == USE_CALL_TARGET && target->kind == VALUE_IMPORT)
+			return target->name;
+	}
+	return code__call(&infer->flow.code, call)->name;
+}
+
+bool call__is_allocation(const struct inference *infer, u32 call)
+{
+	static const char *const allocators[] = { "malloc", "calloc", "aligned_alloc",
+						  "_Znwm",  "_Znam",  "runtime.mallocgc" };
+	const char *name = name_of_callee(infer, call);
+
+	for (size_t i = 0; name && i < ARRAY_SIZE(allocators); i++) {
+		if (symbol_name__is(name, allocators[i]))
+			return true;
+	}
+	return false;
+}
+
 bool call__is_routine(const struct inference *infer, u32 call, struct routine *routine)
 {
-	const char *name = code__call(&infer->flow.code, call)->name;
+	const char *name = name_of_callee(infer, call);
 
 	return name && routine__find(infer->flow.code.arch, name, routine);
 }
@@ -22,6 +50,7 @@ static const struct symbol *callee_in(const struct inference *infer, const struc
 				      const struct object *object)
 {
 	const struct symbol *symbol = call->symbol;
+	const char *name = name_of_callee(infer, call->insn);
 	char *plain __autofree = NULL;
 
 	if (symbol && !symbol->is_import && !strchr(symbol->name, '@'))
@@ -32,9 +61,9 @@ static const struct symbol *callee_in(const struct inference *infer, const struc
 				       object__find_function(object, use->term.offset) :
 				       NULL;
 	}
-	if (!call->name)
+	if (!name)
 		return NULL;
-	plain = xstrndup(call->name, strcspn(call->name, "@"));
+	plain = xstrndup(name, strcspn(name, "@"));
 	symbol = object__find_named(object, plain);
 	return symbol && !symbol->is_import ? symbol : NULL;
 }
@@ -90,31 +119,82 @@ struct trace_frame *frames__descend(struct frames *frames, struct trace_frame *f
 	return callee;
 }
 
-/*
- * A chain leaves out a function that made a tail call and, by frame pointers, the caller of one
- * that has no frame. The call that it does show leads to that function.
- */
-static void look_between(struct frames *frames, struct trace_frame *frame, struct call_place call,
-			 unsigned int levels)
+static void add_caller(struct trace_frame *frame, struct call_place place)
 {
-	struct trace_frame *between =
-		frame_of_callee(frames, call, call.frame->function->object) ?:
-			frame_of_callee(frames, call, frame->function->object);
+	if (frame->nr_callers < MAX_CALL_SITES)
+		frame->callers[frame->nr_callers] = place;
+	frame->nr_callers = MIN(frame->nr_callers + 1, MAX_CALL_SITES + 1);
+}
+
+/* Routines are called by name, and pieces of assembly with no parameters are only jumped to. */
+static bool may_call(const struct inference *infer, const struct call *call,
+		     const struct traced_function *callee)
+{
+	const struct symbol *symbol = object__find_function(callee->object, callee->entry);
+	struct type *prototype = callee->infer->function.prototype;
+	struct routine routine;
+
+	return cfg__is_reached(&infer->flow.cfg, call->insn) &&
+	       !name_of_callee(infer, call->insn) && !callee_in(infer, call, infer->object) &&
+	       (!symbol || !routine__of_function(callee->object, symbol, &routine)) &&
+	       (callee->infer->function.language != LANGUAGE_GO ||
+		(prototype && type__members(prototype)->nr_members));
+}
+
+static struct trace_frame *frame_between(struct frames *frames, const struct trace_frame *frame,
+					 struct call_place call)
+{
+	return frame_of_callee(frames, call, call.frame->function->object) ?:
+		       frame_of_callee(frames, call, frame->function->object);
+}
+
+/* A chain leaves out each function that went on by a tail call. `call` leads to the first. */
+static void look_past_tail_calls(struct frames *frames, struct trace_frame *frame,
+				 struct call_place call, unsigned int levels)
+{
+	struct trace_frame *between = frame_between(frames, frame, call);
 	const struct inference *infer = between ? between->function->infer : NULL;
 
-	if (!between)
-		return;
-	vec__for_each(each, &infer->flow.code.calls) {
+	for (size_t i = 0; infer && i < infer->flow.code.calls.len; i++) {
+		const struct call *each = &infer->flow.code.calls.items[i];
 		struct call_place place = { between, each->insn };
 
-		if (calls(infer, each, frame->function)) {
-			if (frame->nr_callers < MAX_CALL_SITES)
-				frame->callers[frame->nr_callers] = place;
-			frame->nr_callers = MIN(frame->nr_callers + 1, MAX_CALL_SITES + 1);
-		} else if (levels && infer->flow.code.insns.items[each->insn].class != INSN_CALL &&
-			   cfg__is_reached(&infer->flow.cfg, each->insn)) {
-			look_between(frames, frame, place, levels - 1);
-		}
+		if (infer->flow.code.insns.items[each->insn].class == INSN_CALL ||
+		    !cfg__is_reached(&infer->flow.cfg, each->insn))
+			continue;
+		if (calls(infer, each, frame->function))
+			add_caller(frame, place);
+		else if (levels > 1)
+			look_past_tail_calls(frames, frame, place, levels - 1);
+	}
+}
+
+/* By frame pointers, it leaves out the caller of a function with no frame. `call` leads to that. */
+static void look_in_skipped_caller(struct frames *frames, struct trace_frame *frame,
+				   struct call_place call)
+{
+	struct trace_frame *skipped = frame_between(frames, frame, call);
+	const struct inference *infer = skipped ? skipped->function->infer : NULL;
+
+	if (!skipped)
+		return;
+	vec__for_each(each, &infer->flow.code.calls) {
+		struct call_place place = { skipped, each->insn };
+
+		if (infer->flow.code.insns.items[each->insn].class != INSN_CALL)
+			continue;
+		if (calls(infer, each, frame->function))
+			add_caller(frame, place);
+		else if (each->symbol && each->symbol->size <= LARGEST_STUB &&
+			 cfg__is_reached(&infer->flow.cfg, each->insn))
+			look_past_tail_calls(frames, frame, place, MAX_TAIL_CALLS);
+	}
+	if (frame->nr_callers)
+		return;
+	frame->guess = owner_habit__heuristic(HABIT_INDIRECT_CALL);
+	vec__for_each(each, &infer->flow.code.calls) {
+		if (may_call(infer, each, frame->function))
+			add_caller(frame, (struct call_place){ skipped, each->insn });
 	}
 }
 
@@ -127,10 +207,7 @@ static const struct failure_text *take_from_chain(struct frames *frames, struct 
 	const struct inference *infer = function ? function->infer : NULL;
 	const struct call *call =
 		infer ? code__call_before(&infer->flow.code, recorded->return_address) : NULL;
-	const struct symbol *symbol =
-		object__find_function(frame->function->object, frame->function->entry);
 	struct call_place place;
-	struct routine routine;
 
 	if (!function)
 		return recorded->object ? failure__text(failure) :
@@ -142,14 +219,14 @@ static const struct failure_text *take_from_chain(struct frames *frames, struct 
 								     .depth = frame->depth + 1 }),
 				     call->insn };
 	if (calls(infer, call, frame->function)) {
-		frame->callers[frame->nr_callers++] = place;
-	} else if (!call->name && !callee_in(infer, call, infer->object) && symbol &&
-		   !frame->may_skip_caller &&
-		   !routine__of_function(frame->function->object, symbol, &routine)) {
-		frame->callers[frame->nr_callers++] = place;
+		add_caller(frame, place);
+	} else if (!frame->may_skip_caller && may_call(infer, call, frame->function)) {
+		add_caller(frame, place);
 		frame->guess = owner_habit__heuristic(HABIT_INDIRECT_CALL);
 	} else {
-		look_between(frames, frame, place, 1);
+		look_past_tail_calls(frames, frame, place, MAX_TAIL_CALLS);
+		if (frame->may_skip_caller)
+			look_in_skipped_caller(frames, frame, place);
 	}
 	return frame->nr_callers && frame->nr_callers <= MAX_CALL_SITES ?
 		       NULL :

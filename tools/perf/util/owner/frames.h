@@ -39,6 +39,8 @@ void frames__find_callers(struct frames *frames, struct trace_frame *frame);
 /* The frame that a direct call in this one makes, or NULL if it cannot be followed. */
 struct trace_frame *frames__descend(struct frames *frames, struct trace_frame *frame, u32 call);
 
+/* Whether a call returns new memory, so that what the allocator does is of no interest. */
+bool call__is_allocation(const struct inference *infer, u32 call);
 /* Whether a call is one of a routine; if so, describe it. */
 bool call__is_routine(const struct inference *infer, u32 call, struct routine *routine);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/owner/functions.h"
 
+#include "util/infer/propagate.h"
 #include "util/owner/pointer.h"
 
 void function_cache__clear(struct function_cache *cache)
@@ -33,6 +34,8 @@ struct traced_function *function_cache__start(struct function_cache *cache, stru
 	sampled->object = infer->object;
 	sampled->entry = infer->function.entry;
 	cache->current = sampled;
+	if (!infer->failure)
+		infer__type_passed_values(infer);
 	return sampled;
 }
 
@@ -63,6 +66,8 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 		reader->keeps_types = true;
 	function->infer = infer__create(cache->registry);
 	infer__analyse(function->infer, object, reader, address);
+	if (!function->infer->failure)
+		infer__type_passed_values(function->infer);
 	function->object = object;
 	function->entry = function->infer->function.entry;
 	cache->nr_insns += function->infer->flow.code.insns.len;

@@ -106,7 +106,8 @@ static void find_local(struct holder *holder, const struct owner_rules *rules,
 	holder->storage = STORAGE_STACK;
 	for_each_stack_object(object, infer, address) {
 		const struct location *location =
-			object->is_variable && span__holds(object->span, at) ?
+			(object->is_variable || object->claim.origin == ORIGIN_VARIABLE) &&
+					span__holds(object->span, at) ?
 				find_location(infer, &object->claim) :
 				NULL;
 		const char *function;
@@ -114,15 +115,18 @@ static void find_local(struct holder *holder, const struct owner_rules *rules,
 		if (!location || object->end - object->start.offset <= size ||
 		    home__of_local(rules, infer, location, &function) != HOME_OWN)
 			continue;
+		/* An object with no name of its own goes by that of a pointer to it. */
+		if (!object->is_variable && size >= 0)
+			continue;
 		/* A temporary may have the slot before the variable's life begins. */
 		if (holder->outer && !object->is_spill && type__is_aggregate(holder->outer) &&
 		    claim__is_aggregate(&object->claim) &&
 		    type__size(holder->outer) >= type__size(object->claim.type) &&
 		    !type__same(holder->outer, object->claim.type))
 			continue;
-		size = object->end - object->start.offset;
+		size = object->is_variable ? object->end - object->start.offset : 0;
 		holder->variable = location->name;
-		holder->variable_type = location->type;
+		holder->variable_type = object->is_variable ? location->type : object->claim.type;
 		holder->variable_is_array = location->type->bare->kind == TYPE_ARRAY;
 		holder->variable_home = HOME_OWN;
 		holder->function = function;

@@ -137,13 +137,24 @@ static bool is_closure(const char *name)
 	       starts_with(name, "(lambda");
 }
 
+/* Go describes `type Heap []int` as a struct of that name, with a slice's own members. */
+static bool is_go_slice(struct type *type)
+{
+	const struct member *first = type__members(type)->members;
+
+	return type->language == LANGUAGE_GO && type->nr_members > 1 && first[0].name &&
+	       first[1].name && strcmp(first[1].name, "len") == 0 &&
+	       (strcmp(first[0].name, "array") == 0 || strcmp(first[0].name, "str") == 0);
+}
+
 enum home home__of_type(const struct owner_rules *rules, struct inference *infer, struct type *type)
 {
 	const char *name = type__qualified_name(type = type__whole(type));
 	struct type_locator locator = { 0 };
 	unsigned int line;
 
-	if (!name || (type->name && is_closure(type->name)) || type__is_link(type, false))
+	if (!name || (type->name && is_closure(type->name)) || type__is_link(type, false) ||
+	    is_go_slice(type))
 		return HOME_STANDARD;
 	if (type->language == LANGUAGE_RUST || type->language == LANGUAGE_GO)
 		return home_of_name(rules, infer, name, type->language);
@@ -164,7 +175,8 @@ enum home home__of_local(const struct owner_rules *rules, struct inference *infe
 	if (!location->name || starts_with(location->name, "__") || strchr(".~", *location->name))
 		return HOME_STANDARD;
 	*function = debug_reader__declarer(infer->reader, &infer->function, location, &path);
-	return home_of_path(rules, infer, path);
+	/* A function with no file is one that the compiler wrote. */
+	return *function && !path ? HOME_STANDARD : home_of_path(rules, infer, path);
 }
 
 enum home home__of_global(const struct owner_rules *rules, struct inference *infer,

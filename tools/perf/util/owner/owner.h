@@ -86,25 +86,4 @@ struct owner owner__unknown(const struct failure_text *failure);
 /* No owner. `name` is in parentheses, and is kept. */
 struct owner owner__none(const char *name);
 
-/* Owners */
-
-/* Values and addresses that one trace visits. Past it, the owner is unknown: `owner_too_far`. */
-#define MAX_OWNER_STEPS 1000
-/* Frames of a call chain that a trace can go up. Past it, the reason is `call_chain_ends`. */
-#define MAX_OWNER_FRAMES 64
-/* Nested callees that are searched for the pointer that they return. Past it: `unnamed_result`. */
-#define MAX_OWNER_DESCENTS 3
-/*
- * With no call chain: the call sites of one function that are compared, how many callers up, and
- * the bytes of code in an object that is searched for them. Past each: `needs_call_chain`.
- */
-#define MAX_CALL_SITES 6
-#define MAX_UNRECORDED_CALLS 3
-#define MAX_INDEXED_CODE ((size_t)8 << 20)
-/* Members in a path. Past it, the path starts at a type's name in parentheses. */
-#define MAX_PATH_STEPS 6
-/* Callers and callees whose analyses one thread keeps. Past either, it starts afresh. */
-#define MAX_TRACED_FUNCTIONS 512
-#define MAX_TRACED_INSNS 200000
-
 #endif

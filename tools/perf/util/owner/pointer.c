@@ -2,9 +2,7 @@
 #include "util/owner/pointer.h"
 
 #include "util/infer/choose.h"
-#include "util/owner/owner.h"
 
-#define MAX_ADDENDS 8
 #define MAX_LOOK_BACK 64 /* values */
 
 enum likeness {
@@ -18,7 +16,8 @@ struct addends {
 	unsigned int nr_added, nr_subtracted;
 };
 
-u8 pointer__argument_number(const struct inference *infer, u32 entry)
+/* The place in the ABI's list of the argument that a VALUE_ENTRY is, or NO_ARGUMENT. */
+static u8 argument_number(const struct inference *infer, u32 entry)
 {
 	const struct abi *abi = infer->flow.code.abi;
 	s64 reg = infer__value(infer, entry)->number;
@@ -34,7 +33,7 @@ u8 pointer__argument_number(const struct inference *infer, u32 entry)
 static enum likeness likeness_of_argument(const struct inference *infer, u32 id)
 {
 	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
-	u8 argument = pointer__argument_number(infer, id);
+	u8 argument = argument_number(infer, id);
 	struct routine routine;
 
 	if (!symbol || !routine__of_function(infer->object, symbol, &routine))
@@ -141,11 +140,11 @@ static bool cancel(const struct inference *infer, u32 added, struct addends *add
 	return false;
 }
 
-u32 pointer__in_sum(struct inference *infer, u32 sum, u32 at)
+struct sum_pointers pointer__in_sum(struct inference *infer, u32 sum, u32 at)
 {
 	struct addends addends = { 0 };
 	enum likeness best = LIKE_NUMBER;
-	u32 found = VALUE_NONE;
+	struct sum_pointers found = { 0 };
 
 	list_addends(infer, sum, false, 0, &addends);
 	for (unsigned int i = 0; i < addends.nr_added; i++) {
@@ -154,8 +153,10 @@ u32 pointer__in_sum(struct inference *infer, u32 sum, u32 at)
 					     LIKE_NUMBER :
 					     likeness_of(infer, addends.added[i], at, &budget);
 
-		if (each >= best)
-			found = each > best ? addends.added[i] : VALUE_NONE;
+		if (each > best)
+			found.len = 0;
+		if (each >= best && each != LIKE_NUMBER)
+			found.items[found.len++] = addends.added[i];
 		best = MAX(best, each);
 	}
 	return found;
@@ -196,9 +197,13 @@ static u64 arguments_of(struct inference *infer, u32 id, u32 at, struct u64map *
 		return 0;
 	u64map__set(seen, id, true);
 	if (value->kind == VALUE_ENTRY)
-		return BIT(pointer__argument_number(infer, id) % 64);
-	if (value->kind == VALUE_SUM)
-		return arguments_of(infer, pointer__in_sum(infer, id, at), at, seen);
+		return BIT(argument_number(infer, id) % 64);
+	if (value->kind == VALUE_SUM) {
+		struct sum_pointers pointers = pointer__in_sum(infer, id, at);
+
+		return arguments_of(infer, pointers.len == 1 ? pointers.items[0] : VALUE_NONE, at,
+				    seen);
+	}
 	if (value->kind == VALUE_AND || value->kind == VALUE_OR)
 		return arguments_of(infer, value->a.value, at, seen);
 	if (value->kind != VALUE_MERGE || seen->len > MAX_OWNER_STEPS)

@@ -5,13 +5,18 @@
 
 #include "util/infer/inference.h"
 
-/* Of the values that a sum adds, the one that is the pointer; VALUE_NONE if that is not clear. */
-u32 pointer__in_sum(struct inference *infer, u32 sum, u32 at);
+#define MAX_ADDENDS 8
+
+struct sum_pointers {
+	u32 items[MAX_ADDENDS];
+	unsigned int len;
+};
+
+/* Of the values that a sum adds, those that look most like the pointer. With types, that is one. */
+struct sum_pointers pointer__in_sum(struct inference *infer, u32 sum, u32 at);
 /* Whether `value` is computed or loaded from `source`, as the next node of a list is. */
 bool pointer__comes_from(const struct inference *infer, u32 value, u32 source);
 
-/* The place in the ABI's list of the argument that a VALUE_ENTRY is, or NO_ARGUMENT. */
-u8 pointer__argument_number(const struct inference *infer, u32 entry);
 /* The argument that the instruction at `address` goes through on every path, or NO_ARGUMENT. */
 u8 pointer__argument_at(struct inference *infer, u64 address);
 /* What a call is given as this argument; VALUE_NONE if that is not known. */

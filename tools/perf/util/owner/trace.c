@@ -11,6 +11,8 @@
 #define LARGEST_TEMPORARY 256
 #define MAX_FILLING_CALLS 3
 
+static const char temporary[] = "(temporary)";
+
 static struct finding follow_bytes(struct trace *trace, struct trace_frame *frame,
 				   struct target target);
 
@@ -349,7 +351,7 @@ static struct finding in_frame(struct trace *trace, struct trace_frame *frame,
 			       const struct target *target, const struct holder *holder)
 {
 	const struct inference *infer = frame->function->infer;
-	struct finding found = { FOUND_NO_OWNER, .name = "(temporary)" };
+	struct finding found = { FOUND_NO_OWNER, .name = temporary };
 	bool is_pointer =
 		holder->variable && target->then &&
 		(holder->is_parameter || type__size(holder->variable_type) <= 2L * POINTER_SIZE) &&
@@ -363,6 +365,9 @@ static struct finding in_frame(struct trace *trace, struct trace_frame *frame,
 		found = visit(trace, frame, target->address) ?
 				follow_contents(trace, frame, target) :
 				(struct finding){ .kind = FOUND_NOTHING_NEW };
+	/* A container may start with its first elements beside it, and then grow. */
+	if (target->then && found.kind == FOUND_NO_OWNER && found.name == temporary)
+		found = lost(OWNER_LIBRARY_STACK);
 	if (!holder->variable || found.kind == FOUND_OWNER ||
 	    (is_pointer && (found.kind == FOUND_POINTER ||
 			    found.failure == owner_failure__text(OWNER_NEEDS_CHAIN))))
@@ -425,6 +430,15 @@ static struct finding follow_merge(struct trace *trace, struct trace_frame *fram
 				       follow_bytes(trace, frame,
 						    moved(&target, input->term, input->insn)));
 	}
+	/* A callee may have filled a stack slot that, in this function, is only ever cleared. */
+	if (found.kind <= FOUND_LOST && merge->number >= FIRST_SLOT) {
+		struct term slot = infer->flow.execution.slots[merge->number - FIRST_SLOT];
+		struct finding in_slot = follow_bytes(
+			trace, frame,
+			(struct target){ slot, POINTER_SIZE, merge->insn, .then = &target });
+
+		found = in_slot.kind == FOUND_OWNER ? in_slot : found;
+	}
 	/* A walk that starts at a head in the owner itself goes on behind it. */
 	found.nr_pointers = MAX(found.nr_pointers, has_walk && !target.is_indexed);
 	found.is_indexed |= has_walk || target.is_indexed;
@@ -435,7 +449,9 @@ static struct finding follow_merge(struct trace *trace, struct trace_frame *fram
 static struct finding follow_returned(struct trace *trace, struct trace_frame *frame, u32 call,
 				      u8 number, const struct target *target)
 {
-	struct trace_frame *callee = frames__descend(&trace->frames, frame, call);
+	struct trace_frame *callee = call__is_allocation(frame->function->infer, call) ?
+					     NULL :
+					     frames__descend(&trace->frames, frame, call);
 	struct finding found = { .kind = FOUND_NOTHING_NEW };
 	const struct inference *infer;
 	const struct code *code;
@@ -532,6 +548,35 @@ static struct finding follow_to_store(struct trace *trace, struct trace_frame *f
 static struct finding follow_pointer(struct trace *trace, struct trace_frame *frame,
 				     const struct target *target);
 
+/* Whether the pointer that was followed turned out to be loaded from a member that is a number. */
+static bool is_number(const struct finding *found)
+{
+	return found->is_member &&
+	       type__element(found->holder->member->type)->bare->kind == TYPE_INTEGER &&
+	       found->nr_pointers;
+}
+
+/* In code with no types, `data + position` shows which is the pointer only where they come from. */
+static struct finding follow_sum(struct trace *trace, struct trace_frame *frame,
+				 struct target target)
+{
+	struct sum_pointers pointers =
+		pointer__in_sum(enter(trace, frame), target.address.value, target.at);
+	struct finding found = lost(OWNER_COMPUTED);
+
+	for (unsigned int i = 0; i < pointers.len; i++) {
+		struct finding each;
+
+		target.address.value = pointers.items[i];
+		each = follow_pointer(trace, frame, &target);
+		if (pointers.len == 1)
+			return each;
+		if (each.kind > FOUND_LOST && !is_number(&each))
+			found = either(found, each);
+	}
+	return found;
+}
+
 static struct finding follow_source(struct trace *trace, struct trace_frame *frame,
 				    const struct target *target)
 {
@@ -563,8 +608,7 @@ static struct finding follow_source(struct trace *trace, struct trace_frame *fra
 		/* By register, not by argument: a Go closure's context is in one of its own. */
 		return follow_callers(trace, frame, target, value->number);
 	case VALUE_SUM:
-		start.address.value = pointer__in_sum(infer, id, target->at);
-		return follow_pointer(trace, frame, &start);
+		return follow_sum(trace, frame, start);
 	case VALUE_AND:
 	case VALUE_OR:
 		return value__is_integer(value) ?
@@ -575,9 +619,20 @@ static struct finding follow_source(struct trace *trace, struct trace_frame *fra
 		if (!found.kind || is_settled(&found))
 			return found;
 		kept = follow_to_store(trace, frame, target);
-		return kept.kind > found.kind ? kept : found;
+		/* Memory that nothing keeps may only carry a pointer, as a boxed slice does. */
+		if (kept.kind < FOUND_POINTER && found.kind <= FOUND_LOST && target->then &&
+		    !target->is_indexed)
+			kept = guessed(follow_all_stores(trace, frame, target),
+				       owner_habit__heuristic(HABIT_LAST_STORE));
+		return kept.kind > MAX(found.kind, FOUND_NO_OWNER) ? kept : found;
 	default:
-		return lost(OWNER_COMPUTED);
+		/* A vector of zeros clears an object on the stack, and then stands for its
+		 * pointers. */
+		kept = id >= NR_FIXED_VALUES ? follow_to_store(trace, frame, target) :
+					       lost(OWNER_COMPUTED);
+		return kept.kind == FOUND_OWNER ?
+			       guessed(kept, owner_habit__heuristic(HABIT_LAST_STORE)) :
+			       lost(OWNER_COMPUTED);
 	}
 }
 
