@@ -62,7 +62,7 @@ static const struct failure_text failures[NR_FAILURES] = {
 				      "assign it to a variable of its real type" },
 	[FAILURE_INCOMPLETE_TYPE] = { "incomplete_type",
 				      "the struct is only declared, and no unit has one definition of it",
-				      "build the file that defines it with -g; with clang, add -fstandalone-debug" },
+				      "build the file that defines it with -g; for a library's class, add -femit-class-debug-always, or with clang -fstandalone-debug" },
 	[FAILURE_BAD_OFFSET] = { "bad_offset",
 				 "the access is at no field of the pointer's type, and no one cast or index explains it",
 				 "assign the cast pointer to a variable of its real type" },
