@@ -29,6 +29,7 @@ void infer__destroy(struct inference *infer)
 	vec__deinit(&infer->source.variables);
 	vec__deinit(&infer->source.ranges);
 	u64map__deinit(&infer->searches);
+	u64map__deinit(&infer->silent_neighbours);
 
 	debug_function__deinit(&infer->callee);
 	textbuf__deinit(&infer->text);

@@ -91,8 +91,9 @@ struct inference {
 
 	/* For heuristics, which read them when they first need them. */
 	struct source_scopes source;
-	u32 *scope_of;		/* for each instruction; NULL until then */
-	struct u64map searches; /* the results of those that are too slow to repeat */
+	u32 *scope_of;			 /* for each instruction; NULL until then */
+	struct u64map silent_neighbours; /* kept from one function to the next */
+	struct u64map searches;		 /* the results of those that are too slow to repeat */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
 

@@ -32,7 +32,7 @@ static bool shows_array(const struct inference *infer, u32 id, const struct clai
 	return false;
 }
 
-static bool function_shows_array(struct inference *infer, void *type)
+static enum reply function_shows_array(struct inference *infer, void *type)
 {
 	for (u32 id = 0; id < infer->flow.execution.values.len; id++) {
 		const struct value_claims *known = &infer->known[id];
@@ -40,26 +40,25 @@ static bool function_shows_array(struct inference *infer, void *type)
 		for (u32 i = 0; i < known->nr_derived; i++) {
 			if (shows_array(infer, id, &infer->derived.items[known->first_derived + i],
 					type))
-				return true;
+				return REPLY_SETTLED;
 		}
 		for_each_statement(statement, infer, id) {
 			if (shows_array(infer, id, &statement->claim, type))
-				return true;
+				return REPLY_SETTLED;
 		}
 	}
-	return false;
+	return REPLY_NOTHING;
 }
 
-/* Search this function, or its neighbours, once for each type. `infer->searches` keeps the result.
- */
+/* Search this function, or its neighbours, once for each type. */
 static bool code_shows_array(struct inference *infer, struct type *type, bool in_neighbours)
 {
 	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->searches, key);
 
 	if (!known) {
-		known = 1 + (in_neighbours ? infer__ask_neighbours(infer, type,
+		known = 1 + (in_neighbours ? infer__ask_neighbours(infer, type, 0,
 								   function_shows_array, type) :
-					     function_shows_array(infer, type));
+					     function_shows_array(infer, type) == REPLY_SETTLED);
 		u64map__set(&infer->searches, key, known);
 	}
 	return known - 1;
@@ -111,8 +110,7 @@ static bool fits_array(const struct guess_site *site, struct claim *guess)
 	 * An index in bytes may land anywhere, such as in the control bytes of a hash table. And a
 	 * struct that is carved out of bytes, as a page's slots are, has other things around it.
 	 */
-	if (anchor->stride == 1 || guess_site__is_in_bytes(site) ||
-	    (!anchor->stride && is_widely_held(site)))
+	if (anchor->stride == 1 || guess_site__is_in_bytes(site))
 		return false;
 	*guess = *anchor;
 	guess->name = NULL;
@@ -120,7 +118,7 @@ static bool fits_array(const struct guess_site *site, struct claim *guess)
 	guess->stride = 0;
 	if (anchor->trust == TRUST_LATER)
 		guess->insn = site->access->insn;
-	return guess_site__check(site, guess) == EXACT;
+	return guess_site__check(site, guess) == EXACT && (anchor->stride || !is_widely_held(site));
 }
 
 bool guess_array_element(const struct guess_site *site, struct claim *guess)

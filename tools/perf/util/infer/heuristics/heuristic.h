@@ -65,12 +65,20 @@ bool guess_site__search_holders(const struct guess_site *site, const struct clai
 /* Whether they all agree: one of them, put in `guess`, is or is held by each of the others. */
 bool shortlist__take(const struct shortlist *shortlist, struct claim *guess);
 
+enum reply {
+	REPLY_NOTHING,
+	REPLY_SOMETHING,
+	REPLY_SETTLED,
+};
+
 /*
- * Call `ask` with the facts about the nearest functions of the unit that are given a `type`, or a
- * struct that points to one, until it says true. Gives whether it did.
+ * Put a question to the facts about the nearest functions of the unit that are given a `type`, or a
+ * struct that points to one, until it is settled. Gives whether it was. `question` is a hash that
+ * with the type tells it from others, so that a function with nothing to say is asked only once.
  */
-bool infer__ask_neighbours(struct inference *infer, struct type *type,
-			   bool (*ask)(struct inference *other, void *context), void *context);
+bool infer__ask_neighbours(struct inference *infer, struct type *type, u64 question,
+			   enum reply (*ask)(struct inference *other, void *context),
+			   void *context);
 
 /* The function's scopes, which are read now if they were not yet. Sets `infer->scope_of` too. */
 const struct source_scopes *infer__scopes(struct inference *infer);

@@ -15,6 +15,7 @@ struct expression {
 struct sightings {
 	struct expression expression;
 	struct type *type;
+	size_t nr_statements; /* of the function, when it was last searched */
 	bool is_mixed;
 };
 
@@ -54,24 +55,36 @@ static struct type *stated_type(const struct inference *infer, u32 id)
 	return found ? found->type : NULL;
 }
 
-/* Gives true once the expression has been seen with two types, which settles the matter. */
-static bool collect_sightings(struct inference *infer, void *context)
+/* An expression that is seen with two types settles the matter: there is no guess. */
+static enum reply collect_sightings(struct inference *infer, void *context)
 {
+	enum reply reply = REPLY_NOTHING;
 	struct sightings *seen = context;
 
-	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len && !seen->is_mixed;
-	     id++) {
+	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len; id++) {
 		struct type *type = infer->known[id].statements ? stated_type(infer, id) : NULL;
 		struct expression expression;
 
-		if (!type || type == seen->type || !find_expression(infer, id, &expression) ||
+		if (!type || !find_expression(infer, id, &expression) ||
 		    expression.pointer != seen->expression.pointer ||
 		    expression.offset != seen->expression.offset)
 			continue;
-		seen->is_mixed = seen->type;
+		seen->is_mixed |= seen->type && seen->type != type;
+		if (seen->is_mixed)
+			return REPLY_SETTLED;
 		seen->type = type;
+		reply = REPLY_SOMETHING;
 	}
-	return seen->is_mixed;
+	return reply;
+}
+
+/* A number for an expression's members within their struct; never 0. */
+static u64 question_of(const struct expression *expression)
+{
+	return hash__add_string(
+		       hash__add_string(expression->pointer->offset, expression->pointer->name),
+		       expression->offset ? expression->offset->name : NULL) |
+	       1;
 }
 
 static bool find_untyped_expression(const struct guess_site *site, struct expression *expression)
@@ -84,8 +97,7 @@ static bool find_untyped_expression(const struct guess_site *site, struct expres
 	return !pointee || (expression->offset && type__size(pointee) == 1);
 }
 
-/* The result of a search is kept for the function, as it has many accesses through one expression.
- */
+/* A search's result is kept, since a function has many accesses through one expression. */
 static struct type *find_type(struct inference *infer, const struct expression *expression,
 			      bool in_neighbours)
 {
@@ -97,12 +109,14 @@ static struct type *find_type(struct inference *infer, const struct expression *
 		seen = arena__new(&infer->flow.arena, struct sightings);
 		seen->expression = *expression;
 		u64map__set_pointer(&infer->searches, key, seen);
-		if (!collect_sightings(infer, seen) && in_neighbours)
-			infer__ask_neighbours(infer, expression->holder, collect_sightings, seen);
-	} else if (!seen->type && !in_neighbours) {
+		if (collect_sightings(infer, seen) != REPLY_SETTLED && in_neighbours)
+			infer__ask_neighbours(infer, expression->holder, question_of(expression),
+					      collect_sightings, seen);
+	} else if (!seen->type && !in_neighbours && seen->nr_statements != infer->statements.len) {
 		/* Another heuristic may have typed one of its uses since. */
 		collect_sightings(infer, seen);
 	}
+	seen->nr_statements = infer->statements.len;
 	return seen->is_mixed ? NULL : seen->type;
 }
 

@@ -23,8 +23,8 @@ static bool is_given(struct type *prototype, struct type *type)
 	return false;
 }
 
-bool infer__ask_neighbours(struct inference *infer, struct type *type,
-			   bool (*ask)(struct inference *other, void *context), void *context)
+bool infer__ask_neighbours(struct inference *infer, struct type *type, u64 question,
+			   enum reply (*ask)(struct inference *other, void *context), void *context)
 {
 	size_t count;
 	const struct symbol *functions = object__functions(infer->object, &count);
@@ -41,15 +41,23 @@ bool infer__ask_neighbours(struct inference *infer, struct type *type,
 			address && debug_reader__is_in_unit(infer->reader, address) ?
 				debug_reader__prototype_at(infer->reader, address) :
 				NULL;
+		u64 key = hash__add(hash__add(question, type__identity(type)),
+				    (uintptr_t)functions + index);
 		struct inference *other;
+		enum reply reply;
 
 		if (!prototype || functions[index].size > MAX_NEIGHBOUR_BYTES ||
 		    !is_given(prototype, type))
 			continue;
 		analysed++;
+		if (u64map__get(&infer->silent_neighbours, key))
+			continue;
 		other = infer__analyse_other(infer, address);
-		if (other && ask(other, context))
+		reply = other ? ask(other, context) : REPLY_NOTHING;
+		if (reply == REPLY_SETTLED)
 			return true;
+		if (reply == REPLY_NOTHING)
+			u64map__set(&infer->silent_neighbours, key, true);
 	}
 	return false;
 }
