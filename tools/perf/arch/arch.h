@@ -59,11 +59,13 @@ struct arch {
 	bool big_endian;
 	u8 nr_regs;
 	u8 stack_pointer, frame_pointer;
-	u8 link_register;   /* or REG_NONE */
-	u8 thread_register; /* thread pointer in user code, paca in the kernel; or REG_NONE */
-	u8 toc_register;    /* or REG_NONE */
-	u8 repeat_count;    /* the register that counts a MEM_REPEAT access, or REG_NONE */
-	u8 cfa_offset;	    /* canonical frame address - the stack pointer on entry */
+	u8 link_register;	 /* or REG_NONE */
+	u8 thread_register;	 /* thread pointer in user code, paca in the kernel; or REG_NONE */
+	u8 toc_register;	 /* or REG_NONE */
+	u8 repeat_count;	 /* the register that counts a MEM_REPEAT access, or REG_NONE */
+	u8 cfa_offset;		 /* canonical frame address - the stack pointer on entry */
+	bool has_relative_words; /* code names other code by a 32-bit offset from the word's own end
+				  */
 	u8 tls_layout;
 	s32 tls_offset;
 	s32 canary_offset;	     /* from the thread pointer; 0 if the canary is a global */

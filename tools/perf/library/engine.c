@@ -21,6 +21,8 @@ struct perf_dt_engine {
 	VEC(struct object *) objects;
 	struct u64map types;		 /* struct data_type -> struct perf_dt_type */
 	struct u64map function_accesses; /* struct typed_access -> struct perf_dt_access */
+	struct u64map frames;		 /* hash of a call chain -> struct call_frame */
+	struct u64map owners;		 /* struct owner -> struct perf_dt_owner */
 	VEC(struct answered_query) answered;
 	struct hash_index answered_index;
 };
@@ -51,7 +53,8 @@ struct perf_dt_engine *perf_dt_engine__create(const struct perf_dt_options *opti
 	struct perf_dt_engine *engine = xcalloc(1, sizeof(*engine));
 
 	copy_input(&given, sizeof(given), options);
-	engine->inner = type_engine__create(&(struct type_engine_options){ .nr_threads = 1 });
+	engine->inner = type_engine__create(&(struct type_engine_options){
+		.nr_threads = 1, .owner_rules = { given.own_code, given.library_code } });
 	engine->search.symfs = keep(engine, given.symfs);
 	engine->search.buildid_dir = keep(engine, given.buildid_dir);
 	engine->search.vmlinux = keep(engine, given.vmlinux);
@@ -69,6 +72,8 @@ void perf_dt_engine__destroy(struct perf_dt_engine *engine)
 	vec__deinit(&engine->answered);
 	hash_index__deinit(&engine->answered_index);
 	u64map__deinit(&engine->function_accesses);
+	u64map__deinit(&engine->frames);
+	u64map__deinit(&engine->owners);
 	u64map__deinit(&engine->types);
 	strpool__deinit(&engine->strings);
 	arena__deinit(&engine->arena);
@@ -238,6 +243,59 @@ const struct perf_dt_access *perf_dt_engine__resolve(struct perf_dt_engine *engi
 	answered.access = publish_access(engine, &inner);
 	hash_index__add(&engine->answered_index, hash, engine->answered.len);
 	return vec__push(&engine->answered, answered)->access;
+}
+
+static const struct call_frame *keep_chain(struct perf_dt_engine *engine,
+					   const struct perf_dt_frame *callers, size_t count)
+{
+	const struct call_frame *chain = NULL;
+
+	for (size_t i = MIN(count, MAX_OWNER_FRAMES); i--;) {
+		struct call_frame frame = { (void *)callers[i].object, callers[i].return_address,
+					    chain };
+		u64 key = hash__add_bytes(0, &frame, sizeof(frame));
+
+		if (!u64map__get(&engine->frames, key))
+			u64map__set_pointer(&engine->frames, key,
+					    arena__copy(&engine->arena, &frame, sizeof(frame)));
+		chain = u64map__get_pointer(&engine->frames, key);
+	}
+	return chain;
+}
+
+const struct perf_dt_owner *perf_dt_engine__owner(struct perf_dt_engine *engine,
+						  const struct perf_dt_query *query,
+						  const struct perf_dt_frame *callers,
+						  size_t nr_callers, bool by_frame_pointers)
+{
+	struct type_query inner = inner_query(query);
+	struct perf_dt_owner *published;
+	const struct owner *owner;
+	struct typed_access access;
+
+	inner.callers = keep_chain(engine, callers, nr_callers);
+	inner.owner = OWNER_AND_PATH_WANTED;
+	inner.may_skip_caller = by_frame_pointers;
+	type_engine__resolve_one(engine->inner, &inner, &access);
+	owner = access.owner;
+	published = u64map__get_pointer(&engine->owners, (uintptr_t)owner);
+	if (published)
+		return published;
+	published = arena__new(&engine->arena, struct perf_dt_owner);
+	*published = (struct perf_dt_owner){
+		.name = owner->name,
+		.path = owner->path,
+		.function = owner->function,
+		.type = owner->type ? publish_type(engine, owner->type) : NULL,
+		.member = owner->member,
+		.guess = owner->guess ? owner->guess->name : NULL,
+		.failure = owner->failure ? owner->failure->name : NULL,
+		.remedy = owner->failure ? owner->failure->remedy : NULL,
+		.is_behind = owner->is_behind,
+		.is_library = owner->is_library,
+	};
+	u64map__set_pointer(&engine->owners, (uintptr_t)owner, published);
+	return published;
 }
 
 char *perf_dt_engine__explain(struct perf_dt_engine *engine, const struct perf_dt_query *query)

@@ -49,6 +49,9 @@ struct perf_dt_options {
 	const char *symfs;	 /* a folder that stands for the root of the recorded machine */
 	const char *buildid_dir; /* perf's build-id cache; the default is ~/.debug */
 	const char *vmlinux;	 /* the kernel with its debug info */
+	/* For owners: parts of paths, split by commas, as --own-code and --library-code take. */
+	const char *own_code;
+	const char *library_code;
 };
 
 /* A new engine, which the caller must destroy. `options` may be NULL. Its strings are copied. */
@@ -175,6 +178,37 @@ const char *perf_dt_access__guess(const struct perf_dt_access *access);
 const char *perf_dt_access__failure(const struct perf_dt_access *access);
 /* If the type is "(unknown)", the cause and the remedy, for a person; else NULL. */
 const char *perf_dt_access__remedy(const struct perf_dt_access *access);
+
+/* Owners */
+
+struct perf_dt_frame {
+	struct perf_dt_object *object; /* NULL: the address is in no file */
+	uint64_t return_address;
+};
+
+/* The library owns these, and later versions may make them longer. */
+struct perf_dt_owner {
+	const char *name;     /* "Shop.prices", "hits", or a label in parentheses: "(unknown)" */
+	const char *path;     /* "shop->prices[]" */
+	const char *function; /* of a local variable; else NULL */
+	const struct perf_dt_type *type; /* of a member: its struct; else NULL */
+	size_t member;			 /* as an index for perf_dt_type__member() */
+	const char *guess;		 /* the heuristic that it rests on; NULL for a fact */
+	const char *failure;		 /* if it is unknown, a stable name for the reason */
+	const char *remedy;		 /* and what to do about that, for a person */
+	bool is_behind;	 /* the bytes are not in the owner, but reached through its pointers */
+	bool is_library; /* nothing of the program's own was found, so this is a library's */
+};
+
+/*
+ * The nearest member or variable of the program's own code through which a sample's address was
+ * reached. Never NULL. `callers` is the call chain, from the sampled function's caller outwards,
+ * and may be NULL if `nr_callers` is 0. Set `by_frame_pointers` unless the stack was unwound.
+ */
+const struct perf_dt_owner *perf_dt_engine__owner(struct perf_dt_engine *engine,
+						  const struct perf_dt_query *query,
+						  const struct perf_dt_frame *callers,
+						  size_t nr_callers, bool by_frame_pointers);
 
 /* Types */
 

@@ -34,6 +34,7 @@ struct type_engine {
 	struct tracer **tracers;      /* one for each worker */
 	struct u64map traced_objects; /* object -> its `traced` */
 	struct u64map known_chains;   /* frames whose objects are all known */
+	struct u64map plain_owners;
 	struct u64map by_object;
 	VEC(struct known_object *) objects;
 	struct kernel_btf kernel_btf;
@@ -92,6 +93,7 @@ void type_engine__destroy(struct type_engine *engine)
 	free(engine->tracers);
 	u64map__deinit(&engine->traced_objects);
 	u64map__deinit(&engine->known_chains);
+	u64map__deinit(&engine->plain_owners);
 	vec__deinit(&engine->batch.tasks);
 	vec__deinit(&engine->objects);
 	u64map__deinit(&engine->by_object);
@@ -235,16 +237,21 @@ static const struct symbol *sampled_function(const struct type_query *query)
 				    NULL;
 }
 
-static const struct owner *find_owner(struct type_engine *engine, struct inference *infer,
-				      const struct type_query *query, struct textbuf *text)
+static const struct owner *find_owner(struct tracer *tracer, const struct type_query *query,
+				      struct textbuf *text)
 {
-	struct owner_question question = { query->code.address, query->callers, query->skid,
-					   query->owner, query->may_skip_caller };
-	unsigned int worker = 0;
+	return tracer__find(tracer,
+			    &(struct owner_question){ query->code.address, query->callers,
+						      query->skid, query->owner,
+						      query->may_skip_caller },
+			    text);
+}
 
-	while (engine->batch.workers[worker] != infer)
-		worker++;
-	return tracer__find(engine->tracers[worker], infer, &question, text);
+static struct inference *analyse_and_keep(void *context, const struct task *task)
+{
+	const struct request *request = context;
+
+	return tracer__analyse(request->engine->tracers[task->worker], task->object, task->address);
 }
 
 static void answer_from_code(void *context, struct inference *infer, const struct task *task)
@@ -262,12 +269,16 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 	if (found.failure && found.mem_flags && query->caller.object)
 		request->arguments[task->query] = pointer__argument_at(infer, found.address);
 	if (query->owner)
-		answer->owner = find_owner(request->engine, infer, query, NULL);
+		answer->owner = find_owner(request->engine->tracers[task->worker], query, NULL);
 }
 
-/* Workers cannot open debug info, so all that a trace may come to is opened first. */
-static void know_callers(struct type_engine *engine, const struct call_frame *frame)
+/*
+ * Workers cannot open debug info, so all that a trace may come to is opened first. A sampled
+ * function is often another's caller, so from now on analyses are kept.
+ */
+static void prepare_trace(struct type_engine *engine, const struct call_frame *frame)
 {
+	engine->batch.analyse = analyse_and_keep;
 	for (; frame && !u64map__get(&engine->known_chains, (uintptr_t)frame);
 	     frame = frame->caller) {
 		u64map__set(&engine->known_chains, (uintptr_t)frame, true);
@@ -296,7 +307,7 @@ static void ask_code(struct request *request)
 
 		request->answers[i] = object_failure(known, query->code.address);
 		if (query->owner)
-			know_callers(request->engine, query->callers);
+			prepare_trace(request->engine, query->callers);
 		/* Even without debug info, the code shows which argument a routine goes through. */
 		if (has_code(known) &&
 		    (known->program || query->owner ||
@@ -412,6 +423,17 @@ static void ask_data(struct request *request)
 	run_tasks(request, answer_from_data);
 }
 
+/* These have only a name or a reason, and a stream of samples asks for them again and again. */
+static const struct owner *keep_owner(struct type_engine *engine, const struct owner *owner)
+{
+	u64 key = owner->failure ? (uintptr_t)owner->failure : (uintptr_t)owner->name;
+
+	if (!u64map__get(&engine->plain_owners, key))
+		u64map__set_pointer(&engine->plain_owners, key,
+				    arena__copy(&engine->arena, owner, sizeof(*owner)));
+	return u64map__get_pointer(&engine->plain_owners, key);
+}
+
 /* Give an owner to what has no code to follow, and to what only a caller or an address explains. */
 static void complete_owners(struct request *request)
 {
@@ -433,7 +455,7 @@ static void complete_owners(struct request *request)
 		} else {
 			continue;
 		}
-		answer->owner = arena__copy(&request->engine->arena, &owner, sizeof(owner));
+		answer->owner = keep_owner(request->engine, &owner);
 	}
 }
 
@@ -452,6 +474,8 @@ void type_engine__resolve(struct type_engine *engine, const struct type_query *q
 static struct inference *analyse_here(struct type_engine *engine, const struct known_object *known,
 				      u64 address)
 {
+	if (engine->batch.analyse)
+		return tracer__analyse(engine->tracers[0], known->object, address);
 	infer__analyse(engine->batch.workers[0], known->object,
 		       known->program ? debug_program__reader(known->program, 0) : NULL, address);
 	return engine->batch.workers[0];
@@ -562,8 +586,9 @@ void type_engine__explain(struct type_engine *engine, const struct type_query *q
 	explain_type(engine, query, text);
 	if (!query->owner || !has_code(known))
 		return;
-	know_callers(engine, query->callers);
-	find_owner(engine, analyse_here(engine, known, query->code.address), query, text);
+	prepare_trace(engine, query->callers);
+	analyse_here(engine, known, query->code.address);
+	find_owner(engine->tracers[0], query, text);
 }
 
 const char *type_engine__find_declaration(struct type_engine *engine, const struct data_type *type,

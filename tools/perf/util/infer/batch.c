@@ -58,12 +58,18 @@ static void run_job(void *context, unsigned int worker, size_t number)
 	struct inference *infer = batch->workers[worker];
 	size_t nr_done;
 
+	for (struct task *task = job->tasks; task < job->tasks + job->len; task++)
+		task->worker = worker;
 	for (struct task *task = job->tasks; task < job->tasks + job->len; task++) {
 		if (task->is_done)
 			continue;
-		infer__analyse(infer, task->object,
-			       task->program ? debug_program__reader(task->program, worker) : NULL,
-			       task->address);
+		if (batch->analyse)
+			infer = batch->analyse(batch->context, task);
+		else
+			infer__analyse(
+				infer, task->object,
+				task->program ? debug_program__reader(task->program, worker) : NULL,
+				task->address);
 		batch->answer(batch->context, infer, task);
 		task->is_done = true;
 		answer_function(batch, infer, job);

@@ -12,6 +12,7 @@ struct task {
 	u64 unit;	 /* set by batch__run() */
 	u32 object_rank; /* objects are taken in this order */
 	u32 query;
+	u32 worker; /* set by batch__run() */
 	bool is_done;
 };
 
@@ -22,6 +23,8 @@ struct batch {
 	/* Called once for each task, on any thread, with the task's function analysed in `infer`.
 	 */
 	void (*answer)(void *context, struct inference *infer, const struct task *task);
+	/* Optional: gives the task's function analysed, in place of the worker's own inference. */
+	struct inference *(*analyse)(void *context, const struct task *task);
 	void *context;
 	/* Optional; called on the caller's thread. */
 	void (*progress)(void *context, size_t done, size_t total);

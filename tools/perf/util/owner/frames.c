@@ -239,16 +239,19 @@ static bool take_call_sites(struct frames *frames, struct trace_frame *frame)
 	const struct traced_object *known =
 		u64map__get_pointer(frames->cache->objects, (uintptr_t)object);
 	const struct symbol *symbol = object__find_function(object, frame->function->entry);
-	u64 sites[MAX_CALL_SITES];
+	struct traced_function *callee = frame->function;
+	const u64 *sites = callee->sites;
 	struct routine routine;
 	enum failure failure;
-	size_t count;
 
 	if (!symbol || !known->program || frame->nr_unrecorded == MAX_UNRECORDED_CALLS ||
 	    routine__of_function(object, symbol, &routine))
 		return false;
-	count = call_sites__find(known->calls, symbol, sites, ARRAY_SIZE(sites));
-	for (size_t i = 0; i < count; i++) {
+	if (!callee->has_sites)
+		callee->nr_sites =
+			call_sites__find(known->calls, symbol, callee->sites, MAX_CALL_SITES);
+	callee->has_sites = true;
+	for (size_t i = 0; i < callee->nr_sites; i++) {
 		struct traced_function *function =
 			function_cache__find(frames->cache, object, sites[i] - 1, &failure);
 		const struct call *call =
@@ -261,7 +264,7 @@ static bool take_call_sites(struct frames *frames, struct trace_frame *frame)
 			(struct call_place){ add_frame(frames, caller), call->insn };
 	}
 	frame->guess = owner_habit__heuristic(HABIT_DIRECT_CALLS);
-	return count;
+	return callee->nr_sites;
 }
 
 void frames__find_callers(struct frames *frames, struct trace_frame *frame)

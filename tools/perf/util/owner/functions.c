@@ -2,6 +2,7 @@
 #include "util/owner/functions.h"
 
 #include "util/infer/propagate.h"
+#include "util/object/unnamed-code.h"
 #include "util/owner/pointer.h"
 
 void function_cache__clear(struct function_cache *cache)
@@ -14,29 +15,15 @@ void function_cache__clear(struct function_cache *cache)
 		free(*each);
 	}
 	vec__deinit(&cache->functions);
-	u64map__deinit(&cache->by_symbol);
-	u64map__deinit(&cache->sampled.variables);
-	cache->sampled.has_variables = false;
+	u64map__deinit(&cache->by_address);
 	cache->nr_insns = 0;
+	cache->current = NULL;
 }
 
-struct traced_function *function_cache__start(struct function_cache *cache, struct inference *infer)
+void function_cache__trim(struct function_cache *cache)
 {
-	struct traced_function *sampled = &cache->sampled;
-
 	if (cache->nr_insns > MAX_TRACED_INSNS || cache->functions.len > MAX_TRACED_FUNCTIONS)
 		function_cache__clear(cache);
-	if (sampled->object != infer->object || sampled->entry != infer->function.entry) {
-		u64map__clear(&sampled->variables);
-		sampled->has_variables = false;
-	}
-	sampled->infer = infer;
-	sampled->object = infer->object;
-	sampled->entry = infer->function.entry;
-	cache->current = sampled;
-	if (!infer->failure)
-		infer__type_passed_values(infer);
-	return sampled;
 }
 
 struct inference *function_cache__enter(struct function_cache *cache,
@@ -50,22 +37,18 @@ struct inference *function_cache__enter(struct function_cache *cache,
 	return infer;
 }
 
-void function_cache__finish(struct function_cache *cache)
-{
-	function_cache__enter(cache, &cache->sampled);
-}
-
 static struct traced_function *analyse(struct function_cache *cache, struct object *object,
-				       struct debug_program *program, u64 address)
+				       u64 address)
 {
+	const struct traced_object *known = u64map__get_pointer(cache->objects, (uintptr_t)object);
 	struct traced_function *function = xcalloc(1, sizeof(*function));
 	struct debug_reader *reader =
-		program ? debug_program__reader(program, cache->worker) : NULL;
+		known->program ? debug_program__reader(known->program, cache->worker) : NULL;
 
-	if (reader)
-		reader->keeps_types = true;
 	function->infer = infer__create(cache->registry);
 	infer__analyse(function->infer, object, reader, address);
+	if (reader)
+		reader->keeps_types = true;
 	if (!function->infer->failure)
 		infer__type_passed_values(function->infer);
 	function->object = object;
@@ -75,26 +58,49 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 	return *vec__push(&cache->functions, function);
 }
 
+static bool holds(const struct traced_function *function, u64 address)
+{
+	vec__for_each(range, &function->infer->function.ranges) {
+		if (address_range__holds(*range, address))
+			return true;
+	}
+	return false;
+}
+
+struct traced_function *function_cache__analyse(struct function_cache *cache, struct object *object,
+						u64 address)
+{
+	const struct symbol *symbol = object__find_function(object, address);
+	u64 start = symbol ? symbol->address : address, end;
+	struct traced_function *function;
+	u64 key;
+
+	if (!symbol && !object__find_unnamed_code(object, address, &start, &end))
+		start = address;
+	key = hash__add(hash__add(0, (uintptr_t)object), start);
+	function = u64map__get_pointer(&cache->by_address, key);
+	if (function && !holds(function, address)) {
+		key = hash__add(key, address);
+		function = u64map__get_pointer(&cache->by_address, key);
+	}
+	if (!function) {
+		function = analyse(cache, object, address);
+		u64map__set_pointer(&cache->by_address, key, function);
+	}
+	return function;
+}
+
 struct traced_function *function_cache__find(struct function_cache *cache, struct object *object,
 					     u64 address, enum failure *failure)
 {
 	const struct traced_object *known = u64map__get_pointer(cache->objects, (uintptr_t)object);
-	const struct symbol *symbol;
 	struct traced_function *function;
-	u64 key;
 
 	*failure = known ? known->failure : FAILURE_NO_OBJECT;
 	if (!known || (*failure && *failure != FAILURE_NO_DEBUG_INFO) ||
 	    !object__traits(object)->arch)
 		return NULL;
-	symbol = object__find_function(object, address);
-	key = hash__add((uintptr_t)object, symbol ? symbol->address : address);
-	function = u64map__get_pointer(&cache->by_symbol, key);
-	if (!function) {
-		function =
-			analyse(cache, object, known->program, symbol ? symbol->address : address);
-		u64map__set_pointer(&cache->by_symbol, key, function);
-	}
+	function = function_cache__analyse(cache, object, address);
 	*failure = *failure ?: function->infer->failure;
 	return function->infer->failure ? NULL : function;
 }

@@ -23,6 +23,9 @@ struct traced_function {
 	u64 entry;
 	struct u64map variables; /* value -> index + 1 of the location that names it best */
 	bool has_variables;
+	bool has_sites; /* the next two have been looked for */
+	u8 nr_sites;
+	u64 sites[MAX_CALL_SITES]; /* the return addresses of all calls of it */
 };
 
 /* Set the first four members, and zero the rest. */
@@ -32,25 +35,21 @@ struct function_cache {
 	const struct u64map *objects; /* struct object * -> struct traced_object */
 	unsigned int worker;
 
-	struct traced_function sampled;
 	VEC(struct traced_function *) functions;
 	size_t nr_insns;
-	struct u64map by_symbol;
+	struct u64map by_address;
 	const struct traced_function *current; /* whose unit its reader is in */
 };
 
 /* Free what the cache holds, and leave it empty and usable. */
 void function_cache__clear(struct function_cache *cache);
+/* Do that if it has grown past its caps. */
+void function_cache__trim(struct function_cache *cache);
 
-/*
- * Start a trace in the function that `infer` has just analysed. Functions of earlier traces may be
- * freed. function_cache__finish() leaves `infer` as it was found.
- */
-struct traced_function *function_cache__start(struct function_cache *cache,
-					      struct inference *infer);
-void function_cache__finish(struct function_cache *cache);
-
-/* The function that holds `address`, or NULL with the reason in `*failure`. */
+/* The function that holds `address` in an object with a decoder, even if its analysis fails. */
+struct traced_function *function_cache__analyse(struct function_cache *cache, struct object *object,
+						u64 address);
+/* The same in any object, or NULL with the reason in `*failure`. */
 struct traced_function *function_cache__find(struct function_cache *cache, struct object *object,
 					     u64 address, enum failure *failure);
 /* Its inference, ready to be asked. That lasts until another function is found or entered. */

@@ -10,6 +10,7 @@
 
 struct tracer {
 	struct function_cache cache;
+	struct traced_function *sampled;
 	struct trace trace;
 	struct arena scratch, owners;
 	/* By the question and only those frames of its chain that the answer depended on. */
@@ -33,6 +34,13 @@ void tracer__destroy(struct tracer *tracer)
 	u64map__deinit(&tracer->answers);
 	arena__deinit(&tracer->owners);
 	free(tracer);
+}
+
+struct inference *tracer__analyse(struct tracer *tracer, struct object *object, u64 address)
+{
+	function_cache__trim(&tracer->cache);
+	tracer->sampled = function_cache__analyse(&tracer->cache, object, address);
+	return function_cache__enter(&tracer->cache, tracer->sampled);
 }
 
 static const char *intern(struct tracer *tracer, const char *text)
@@ -233,8 +241,7 @@ static bool has_made_frame(const struct inference *infer, u32 at)
 static struct owner find_owner(struct tracer *tracer, struct inference *infer,
 			       const struct owner_question *question, struct textbuf *text)
 {
-	struct trace_frame frame = { function_cache__start(&tracer->cache, infer),
-				     .chain = question->callers };
+	struct trace_frame frame = { tracer->sampled, .chain = question->callers };
 	struct typed_access answer;
 	u32 insn = infer__blame(infer, question->address, question->skid, &answer);
 	const struct access *access = insn == NO_INDEX ? NULL : infer__access(infer, insn);
@@ -265,7 +272,7 @@ static struct owner find_owner(struct tracer *tracer, struct inference *infer,
 	owner = describe(tracer, &found, question->detail);
 	if (text)
 		explain(&owner, &found, text);
-	function_cache__finish(&tracer->cache);
+	function_cache__enter(&tracer->cache, tracer->sampled);
 	arena__deinit(&tracer->scratch);
 	return owner;
 }
@@ -278,9 +285,10 @@ static u64 add_frame(u64 key, const struct call_frame **frame)
 	return key;
 }
 
-const struct owner *tracer__find(struct tracer *tracer, struct inference *infer,
-				 const struct owner_question *question, struct textbuf *text)
+const struct owner *tracer__find(struct tracer *tracer, const struct owner_question *question,
+				 struct textbuf *text)
 {
+	struct inference *infer = tracer->sampled->infer;
 	u64 start = hash__add(hash__add(hash__add(0, (uintptr_t)infer->object), question->address),
 			      question->may_skip_caller << 16 | question->skid << 8 |
 				      question->detail),

@@ -20,11 +20,14 @@ struct tracer *tracer__create(const struct function_cache *setup);
 /* Free it and its owners. Do so before the debug info is closed. */
 void tracer__destroy(struct tracer *tracer);
 
+/* As infer__analyse(), for an object that the cache knows. The result lasts until the next call. */
+struct inference *tracer__analyse(struct tracer *tracer, struct object *object, u64 address);
+
 /*
- * The owner of a sample in the function that `infer` has analysed with this thread's reader; never
+ * The owner of a sample in the function that tracer__analyse() gave last; never
  * NULL. If `text` is given, the way to the owner is appended to it, as indented lines.
  */
-const struct owner *tracer__find(struct tracer *tracer, struct inference *infer,
-				 const struct owner_question *question, struct textbuf *text);
+const struct owner *tracer__find(struct tracer *tracer, const struct owner_question *question,
+				 struct textbuf *text);
 
 #endif

@@ -125,6 +125,7 @@ const struct arch arch_x86_64 = {
 	.toc_register = REG_NONE,
 	.repeat_count = X86_RCX,
 	.cfa_offset = X86_QWORD,
+	.has_relative_words = true,
 	.tls_layout = TLS_BELOW,
 	.canary_offset = USER_CANARY_OFFSET,
 	.timer_skid_is_measured = true,
