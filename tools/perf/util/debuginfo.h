@@ -184,6 +184,8 @@ struct debuginfo_ops {
 	/* Append each struct of the current unit that ends in a flexible array, with the array's
 	 * offset. */
 	void (*headers)(struct debug_reader *reader, struct embeddings *found);
+	/* Whether the current unit declares an array of this struct, other than of one element. */
+	bool (*has_array)(struct debug_reader *reader, struct type *element);
 
 	/* The rest are NULL in a format that has no units and no source files. */
 
@@ -216,6 +218,7 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 #define debug_reader__scopes(self, ...) ((self)->ops->scopes(self, __VA_ARGS__))
 #define debug_reader__parameters_at(self, ...) ((self)->ops->parameters_at(self, __VA_ARGS__))
 #define debug_reader__headers(self, ...) ((self)->ops->headers(self, __VA_ARGS__))
+#define debug_reader__has_array(self, ...) (self)->ops->has_array(self, __VA_ARGS__)
 #define debug_reader__is_in_unit(self, ...) ((self)->ops->is_in_unit(self, __VA_ARGS__))
 #define debug_reader__callers(self, ...) ((self)->ops->callers(self, __VA_ARGS__))
 #define debug_reader__prototype_at(self, ...) ((self)->ops->prototype_at(self, __VA_ARGS__))

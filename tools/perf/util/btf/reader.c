@@ -147,6 +147,12 @@ static void headers(struct debug_reader *base __maybe_unused,
 {
 }
 
+/* Likewise, an array somewhere in a program says nothing of this function. */
+static bool has_array(struct debug_reader *base __maybe_unused, struct type *element __maybe_unused)
+{
+	return false;
+}
+
 /* The types of one function live on through the next, so any may be looked at. */
 static bool is_in_unit(const struct debug_reader *base __maybe_unused, u64 address __maybe_unused)
 {
@@ -247,6 +253,7 @@ static const struct debuginfo_ops btf_ops = {
 	.scopes = scopes,
 	.parameters_at = parameters_at,
 	.headers = headers,
+	.has_array = has_array,
 	.is_in_unit = is_in_unit,
 	.callers = callers,
 	.prototype_at = prototype_at,

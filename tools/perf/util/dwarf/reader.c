@@ -414,10 +414,27 @@ static void headers(struct debug_reader *base, struct embeddings *found)
 	}
 }
 
+static bool has_array(struct debug_reader *base, struct type *element)
+{
+	vec__for_each(unit, &dwarf_of(base)->cache.visible) {
+		vec__for_each(array, &(*unit)->arrays) {
+			Dwarf_Die target;
+
+			if (die__follow(array, DW_AT_type, &target) &&
+			    die__go_to_bare_type(&target) &&
+			    target.addr == ((struct dwarf_type *)element)->die.addr &&
+			    dwarf_reader__type(dwarf_of(base), array)->length != 1)
+				return true;
+		}
+	}
+	return false;
+}
+
 static const struct debuginfo_ops dwarf_ops = {
 	.scopes = scopes,
 	.parameters_at = parameters_at,
 	.headers = headers,
+	.has_array = has_array,
 	.close = close_program,
 	.reader = reader_of,
 	.unit_of = unit_of,

@@ -59,6 +59,7 @@ void unit__deinit(struct unit *unit)
 	vec__deinit(&unit->variables);
 	vec__deinit(&unit->aggregates);
 	vec__deinit(&unit->typedefs);
+	vec__deinit(&unit->arrays);
 	vec__deinit(&unit->imports);
 	vec__deinit(&unit->scopes);
 	vec__deinit(&unit->functions);
@@ -150,6 +151,8 @@ static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, uns
 			vec__push(&unit->variables, child);
 		else if (tag == DW_TAG_typedef)
 			vec__push(&unit->typedefs, child);
+		else if (tag == DW_TAG_array_type)
+			vec__push(&unit->arrays, child);
 		else if (dwarf_tag__is_aggregate(tag))
 			vec__push(&unit->aggregates, child);
 		else if (tag == DW_TAG_imported_unit &&

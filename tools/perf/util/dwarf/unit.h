@@ -58,7 +58,7 @@ struct unit {
 	unsigned int built; /* enum unit_part */
 	u64 visible_in;	    /* the cache's `generation` when it was last made visible */
 
-	VEC(Dwarf_Die) subprograms, variables, aggregates, typedefs, imports;
+	VEC(Dwarf_Die) subprograms, variables, aggregates, typedefs, arrays, imports;
 	size_t nr_outer_subprograms; /* those that are in no function come first */
 	VEC(struct scope) scopes;
 	bool has_types;	       /* false under -g1 */

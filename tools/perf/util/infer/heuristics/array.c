@@ -2,8 +2,8 @@
 /*
  * Guesses that an access outside a struct is to another element of an array. `p[3].weight` and a
  * payload that follows a header compile to the same load, so something else must show that the
- * struct comes in arrays: code nearby that indexes it, or steps a pointer from one element to
- * another.
+ * struct comes in arrays: a declared array, or code nearby that indexes it, or steps a pointer from
+ * one element to another.
  */
 #include "util/infer/heuristics/heuristic.h"
 
@@ -50,15 +50,17 @@ static enum reply function_shows_array(struct inference *infer, void *type)
 	return REPLY_NOTHING;
 }
 
-/* Search this function, or its neighbours, once for each type. */
+/* Search this function, or else its unit's declarations and its neighbours, once for each type. */
 static bool code_shows_array(struct inference *infer, struct type *type, bool in_neighbours)
 {
 	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->searches, key);
 
 	if (!known) {
-		known = 1 + (in_neighbours ? infer__ask_neighbours(infer, type, 0,
+		known = 1 + (in_neighbours ?
+				     debug_reader__has_array(infer->reader, type) ||
+					     infer__ask_neighbours(infer, type, 0,
 								   function_shows_array, type) :
-					     function_shows_array(infer, type) == REPLY_SETTLED);
+				     function_shows_array(infer, type) == REPLY_SETTLED);
 		u64map__set(&infer->searches, key, known);
 	}
 	return known - 1;

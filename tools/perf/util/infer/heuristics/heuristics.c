@@ -32,7 +32,8 @@ static const struct {
 	{ ABOUT("union_arm", "of a union's pointers, the one that fits the accesses is in use",
 		"value->u.item->weight"),
 	  guess_union_arm },
-	{ ABOUT("array_element", "a struct that is indexed nearby has neighbours", "top[-1].value"),
+	{ ABOUT("array_element", "a struct that comes in arrays nearby has neighbours",
+		"top[-1].value"),
 	  guess_array_element },
 	{ ABOUT("enclosing_struct", "an access outside a struct is to the one struct that holds it",
 		"((struct tcp_sock *)sk)->snd_una"),
@@ -125,17 +126,19 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 		u32 id = access->address.value;
 		struct guess_site site;
 		struct choice choice;
+		bool has_field = false;
 
 		if (!is_worth_trying(infer, access, tried_at[i]))
 			continue;
 		tried_at[i] = ++infer->clock;
-		if (infer__choose(infer, access->address, access->size, access->insn, &choice) &&
-		    (claim__is_aggregate(&choice.claim) || !claim__is_data(&choice.claim)))
+		if (infer__choose(infer, access->address, access->size, access->insn, &choice))
+			has_field = claim__is_aggregate(&choice.claim) ||
+				    !claim__is_data(&choice.claim);
+		if (has_field ||
+		    (infer__value(infer, id)->is_stack && choice.failure != FAILURE_SHARED_SLOT)) {
 			tried_at[i] = SETTLED;
-		else if (infer__value(infer, id)->is_stack && choice.failure != FAILURE_SHARED_SLOT)
-			tried_at[i] = SETTLED;
-		if (tried_at[i] == SETTLED)
 			continue;
+		}
 		if (++nr_sites > MAX_GUESS_SITES) {
 			infer->is_past_limit = true;
 			break;
