@@ -332,8 +332,11 @@ static bool make_call_question(const struct request *request, size_t index,
 	*question = (struct call_question){ query->caller.address, function ? function->name : NULL,
 					    .argument = CALL_ITSELF, .is_any_routine = !function,
 					    .may_skip_caller = query->may_skip_caller };
-	if (function && query->skid != SKID_NONE && is_at_entry(function, query->code.address))
+	if (function && query->skid != SKID_NONE && is_at_entry(function, query->code.address)) {
+		question->is_routine =
+			routine__of_function(query->code.object, function, &question->routine);
 		return true;
+	}
 	question->argument = request->arguments[index];
 	/* A routine reads a few globals of its own, such as the size of the cache. */
 	return answer->mem_flags && answer->storage == STORAGE_UNKNOWN &&
@@ -369,7 +372,9 @@ static void ask_callers(struct request *request)
 		struct object_address caller = request->queries[i].caller;
 
 		if (make_call_question(request, i, &question) &&
-		    know(request->engine, caller.object)->program)
+		    (question.argument == CALL_ITSELF ?
+			     has_code(know(request->engine, caller.object)) :
+			     know(request->engine, caller.object)->program != NULL))
 			add_task(request->engine, know(request->engine, caller.object),
 				 caller.address - 1, i);
 	}

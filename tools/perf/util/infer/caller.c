@@ -97,7 +97,9 @@ bool infer__answer_call(struct inference *infer, const struct call_question *que
 			calls_routine(infer, call, &question->routine)) &&
 		       answer_routine(infer, call, question, answer);
 	/* A frame-pointer chain skips the caller of a function that has made no frame yet. */
-	if (call->name ? !symbol_name__is(call->name, question->callee) :
+	if (call->name ? !symbol_name__is(call->name, question->callee) &&
+				 !(question->is_routine &&
+				   calls_routine(infer, call, &question->routine)) :
 			 question->may_skip_caller ||
 				 !(infer->flow.code.insns.items[call->insn].flags & INSN_INDIRECT))
 		return false;

@@ -50,6 +50,7 @@ struct call_question {
 	int argument;	 /* that the sample goes through, NO_ARGUMENT if unclear; or CALL_ITSELF */
 	/* The callee has no name: it is whichever routine is called, and `routine` is not set. */
 	bool is_any_routine;
+	bool is_routine; /* for CALL_ITSELF: `routine` is set, and a call of its like will do */
 	bool may_skip_caller; /* the return address may be that of the callee's caller */
 };
 

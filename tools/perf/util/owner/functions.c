@@ -38,12 +38,11 @@ struct inference *function_cache__enter(struct function_cache *cache,
 }
 
 static struct traced_function *analyse(struct function_cache *cache, struct object *object,
-				       u64 address)
+				       struct debug_program *program, u64 address)
 {
-	const struct traced_object *known = u64map__get_pointer(cache->objects, (uintptr_t)object);
 	struct traced_function *function = xcalloc(1, sizeof(*function));
 	struct debug_reader *reader =
-		known->program ? debug_program__reader(known->program, cache->worker) : NULL;
+		program ? debug_program__reader(program, cache->worker) : NULL;
 
 	function->infer = infer__create(cache->registry);
 	infer__analyse(function->infer, object, reader, address);
@@ -70,6 +69,7 @@ static bool holds(const struct traced_function *function, u64 address)
 struct traced_function *function_cache__analyse(struct function_cache *cache, struct object *object,
 						u64 address)
 {
+	const struct traced_object *known = u64map__get_pointer(cache->objects, (uintptr_t)object);
 	const struct symbol *symbol = object__find_function(object, address);
 	u64 start = symbol ? symbol->address : address, end;
 	struct traced_function *function;
@@ -84,10 +84,23 @@ struct traced_function *function_cache__analyse(struct function_cache *cache, st
 		function = u64map__get_pointer(&cache->by_address, key);
 	}
 	if (!function) {
-		function = analyse(cache, object, address);
+		function = analyse(cache, object, known->program, address);
 		u64map__set_pointer(&cache->by_address, key, function);
 	}
 	return function;
+}
+
+struct traced_function *function_cache__for_trace(struct function_cache *cache,
+						  struct traced_function *function)
+{
+	enum failure failure = function->infer->failure;
+
+	if (!function->untyped && (failure == FAILURE_NO_TYPES || failure == FAILURE_FOLDED) &&
+	    function->entry) {
+		function->untyped = analyse(cache, function->object, NULL, function->entry);
+		function->untyped->infer->debug_failure = failure;
+	}
+	return function->untyped ?: function;
 }
 
 struct traced_function *function_cache__find(struct function_cache *cache, struct object *object,
@@ -100,7 +113,8 @@ struct traced_function *function_cache__find(struct function_cache *cache, struc
 	if (!known || (*failure && *failure != FAILURE_NO_DEBUG_INFO) ||
 	    !object__traits(object)->arch)
 		return NULL;
-	function = function_cache__analyse(cache, object, address);
+	function =
+		function_cache__for_trace(cache, function_cache__analyse(cache, object, address));
 	*failure = *failure ?: function->infer->failure;
 	return function->infer->failure ? NULL : function;
 }

@@ -21,7 +21,8 @@ struct traced_function {
 	struct inference *infer;
 	struct object *object;
 	u64 entry;
-	struct u64map variables; /* value -> index + 1 of the location that names it best */
+	struct traced_function *untyped; /* of function_cache__for_trace() */
+	struct u64map variables;	 /* value -> index + 1 of the location that names it best */
 	bool has_variables;
 	bool has_sites; /* the next two have been looked for */
 	u8 nr_sites;
@@ -49,7 +50,13 @@ void function_cache__trim(struct function_cache *cache);
 /* The function that holds `address` in an object with a decoder, even if its analysis fails. */
 struct traced_function *function_cache__analyse(struct function_cache *cache, struct object *object,
 						u64 address);
-/* The same in any object, or NULL with the reason in `*failure`. */
+/*
+ * The function itself or, if it was refused for its lack of types, as Rust's standard library is,
+ * an analysis of its code alone. Pointers can be followed through that.
+ */
+struct traced_function *function_cache__for_trace(struct function_cache *cache,
+						  struct traced_function *function);
+/* Both of those in any object, or NULL with the reason in `*failure`. */
 struct traced_function *function_cache__find(struct function_cache *cache, struct object *object,
 					     u64 address, enum failure *failure);
 /* Its inference, ready to be asked. That lasts until another function is found or entered. */

@@ -125,7 +125,7 @@ static void find_local(struct holder *holder, const struct owner_rules *rules,
 		    !type__same(holder->outer, object->claim.type))
 			continue;
 		size = object->is_variable ? object->end - object->start.offset : 0;
-		holder->variable = location->name;
+		holder->variable = local__name(location);
 		holder->variable_type = object->is_variable ? location->type : object->claim.type;
 		holder->variable_is_array = location->type->bare->kind == TYPE_ARRAY;
 		holder->variable_home = HOME_OWN;

@@ -8,10 +8,6 @@
 #define LIBRARY_FOLDERS                                                                            \
 	"/usr/include/,/usr/local/include/,cargo/registry/,cargo/git/,/pkg/mod/,/vendor/,"         \
 	"/third_party/,/.conan,/vcpkg_installed/,/_deps/"
-/* The kernel's lists, trees, counters and locks. */
-#define KERNEL_STANDARD_FILES                                                                      \
-	"include/linux/types.h,include/linux/rbtree,include/linux/llist.h,include/linux/list_,"    \
-	"include/linux/refcount,include/linux/xarray.h,lock_types,include/linux/mutex"
 #define LIBRARY_OBJECTS "/usr/lib/,/usr/lib64/,/usr/local/lib/"
 
 static bool starts_with(const char *text, const char *start)
@@ -72,9 +68,7 @@ static enum home home_of_path(const struct owner_rules *rules, struct inference 
 {
 	if (has_part(path, rules->own))
 		return HOME_OWN;
-	if (has_part(path, STANDARD_FOLDERS) ||
-	    (object__traits(infer->object)->kind != OBJECT_USER &&
-	     has_part(path, KERNEL_STANDARD_FILES)))
+	if (has_part(path, STANDARD_FOLDERS))
 		return HOME_STANDARD;
 	if (path && infer->function.language == LANGUAGE_GO && home_in_go(infer, path) != HOME_OWN)
 		return home_in_go(infer, path);
@@ -131,6 +125,28 @@ bool type__is_link(struct type *type, bool is_embedded)
 	return nr_links && nr_others <= (is_embedded && nr_links > 1);
 }
 
+/* The kernel has its containers, counters and locks in its own tree, and BTF gives no files. */
+static bool is_kernel_standard(const struct object *object, const char *name)
+{
+	static const char *const names[] = {
+		"atomic_t",	  "atomic64_t",	     "refcount_struct",
+		"kref",		  "spinlock",	     "raw_spinlock",
+		"qspinlock",	  "arch_spinlock_t", "rwlock_t",
+		"qrwlock",	  "mutex",	     "rw_semaphore",
+		"lockref",	  "seqcount",	     "seqcount_spinlock",
+		"seqlock_t",	  "rb_node",	     "rb_root",
+		"rb_root_cached", "xarray",	     "xa_node",
+		"cpumask",
+	};
+
+	for (size_t i = 0; object__traits(object)->kind != OBJECT_USER && i < ARRAY_SIZE(names);
+	     i++) {
+		if (strcmp(name, names[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
 static bool is_closure(const char *name)
 {
 	return starts_with(name, "{") || starts_with(name, "<lambda") ||
@@ -154,7 +170,7 @@ enum home home__of_type(const struct owner_rules *rules, struct inference *infer
 	unsigned int line;
 
 	if (!name || (type->name && is_closure(type->name)) || type__is_link(type, false) ||
-	    is_go_slice(type))
+	    is_go_slice(type) || is_kernel_standard(infer->object, name))
 		return HOME_STANDARD;
 	if (type->language == LANGUAGE_RUST || type->language == LANGUAGE_GO)
 		return home_of_name(rules, infer, name, type->language);

@@ -31,4 +31,10 @@ enum home home__of_function(const struct owner_rules *rules, struct inference *i
  */
 bool type__is_link(struct type *type, bool is_embedded);
 
+/* As the source has it. Go names a variable that it has moved to the heap `&buffer`. */
+static inline const char *local__name(const struct location *location)
+{
+	return location->name + (*location->name == '&');
+}
+
 #endif

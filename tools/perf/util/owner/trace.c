@@ -636,12 +636,10 @@ static struct finding follow_source(struct trace *trace, struct trace_frame *fra
 	}
 }
 
-/* Go names a variable that it has moved to the heap `&buffer`. */
 static struct finding in_variable(struct trace *trace, struct trace_frame *frame,
 				  const struct location *location)
 {
-	struct finding found = { FOUND_POINTER, .name = location->name + (*location->name == '&'),
-				 .nr_pointers = 1,
+	struct finding found = { FOUND_POINTER, .name = local__name(location), .nr_pointers = 1,
 				 .is_container = type__is_aggregate(location->type) };
 
 	home__of_local(trace->rules, frame->function->infer, location, &found.function);

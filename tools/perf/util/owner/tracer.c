@@ -148,7 +148,8 @@ static const char *spell_path(struct tracer *tracer, struct finding found)
 				up.name && up.kind >= FOUND_LIBRARY ?
 					up.name :
 					arena__printf(arena, "(%s)",
-						      type__qualified_name(holder->type)),
+						      type__qualified_name(holder->outer) ?:
+							      type__qualified_name(holder->type)),
 				holder->storage || up.kind == FOUND_OWNER ? "." : "->", path);
 		if (!up.is_member)
 			return arena__printf(arena, "%s%s%s", up.name, joint(&up, holder), path);
@@ -217,18 +218,25 @@ static struct target target_of(const struct inference *infer, const struct acces
 	return target;
 }
 
+static bool is_in_runtime(const struct object *object, u64 address)
+{
+	const struct symbol *symbol = object ? object__find_function(object, address) : NULL;
+
+	return symbol && strncmp(symbol->name, "runtime.", strlen("runtime.")) == 0;
+}
+
 /* Go's allocator, collector and scheduler work on their own tables, and on any object at all. */
 static bool ends_in_runtime(const struct finding *found)
 {
-	const struct traced_function *function = found->frame ? found->frame->function : NULL;
-	const struct symbol *symbol =
-		function ? object__find_function(function->object, function->entry) : NULL;
+	const struct trace_frame *frame = found->frame;
 
-	if (found->failure == owner_failure__text(OWNER_CHAIN_ENDS) ||
-	    found->failure == owner_failure__text(OWNER_OTHER_CALLEE) ||
-	    (found->kind != FOUND_LOST && found->kind != FOUND_LIBRARY))
+	if (!frame || (found->kind != FOUND_LOST && found->kind != FOUND_LIBRARY) ||
+	    !is_in_runtime(frame->function->object, frame->function->entry))
 		return false;
-	return symbol && strncmp(symbol->name, "runtime.", strlen("runtime.")) == 0;
+	/* An argument that cannot be followed may be the program's, unless the runtime passed it.
+	 */
+	return !frame->failure || frame->failure != found->failure ||
+	       (frame->chain && is_in_runtime(frame->chain->object, frame->chain->return_address));
 }
 
 static bool has_made_frame(const struct inference *infer, u32 at)
@@ -238,10 +246,12 @@ static bool has_made_frame(const struct inference *infer, u32 at)
 	return infer__value(infer, frame.value)->is_stack;
 }
 
-static struct owner find_owner(struct tracer *tracer, struct inference *infer,
-			       const struct owner_question *question, struct textbuf *text)
+static struct owner find_owner(struct tracer *tracer, const struct owner_question *question,
+			       struct textbuf *text)
 {
-	struct trace_frame frame = { tracer->sampled, .chain = question->callers };
+	struct trace_frame frame = { function_cache__for_trace(&tracer->cache, tracer->sampled),
+				     .chain = question->callers };
+	struct inference *infer = function_cache__enter(&tracer->cache, frame.function);
 	struct typed_access answer;
 	u32 insn = infer__blame(infer, question->address, question->skid, &answer);
 	const struct access *access = insn == NO_INDEX ? NULL : infer__access(infer, insn);
@@ -261,18 +271,16 @@ static struct owner find_owner(struct tracer *tracer, struct inference *infer,
 	tracer->trace.explains = text;
 	tracer->trace.is_for_path = false;
 	found = trace__bytes(&tracer->trace, &frame, &target);
-	/* The program's code with no debug info is no library, and has owners that cannot be seen.
-	 */
-	if (infer->debug_failure && (found.failure || found.kind <= FOUND_LIBRARY) &&
-	    !target.is_indexed && home__of_function(tracer->trace.rules, infer) == HOME_OWN)
-		found = (struct finding){ FOUND_LOST, .failure = failure__text(answer.failure) };
+	/* Where the program's own code has no types, that is the cause that a user can remove. */
+	if (infer->debug_failure && answer.failure && found.failure && found.frame == &frame &&
+	    !frame.failure && home__of_function(tracer->trace.rules, infer) == HOME_OWN)
+		found.failure = failure__text(answer.failure);
 	if (ends_in_runtime(&found))
 		found = (struct finding){ FOUND_NO_OWNER, .name = RUNTIME_OWNER,
 					  .notes = found.notes };
 	owner = describe(tracer, &found, question->detail);
 	if (text)
 		explain(&owner, &found, text);
-	function_cache__enter(&tracer->cache, tracer->sampled);
 	arena__deinit(&tracer->scratch);
 	return owner;
 }
@@ -305,7 +313,8 @@ const struct owner *tracer__find(struct tracer *tracer, const struct owner_quest
 	if (known && !text)
 		return known;
 	tracer->trace.frames.chain_used = 0;
-	owner = find_owner(tracer, infer, question, text);
+	owner = find_owner(tracer, question, text);
+	function_cache__enter(&tracer->cache, tracer->sampled);
 	known = arena__copy(&tracer->owners, &owner, sizeof(owner));
 	frame = question->callers;
 	key = start;

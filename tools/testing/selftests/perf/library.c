@@ -65,6 +65,23 @@ TEST_F(demo, an_answer_leads_to_its_member)
 	EXPECT_EQ(access, perf_dt_engine__resolve(self->engine, &self->query));
 }
 
+TEST_F(demo, a_field_of_the_programs_own_struct_is_its_owner)
+{
+	const struct perf_dt_owner *owner =
+		perf_dt_engine__owner(self->engine, &self->query, NULL, 0, false);
+
+	EXPECT_STREQ("order.quantity", owner->name);
+	EXPECT_NE(NULL, strstr(owner->path, "quantity"));
+	EXPECT_STREQ("quantity", perf_dt_type__member(owner->type, owner->member)->name);
+	EXPECT_TRUE(!owner->is_behind && !owner->is_library && !owner->failure);
+	EXPECT_EQ(owner, perf_dt_engine__owner(self->engine, &self->query, NULL, 0, false));
+
+	self->query.object = NULL;
+	owner = perf_dt_engine__owner(self->engine, &self->query, NULL, 0, false);
+	EXPECT_STREQ("(unknown)", owner->name);
+	EXPECT_STREQ("no_object", owner->failure);
+}
+
 TEST_F(demo, skid_changes_the_question)
 {
 	struct perf_event_attr faults = { .type = PERF_TYPE_SOFTWARE,
