@@ -88,10 +88,13 @@ static void find_member(struct holder *holder, const struct owner_rules *rules,
 }
 
 static const struct location *find_location(const struct inference *infer,
-					    const struct claim *claim)
+					    const struct claim *claim, u32 at)
 {
+	u64 address = infer->flow.code.insns.items[at].address;
+
 	vec__for_each(location, &infer->function.locations) {
-		if (location->name == claim->name && location->depth == claim->depth)
+		if (location->name == claim->name && location->depth == claim->depth &&
+		    address_range__holds(location->code, address))
 			return location;
 	}
 	return NULL;
@@ -108,7 +111,7 @@ static void find_local(struct holder *holder, const struct owner_rules *rules,
 		const struct location *location =
 			(object->is_variable || object->claim.origin == ORIGIN_VARIABLE) &&
 					span__holds(object->span, at) ?
-				find_location(infer, &object->claim) :
+				find_location(infer, &object->claim, at) :
 				NULL;
 		const char *function;
 

@@ -368,6 +368,10 @@ static struct finding in_frame(struct trace *trace, struct trace_frame *frame,
 	/* A container may start with its first elements beside it, and then grow. */
 	if (target->then && found.kind == FOUND_NO_OWNER && found.name == temporary)
 		found = lost(OWNER_LIBRARY_STACK);
+	/* A short string points into itself, but may have grown since. */
+	if (holder->variable && found.holder && found.name == holder->variable &&
+	    found.frame == frame)
+		found = lost(OWNER_LIBRARY_STACK);
 	if (!holder->variable || found.kind == FOUND_OWNER ||
 	    (is_pointer && (found.kind == FOUND_POINTER ||
 			    found.failure == owner_failure__text(OWNER_NEEDS_CHAIN))))
@@ -488,7 +492,8 @@ static u8 argument_returned(const struct inference *infer, u32 call, const struc
 	*guess = NULL;
 	if (call__is_routine(infer, call, &routine))
 		return routine.size ? NO_ARGUMENT : 0;
-	if (!result || !type__is_aggregate(result) || !type__members(prototype)->nr_members)
+	if (infer->function.language > LANGUAGE_CXX || !result || !type__is_aggregate(result) ||
+	    !type__members(prototype)->nr_members)
 		return NO_ARGUMENT;
 	first = type__pointee(prototype->members[0].type);
 	*guess = owner_habit__heuristic(HABIT_SAME_STRUCTURE);
@@ -619,9 +624,9 @@ static struct finding follow_source(struct trace *trace, struct trace_frame *fra
 		if (!found.kind || is_settled(&found))
 			return found;
 		kept = follow_to_store(trace, frame, target);
-		/* Memory that nothing keeps may only carry a pointer, as a boxed slice does. */
-		if (kept.kind < FOUND_POINTER && found.kind <= FOUND_LOST && target->then &&
-		    !target->is_indexed)
+		/* A callee may return memory that only carries a pointer, as a boxed slice does. */
+		if (frame->nr_descents && kept.kind < FOUND_POINTER && found.kind <= FOUND_LOST &&
+		    target->then && !target->is_indexed)
 			kept = guessed(follow_all_stores(trace, frame, target),
 				       owner_habit__heuristic(HABIT_LAST_STORE));
 		return kept.kind > MAX(found.kind, FOUND_NO_OWNER) ? kept : found;
@@ -694,6 +699,9 @@ static struct finding follow_bytes(struct trace *trace, struct trace_frame *fram
 		holder->member = NULL;
 	if (holder->member && holder->home == HOME_OWN)
 		return in_holder(trace, frame, &target, holder, FOUND_OWNER, true);
+	if (holder->member && !trace->library_member.holder && !frame->nr_descents)
+		trace->library_member =
+			in_holder(trace, frame, &target, holder, FOUND_LIBRARY, true);
 	if (holder->storage == STORAGE_STACK)
 		found = in_frame(trace, frame, &target, holder);
 	else if (holder->storage == STORAGE_GLOBAL)
@@ -708,23 +716,27 @@ static struct finding follow_bytes(struct trace *trace, struct trace_frame *fram
 	return found;
 }
 
-static struct finding finished(struct finding found)
+static struct finding run(struct trace *trace, struct trace_frame *frame,
+			  const struct target *target, bool of_bytes)
 {
-	return found.kind ? found : lost(OWNER_COMPUTED);
+	struct finding found;
+
+	u64map__clear(&trace->seen);
+	trace->nr_steps = 0;
+	trace->library_member = lost(OWNER_COMPUTED);
+	found = of_bytes ? follow_bytes(trace, frame, *target) :
+			   follow_pointer(trace, frame, target);
+	return found.kind ? found : trace->library_member;
 }
 
 struct finding trace__bytes(struct trace *trace, struct trace_frame *frame,
 			    const struct target *target)
 {
-	u64map__clear(&trace->seen);
-	trace->nr_steps = 0;
-	return finished(follow_bytes(trace, frame, *target));
+	return run(trace, frame, target, true);
 }
 
 struct finding trace__pointer(struct trace *trace, struct trace_frame *frame,
 			      const struct target *target)
 {
-	u64map__clear(&trace->seen);
-	trace->nr_steps = 0;
-	return finished(follow_pointer(trace, frame, target));
+	return run(trace, frame, target, false);
 }

@@ -63,6 +63,8 @@ struct trace {
 	bool is_for_path; /* any variable ends the trace, and a walk's own steps are left out */
 	struct type *passed_over; /* for a path: the struct whose pointer is being followed */
 	struct u64map seen;	  /* frames and values */
+	struct finding
+		library_member; /* the first that was passed, for a trace that finds only nulls */
 	unsigned int nr_steps;
 };
 
