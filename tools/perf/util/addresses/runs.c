@@ -104,6 +104,9 @@ static bool follow_jump_tables(struct flow *flow)
 	if (!has_indirect)
 		return true;
 	flow__solve(flow);
+	/* The dispatcher of no table: the flow has only guessed where a computed goto leads. */
+	if (code__find_dispatcher(&flow->code, 0) != NO_INDEX)
+		return false;
 	for_each_edge(index, flow->cfg.order) {
 		const struct block *block = &flow->cfg.blocks[*index];
 
