@@ -72,9 +72,10 @@ struct arch {
 	bool timer_skid_is_measured; /* timer samples are known to land one instruction late */
 	bool watchpoints_are_late;   /* their samples name the instruction after the access */
 	bool has_intel_syntax;
-	bool spaces_operands; /* its tools print ", " between operands, not "," */
-	u16 page_mask;	      /* the low bits that a PC-relative page address lacks, or 0 */
-	u16 cache_line_size;  /* for a recording that does not say; 0 for the usual 64 */
+	bool spaces_operands;	  /* its tools print ", " between operands, not "," */
+	u16 page_mask;		  /* the low bits that a PC-relative page address lacks, or 0 */
+	u16 cache_line_size;	  /* for a recording that does not say; 0 for the usual 64 */
+	u16 max_vector_alignment; /* 0 if a vector of any size is aligned to that size */
 	/* The struct that `thread_register` points to in the kernel, and two of its members. */
 	const char *cpu_area_type, *cpu_offset_member, *canary_member;
 	const struct linking *linking;

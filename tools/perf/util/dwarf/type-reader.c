@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf/type-reader.h"
 
+#include "arch/arch.h"
 #include "util/dwarf/descriptors.h"
 #include "util/types/spelling.h"
 
 static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth);
+
+static u32 vector_alignment(const struct dwarf_reader *reader, s64 size)
+{
+	const struct arch *arch = object__traits(reader->cache.object)->arch;
+	s64 most =
+		arch && arch->max_vector_alignment ? arch->max_vector_alignment : INT32_MAX / 2 + 1;
+
+	return MIN(MAX(size & -size, 1), most);
+}
 
 struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
 				    enum type_kind kind)
@@ -263,6 +273,8 @@ static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned
 		if (type->size && size < TYPE_MAX_SIZE)
 			type->size = MAX(type->size, (s64)size);
 		type->is_vector = dwarf_hasattr(die, DW_AT_GNU_vector);
+		if (type->is_vector)
+			type->natural_alignment = vector_alignment(reader, type->size);
 		return type;
 	}
 

@@ -6,7 +6,6 @@
 #include "lib/hash.h"
 
 #define MAX_SCALAR_ALIGNMENT 16
-#define MAX_VECTOR_ALIGNMENT 64
 
 const char *type__qualified_name(struct type *type)
 {
@@ -72,10 +71,9 @@ static u32 natural_alignment_at_depth(struct type *type, unsigned int depth)
 
 	if (type->natural_alignment || depth > TYPE_MAX_DEPTH || type->is_opaque)
 		return MAX(type->natural_alignment, 1);
-	/* A scalar's or a vector's is the largest power of two that divides its size. */
+	/* A scalar's is the largest power of two that divides its size. */
 	if (!type__is_aggregate(type))
-		return MIN(MAX(unit & -unit, 1),
-			   type->is_vector ? MAX_VECTOR_ALIGNMENT : MAX_SCALAR_ALIGNMENT);
+		return MIN(MAX(unit & -unit, 1), MAX_SCALAR_ALIGNMENT);
 	type__members(type)->natural_alignment =
 		1; /* ends the recursion in a type that holds itself */
 	for_each_member(member, type) {

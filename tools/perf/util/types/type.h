@@ -86,7 +86,7 @@ struct type {
 	bool is_declaration;
 	bool is_opaque; /* a member's type that no unit defines; `size` is the room it has */
 	bool is_member_pointer; /* a TYPE_INTEGER of one word, or two for a method */
-	bool is_vector;		/* an array that is aligned to its size */
+	bool is_vector;		/* an array whose reader has set `natural_alignment` */
 	bool is_variadic;
 	bool never_returns;
 	bool has_custom_convention; /* the optimizer changed how it takes its arguments */

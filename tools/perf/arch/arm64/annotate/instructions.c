@@ -72,6 +72,7 @@ const struct arch arch_arm64 = {
 	.link_register = ARM64_LR,
 	.thread_register = REG_NONE,
 	.toc_register = REG_NONE,
+	.max_vector_alignment = 16,
 	.repeat_count = REG_NONE,
 	.tls_layout = TLS_ABOVE,
 	.tls_offset = THREAD_CONTROL_BLOCK_SIZE,
