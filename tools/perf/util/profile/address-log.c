@@ -9,7 +9,6 @@
 /* Bytes below and above the stack pointer that are taken to be stack. */
 #define RED_ZONE 512
 #define STACK_REACH (16 << 10)
-#define FIRST_STACK_REACH (1 << 30)
 
 static u64 random_below(struct address_log *log, u64 bound)
 {
@@ -47,15 +46,18 @@ static enum memory_kind kind_of_mapping(const struct dso *dso)
 }
 
 /*
- * By the sampled stack pointer. Nothing lies above a process's first stack, but another thread's
+ * By the sampled stack pointer. Nothing lies above a process's first stack, but any other
  * has other memory right after it.
  */
 static bool is_on_stack(const struct sample *sample, u64 address)
 {
-	bool is_first_stack = sample->pid == sample->tid && sample->cpumode == CPUMODE_USER;
+	u64 distance = address - (sample->stack_pointer - RED_ZONE);
 
-	return sample->stack_pointer && address - (sample->stack_pointer - RED_ZONE) <
-						(is_first_stack ? FIRST_STACK_REACH : STACK_REACH);
+	if (!sample->stack_pointer || distance >= FIRST_STACK_REACH)
+		return false;
+	return distance < STACK_REACH ||
+	       (sample->pid == sample->tid && sample->cpumode == CPUMODE_USER &&
+		thread__is_first_stack(sample->thread, sample->stack_pointer));
 }
 
 static struct memory_region describe_region(struct address_log *log, const struct sample *sample,

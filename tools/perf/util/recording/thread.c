@@ -58,6 +58,17 @@ bool thread__shared_place(const struct thread *thread, u64 address, u64 *id, u64
 	return true;
 }
 
+/* That stack is above every library. Only the vdso may follow it, closely, and then the kernel. */
+bool thread__is_first_stack(const struct thread *thread, u64 stack_pointer)
+{
+	const struct map *next = maps__above(&thread->space->maps, stack_pointer);
+
+	if (!next || thread__cpumode_of(thread, next->start) == CPUMODE_KERNEL)
+		return true;
+	return next->start - stack_pointer < FIRST_STACK_REACH && next->dso &&
+	       next->dso->long_name[0] == '[' && strcmp(next->dso->long_name, "[heap]") != 0;
+}
+
 /*
  * Find what to add to a file offset in `code` to get a link-time address. The map's first and last
  * pages may hold other segments, for which that differs, so probe for an offset that is code.

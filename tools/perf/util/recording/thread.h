@@ -57,6 +57,13 @@ struct place thread__place_data(const struct thread *thread, u64 address);
  * `perf record -d` and `perf mem record` record mappings that hold no code.
  */
 bool thread__shared_place(const struct thread *thread, u64 address, u64 *id, u64 *offset);
+/* No stack is taken to be deeper than this. */
+#define FIRST_STACK_REACH (1 << 30)
+/*
+ * Whether a user's stack pointer is in the stack that the kernel gave the process. Those of other
+ * threads, and of goroutines and coroutines on any thread, lie among other memory.
+ */
+bool thread__is_first_stack(const struct thread *thread, u64 stack_pointer);
 /* CPUMODE_KERNEL or CPUMODE_USER, judged by the address alone. */
 enum cpumode thread__cpumode_of(const struct thread *thread, u64 address);
 
