@@ -85,6 +85,16 @@ expect_match 'shop: it was changed after it was mapped' err
 touch -d '1 day ago' shop
 expect_refusal 'shop: it was changed after it was mapped'
 
+fresh "a chmod looks like cp -p, and the message says so; a hard link is no change"
+touch -d '1 day ago' shop
+record_here ago=5
+chmod 700 shop
+expect_refusal 'perhaps only by chmod.*--symfs /'
+expect_fields --symfs /
+ln shop second-name
+expect_fields
+rm second-name
+
 fresh "a link from the cache is no change, unless the file has changed since that was made"
 touch -d '1 day ago' shop other
 record_here ago=5

@@ -68,9 +68,11 @@ const char *identity__sign_of_change(const struct object *object, const struct e
 		return "it was modified after the recording";
 	if (request->inode && file->status.st_ino && is_other_inode(request, file))
 		return "it is not the file that was mapped (its inode differs)";
-	if (request->mapped_before && changed_at(object, file) > request->mapped_before)
-		return "it was changed after it was mapped";
-	return NULL;
+	if (!request->mapped_before || changed_at(object, file) <= request->mapped_before)
+		return NULL;
+	return timespec__nanoseconds(file->status.st_mtim) > request->mapped_before ?
+		       "it was changed after it was mapped" :
+		       "it was changed after it was mapped (perhaps only by chmod, chown or mv, which look the same as `cp -p` over it)";
 }
 
 bool identity__changed_while_recording(const struct object *object)
