@@ -5,6 +5,7 @@ import os
 import subprocess
 
 from perfdata import Binary, Recording
+from perfdata.records import Feature
 
 from .operands import X86, address_used
 from .stepper import MACHINES, Stepper, build, disassemble
@@ -49,6 +50,31 @@ class EveryStep(Case):
         for arch in MACHINES:
             for level in ("-O0", "-O2"):
                 self.check(arch, level)
+
+    def test_pebs(self):
+        """It names an instruction, and has the registers from after it."""
+        binary = build("x86_64", SOURCE, "-fno-stack-protector", "-O2")
+        with Stepper(binary) as stepper:
+            states = list(stepper)
+
+        def computed(vendor, *kinds):
+            recording = Recording("x86_64")
+            recording.strings[Feature.CPUID] = vendor + ",6,85,4"
+            event = recording.add_event("cycles:pp")
+            recording.map(binary)
+            for state, after in zip(states, states[1:]):
+                saved = {"interrupt_regs": after.regs | {RIP: state.pc},
+                         "regs": registers(state.pc)}
+                recording.sample(event, state.pc, addr=0, **{kind: saved[kind] for kind in kinds})
+            return addresses(recording)
+
+        true = [address_used("x86_64", state.text, state.regs) for state in states[:-1]]
+        ours = computed("GenuineIntel", "interrupt_regs", "regs")
+        for state, found, wanted in zip(states[:-1], ours, true, strict=True):
+            self.assertIn(found, (0, wanted), state.text)
+        self.assertGreater(sum(map(bool, ours)), 0.5 * sum(map(bool, true)))
+        self.assertFalse(any(computed("GenuineIntel", "regs")))
+        self.assertFalse(any(computed("AuthenticAMD", "interrupt_regs")))
 
     def test_clang(self):
         for arch in ("x86_64", "aarch64"):

@@ -15,6 +15,13 @@
 #define LARGEST_OFFSET BIT(24)
 #define TOP_BYTE_SHIFT 56
 
+/* When a sample's registers were saved, and so whose address they can give. */
+enum moment {
+	MOMENT_BEFORE, /* before the instruction at its `ip` */
+	MOMENT_LATE,   /* the same, but it stands for the instruction that ran last */
+	MOMENT_AFTER,  /* after the instruction at its `ip` */
+};
+
 /* What is known of the samples at one place. */
 struct site {
 	const struct arch *arch;
@@ -39,12 +46,15 @@ bool event__has_computed_addresses(const struct event *event)
 	u64 registers = (event__has(event, PERF_SAMPLE_REGS_USER) ? attr->sample_regs_user : 0) |
 			(event__has(event, PERF_SAMPLE_REGS_INTR) ? attr->sample_regs_intr : 0);
 
+	/* Only `--intr-regs` gets the registers of a PEBS record from every kernel. */
+	if (event->uses_pebs)
+		return event__has(event, PERF_SAMPLE_REGS_INTR) &&
+		       __builtin_popcountll(attr->sample_regs_intr) >= FEWEST_REGISTERS;
 	if (__builtin_popcountll(registers) < FEWEST_REGISTERS)
 		return false;
 	if (attr->type == PERF_TYPE_SOFTWARE)
 		return attr__is_clock(attr);
-	/* A precise sample's registers are of some later moment, which depends on CPU and kernel.
-	 */
+	/* Other precise samples have the registers of their interrupt, which came later. */
 	return attr->type != PERF_TYPE_TRACEPOINT && attr->type != PERF_TYPE_BREAKPOINT &&
 	       !attr->precise_ip;
 }
@@ -133,19 +143,25 @@ static bool settle_kernel_operand(struct address_finder *finder, struct object *
 }
 
 /* Decode the instruction that the sample stands for, and those that led to it. Gives how many. */
-static size_t read_history(struct address_finder *finder, struct object *object, bool *has_run,
-			   struct site *site, struct insn *insns)
+static size_t read_history(struct address_finder *finder, struct object *object,
+			   enum moment *moment, struct site *site, struct insn *insns)
 {
 	/* A kernel rewrites its code, so of its instructions trust only the one that is needed. */
 	size_t max = object__traits(object)->kind == OBJECT_USER ? MAX_ADDRESS_HISTORY : 1;
 	struct run_before run;
+	bool repeats;
 
 	if (!decode(object, site->address, insns))
 		return 0;
+	repeats = insns->nr_mems && insns->mems[0].flags & MEM_REPEAT;
 	/* A string instruction is interrupted between its repeats, with its own address. */
-	*has_run &= !(insns->nr_mems && insns->mems[0].flags & MEM_REPEAT);
-	site->touches_memory = !*has_run && insns->nr_mems;
-	if (!*has_run)
+	if (repeats && *moment == MOMENT_LATE)
+		*moment = MOMENT_BEFORE;
+	site->touches_memory = insns->nr_mems;
+	/* The operations of these do not tell all that they do to the registers. */
+	if (*moment == MOMENT_AFTER && (repeats || insns->class != INSN_PLAIN))
+		return 0;
+	if (*moment != MOMENT_LATE)
 		return 1;
 	run = run_finder__before(&finder->runs, object, site->address, max);
 	site->touches_memory = run.above && decode(object, run.above, insns) && insns->nr_mems;
@@ -156,19 +172,21 @@ static size_t read_history(struct address_finder *finder, struct object *object,
 	return run.len;
 }
 
-static void describe_site(struct address_finder *finder, struct place place, bool has_run,
+static void describe_site(struct address_finder *finder, struct place place, enum moment moment,
 			  struct site *site)
 {
 	struct location location = place__locate(place);
 	struct object *object = location.object;
 	struct insn insns[MAX_ADDRESS_HISTORY];
+	bool has_run;
 	size_t len;
 
 	site->arch = object ? object__traits(object)->arch : NULL;
 	site->address = location.address;
 	if (!site->arch || object__region(object, site->address) != REGION_CODE)
 		return;
-	len = read_history(finder, object, &has_run, site, insns);
+	len = read_history(finder, object, &moment, site, insns);
+	has_run = moment != MOMENT_BEFORE;
 	if (!len || !site->touches_memory ||
 	    (object__traits(object)->kind != OBJECT_USER &&
 	     !settle_kernel_operand(finder, object, &insns[len - 1], site)))
@@ -179,15 +197,16 @@ static void describe_site(struct address_finder *finder, struct place place, boo
 			address_equations__create(&finder->arena, site->arch, insns, len, has_run);
 }
 
-static const struct site *site_of(struct address_finder *finder, struct place place, bool is_late)
+static const struct site *site_of(struct address_finder *finder, struct place place,
+				  enum moment moment)
 {
-	u64 key = hash__add(hash__add(is_late, (uintptr_t)place.dso), place.offset);
+	u64 key = hash__add(hash__add(hash__add(0, moment), (uintptr_t)place.dso), place.offset);
 	struct site *site = u64map__get_pointer(&finder->sites, key);
 
 	if (!site) {
 		site = arena__new(&finder->arena, struct site);
 		u64map__set_pointer(&finder->sites, key, site);
-		describe_site(finder, place, is_late, site);
+		describe_site(finder, place, moment, site);
 	}
 	return site;
 }
@@ -209,9 +228,9 @@ static bool may_have_jumped_here(const struct site *site, const struct sample_re
 	return false;
 }
 
-static void compute_address(const struct site *site, struct sample *sample)
+static void compute_address(const struct site *site, const struct sample_regs *regs,
+			    struct sample *sample)
 {
-	const struct sample_regs *regs = sample__regs_of(sample, sample->cpumode);
 	const struct sampled_registers *sampled = site->arch->sampled;
 	struct machine_state state = { .bias = sample->ip - site->address };
 	u64 pc, address;
@@ -237,13 +256,21 @@ static void compute_address(const struct site *site, struct sample *sample)
 }
 
 const struct sample *address_finder__amend(struct address_finder *finder,
-					   const struct sample *sample, bool is_late)
+					   const struct sample *sample, const struct event *sampler,
+					   bool is_late)
 {
-	const struct site *site = site_of(finder, sample->place, is_late);
+	/* PEBS saves the registers once the instruction that it names has retired. */
+	enum moment moment = sample->exact_ip ? MOMENT_AFTER :
+			     is_late	      ? MOMENT_LATE :
+						MOMENT_BEFORE;
+	const struct site *site = site_of(finder, sample->place, moment);
 
 	finder->amended = *sample;
 	finder->amended.touches_memory = site->touches_memory;
 	if (site->arch && site->equations)
-		compute_address(site, &finder->amended);
+		compute_address(site,
+				sampler->uses_pebs ? &sample->interrupt_regs :
+						     sample__regs_of(sample, sample->cpumode),
+				&finder->amended);
 	return &finder->amended;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The data address of a timer sample, from the registers that `perf record --user-regs`,
+ * The data address of a timer or PEBS sample, from the registers that `perf record --user-regs`,
  * `--intr-regs` or `--call-graph dwarf` saved with it. A wrong address is worse than none, so
  * wherever the code leaves a doubt there is none.
  *
@@ -25,10 +25,12 @@ struct address_finder *address_finder__create(void);
 void address_finder__destroy(struct address_finder *finder);
 
 /*
- * A copy of a sample of such an event, which holds until the next call. Its `addr` is that of the
- * instruction before the sampled one if `is_late`, and else of the sampled one; or 0.
+ * A copy of a sample that `sampler`, such an event, took. It holds until the next call. Its `addr`
+ * is that of the instruction before the sampled one if `is_late`, and else of the sampled one; or
+ * 0.
  */
 const struct sample *address_finder__amend(struct address_finder *finder,
-					   const struct sample *sample, bool is_late);
+					   const struct sample *sample, const struct event *sampler,
+					   bool is_late);
 
 #endif

@@ -79,12 +79,16 @@ const struct sample *sample__compute_address(const struct sample *sample,
 					     struct address_finder **finder,
 					     enum skid_choice choice)
 {
+	const struct event *sampler;
+
 	if (!(sample->user_regs.abi | sample->interrupt_regs.abi) || sample->addr ||
-	    sample->exact_ip || !sample->place.dso ||
-	    !event__has_computed_addresses(event__sampler(sample->event)))
+	    !sample->place.dso)
+		return sample;
+	sampler = event__sampler(sample->event);
+	if (!event__has_computed_addresses(sampler) || (sample->exact_ip && !sampler->uses_pebs))
 		return sample;
 	*finder = *finder ?: address_finder__create();
-	return address_finder__amend(*finder, sample,
+	return address_finder__amend(*finder, sample, sampler,
 				     sample__skid(sample, dso__object(sample->place.dso), choice) !=
 					     SKID_NONE);
 }

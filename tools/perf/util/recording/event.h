@@ -21,6 +21,7 @@ struct event {
 	u32 nr_members;		/* of a leader, itself included; 0 for the others */
 	const char *group_name; /* of a leader of several; "anon group" if it was given none */
 
+	bool uses_pebs;	     /* it is a precise event of an Intel CPU */
 	bool is_synthesized; /* its samples are decoded from AUX data */
 	/* It gives no samples of its own: a dummy event, or one that only fills the AUX area. */
 	bool is_auxiliary;

@@ -320,6 +320,13 @@ static bool fills_aux_area(const char *pmu)
 	return false;
 }
 
+static bool uses_pebs(const struct recording_facts *facts, const struct perf_event_attr *attr)
+{
+	return attr->precise_ip && attr->type != PERF_TYPE_SOFTWARE &&
+	       attr->type != PERF_TYPE_TRACEPOINT && attr->type != PERF_TYPE_BREAKPOINT &&
+	       facts->cpu_id && !strncmp(facts->cpu_id, "GenuineIntel", strlen("GenuineIntel"));
+}
+
 void recording__describe_events(struct recording *recording)
 {
 	vec__for_each(reader, &recording->events.events) {
@@ -328,6 +335,7 @@ void recording__describe_events(struct recording *recording)
 		if (event->is_synthesized)
 			continue;
 		event->pmu = pmu_name(&recording->facts, &event->attr);
+		event->uses_pebs = uses_pebs(&recording->facts, &event->attr);
 		event->is_auxiliary |= fills_aux_area(event->pmu);
 		if (event->attr.type != PERF_TYPE_TRACEPOINT || event->tracepoint)
 			continue;
