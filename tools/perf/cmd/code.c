@@ -211,6 +211,5 @@ int code_command__run(struct profile_command *command, const struct code_options
 	vec__deinit(&run.failures);
 	u64map__deinit(&run.failed_objects);
 	source_files__deinit(&run.reader.files);
-	profile__destroy(profile);
-	return status;
+	return profile_command__finish(profile, status);
 }

@@ -258,6 +258,5 @@ int type_command__run(struct profile_command *command, const struct type_options
 		return EXIT_FAILURE;
 	if (!profile_command__explain(command, run.profile, &status))
 		status = show(&run);
-	profile__destroy(run.profile);
-	return status;
+	return profile_command__finish(run.profile, status);
 }

@@ -84,6 +84,5 @@ int diff_command__run(struct diff_command *command, struct terminal *terminal,
 		return EXIT_FAILURE;
 	if (!profile_command__explain(&command->profile, profile, &status))
 		status = show_diff(command, terminal, profile, &format);
-	profile__destroy(profile);
-	return status;
+	return profile_command__finish(profile, status);
 }

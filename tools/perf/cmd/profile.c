@@ -259,7 +259,8 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 
 	for (size_t i = 0; !command->quiet && i < profile->warnings.len; i++)
 		message__warning("%s", profile->warnings.items[i]);
-	if (check_samples(profile, &request->filters, error)) {
+	if (profile__check_files(profile, error) ||
+	    check_samples(profile, &request->filters, error)) {
 		profile__destroy(profile);
 		return NULL;
 	}
@@ -278,6 +279,17 @@ struct profile *profile_command__collect(struct profile_command *command)
 	if (!profile)
 		message__print("Error: ", "%s", error.message);
 	return profile;
+}
+
+int profile_command__finish(struct profile *profile, int status)
+{
+	struct error error;
+
+	/* A view goes on reading the files, for code, lines and layouts. */
+	if (status == EXIT_SUCCESS && profile__check_files(profile, &error))
+		status = message__fail("%s", error.message);
+	profile__destroy(profile);
+	return status;
 }
 
 bool profile_command__explain(const struct profile_command *command, struct profile *profile,

@@ -72,6 +72,9 @@ struct profile *profile_command__collect(struct profile_command *command);
 /* Likewise, but the reason for a failure is left in `error`. */
 struct profile *profile_command__try_collect(struct profile_command *command, struct error *error);
 
+/* Destroy the profile. Returns `status`, or fails if a file was overwritten while it was shown. */
+int profile_command__finish(struct profile *profile, int status);
+
 /* Add what --inline and the key parent ask for. Collecting does it; a live snapshot needs it. */
 void profile_command__add_callers(const struct profile_command *command, struct profile *profile);
 

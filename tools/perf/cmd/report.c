@@ -32,8 +32,7 @@ static int write_pprof(struct report_command *command)
 		status = message__fail("%s", error.message);
 	else
 		profile_command__print_notes(&command->profile, profile);
-	profile__destroy(profile);
-	return status;
+	return profile_command__finish(profile, status);
 }
 
 static int settle_call_graph(struct report_command *command, const struct option_parser *parser,
@@ -275,8 +274,7 @@ static int report(struct report_command *command, struct terminal *terminal,
 		if (shows_names_from_files(&format))
 			profile_command__print_notes(&command->profile, profile);
 	}
-	profile__destroy(profile);
-	return status;
+	return profile_command__finish(profile, status);
 }
 
 #define TEXT_OPTIONS "field-separator", "column-widths", "show-cpu-utilization"

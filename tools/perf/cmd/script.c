@@ -165,7 +165,7 @@ static int print_samples(struct script *script, struct recording *recording)
 	result = trace__read_recording(recording, &read, &script->request.itrace, &error);
 	progress__deinit(&script->progress);
 	/* If stdout failed, terminal__deinit() says so. */
-	if (result)
+	if (result || recording__check_files(recording, &error))
 		return ferror(stdout) ? EXIT_FAILURE : message__fail("%s", error.message);
 
 	warnings = recording__warnings(recording);

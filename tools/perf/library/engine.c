@@ -5,8 +5,10 @@
 #include "lib/strpool.h"
 #include "library/handles.h"
 #include "util/annotate-data.h"
+#include "util/object/in-use.h"
 #include "util/skid.h"
 #include "util/type-names.h"
+#include "util/types/registry.h"
 
 struct answered_query {
 	struct type_query query;
@@ -104,7 +106,9 @@ const char *perf_dt_object__problem(struct perf_dt_object *object)
 {
 	const char *message;
 
-	return object__problem((void *)object, &message) == OBJECT_OK ? NULL : message;
+	if (object__problem((void *)object, &message) == OBJECT_OK)
+		message = NULL;
+	return object__change((void *)object) ?: message;
 }
 
 bool perf_dt_object__address_in_mapping(const struct perf_dt_object *object, uint64_t start,
@@ -227,6 +231,18 @@ static bool is_wanted_query(const void *context, u32 id)
 	       is_same_place(a->data, b->data) && a->skid == b->skid;
 }
 
+/* What object__change() says of the first of a query's objects that has changed, or NULL. */
+static const char *find_change(const struct type_query *query)
+{
+	const struct object *objects[] = { query->code.object, query->caller.object,
+					   query->data.object };
+	const char *change = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(objects) && !change; i++)
+		change = objects[i] ? object__change(objects[i]) : NULL;
+	return change;
+}
+
 const struct perf_dt_access *perf_dt_engine__resolve(struct perf_dt_engine *engine,
 						     const struct perf_dt_query *query)
 {
@@ -236,10 +252,17 @@ const struct perf_dt_access *perf_dt_engine__resolve(struct perf_dt_engine *engi
 	u32 id = hash_index__find(&engine->answered_index, hash, is_wanted_query, &wanted);
 	struct answered_query answered = { .query = wanted.query };
 	struct typed_access inner;
+	const char *change;
 
 	if (id != HASH_INDEX_NONE)
 		return engine->answered.items[id].access;
 	type_engine__resolve_one(engine->inner, &wanted.query, &inner);
+	change = find_change(&wanted.query);
+	if (change)
+		inner = (struct typed_access){ .type = data_type__pseudo(PSEUDO_UNKNOWN),
+					       .address = wanted.query.code.address,
+					       .failure = FAILURE_OBJECT_CHANGED,
+					       .detail = change };
 	answered.access = publish_access(engine, &inner);
 	hash_index__add(&engine->answered_index, hash, engine->answered.len);
 	return vec__push(&engine->answered, answered)->access;
@@ -302,9 +325,11 @@ char *perf_dt_engine__explain(struct perf_dt_engine *engine, const struct perf_d
 {
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	struct type_query inner = inner_query(query);
+	const char *change;
 
 	type_engine__explain(engine->inner, &inner, &text);
-	return xstrdup(textbuf__text(&text));
+	change = find_change(&inner);
+	return change ? xasprintf("%s\n", change) : xstrdup(textbuf__text(&text));
 }
 
 const struct perf_dt_access *perf_dt_engine__function_access(struct perf_dt_engine *engine,
@@ -315,7 +340,7 @@ const struct perf_dt_access *perf_dt_engine__function_access(struct perf_dt_engi
 	struct function_accesses accesses = type_engine__function(engine->inner, code);
 	uintptr_t key;
 
-	if (index >= accesses.len)
+	if (index >= accesses.len || object__change(code.object))
 		return NULL;
 	key = (uintptr_t)&accesses.items[index];
 	if (!u64map__get(&engine->function_accesses, key))

@@ -19,7 +19,12 @@
  * are UTF-8 with no control characters.
  *
  * A missing or damaged file does not make a call fail. Its answers have the type "(unknown)", and
- * say why. Running out of memory ends the process.
+ * say why. So do new answers from a file that was overwritten in place after it was opened.
+ * Running out of memory ends the process.
+ *
+ * Files are mapped, and one that is cut short raises SIGBUS. So while any is open the library
+ * handles that signal, and passes each that is not about its files to the handler that it found.
+ * A handler that is installed later should pass on likewise.
  *
  * Later versions only add: functions, enumerators, and members at the end of the three structs
  * that callers fill in. Set `size` in those to their sizeof, and leave the rest zero if unknown.

@@ -7,6 +7,8 @@ int export__write(const char *path, struct textbuf *bytes, const struct profile 
 	struct string_list quoted = { 0 };
 	int result;
 
+	if (profile__check_files(profile, error))
+		return -1;
 	vec__for_each(input, &profile->inputs)
 		vec__push(&quoted, *input);
 	for (size_t i = 0; sources && i < sources->files.len; i++) {

@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "lib/hash.h"
+#include "util/object/in-use.h"
 #include "util/object/unpack.h"
 
 enum section {
@@ -71,6 +72,7 @@ struct split_file {
 	struct extent sections[NR_SECTIONS]; /* within `memory` */
 	u8 *memory;
 	size_t size;
+	struct map_guard guard; /* of the part of `memory` that maps a package */
 	VEC(struct part) parts;
 	struct u64map units, types; /* of a package: id or signature -> index of the part + 1 */
 
@@ -211,6 +213,8 @@ static int map_sections(struct split_file *file, const struct elf_file *elf, u64
 		    mmap(file->memory + start, elf->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, fd,
 			 0) != MAP_FAILED;
 	close(fd);
+	if (is_mapped)
+		map_guard__init(&file->guard, file->memory + start, elf->size);
 	for (enum section i = SECTION_INFO; i < NR_SECTIONS; i++) {
 		const struct elf_section *section = elf_file__section(elf, section_names[i]);
 
@@ -247,7 +251,8 @@ static int load(struct split_file *file, const struct elf_file *elf, struct erro
 	return 0;
 }
 
-struct split_file *split_file__open(const char *path, unsigned int nr_workers, struct error *error)
+struct split_file *split_file__open(const struct object *object, const char *path,
+				    unsigned int nr_workers, struct error *error)
 {
 	struct elf_file *elf = elf_file__open(path, error), *unpacked = NULL;
 	struct split_file *file;
@@ -265,6 +270,10 @@ struct split_file *split_file__open(const char *path, unsigned int nr_workers, s
 	} else {
 		result = load(file, elf, error);
 	}
+	if (elf_file__has_changed(elf))
+		result = error__set(error, "it changed while it was read");
+	else if (file->guard.bytes)
+		object__watch_file(object, elf);
 	elf_file__close(unpacked);
 	elf_file__close(elf);
 	if (file->is_package) {
@@ -293,6 +302,7 @@ void split_file__close(struct split_file *file)
 		free(part->handles);
 		elf_end(part->elf);
 	}
+	map_guard__deinit(&file->guard);
 	if (file->memory != MAP_FAILED)
 		munmap(file->memory, file->size);
 	vec__deinit(&file->parts);

@@ -13,10 +13,15 @@
 
 #include "util/object/elf-file.h"
 
+struct object;
 struct split_file;
 
-/* Open it for this many workers. NULL if it cannot be read; the error gives the cause only. */
-struct split_file *split_file__open(const char *path, unsigned int nr_workers, struct error *error);
+/*
+ * Open a file of `object` for this many workers. NULL if it cannot be read; the error gives the
+ * cause only.
+ */
+struct split_file *split_file__open(const struct object *object, const char *path,
+				    unsigned int nr_workers, struct error *error);
 /* Frees every handle, and so every entry read through one. Takes NULL too. */
 void split_file__close(struct split_file *file);
 

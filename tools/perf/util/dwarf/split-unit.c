@@ -56,7 +56,8 @@ static struct tried_file open_once(struct split_units *units, const char *path)
 	key = hash__add(hash__add(0, status.st_dev), status.st_ino);
 	pthread_mutex_lock(&units->lock);
 	if (!u64map__get(&units->by_inode, key)) {
-		tried.file = split_file__open(path, units->nr_workers, &cause);
+		tried.file =
+			split_file__open(units->images->object, path, units->nr_workers, &cause);
 		tried.cause = tried.file ? NULL : xstrdup(cause.message);
 		vec__push(&units->files, tried);
 		u64map__set(&units->by_inode, key, units->files.len);

@@ -15,6 +15,7 @@ struct dwarf_images {
 	const struct elf_file *debug_file; /* as it is on disk, or NULL */
 
 	/* For finding the files of split DWARF. */
+	const struct object *object;
 	const struct object_request *request;
 	const char *symfs;	  /* "" if there is none */
 	const char *process_root; /* as object__process_root() gives it */

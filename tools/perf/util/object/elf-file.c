@@ -35,6 +35,15 @@ FILE *regular_file__fopen(const char *path, struct error *error)
 	return fd < 0 ? NULL : fdopen(fd, "r");
 }
 
+bool regular_file__was_rewritten(const char *path, const struct stat *before)
+{
+	struct stat now;
+
+	return !stat(path, &now) && now.st_dev == before->st_dev && now.st_ino == before->st_ino &&
+	       (now.st_size != before->st_size ||
+		timespec__nanoseconds(now.st_mtim) != timespec__nanoseconds(before->st_mtim));
+}
+
 static bool holds(const struct elf_file *file, u64 offset, u64 size)
 {
 	return offset <= file->size && size <= file->size - offset;
@@ -173,6 +182,7 @@ static int read_headers(struct elf_file *file, struct error *error)
 
 static void release_bytes(struct elf_file *file)
 {
+	map_guard__deinit(&file->guard);
 	if (file->is_copy)
 		free(file->bytes);
 	else if (file->bytes)
@@ -197,6 +207,7 @@ static int map_bytes(struct elf_file *file, struct error *error)
 		return -1;
 	file->bytes = bytes;
 	file->size = file->status.st_size;
+	map_guard__init(&file->guard, bytes, file->size);
 	return 0;
 }
 
@@ -268,6 +279,12 @@ void elf_file__close(struct elf_file *file)
 	vec__deinit(&file->segments);
 	free(file->path);
 	free(file);
+}
+
+bool elf_file__has_changed(const struct elf_file *file)
+{
+	return map_guard__has_faulted(&file->guard) ||
+	       (!file->is_copy && regular_file__was_rewritten(file->path, &file->status));
 }
 
 const struct elf_section *elf_file__section(const struct elf_file *file, const char *name)

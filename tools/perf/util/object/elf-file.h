@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 
 #include "lib/cursor.h"
+#include "lib/map-guard.h"
 #include "lib/vec.h"
 #include "util/object/object.h"
 
@@ -35,6 +36,7 @@ struct elf_file {
 	struct build_id build_id;
 	struct stat status; /* these two are zero if there is no file on disk */
 	u32 inode_generation;
+	struct map_guard guard;
 };
 
 struct elf_symbol {
@@ -67,6 +69,9 @@ int regular_file__open(const char *path, struct stat *status, struct error *erro
 /* The same as a stream, or NULL. */
 FILE *regular_file__fopen(const char *path, struct error *error);
 
+/* Whether `path` still leads to the file that `before` describes, but that has been written to. */
+bool regular_file__was_rewritten(const char *path, const struct stat *before);
+
 /* Map a file, which may be compressed as a whole. NULL and an error that has the cause only. */
 struct elf_file *elf_file__open(const char *path, struct error *error);
 /* The same for an image on the heap. It takes over `bytes`, even if it fails. */
@@ -82,6 +87,9 @@ struct elf_file *elf_file__parse(struct elf_file *file, struct error *error);
 int elf_file__unpack(struct elf_file *file, struct cursor packed, struct error *error);
 /* Takes NULL. */
 void elf_file__close(struct elf_file *file);
+
+/* Whether it was cut short or overwritten in place, so that its bytes are not those it had. */
+bool elf_file__has_changed(const struct elf_file *file);
 
 /* The first section of this name, or NULL. */
 const struct elf_section *elf_file__section(const struct elf_file *file, const char *name);

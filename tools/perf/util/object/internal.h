@@ -47,6 +47,11 @@ struct patch_site {
 	u64 replacement; /* the address of an alternative's code, or 0 */
 };
 
+struct watched_file {
+	const char *path;
+	struct stat status; /* when it was mapped */
+};
+
 /* What lookups fill in later, on any thread. */
 struct object_cache {
 	pthread_mutex_t lock;
@@ -54,6 +59,8 @@ struct object_cache {
 	u64 nr_name_lookups;
 	struct u64map shown_names; /* struct symbol * -> const char * */
 	struct object_attachment *attachment;
+	VEC(struct watched_file) watched; /* see in-use.h */
+	const char *change;
 	struct arena arena;
 };
 

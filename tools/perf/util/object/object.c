@@ -60,6 +60,7 @@ struct dwarf_images object__dwarf_images(const struct object *object)
 		.dwz = object->unpacked_dwz ?: object->dwz_file,
 		.binary = object->binary,
 		.debug_file = object->debug_file,
+		.object = object,
 		.request = &object->request,
 		.symfs = object->search.symfs,
 		.process_root = object->process_root,

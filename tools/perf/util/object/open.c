@@ -110,6 +110,7 @@ void object__close(struct object *object)
 	vec__deinit(&object->patch_sites);
 	symbol_table__deinit(&object->symbols);
 	u64map__deinit(&object->cache->shown_names);
+	vec__deinit(&object->cache->watched);
 	arena__deinit(&object->cache->arena);
 	pthread_mutex_destroy(&object->cache->lock);
 	arena__deinit(&object->arena);

@@ -147,6 +147,15 @@ void profile__finish(struct profile *profile)
 	sum_entries(profile);
 }
 
+int profile__check_files(const struct profile *profile, struct error *error)
+{
+	vec__for_each(recording, &profile->recordings) {
+		if (recording__check_files(*recording, error))
+			return -1;
+	}
+	return 0;
+}
+
 void profile__destroy(struct profile *profile)
 {
 	if (!profile)

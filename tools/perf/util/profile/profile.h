@@ -182,6 +182,8 @@ struct profile {
 void profile__finish(struct profile *profile);
 /* Free it, with its recordings and its engine. NULL is allowed. */
 void profile__destroy(struct profile *profile);
+/* Returns -1, with the error set, if a binary or a debug file was overwritten while in use. */
+int profile__check_files(const struct profile *profile, struct error *error);
 
 /* The question that gives an entry's `access`. */
 struct type_query profile_entry__query(const struct profile_entry *entry);

@@ -8,28 +8,6 @@
 
 #include "lib/alloc.h"
 
-static struct mapped_file *open_files;
-static struct sigaction earlier_action;
-
-static void handle_bus_error(int number, siginfo_t *info, void *context __maybe_unused)
-{
-	for (struct mapped_file *file = open_files; file; file = file->next) {
-		if ((uintptr_t)info->si_addr - (uintptr_t)file->bytes < file->size &&
-		    mmap(file->bytes, file->size, PROT_READ,
-			 MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED) {
-			file->has_changed = true;
-			return;
-		}
-	}
-	/* It is none of our files. */
-	if (earlier_action.sa_flags & SA_SIGINFO) {
-		earlier_action.sa_sigaction(number, info, context);
-		return;
-	}
-	sigaction(number, &earlier_action, NULL);
-	raise(number);
-}
-
 /* False if the file no longer has that many bytes. */
 static bool read_ending(const struct mapped_file *file, u8 *ending)
 {
@@ -51,26 +29,15 @@ struct mapped_file *mapped_file__open(int fd, size_t size)
 		return NULL;
 	}
 	file = xmalloc(sizeof(*file));
-	*file = (struct mapped_file){ .bytes = bytes, .size = size, .fd = fd, .next = open_files };
+	*file = (struct mapped_file){ .bytes = bytes, .size = size, .fd = fd };
 	file->has_changed = !read_ending(file, file->ending);
-	if (!open_files)
-		sigaction(SIGBUS,
-			  &(struct sigaction){ .sa_sigaction = handle_bus_error,
-					       .sa_flags = SA_SIGINFO },
-			  &earlier_action);
-	open_files = file;
+	map_guard__init(&file->guard, bytes, size);
 	return file;
 }
 
 void mapped_file__close(struct mapped_file *file)
 {
-	struct mapped_file **link = &open_files;
-
-	while (*link != file)
-		link = &(*link)->next;
-	*link = file->next;
-	if (!open_files)
-		sigaction(SIGBUS, &earlier_action, NULL);
+	map_guard__deinit(&file->guard);
 	munmap(file->bytes, MAX(file->size, 1));
 	close(file->fd);
 	free(file);
@@ -80,7 +47,8 @@ void mapped_file__refresh(struct mapped_file *file)
 {
 	u8 ending[sizeof(file->ending)] = { 0 };
 
-	if (!read_ending(file, ending) || memcmp(ending, file->ending, sizeof(ending)) != 0)
+	if (map_guard__has_faulted(&file->guard) || !read_ending(file, ending) ||
+	    memcmp(ending, file->ending, sizeof(ending)) != 0)
 		file->has_changed = true;
 	/* Mapping afresh also frees the page tables, which MADV_DONTNEED would walk every time. */
 	(void)mmap(file->bytes, file->size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file->fd, 0);

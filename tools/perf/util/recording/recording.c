@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "util/recording/session.h"
+#include "util/object/in-use.h"
 #include "util/recording/spe.h"
 
 struct recording *recording__open(const char *path, const struct recording_options *options,
@@ -137,6 +138,17 @@ size_t recording__nr_events(const struct recording *recording)
 const struct event *recording__event(const struct recording *recording, size_t index)
 {
 	return &recording->events.events.items[index]->event;
+}
+
+int recording__check_files(const struct recording *recording, struct error *error)
+{
+	vec__for_each(entry, &recording->machine.dsos.dsos) {
+		const char *change = (*entry)->object ? object__change((*entry)->object) : NULL;
+
+		if (change)
+			return error__set(error, "%s", change);
+	}
+	return 0;
 }
 
 size_t recording__nr_dsos(const struct recording *recording)

@@ -119,4 +119,7 @@ size_t recording__nr_dsos(const struct recording *recording);
 /* The one with this `dso->index`, which must be below that number. */
 struct dso *recording__dso(const struct recording *recording, size_t index);
 
+/* Returns -1, with the error set, if a file of one of its objects was overwritten while in use. */
+int recording__check_files(const struct recording *recording, struct error *error);
+
 #endif
