@@ -20,6 +20,8 @@
 #define MAX_KEPT 200000
 /* Without frame pointers, nearly every sample has a new and long chain of stray addresses. */
 #define MAX_KEPT_WITH_CHAINS 30000
+/* Such chains may each have over 100 frames, so their bytes are limited too. */
+#define MAX_KEPT_BYTES (32 << 20)
 /* Lost records may have been mappings, which a new recorder lists again; but not all the time. */
 #define SECONDS_BEFORE_RENEWAL 10
 
@@ -66,6 +68,11 @@ static u64 nr_kept_records(const struct profile *so_far)
 
 static bool needs_renewal(const struct top *top, const struct profile *so_far)
 {
+	struct error ignored;
+
+	/* A file that was overwritten in place must be opened again. */
+	if (profile__check_files(so_far, &ignored))
+		return true;
 	return top->snapshot && now() > top->started_at + SECONDS_BEFORE_RENEWAL &&
 	       (so_far->entries.len >
 			(so_far->details & PROFILE_CALL_CHAIN ? MAX_KEPT_WITH_CHAINS : MAX_KEPT) ||
@@ -149,6 +156,15 @@ static int finish(struct top *top, struct profile *so_far)
 	return end(top, ENDING_RECORDER);
 }
 
+/* Even if every recorder ends before its first refresh, its samples are shown and the keys work. */
+static int renew_early(struct top *top, struct profile *so_far)
+{
+	if (!top->snapshot && refresh(top, so_far))
+		return end(top, ENDING_NO_SCREEN);
+	wait_and_handle_keys(top, -1, 0);
+	return end(top, top->controls.has_quit ? ENDING_QUIT : ENDING_RENEWAL);
+}
+
 static int wait_for_samples(void *context, struct profile *so_far, int fd)
 {
 	struct top *top = context;
@@ -160,6 +176,9 @@ static int wait_for_samples(void *context, struct profile *so_far, int fd)
 		double left = top->next_refresh - now();
 		int events;
 
+		/* A busy machine passes this limit many times over in one delay, so do not wait. */
+		if (!is_paused && so_far->arena.total > MAX_KEPT_BYTES)
+			return renew_early(top, so_far);
 		if (!is_paused && left <= 0 && so_far->events.len) {
 			if (needs_renewal(top, so_far))
 				return end(top, ENDING_RENEWAL);
