@@ -32,6 +32,7 @@ press() { tmux -S "$SCRATCH/tmux" send-keys "$@"; }
 
 for signal in TERM KILL HUP; do
 	echo "SIG$signal"
+	: >out # the background job may empty it too late, and the last output would pass for its own
 	"${TOP[@]}" --stdio >out &
 	soon grep -q 'struct early +0x8 (first)' out
 	has_recorder
@@ -58,6 +59,7 @@ soon shows '^status 0'
 has_no_recorder
 
 echo "older samples fade, and the target's end is the end"
+: >out
 "${TOP[@]}" -E 1 >out &
 soon grep -q 'struct early' out
 kill -USR1 "$target"
