@@ -50,17 +50,36 @@ void events__add_summary(const struct profile_event *const *events, size_t count
 	textbuf__printf(text, "Event count (approx.): %" PRIu64, total.period);
 }
 
+#define FROM_BTF "are from BTF, which has no local variables or source lines"
+
+/* A kernel may have dozens of modules, and this must fit a title. JSON lists them all. */
+char *profile__btf_note(const struct profile *profile)
+{
+	size_t position = 0, count = 0;
+	const char *first = type_engine__next_btf_object(profile->engine, &position),
+		   *second = NULL;
+
+	if (!first)
+		return NULL;
+	for (const char *name; (name = type_engine__next_btf_object(profile->engine, &position));) {
+		second = name;
+		count++;
+	}
+	if (count > 1)
+		return xasprintf("The types of %s and %zu more files " FROM_BTF, first, count);
+	return xasprintf("The types of %s%s%s " FROM_BTF, first, second ? " and " : "",
+			 second ?: "");
+}
+
 void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
 			     FILE *out)
 {
 	bool is_corrected = false, is_time = false;
 	struct profile_event sum = { 0 };
-	size_t position = 0, count = 0;
+	char *btf_note __autofree = profile__btf_note(profile);
 
-	for (const char *name; (name = type_engine__next_btf_object(profile->engine, &position));)
-		fprintf(out, "%s%s", count++ ? ", " : "# The types of ", name);
-	if (count)
-		fputs(" are from BTF, which has no local variables or source lines\n", out);
+	if (btf_note)
+		fprintf(out, "# %s\n", btf_note);
 	for (u32 i = first_event; i < first_event + nr_events; i++) {
 		const struct profile_event *event = &profile->events.items[i];
 

@@ -23,6 +23,9 @@ void events__add_summary(const struct profile_event *const *events, size_t count
 #define COMPUTED_ADDRESSES_NOTE                                                                    \
 	"Data addresses are computed from registers, for %.1f%% of the samples that touch memory"
 
+/* "The types of vmlinuz are from BTF, ...", to be freed. NULL if none are. */
+char *profile__btf_note(const struct profile *profile);
+
 /*
  * Print "# ..." lines on the objects that have only BTF, and on the skid correction and on computed
  * addresses if these events had any.

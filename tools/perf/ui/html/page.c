@@ -40,6 +40,7 @@ static void add_list(struct html *html, const char *const *texts, size_t count)
 static void add_head(struct page *page)
 {
 	const struct profile *profile = page->view->profile;
+	char *btf_note __autofree = profile__btf_note(profile);
 	struct html *html = page->html;
 
 	textbuf__add(
@@ -74,6 +75,8 @@ static void add_head(struct page *page)
 			textbuf__add(&html->text, " These figures are time, not cache misses.");
 		textbuf__add(&html->text, "</p>\n");
 	}
+	if (btf_note)
+		html__wrap(html, "<p>", btf_note, ".</p>\n");
 	textbuf__add(&html->text, "</header>\n");
 }
 

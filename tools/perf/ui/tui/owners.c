@@ -30,7 +30,7 @@ static void list_owners(struct owner_list *list)
 			vec__push(&list->rows, (struct owner_row){ owner, &owner->types.items[i] });
 	}
 	list->browser.nr_rows = list->rows.len;
-	list->browser.nr_titles = 1 + tui__corrects_skid(list->tui);
+	list->browser.nr_titles = 1 + tui__nr_notes(list->tui);
 }
 
 static void write_title(struct browser *browser, size_t index, struct styled_line *line)
@@ -38,7 +38,7 @@ static void write_title(struct browser *browser, size_t index, struct styled_lin
 	const struct tui *tui = ((struct owner_list *)browser->owner)->tui;
 
 	if (index)
-		tui__add_skid_note(tui, line);
+		tui__add_note(tui, index - 1, line);
 	else
 		events__add_summary(tui->types->events.items, tui->types->events.len,
 				    styled_line__in(line, STYLE_TITLE));

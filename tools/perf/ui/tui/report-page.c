@@ -233,7 +233,7 @@ static void write_title(struct browser *browser, size_t index, struct styled_lin
 	const struct report_zoom *zoom = &page->zoom;
 
 	if (index) {
-		tui__add_skid_note(page->tui, line);
+		tui__add_note(page->tui, index - 1, line);
 		return;
 	}
 	events__add_summary(page->tui->code.events.items, page->tui->code.events.len,

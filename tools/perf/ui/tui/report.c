@@ -149,7 +149,7 @@ void report_page__show_table(struct report_page *page, size_t index)
 	table = report_page__table(page);
 	tui__show_events(page->tui, table->events[0],
 			 table->events[table->nr_events - 1] - table->events[0] + 1);
-	page->browser.nr_titles = 1 + tui__corrects_skid(page->tui);
+	page->browser.nr_titles = 1 + tui__nr_notes(page->tui);
 }
 
 /* The table to open on: the first, or on a hybrid CPU that of its event's main twin. */

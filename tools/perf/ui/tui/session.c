@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "ui/event-text.h"
 #include "ui/guess-text.h"
 #include "util/advice/advice.h"
 #include "util/view/events.h"
@@ -113,7 +114,7 @@ int tui__start(struct tui *tui, const struct tui_request *request)
 	return tui->screen ? 0 : message__fail("%s", error.message);
 }
 
-bool tui__corrects_skid(const struct tui *tui)
+static bool corrects_skid(const struct tui *tui)
 {
 	vec__for_each(event, &tui->code.events) {
 		if (tui->types && (*event)->nr_skid_corrected)
@@ -122,11 +123,24 @@ bool tui__corrects_skid(const struct tui *tui)
 	return false;
 }
 
-void tui__add_skid_note(const struct tui *tui, struct styled_line *line)
+size_t tui__nr_notes(const struct tui *tui)
 {
-	textbuf__printf(styled_line__in(line, STYLE_DIM),
-			"Skid correction: types are of the instruction before%s",
-			tui->code.events.items[0]->is_clock ? "; this is time, not misses" : "");
+	size_t position = 0;
+
+	return corrects_skid(tui) + !!type_engine__next_btf_object(tui->profile->engine, &position);
+}
+
+void tui__add_note(const struct tui *tui, size_t index, struct styled_line *line)
+{
+	char *btf_note __autofree = profile__btf_note(tui->profile);
+	struct textbuf *text = styled_line__in(line, STYLE_DIM);
+
+	if (btf_note && !index)
+		textbuf__add(text, btf_note);
+	else
+		textbuf__printf(text, "Skid correction: types are of the instruction before%s",
+				tui->code.events.items[0]->is_clock ? "; this is time, not misses" :
+								      "");
 }
 
 void tui__cycle_counts(struct tui *tui)

@@ -56,10 +56,10 @@ void tui__drop_views(struct tui *tui);
 /* Go round to the next or the previous events that have samples. False if there are no others. */
 bool tui__switch_events(struct tui *tui, bool backwards);
 
-/* Whether types are those of the instruction before the sampled one. */
-bool tui__corrects_skid(const struct tui *tui);
-/* Append the title line that says so. */
-void tui__add_skid_note(const struct tui *tui, struct styled_line *line);
+/* How many title lines say where types are from: BTF, or the instruction before the sampled one. */
+size_t tui__nr_notes(const struct tui *tui);
+/* Append one of them. */
+void tui__add_note(const struct tui *tui, size_t index, struct styled_line *line);
 
 /* The `t` key: percent, period, samples. */
 void tui__cycle_counts(struct tui *tui);

@@ -29,7 +29,7 @@ static void list_types(struct type_list *list)
 			vec__push(&list->rows, viewed);
 	}
 	list->browser.nr_rows = list->rows.len;
-	list->browser.nr_titles = 1 + tui__corrects_skid(list->tui);
+	list->browser.nr_titles = 1 + tui__nr_notes(list->tui);
 	list->browser.cursor = 0;
 	for (size_t i = list->rows.len; i--;) {
 		if (list->rows.items[i]->is_shown)
@@ -42,7 +42,7 @@ static void write_title(struct browser *browser, size_t index, struct styled_lin
 	const struct tui *tui = ((struct type_list *)browser->owner)->tui;
 
 	if (index)
-		tui__add_skid_note(tui, line);
+		tui__add_note(tui, index - 1, line);
 	else
 		events__add_summary(tui->types->events.items, tui->types->events.len,
 				    styled_line__in(line, STYLE_TITLE));
