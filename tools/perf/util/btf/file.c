@@ -24,21 +24,31 @@ const char *btf_file__name(const struct btf_file *file, u32 offset)
 	return *name ? name : NULL;
 }
 
+/* Where the strings of the BTF at `bytes` start and end; they come last. False if it has no header.
+ */
+static bool find_strings(const void *bytes, size_t size, u64 *start, u64 *end)
+{
+	struct cursor header = cursor__over(bytes, size, false);
+	u16 magic = cursor__u16(&header);
+
+	header.big_endian = magic != BTF_MAGIC;
+	cursor__seek(&header, offsetof(struct btf_header, hdr_len));
+	*start = cursor__u32(&header);
+	cursor__seek(&header, offsetof(struct btf_header, str_off));
+	*start += cursor__u32(&header);
+	*end = *start + cursor__u32(&header);
+	return (magic == BTF_MAGIC || magic == __builtin_bswap16(BTF_MAGIC)) && !header.overrun &&
+	       *start >= sizeof(struct btf_header);
+}
+
 /* Complete BTF starts its strings with the empty one. Split BTF leaves that to its base. */
 bool btf_file__needs_base(const struct btf_bytes *bytes)
 {
-	struct cursor header = cursor__over(bytes->data.items, bytes->data.len, false);
-	u64 start;
+	u64 start, end;
 
-	header.big_endian = cursor__u16(&header) != BTF_MAGIC;
-	cursor__seek(&header, offsetof(struct btf_header, hdr_len));
-	start = cursor__u32(&header);
-	cursor__seek(&header, offsetof(struct btf_header, str_off));
-	start += cursor__u32(&header);
-	if (!cursor__u32(&header))
-		return !bytes->stub_base.len;
-	cursor__seek(&header, start);
-	return !bytes->stub_base.len && cursor__u8(&header);
+	return !bytes->stub_base.len &&
+	       find_strings(bytes->data.items, bytes->data.len, &start, &end) &&
+	       end <= bytes->data.len && (start == end || bytes->data.items[start]);
 }
 
 /* libbpf has btf__new_split() only from version 1.4, so split BTF goes through a file. */
@@ -205,19 +215,52 @@ static void index_type(struct btf_file *file, u32 id)
 	}
 }
 
-static int check_and_index(struct btf_file *file, struct error *error)
+static u32 first_id(const struct btf_file *file)
 {
-	u32 first = file->base ? btf__type_cnt(file->base->btf) : 1, end = btf__type_cnt(file->btf);
+	return file->base ? btf__type_cnt(file->base->btf) : 1;
+}
 
-	for (u32 id = first; id < end; id++) {
+static int check(const struct btf_file *file, struct error *error)
+{
+	if (!file->btf)
+		return error__set(error, "it is damaged, or of a newer kind than libbpf knows");
+	for (u32 id = first_id(file); id < btf__type_cnt(file->btf); id++) {
 		if (!is_sound(file, btf_file__type(file, id)))
 			return error__set(error,
 					  "it is damaged%s: type %u refers to no type or name",
 					  file->base ? ", or made for another kernel" : "", id);
 	}
-	/* Backwards, so that each list of links is in the order of ids. */
-	for (u32 id = end; id-- > first;)
-		index_type(file, id);
+	return 0;
+}
+
+/* The linker puts the BTF of a program's units end to end, and libbpf reads only the first. */
+static int add_other_units(struct btf_file *file, const struct textbuf *bytes, struct error *error)
+{
+	u32 count = btf__type_cnt(file->btf);
+	u64 strings, size;
+
+	if (!find_strings(bytes->items, bytes->len, &strings, &size))
+		return 0;
+	for (u64 at = size; at < bytes->len; at += size) {
+		struct btf_file unit = { 0 };
+		int status;
+
+		size = 1;
+		if (!bytes->items[at]) /* padding */
+			continue;
+		/* pahole leaves the tail of a longer file that it writes over. */
+		if (!find_strings(bytes->items + at, bytes->len - at, &strings, &size))
+			break;
+		unit.btf = btf__new(bytes->items + at, MIN(size, bytes->len - at));
+		status = check(&unit, error);
+		if (!status && btf__add_btf(file->btf, unit.btf) < 0)
+			status = error__set(error, "its units cannot be joined");
+		btf__free(unit.btf);
+		if (status)
+			return status;
+	}
+	if (btf__type_cnt(file->btf) > count && btf__dedup(file->btf, NULL))
+		return error__set(error, "its units cannot be joined");
 	return 0;
 }
 
@@ -226,19 +269,24 @@ struct btf_file *btf_file__open(const struct btf_bytes *bytes, const struct btf_
 {
 	struct btf_file *file = xcalloc(1, sizeof(*file));
 	libbpf_print_fn_t print = libbpf_set_print(NULL);
+	bool has_failed;
 
 	file->base = base;
 	if (bytes->stub_base.len)
 		file->stub_base = parse(&bytes->stub_base, NULL);
 	if (file->stub_base || !bytes->stub_base.len)
 		file->btf = parse(&bytes->data, base ? base->btf : file->stub_base);
+	has_failed = check(file, error) ||
+		     (!base && !file->stub_base && add_other_units(file, &bytes->data, error));
 	libbpf_set_print(print);
-	if (!file->btf)
-		error__format(error, "it is damaged, or of a newer kind than libbpf knows");
-	else if (!check_and_index(file, error))
-		return file;
-	btf_file__close(file);
-	return NULL;
+	if (has_failed) {
+		btf_file__close(file);
+		return NULL;
+	}
+	/* Backwards, so that each list of links is in the order of ids. */
+	for (u32 id = btf__type_cnt(file->btf); id-- > first_id(file);)
+		index_type(file, id);
+	return file;
 }
 
 void btf_file__close(struct btf_file *file)
