@@ -128,6 +128,9 @@ aarch64-linux-gnu-objcopy -O binary built Image
 cp Image $IMAGE
 expect_code --symfs root
 expect_code --vmlinux Image
+mv .debug root
+expect_code --symfs root
+mv root/.debug .
 gzip <Image >$IMAGE
 expect_code --symfs root
 zstd <Image | python3 -c '

@@ -181,11 +181,10 @@ struct error kernel__remedy(const struct object *object)
 }
 
 /* `perf record` keeps a copy under the kernel's build id. */
-static bool load_cached_kallsyms(struct object *object)
+static bool load_cached_kallsyms(struct object *object, const char *root, const char *cache)
 {
 	struct build_id_text id = build_id__text(&object->request.build_id);
-	char *path __autofree = xasprintf("%s/" KERNEL_NAME "/%s/kallsyms",
-					  object->search.buildid_dir ?: "", id.hex);
+	char *path __autofree = xasprintf("%s%s/" KERNEL_NAME "/%s/kallsyms", root, cache, id.hex);
 
 	return object->request.build_id.size && object__load_kallsyms(object, path, NULL);
 }
@@ -200,15 +199,18 @@ bool kernel__load_recorded_kallsyms(struct object *object, const char *module)
 
 bool kernel__load_kallsyms(struct object *object)
 {
+	const struct object_search *search = &object->search;
 	bool is_module = object->request.kind == OBJECT_MODULE;
 	char *name __autofree = module_name(object->request.path);
 	char *owner __autofree = is_module ? xasprintf("[%s]", name) : NULL;
 
 	/* The copies first: the kernel takes far longer to write the list than we do to read it. */
-	return (object->search.kallsyms &&
-		object__load_kallsyms(object, object->search.kallsyms, owner)) ||
+	return (search->kallsyms && object__load_kallsyms(object, search->kallsyms, owner)) ||
 	       kernel__load_recorded_kallsyms(object, owner) ||
-	       (!is_module && load_cached_kallsyms(object)) ||
+	       (!is_module && *search->symfs &&
+		load_cached_kallsyms(object, search->symfs, "/.debug")) ||
+	       (!is_module && search->buildid_dir &&
+		load_cached_kallsyms(object, "", search->buildid_dir)) ||
 	       (kernel__is_running(object) && object__load_kallsyms(object, LIVE_KALLSYMS, owner));
 }
 
