@@ -180,6 +180,14 @@ static bool is_canary(struct inference *infer, const struct access *access)
 	return slot != NO_INDEX && execution->slot_holds_canary[slot - FIRST_SLOT];
 }
 
+/* A kallsyms may list no variables, and a kernel keeps its `__ro_after_init` ones with constants.
+ */
+static bool may_lack_symbols(const struct inference *infer)
+{
+	return object__traits(infer->object)->kind != OBJECT_USER &&
+	       infer->debug_failure == FAILURE_ONLY_BTF;
+}
+
 /* What an address with no variable is, going by where it points. */
 static enum pseudo_type pseudo_type_of_region(struct inference *infer, const struct access *access)
 {
@@ -203,7 +211,8 @@ static enum pseudo_type pseudo_type_of_region(struct inference *infer, const str
 				object__find_variable(infer->object, claim->offset);
 
 			if (!symbol)
-				return PSEUDO_LITERAL_POOL;
+				return may_lack_symbols(infer) ? PSEUDO_UNKNOWN :
+								 PSEUDO_LITERAL_POOL;
 			if (strncmp(symbol->name, "CSWTCH.", strlen("CSWTCH.")) == 0)
 				return PSEUDO_JUMP_TABLE;
 		}
