@@ -4,6 +4,7 @@
 . "$(dirname "$0")/lib/common.sh"
 . "$(dirname "$0")/lib/shop.sh"
 . "$(dirname "$0")/lib/fields.sh"
+. "$(dirname "$0")/lib/tmux.sh"
 require gcc clang pahole {aarch64,powerpc64}-linux-gnu-gcc
 
 # keep_only_btf FILE [PAHOLE_OPTION...]: also leaves the BTF in FILE.btf.
@@ -41,6 +42,13 @@ expect_match '^# The types of p are from BTF'
 run "$PERF" annotate -i perf.data --data-type --layout --advise --stdio
 expect_match '^# The types of p are from BTF'
 expect_match indirect
+run "$PERF" annotate -i perf.data --data-type --html page.html
+expect_match '<p>The types of p are from BTF' page.html
+for command in 'annotate --data-type' 'report -s typeoff'; do
+	start "'$PERF' $command"
+	sees '^ *The types of p are from BTF' node
+	quits q
+done
 run "$PERF" annotate -i perf.data --json
 expect_equal p "$(jq -r '.types_from_btf[]' out)"
 jq -c '.types[] | [.name, .size, (.. | .members? // empty | .[] | [.path, .offset, .size])]' out >from-btf
@@ -97,6 +105,72 @@ echo "two locks of one struct are no array of locks"
 gcc -g -O1 -fno-inline -o p p.c
 keep_only_btf p
 expect_unknown both BTF
+
+echo "nor are two larger members, a member and a link in line with it, or a result's member"
+{
+	cat <<'EOF'
+struct link { struct link *next, *previous; };
+struct queue { long size; struct link link; };
+struct pool { long low, high; };
+struct slot { long key, value; };
+struct both { long flags, mode, state; struct pool first, second; } both;
+struct device { long flags, mode, state; struct queue queue; long spare; struct link link; } device;
+#define KEPT __attribute__((noipa))
+KEPT void fill(struct pool *pool) { pool->low = 1; }
+KEPT void wait_on(struct queue *queue) { queue->size = 1; }
+KEPT void unlink_one(struct link *link) { link->next = 0; }
+KEPT void clear(struct slot *slot) { slot->key = 0; }
+KEPT void *allocate(void) { return 0; }
+long twice(void *p) { struct both *b = p; fill(&b->first); fill(&b->second); return b->mode; }
+long in_line(void *p) { struct device *d = p; wait_on(&d->queue); unlink_one(&d->link); return d->flags; }
+long of_result(long count) {
+	struct { long flags; struct slot slots[4]; } *table = allocate();
+	clear(table->slots);
+	for (long i = 0; i < count; i++) clear(&table->slots[i]);
+	return table->flags;
+}
+long stepped(void *p) { struct slot *slot = p; clear(slot); clear(slot + 1); return slot[2].value; }
+int main(void) { return 0; }
+EOF
+	for i in {1..20}; do echo "struct holder$i { long pad[$i]; struct link link; } holder$i;"; done
+} >p.c
+gcc -g -O1 -o p p.c
+keep_only_btf p
+sample twice in_line of_result
+list_fields
+expect_no_match '^struct (pool|queue|slot) '
+expect_touches stepped 'struct slot +0x8 (value)'
+
+echo "owners, layouts and advice name functions, in a program of several units"
+cat >node.h <<'EOF'
+struct node { struct node *next; long cold[20], key; };
+struct shop { long id, *prices; };
+EOF
+cat >walk.c <<'EOF'
+#include "node.h"
+long walk(struct node *node) { long sum = 0; for (; node; node = node->next) sum += node->key; return sum; }
+EOF
+cat >p.c <<'EOF'
+#include "node.h"
+long price(struct shop *shop, long index) { return shop->prices[index]; }
+int main(void) { return 0; }
+EOF
+gcc -gbtf -O2 -o by-gcc p.c walk.c
+gcc -g -O2 -o by-pahole p.c walk.c
+keep_only_btf by-pahole
+for program in by-gcc by-pahole; do
+	cp $program p
+	sample walk,count=50 price,count=50
+	run "$PERF" annotate -i perf.data --data-type --layout --advise --stdio
+	expect_match ' shop\.prices: long int'
+	expect_match ' in walk [0-9]'
+	expect_match 'per visit: 2\.00 before, 1\.00 after'
+	expect_match 'long int key;.*\+8, hot'
+done
+objcopy --dump-section .BTF=units.btf by-gcc
+truncate -s -10 units.btf
+objcopy --update-section .BTF=units.btf by-gcc p
+expect_unknown walk 'cannot read the BTF in .*/p: it is damaged'
 
 echo "GCC's own BTF, which has the globals"
 gcc -gbtf -O2 -shared -fPIC -fvisibility=protected -o p "$SHOP/stock.c"
@@ -170,3 +244,15 @@ expect_equal 4 "$(grep -c '^struct' out)"
 cp module.data perf.data
 list_fields --symfs root --btf other.btf
 expect_match 'made for another kernel' err
+
+echo "a constant that the kernel's symbols leave out is no literal"
+cat >limit.c <<'EOF'
+const volatile long limit __attribute__((section(".rodata"))) = 3;
+long get_limit(void) { return limit; }
+EOF
+build_kernel p limit.c
+objcopy --strip-symbol limit p
+"$ROOT/scripts/make-recording" perf.data p get_limit --kernel
+list_fields --vmlinux p
+expect_equal '(unknown)' "$(cat out)"
+expect_match 'BTF has no local variables and few globals' err

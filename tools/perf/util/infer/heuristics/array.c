@@ -7,15 +7,37 @@
  */
 #include "util/infer/heuristics/heuristic.h"
 
-/* Whether two facts about one value put a `type`, or a member of one, in different elements. */
-static bool are_neighbours(const struct claim *element, const struct claim *other)
+/* More structs than this hold only a building block, such as a lock or a list's link. */
+#define MANY_HOLDERS 16
+
+/* What lies near such a block is the rest of its holder, even if that has two of them. */
+static bool is_widely_held(const struct inference *infer, struct type *type)
+{
+	struct embeddings holders = { 0 };
+	size_t count;
+
+	debug_reader__embeddings(infer->reader, type, &holders);
+	count = holders.len;
+	vec__deinit(&holders);
+	return count > MANY_HOLDERS;
+}
+
+/*
+ * Whether two facts about one value put a `type`, or a member of one, in different elements. A
+ * building block is in line with an element by chance, unless the unit declares such an array.
+ */
+static bool are_neighbours(const struct inference *infer, const struct claim *element,
+			   const struct claim *other)
 {
 	s64 position = wrapping_difference(element->offset, other->offset);
 	struct claim array = *element;
 
 	array.in_array = true;
-	return claim__is_aggregate(other) && !other->guess && !other->is_spread &&
-	       (u64)position >= (u64)type__size(element->type) && claim__covers(&array, other);
+	if (!claim__is_aggregate(other) || other->guess || other->is_spread || element->is_spread ||
+	    (u64)position < (u64)type__size(element->type) || !claim__covers(&array, other))
+		return false;
+	return other->type == element->type || !is_widely_held(infer, other->type) ||
+	       debug_reader__has_array(infer->reader, element->type);
 }
 
 static bool shows_array(const struct inference *infer, u32 id, const struct claim *claim,
@@ -26,7 +48,7 @@ static bool shows_array(const struct inference *infer, u32 id, const struct clai
 	if (claim->in_array)
 		return true;
 	for_each_statement(statement, infer, id) {
-		if (are_neighbours(claim, &statement->claim))
+		if (are_neighbours(infer, claim, &statement->claim))
 			return true;
 	}
 	return false;
@@ -84,19 +106,20 @@ static bool is_before_end(const struct guess_site *site)
 	return false;
 }
 
-/* More structs than this hold only a building block, such as a lock or a list's link. */
-#define MANY_HOLDERS 16
-
-/* What lies near such a block is the rest of its holder, even if that has two of them. */
-static bool is_widely_held(const struct guess_site *site)
+/*
+ * A pointer that the code is given, and has not computed, is to the start of something. If the
+ * anchor is no whole number of elements from there, as in `init(&thing->part)`, it is a member of
+ * that thing, and so is what lies before it.
+ */
+static bool is_before_member(const struct guess_site *site)
 {
-	struct embeddings holders = { 0 };
-	size_t count;
+	const struct claim *anchor = site->anchor;
+	struct term address = site->access->address;
+	enum value_kind kind = infer__value(site->infer, address.value)->kind;
 
-	debug_reader__embeddings(site->infer->reader, site->anchor->type, &holders);
-	count = holders.len;
-	vec__deinit(&holders);
-	return count > MANY_HOLDERS;
+	return (kind == VALUE_ENTRY || kind == VALUE_LOAD || kind == VALUE_RESULT) &&
+	       anchor->origin == ORIGIN_ARGUMENT && anchor->offset < 0 &&
+	       wrapping_difference(anchor->offset, address.offset) % type__size(anchor->type);
 }
 
 /* Whether the accesses fit other elements of an array of the anchor; if so, that is `guess`. */
@@ -112,7 +135,7 @@ static bool fits_array(const struct guess_site *site, struct claim *guess)
 	 * An index in bytes may land anywhere, such as in the control bytes of a hash table. And a
 	 * struct that is carved out of bytes, as a page's slots are, has other things around it.
 	 */
-	if (anchor->stride == 1 || guess_site__is_in_bytes(site))
+	if (anchor->stride == 1 || guess_site__is_in_bytes(site) || is_before_member(site))
 		return false;
 	*guess = *anchor;
 	guess->name = NULL;
@@ -120,7 +143,8 @@ static bool fits_array(const struct guess_site *site, struct claim *guess)
 	guess->stride = 0;
 	if (anchor->trust == TRUST_LATER)
 		guess->insn = site->access->insn;
-	return guess_site__check(site, guess) == EXACT && (anchor->stride || !is_widely_held(site));
+	return guess_site__check(site, guess) == EXACT &&
+	       (anchor->stride || !is_widely_held(site->infer, anchor->type));
 }
 
 bool guess_array_element(const struct guess_site *site, struct claim *guess)
