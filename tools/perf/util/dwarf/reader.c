@@ -123,12 +123,15 @@ static void return_to(struct debug_reader *base, const struct debug_function *fu
 	struct dwarf_reader *reader = dwarf_of(base);
 	struct unit_cache *cache = &reader->cache;
 	struct error ignored;
-	struct unit *unit;
+	struct unit *unit = NULL;
 	Dwarf_Die die;
 
 	reader->current_unit = debug_info__find_unit(cache->info, function->entry);
-	unit = reader->current_unit ? unit_cache__open(cache, reader->current_unit, &ignored) :
-				      NULL;
+	if (function->prototype && ((struct dwarf_type *)function->prototype)->die.addr &&
+	    function->locations.len)
+		unit = unit_cache__unit_of(cache, &((struct dwarf_type *)function->prototype)->die);
+	else if (reader->current_unit)
+		unit = unit_cache__open(cache, reader->current_unit, &ignored);
 	cache->visible.len = 0;
 	cache->generation++;
 	if (unit)

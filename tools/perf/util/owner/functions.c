@@ -50,6 +50,10 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 		reader->keeps_types = true;
 	if (!function->infer->failure)
 		infer__type_passed_values(function->infer);
+	/* Heuristics leave a neighbour's analysis behind, which is as large again. */
+	if (function->infer->other)
+		infer__destroy(function->infer->other);
+	function->infer->other = NULL;
 	function->object = object;
 	function->entry = function->infer->function.entry;
 	cache->nr_insns += function->infer->flow.code.insns.len;

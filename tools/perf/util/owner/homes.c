@@ -163,7 +163,8 @@ static bool is_go_slice(struct type *type)
 	       (strcmp(first[0].name, "array") == 0 || strcmp(first[0].name, "str") == 0);
 }
 
-enum home home__of_type(const struct owner_rules *rules, struct inference *infer, struct type *type)
+static enum home find_home(const struct owner_rules *rules, struct inference *infer,
+			   struct type *type)
 {
 	const char *name = type__qualified_name(type = type__whole(type));
 	struct type_locator locator = { 0 };
@@ -179,6 +180,13 @@ enum home home__of_type(const struct owner_rules *rules, struct inference *infer
 		return HOME_STANDARD;
 	type->source->locate(type, &locator);
 	return home_of_path(rules, infer, locator.find ? locator.find(&locator, &line) : NULL);
+}
+
+enum home home__of_type(const struct owner_rules *rules, struct inference *infer, struct type *type)
+{
+	if (!type->home)
+		type->home = find_home(rules, infer, type) + 1;
+	return type->home - 1;
 }
 
 enum home home__of_local(const struct owner_rules *rules, struct inference *infer,

@@ -683,6 +683,21 @@ static struct finding follow_pointer(struct trace *trace, struct trace_frame *fr
 	return counted(in_variable(trace, frame, variable), target);
 }
 
+static struct finding in_member(struct trace *trace, struct trace_frame *frame,
+				const struct target *target, const struct holder *holder)
+{
+	struct finding found = in_holder(trace, frame, target, holder, FOUND_OWNER, true), joined;
+
+	/* A string's bytes are in it if it is short and else behind it, and the code takes either.
+	 */
+	if (!target->is_indexed || trace->is_for_path ||
+	    !type__is_aggregate(holder->member->type) ||
+	    infer__value(frame->function->infer, target->address.value)->kind != VALUE_MERGE)
+		return found;
+	joined = follow_pointer(trace, frame, target);
+	return joined.kind == FOUND_OWNER && same_owner(&joined, &found) ? joined : found;
+}
+
 static struct finding follow_bytes(struct trace *trace, struct trace_frame *frame,
 				   struct target target)
 {
@@ -698,7 +713,7 @@ static struct finding follow_bytes(struct trace *trace, struct trace_frame *fram
 	    type__same(holder->outer, trace->passed_over))
 		holder->member = NULL;
 	if (holder->member && holder->home == HOME_OWN)
-		return in_holder(trace, frame, &target, holder, FOUND_OWNER, true);
+		return in_member(trace, frame, &target, holder);
 	if (holder->member && !trace->library_member.holder && !frame->nr_descents)
 		trace->library_member =
 			in_holder(trace, frame, &target, holder, FOUND_LIBRARY, true);

@@ -45,7 +45,7 @@ struct inference *tracer__analyse(struct tracer *tracer, struct object *object, 
 
 static const char *intern(struct tracer *tracer, const char *text)
 {
-	return text ? type_registry__intern(tracer->cache.registry, text) : NULL;
+	return type_registry__intern(tracer->cache.registry, text);
 }
 
 static const char *member_name(const struct member *member)
@@ -70,7 +70,7 @@ static void describe_member(struct tracer *tracer, const struct holder *holder, 
 	}
 	/* A base has members of its own, apart from those of the whole class. */
 	for_each_member(member, holder->type) {
-		if (member->position == steps.path[0]->position &&
+		if (steps.depth && member->position == steps.path[0]->position &&
 		    member->offset == steps.path[0]->offset && member->name == steps.path[0]->name)
 			steps.path[0] = member;
 	}
@@ -184,8 +184,8 @@ static void explain(const struct owner *owner, const struct finding *found, stru
 static struct owner describe(struct tracer *tracer, const struct finding *found,
 			     enum owner_detail detail)
 {
-	struct owner owner = { found->name,
-			       intern(tracer, found->function),
+	struct owner owner = { found->name ?: "",
+			       found->function ? intern(tracer, found->function) : NULL,
 			       .guess = found->guess,
 			       .kind = OWNER_VARIABLE,
 			       .is_behind = found->nr_pointers,

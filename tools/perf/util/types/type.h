@@ -110,6 +110,7 @@ struct type {
 	/* Caches. */
 	u64 identity;
 	u32 natural_alignment;
+	u8 home; /* for util/owner/: whose code it is, plus 1 */
 	struct type *definition;
 	const struct data_type *published;
 };
