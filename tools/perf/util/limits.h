@@ -292,7 +292,7 @@
 /* Members in a path. Past it, the path starts at a type's name in parentheses. */
 #define MAX_PATH_STEPS 6
 /* Callers and callees whose analyses one thread keeps. Past either, it starts afresh. */
-#define MAX_TRACED_FUNCTIONS 512
-#define MAX_TRACED_INSNS 200000
+#define MAX_TRACED_FUNCTIONS 2048
+#define MAX_TRACED_INSNS 300000
 
 #endif
