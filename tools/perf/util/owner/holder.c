@@ -10,13 +10,23 @@ static bool is_pointer(const struct field *field)
 	return field->type->bare->kind == TYPE_POINTER;
 }
 
+/* Arms that overlay one layout, as `folio` does `page`, hold one field and not several. */
+static bool is_same_leaf(const struct field *a, const struct field *b)
+{
+	const struct member *left = field__leaf(a), *right = field__leaf(b);
+
+	return left && right && left->name && right->name && strcmp(left->name, right->name) == 0 &&
+	       a->depth != b->depth && type__same(a->type, b->type);
+}
+
 /* The steps that all arms of a union share, of those that the access can be to. */
 static bool find_field(struct inference *infer, const struct choice *choice,
 		       const struct target *target, struct field *field)
 {
 	const struct access *access = infer__access(infer, target->at);
 	struct field_candidates fields;
-	bool wants_pointer = false, has_field = false;
+	const struct field *first = NULL;
+	bool wants_pointer = false;
 
 	choice__find_fields(choice, &fields);
 	if (access && term__equal(access->address, target->address))
@@ -26,11 +36,10 @@ static bool find_field(struct inference *infer, const struct choice *choice,
 	for (const struct field *each = fields.items; each < fields.items + fields.len; each++) {
 		u8 shared = 0;
 
-		if (wants_pointer && !is_pointer(each))
+		if ((wants_pointer && !is_pointer(each)) || (first && is_same_leaf(first, each)))
 			continue;
-		if (!has_field)
-			*field = *each;
-		has_field = true;
+		if (!first)
+			*field = *(first = each);
 		while (shared < MIN(field->depth, each->depth) &&
 		       field->path[shared] == each->path[shared])
 			shared++;
@@ -38,7 +47,7 @@ static bool find_field(struct inference *infer, const struct choice *choice,
 		if (!field__leaf(each) || !field__leaf(each)->bit_size)
 			field->depth = shared;
 	}
-	return has_field;
+	return first;
 }
 
 /* With an index, a pointer to the start of a struct stands for all of it, or for an array of them.

@@ -392,7 +392,9 @@ static struct finding in_image(struct trace *trace, struct trace_frame *frame,
 		return in_holder(trace, frame, target, holder,
 				 holder->variable_home == HOME_OWN ? FOUND_OWNER : FOUND_LIBRARY,
 				 false);
-	if (infer__region_of(infer, target->address, &region) && region.region == VALUE_IMAGE &&
+	/* BTF describes few globals, and a kernel keeps some of its variables read-only. */
+	if (infer->debug_failure != FAILURE_ONLY_BTF &&
+	    infer__region_of(infer, target->address, &region) && region.region == VALUE_IMAGE &&
 	    object__region(infer->object, region.offset) == REGION_READ_ONLY)
 		return (struct finding){ FOUND_NO_OWNER,
 					 .name = data_type__pseudo(PSEUDO_LITERAL_POOL)->name };

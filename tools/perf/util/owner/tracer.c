@@ -48,12 +48,14 @@ static const char *intern(struct tracer *tracer, const char *text)
 	return type_registry__intern(tracer->cache.registry, text);
 }
 
-static const char *member_name(const struct member *member)
+static const char *member_name(struct tracer *tracer, const struct member *member)
 {
 	if (member->is_base)
 		return type_name__without_scope(type__qualified_name(member->type->bare) ?:
 											   "(base)");
-	return member->name ?: "(union)";
+	return member->name ?:
+			      arena__printf(&tracer->scratch, "(union at %lld)",
+					    (long long)member->offset);
 }
 
 /* The steps from the struct that has the member are the last ones of the holder's field. */
@@ -78,7 +80,7 @@ static void describe_member(struct tracer *tracer, const struct holder *holder, 
 	owner->type = type_registry__publish(tracer->cache.registry, holder->type);
 	owner->member = data_type__member_index(owner->type, holder->type, &steps, steps.depth);
 	owner->name = arena__printf(&tracer->scratch, "%s.%s", type__qualified_name(holder->type),
-				    member_name(holder->member));
+				    member_name(tracer, holder->member));
 }
 
 static const char *spell_member(struct tracer *tracer, const struct finding *found)
@@ -89,7 +91,7 @@ static const char *spell_member(struct tracer *tracer, const struct finding *fou
 	holder__spell(found->holder, tracer->trace.rules,
 		      function_cache__enter(&tracer->cache, found->frame->function), &text);
 	spelled = arena__strdup(&tracer->scratch,
-				text.len ? text.items : member_name(found->holder->member));
+				text.len ? text.items : member_name(tracer, found->holder->member));
 	textbuf__deinit(&text);
 	return spelled;
 }
