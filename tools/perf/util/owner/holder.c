@@ -10,13 +10,19 @@ static bool is_pointer(const struct field *field)
 	return field->type->bare->kind == TYPE_POINTER;
 }
 
+/* Rust names the fields of all variants `__0`, `__1` and so on. */
+static bool is_positional(const char *name)
+{
+	return strncmp(name, "__", 2) == 0 && name[2] >= '0' && name[2] <= '9';
+}
+
 /* Arms that overlay one layout, as `folio` does `page`, hold one field and not several. */
 static bool is_same_leaf(const struct field *a, const struct field *b)
 {
 	const struct member *left = field__leaf(a), *right = field__leaf(b);
 
 	return left && right && left->name && right->name && strcmp(left->name, right->name) == 0 &&
-	       a->depth != b->depth && type__same(a->type, b->type);
+	       !is_positional(left->name) && type__same(a->type, b->type);
 }
 
 /* The steps that all arms of a union share, of those that the access can be to. */
