@@ -256,3 +256,6 @@ objcopy --strip-symbol limit p
 list_fields --vmlinux p
 expect_equal '(unknown)' "$(cat out)"
 expect_match 'BTF has no local variables and few globals' err
+run "$PERF" report -i perf.data --vmlinux p --stdio -s owner
+expect_match '\(unknown\)'
+expect_no_match literal
