@@ -252,6 +252,13 @@
 #define SOURCE_FILE_MAX_SIZE (256 << 20)
 /* Direct members of a type that gets advice. Past it, the advice says that there are too many. */
 #define MAX_ADVISED_PIECES 1024
+/*
+ * From an array to the object that a loop waits for: loads on the way, callers out to the loop, and
+ * calls of one function. Past them, no prefetch is advised.
+ */
+#define MAX_SUPPLY_LINKS 3
+#define MAX_SUPPLY_CALLERS 2
+#define MAX_SUPPLY_CALLS 16
 /* Affinity groups of one type, so that a set of them fits in a u64. The colder are left out. */
 #define MAX_AFFINITY_GROUPS 64
 /* Groups among which those are chosen. Instructions that are colder still start no group. */

@@ -79,8 +79,7 @@ expect_no_match footprint
 addresses both_ends 'heap + 256 * pick(1 << 18) + 224'
 expect_footprint 32768 heap
 annotate --advise
-expect_match '^Reorder'
-expect_match '^Note: Its footprint is about 32 MiB'
+expect_match '^No change worth making: both_ends waits for it, in about 32 MiB'
 addresses both_ends 'heap + 256 * pick(50) + 224'
 annotate --advise
 expect_match '^No change worth making: all of it .* fits in the L1 cache'

@@ -117,6 +117,41 @@ static void add_link(struct page *page, const struct data_type *type, const char
 	html__wrap(page->html, "<code>", text, number ? "</code></a>" : "</code>");
 }
 
+static void add_remedy(struct page *page, const struct remedy *remedy)
+{
+	struct textbuf gain __cleanup(textbuf__deinit) = { 0 };
+	struct html *html = page->html;
+
+	remedy__describe_gain(remedy, page->advice->remedies.is_time, &gain);
+	html__wrap(html, "<div class=\"advice found\">\n<h3>", remedy->summary, "</h3>\n");
+	html__wrap(html, "<p><b>Gain:</b> ", textbuf__text(&gain), "</p>\n");
+	html__wrap(html, "<p><b>Seen:</b> ", remedy->seen, " See ");
+	add_link(page, remedy->type, remedy->type->name);
+	textbuf__add(&html->text, remedy->lines.len ? " at " : "");
+	add_list(html, remedy->lines.items, remedy->lines.len);
+	html__wrap(html, ".</p>\n<p><b>Edit:</b> ", remedy->edit, "</p>\n");
+	if (remedy->code)
+		html__quote(html, "<pre>", remedy->code, "</pre>\n");
+	html__wrap(html, "<p class=\"note\">", remedy->risk, "</p>\n</div>\n");
+}
+
+static void add_remedies(struct page *page)
+{
+	const struct remedies *remedies = &page->advice->remedies;
+
+	textbuf__printf(&page->html->text, "<div id=\"remedies\">\n<h2>%s</h2>\n",
+			remedies->ranked.len ? "Remedies" : "No remedy was found");
+	vec__for_each(remedy, &remedies->ranked)
+		add_remedy(page, remedy);
+	vec__for_each(declined, &remedies->declined) {
+		struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+		no_remedy__describe(declined, &text);
+		html__wrap(page->html, "<p class=\"note\">", textbuf__text(&text), "</p>\n");
+	}
+	textbuf__add(&page->html->text, "</div>\n");
+}
+
 static void add_owner(struct page *page, const struct viewed_owner *owner)
 {
 	struct html *html = page->html;
@@ -369,6 +404,7 @@ void html_page__write(struct type_view *view, const struct advice *advice,
 			u64map__set(&page.numbers, (uintptr_t)viewed->type, page.numbers.len + 1);
 	}
 	add_head(&page);
+	add_remedies(&page);
 	add_owners(&page);
 	add_contents(&page);
 	vec__for_each(viewed, &view->types) {

@@ -219,6 +219,34 @@ static json_t *json_advice(const struct data_type *type, const struct type_advic
 	return object;
 }
 
+static json_t *json_remedy(const struct remedy *remedy, bool is_time)
+{
+	return json_pack("{s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:s, s:s, s:s?, s:s, s:b}",
+			 "kind", remedy->kind, "type", remedy->type->name, "fields",
+			 json_texts(remedy->fields.items, remedy->fields.len), "source_lines",
+			 json_texts(remedy->lines.items, remedy->lines.len), "percent",
+			 json__decimal(remedy->percent), "gain_low",
+			 is_time ? json__decimal(remedy->gain_low) : json_null(), "gain_high",
+			 is_time ? json__decimal(remedy->gain_high) : json_null(), "summary",
+			 remedy->summary, "seen", remedy->seen, "edit", remedy->edit, "code",
+			 remedy->code, "risk", remedy->risk, "is_guess", remedy->is_guess);
+}
+
+static void add_remedies(json_t *document, const struct remedies *remedies)
+{
+	json_t *ranked = json_array(), *declined = json_array();
+
+	vec__for_each(remedy, &remedies->ranked)
+		json_array_append_new(ranked, json_remedy(remedy, remedies->is_time));
+	vec__for_each(each, &remedies->declined)
+		json_array_append_new(
+			declined, json_pack("{s:s, s:s?, s:o, s:s}", "reason", each->reason, "type",
+					    each->type ? each->type->name : NULL, "percent",
+					    json__decimal(each->percent), "text", each->text));
+	json_object_set_new(document, "remedies", ranked);
+	json_object_set_new(document, "no_remedy", declined);
+}
+
 static void add_layout(json_t *object, struct type_view *view, const struct viewed_type *viewed)
 {
 	struct type_layout layout __cleanup(type_layout__deinit);
@@ -349,6 +377,8 @@ void type_view__print_json(struct type_view *view, const struct advice *advice,
 	}
 	json__add_inputs(document, view->profile);
 	json_object_set_new(document, "events", events);
+	if (advice)
+		add_remedies(document, &advice->remedies);
 	json_object_set_new(document, "types", types);
 	json_object_set_new(document, "pseudo_types", pseudo_types);
 	json_object_set_new(document, "owners", json_owners(&owners));

@@ -28,6 +28,44 @@ static void print_wrapped(const char *prefix, const char *text, FILE *out)
 	fputc('\n', out);
 }
 
+static void print_remedy(const struct remedy *remedy, size_t number, bool is_time, FILE *out)
+{
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+	fprintf(out, "%zu. %s\n", number, remedy->summary);
+	remedy__describe_gain(remedy, is_time, &text);
+	print_wrapped("   Gain:  ", textbuf__text(&text), out);
+	print_wrapped("   Seen:  ", remedy->seen, out);
+	vec__for_each(line, &remedy->lines)
+		fprintf(out, "%s%s%s", line == remedy->lines.items ? "   Waits: " : ", ", *line,
+			line == vec__last(&remedy->lines) ? "\n" : "");
+	print_wrapped("   Edit:  ", remedy->edit, out);
+	for (const char *line = remedy->code; line && *line; line = strchr(line, '\n') + 1)
+		fprintf(out, "%s%s%.*s\n", line == remedy->code ? "\n" : "",
+			*line == '\n' ? "" : "\t", (int)strcspn(line, "\n"), line);
+	fputs(remedy->code ? "\n" : "", out);
+	print_wrapped("   Risk:  ", remedy->risk, out);
+	fputc('\n', out);
+}
+
+void remedies__print(const struct remedies *remedies, FILE *out)
+{
+	fputs(remedies->ranked.len ?
+		      "Remedies, the best first. Prove each with `perf compare OLD NEW`.\n" :
+		      "No remedy was found.\n",
+	      out);
+	fputs(TYPE_TEXT_RULE "\n", out);
+	for (size_t index = 0; index < remedies->ranked.len; index++)
+		print_remedy(&remedies->ranked.items[index], index + 1, remedies->is_time, out);
+	vec__for_each(declined, &remedies->declined) {
+		struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+
+		no_remedy__describe(declined, &text);
+		print_wrapped("- ", textbuf__text(&text), out);
+	}
+	fputs(remedies->declined.len ? "\n" : "", out);
+}
+
 static void print_groups(const struct type_advice *advice, FILE *out)
 {
 	if (!advice->groups.len)
@@ -94,6 +132,8 @@ void type_printer__print_findings(const struct type_printer *printer, bool with_
 {
 	size_t nr_passed_over = 0;
 
+	if (advice)
+		remedies__print(&advice->remedies, printer->out);
 	if (with_layouts)
 		type_printer__print_owners(printer);
 	vec__for_each(viewed, &printer->view->types) {

@@ -7,7 +7,6 @@
 #include "ui/event-text.h"
 #include "util/view/type-layout.h"
 
-#define RULE "============================================================================"
 /* Each with the space before it. */
 #define COUNT_WIDTH 8
 #define PERIOD_WIDTH 12
@@ -52,7 +51,7 @@ void type_printer__print_title(const struct type_printer *printer, const char *w
 	fputs("):\n", out);
 	for (size_t event = 0; view->events.len > 1 && event < view->events.len; event++)
 		fprintf(out, " event[%zu] = %s\n", event, view->events.items[event]->name);
-	fputs(RULE "\n", out);
+	fputs(TYPE_TEXT_RULE "\n", out);
 }
 
 void type_printer__print_heading(const struct type_printer *printer)

@@ -11,6 +11,8 @@
 #include "util/view/type-stats.h"
 
 #define TYPE_TEXT_INDENT 4
+#define TYPE_TEXT_RULE                                                                             \
+	"============================================================================"
 
 struct type_printer {
 	FILE *out;
@@ -31,6 +33,8 @@ void type_printer__print_owners(const struct type_printer *printer);
 /* One type's members with cache lines and holes, and the code behind each hot field. */
 void type_printer__print_layout(const struct type_printer *printer,
 				const struct viewed_type *viewed);
+/* The ranked remedies, and why the rest of the hot data has none. */
+void remedies__print(const struct remedies *remedies, FILE *out);
 /* One type's advice, which must not be NULL. */
 void type_printer__print_advice(const struct type_printer *printer,
 				const struct viewed_type *viewed, const struct type_advice *advice);

@@ -287,9 +287,7 @@ static void show_advice(struct field_tree *tree)
 {
 	struct tui *tui = tree->tui;
 
-	if (!tui->advice)
-		tui->advice = advice__create(tui->types);
-	if (advice__for_type(tui->advice, tree->viewed))
+	if (advice__for_type(tui__advice(tui), tree->viewed))
 		browse_printed(tui->screen, "Advice", print_advice, tree);
 	else
 		browser__notice(&tree->browser,

@@ -91,10 +91,11 @@ static const struct browser_kind owner_list_kind = {
 	.columns = write_columns,
 	.row = write_row,
 	.detail = write_detail,
-	.hint = "Enter open  o types  x evidence  / search",
+	.hint = "Enter open  o types  r remedies  x evidence  / search",
 	.help = "Enter Right    Open an owner, or show a type's fields\n"
 		"o              Switch to the list of types\n"
 		"x              Show the way from a sample to the owner\n"
+		"r              Show the remedies\n"
 		"t              Cycle percent, period and samples\n"
 		"Tab Shift-Tab  Switch events\n",
 };
@@ -146,6 +147,8 @@ int browse_owners(struct tui *tui)
 	while ((key = browser__read_key(&list.browser)) != BROWSER_CLOSED && key != 'o') {
 		if (key == 't') {
 			tui__cycle_counts(tui);
+		} else if (key == 'r') {
+			tui__show_remedies(tui);
 		} else if (key == PRESS_TAB || key == PRESS_BACK_TAB) {
 			if (!tui__switch_events(tui, key == PRESS_BACK_TAB))
 				browser__notice(&list.browser, "There is no other event");

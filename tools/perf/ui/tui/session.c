@@ -5,7 +5,7 @@
 
 #include "ui/event-text.h"
 #include "ui/guess-text.h"
-#include "util/advice/advice.h"
+#include "ui/stdio/data-type.h"
 #include "util/view/events.h"
 
 #define COUNT_WIDTH 8
@@ -20,6 +20,24 @@ void tui__drop_views(struct tui *tui)
 	if (tui->types)
 		type_view__destroy(tui->types);
 	tui->types = NULL;
+}
+
+const struct advice *tui__advice(struct tui *tui)
+{
+	if (!tui->advice)
+		tui->advice = advice__create(tui->types);
+	return tui->advice;
+}
+
+static void print_remedies(const void *remedies, FILE *out)
+{
+	remedies__print(remedies, out);
+}
+
+void tui__show_remedies(struct tui *tui)
+{
+	browse_printed(tui->screen, "Remedies (q goes on to the data)", print_remedies,
+		       &tui__advice(tui)->remedies);
 }
 
 static bool has_samples(const struct profile *profile, u32 first, u32 count)

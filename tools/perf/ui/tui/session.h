@@ -79,6 +79,11 @@ void tui__add_guesses(const struct tui *tui, const struct tally *tally, struct s
 /* Show why an instruction's access has its type, or why it has none. */
 void tui__explain(struct tui *tui, const struct type_query *query);
 
+/* The advice on `tui->types`, which is made when it is first asked for. */
+const struct advice *tui__advice(struct tui *tui);
+/* Show the ranked remedies. */
+void tui__show_remedies(struct tui *tui);
+
 /* The screens. Each returns when the user goes back. */
 
 field_browser browse_fields;

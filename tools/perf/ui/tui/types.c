@@ -5,6 +5,7 @@
 
 #include "ui/event-text.h"
 #include "ui/tui/session.h"
+#include "util/advice/advice.h"
 
 struct type_list {
 	struct tui *tui;
@@ -90,10 +91,11 @@ static const struct browser_kind type_list_kind = {
 	.columns = write_columns,
 	.row = write_row,
 	.detail = write_detail,
-	.hint = "Enter fields  a code  o owners  / search",
+	.hint = "Enter fields  a code  o owners  r remedies  / search",
 	.help = "Enter Right    Show the type's fields\n"
 		"a              List the instructions that touch the type\n"
 		"o              Switch to the list of owners\n"
+		"r              Show the remedies\n"
 		"t              Cycle percent, period and samples\n"
 		"Tab Shift-Tab  Switch events\n",
 };
@@ -126,6 +128,8 @@ static void handle_key(struct type_list *list, int key)
 {
 	if (key == 't') {
 		tui__cycle_counts(list->tui);
+	} else if (key == 'r') {
+		tui__show_remedies(list->tui);
 	} else if (key == PRESS_TAB || key == PRESS_BACK_TAB) {
 		if (tui__switch_events(list->tui, key == PRESS_BACK_TAB))
 			list_types(list);
@@ -152,6 +156,8 @@ int tui__annotate_types(const struct tui_request *request, const char *pattern)
 		.screen = tui.screen, .kind = &type_list_kind, .owner = &list, .is_outermost = true
 	};
 	list_types(&list);
+	if (!pattern && tui.profile->address_log.nr_kept && tui__advice(&tui)->remedies.ranked.len)
+		tui__show_remedies(&tui);
 	/* --data-type=NAME matched one type, so a list of one is a needless step. */
 	if (pattern && list.rows.len == 1)
 		open_fields(&list);

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "util/advice/cautions.h"
-#include "util/advice/declaration.h"
-#include "util/advice/kinds/kinds.h"
+#include "util/advice/misses.h"
 #include "util/advice/obstacles.h"
+#include "util/advice/remedies/remedies.h"
 #include "util/advice/thread-use.h"
 #include "util/type-names.h"
 
@@ -15,8 +15,8 @@
 #define SMALLEST_GROUP_SHOWN 0.02
 
 /* The first that proposes something is the advice. */
-static const struct advice_kind *const kinds[] = { &advice_separate, &advice_reorder, &advice_split,
-						   &advice_close_holes };
+static const struct layout_kind *const layouts[] = { &layout_separate, &layout_reorder,
+						     &layout_split, &layout_close_holes };
 
 /* Pairs that are on different lines today, and whose threads need them to stay so. */
 static void find_pairs_apart(struct proposal *proposal)
@@ -45,27 +45,46 @@ static void find_pairs_apart(struct proposal *proposal)
 	}
 }
 
-/* Gives NULL if there is advice, and otherwise why there is none. */
-static const char *decide(struct type_advice *result, struct proposal *proposal,
-			  struct arena *arena)
+/*
+ * With addresses, a type gets no layout but that of its remedy. But where cache levels show misses,
+ * fewer lines are fewer misses, even if they save no time that could be predicted.
+ */
+static bool is_judged_by_time(const struct proposal *proposal)
 {
-	const char *reason = obstacles__why_fixed(&proposal->pieces, result->declared_in, arena);
+	struct misses misses = misses__of_type(proposal->view, proposal->viewed);
 
-	if (!reason && !proposal->is_shared)
+	return proposal->has_footprint && !misses__are_known(&misses) &&
+	       proposal->footprint.percent_addressed >= FEWEST_ADDRESSED;
+}
+
+static const char *why_no_layout(const struct proposal *proposal, struct arena *arena)
+{
+	if (proposal->remedy)
+		return arena__printf(arena, "its remedy is to %s", proposal->remedy);
+	return proposal->why_no_remedy ?: "no code has enough samples on it for a gain to show";
+}
+
+/* Gives NULL if there is a new layout, and otherwise why there is none. */
+static const char *decide(struct proposal *proposal, struct arena *arena)
+{
+	const char *reason = proposal->why_fixed;
+
+	if (proposal->layout)
+		return NULL;
+	if (!reason && !proposal->is_shared && !proposal->remedy)
 		reason = obstacles__why_pointless(
 			proposal->view, proposal->viewed, proposal->groups,
 			proposal->has_footprint ? &proposal->footprint : NULL, arena);
 	if (reason)
 		return reason;
-	for (size_t index = 0; index < ARRAY_SIZE(kinds); index++) {
-		arrangement__assign(&proposal->proposed, &proposal->today);
-		proposal->cold_half.len = 0;
-		if (kinds[index]->ends_sharing != proposal->is_shared ||
-		    !kinds[index]->propose(proposal))
-			continue;
-		result->kind = kinds[index]->name;
-		result->summary = kinds[index]->summary;
-		return NULL;
+	if (!proposal->is_shared && (proposal->remedy || is_judged_by_time(proposal)))
+		return why_no_layout(proposal, arena);
+	for (size_t index = 0; index < ARRAY_SIZE(layouts); index++) {
+		if (layouts[index]->ends_sharing == proposal->is_shared &&
+		    proposal__try(proposal, layouts[index])) {
+			proposal->layout = layouts[index];
+			return NULL;
+		}
 	}
 	if (proposal->is_shared)
 		return "the cost is in the sharing, which no order of its members changes";
@@ -152,14 +171,17 @@ static void list_members(struct type_advice *result, const struct arrangement *h
 static void write_proposal(struct type_advice *result, const struct proposal *proposal,
 			   struct arena *arena)
 {
-	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	bool is_split = proposal->cold_half.len;
 	double (*measure)(const struct proposal *, const struct arrangement *) =
 		is_split ? proposal__lines_per_element : proposal__lines_per_group;
 
+	result->kind = proposal->layout->name;
+	result->summary = proposal->layout->summary;
 	result->lines_before = measure(proposal, &proposal->today);
 	result->lines_after = measure(proposal, &proposal->proposed);
-	result->size_after = proposal->proposed.size;
+	result->size_after = proposal->links_halves ?
+				     ROUND_UP(proposal->proposed.size, sizeof(u64)) + sizeof(u64) :
+				     proposal->proposed.size;
 	result->effect =
 		arena__printf(arena,
 			      "Cache lines touched %s: %.2f before, %.2f after. Size: %" PRIu64
@@ -168,45 +190,49 @@ static void write_proposal(struct type_advice *result, const struct proposal *pr
 			      result->lines_after, proposal->today.size, result->size_after);
 	list_members(result, &proposal->proposed, false);
 	list_members(result, &proposal->cold_half, true);
-
-	if (!data_type__can_be_declared(proposal->viewed->type))
-		return;
-	arrangement__declare(&proposal->proposed, "", proposal->cost.is_hot, &text);
-	if (is_split) {
-		textbuf__add(&text, "\n");
-		arrangement__declare(&proposal->cold_half, "_cold", proposal->cost.is_hot, &text);
-	}
-	result->declaration = arena__strdup(arena, textbuf__text(&text));
+	result->declaration = proposal__declare(proposal, arena);
+	result->is_guess = proposal__rests_on_guess(proposal);
 }
 
-static void advise(struct advice *advice, size_t index, const struct affinity_groups *groups)
+static struct proposal *start_proposal(struct advice *advice, size_t index,
+				       const struct affinity_groups *groups)
 {
 	const struct viewed_type *viewed = &advice->view->types.items[index];
+	struct proposal *proposal = arena__new(&advice->arena, struct proposal);
 	struct type_advice *result = &advice->types[index];
-	struct proposal proposal __cleanup(proposal__deinit);
-	const char *reason, *verdict = "No change worth making";
 
-	proposal__init(&proposal, advice->view, viewed, groups, &advice->sharings);
+	proposal__init(proposal, advice->view, viewed, groups, &advice->sharings);
 	vec__for_each(sharing, &advice->sharings) {
 		if (sharing->sides[0].viewed != viewed && sharing->sides[1].viewed != viewed)
 			continue;
 		vec__push(&result->sharings, sharing);
-		proposal.is_shared |= sharing->is_costly;
-		if (sharing->is_costly && sharing->kind == SHARING_FALSE)
-			verdict = "No new declaration"; /* the finding has a remedy of its own */
+		proposal->is_shared |= sharing->is_costly;
 	}
-	find_pairs_apart(&proposal);
+	find_pairs_apart(proposal);
 	result->declared_in = type_engine__find_declaration(advice->view->profile->engine,
 							    viewed->type, &result->declared_line);
-	reason = decide(result, &proposal, &advice->arena);
+	proposal->why_fixed =
+		obstacles__why_fixed(&proposal->pieces, result->declared_in, &advice->arena);
+	return proposal;
+}
+
+static void advise(struct type_advice *result, struct proposal *proposal, struct arena *arena)
+{
+	const char *reason = decide(proposal, arena);
+
 	if (reason) {
-		result->summary = arena__printf(&advice->arena, "%s: %s.", verdict, reason);
+		bool has_remedy = proposal->remedy;
+
+		vec__for_each(sharing, &result->sharings)
+			has_remedy |= (*sharing)->is_costly && (*sharing)->kind == SHARING_FALSE;
+		result->summary = arena__printf(
+			arena, "%s: %s.",
+			has_remedy ? "No new declaration" : "No change worth making", reason);
 	} else {
-		write_proposal(result, &proposal, &advice->arena);
-		result->is_guess = proposal__rests_on_guess(&proposal);
+		write_proposal(result, proposal, arena);
 	}
-	cautions__list(&result->cautions, &proposal, !reason, &advice->arena);
-	list_groups(result, &proposal, &advice->arena);
+	cautions__list(&result->cautions, proposal, !reason, arena);
+	list_groups(result, proposal, arena);
 }
 
 static bool gets_advice(const struct type_view *view, const struct viewed_type *viewed)
@@ -216,11 +242,20 @@ static bool gets_advice(const struct type_view *view, const struct viewed_type *
 		type_view__sum(view, &viewed->members[0].tally).all.hitm);
 }
 
+/* Remedies are for the whole program, whatever types are shown. */
+static bool is_weighed(const struct type_view *view, const struct viewed_type *viewed)
+{
+	return gets_advice(view, viewed) ||
+	       (!viewed->type->is_pseudo && type_view__share(view, viewed) >= SMALLEST_VISIT);
+}
+
 struct advice *advice__create(struct type_view *view)
 {
 	struct advice *advice = xcalloc(1, sizeof(*advice));
 	struct affinity_groups *groups =
 		arena__array(&advice->arena, struct affinity_groups, view->types.len);
+	struct proposal **proposals =
+		arena__array(&advice->arena, struct proposal *, view->types.len);
 
 	advice->view = view;
 	advice->types = arena__array(&advice->arena, struct type_advice, view->types.len);
@@ -228,7 +263,7 @@ struct advice *advice__create(struct type_view *view)
 		const struct viewed_type *viewed = &view->types.items[index];
 
 		/* The other side of a line that moves between cores may be of any type. */
-		if (gets_advice(view, viewed) ||
+		if (is_weighed(view, viewed) ||
 		    (!viewed->type->is_pseudo && view->profile->address_log.nr_kept))
 			affinity_groups__init(&groups[index], view->profile->engine, viewed);
 	}
@@ -236,8 +271,17 @@ struct advice *advice__create(struct type_view *view)
 	vec__for_each(sharing, &advice->sharings)
 		sharing__put_in_words(sharing, view->profile->line_size, &advice->arena);
 	for (size_t index = 0; index < view->types.len; index++) {
+		if (is_weighed(view, &view->types.items[index]))
+			proposals[index] = start_proposal(advice, index, &groups[index]);
+	}
+	survey__rank_remedies(
+		&(struct survey){ view, .proposals = proposals, .sharings = &advice->sharings,
+				  .remedies = &advice->remedies, .arena = &advice->arena });
+	for (size_t index = 0; index < view->types.len; index++) {
 		if (gets_advice(view, &view->types.items[index]))
-			advise(advice, index, &groups[index]);
+			advise(&advice->types[index], proposals[index], &advice->arena);
+		if (proposals[index])
+			proposal__deinit(proposals[index]);
 		affinity_groups__deinit(&groups[index]);
 	}
 	return advice;
@@ -257,6 +301,7 @@ void advice__destroy(struct advice *advice)
 		vec__deinit(&result->cautions);
 		vec__deinit(&result->members);
 	}
+	remedies__deinit(&advice->remedies);
 	sharings__deinit(&advice->sharings);
 	arena__deinit(&advice->arena);
 	free(advice);

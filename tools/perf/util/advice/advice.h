@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What to change in a type's layout, or why to leave it alone. The steps, each in its own file:
+ * What to change in a program, or why to leave it alone: one ranked list of remedies, and for each
+ * type its layout. The steps, each in its own file:
  *
- *	affinity      which members the hot code uses together
+ *	affinity      which members the hot code uses together: a visit
  *	sharing       cache lines that threads take from one another, from data addresses
  *	thread-use    which members must stay on different lines, in case threads share an instance
  *	obstacles     reasons not to touch the type at all
+ *	visits        whether a visit waits for memory; supply says where its address comes from
+ *	remedies/     each kind of remedy; add new kinds there
  *	arrangement   offsets for any order of the members; line-cost scores one
- *	kinds/        each kind of advice, as a way to fill in a proposal; add new kinds there
+ *	layouts/      each way to fill in a proposal for a new layout
  *	declaration   the proposal as source code
  *	cautions      what to know before following it
  */
@@ -15,6 +18,7 @@
 #define UTIL_ADVICE_ADVICE_H
 
 #include "util/advice/cautions.h"
+#include "util/advice/remedy.h"
 
 /* A direct member, or a run of bit fields, where the advice puts it. */
 struct advised_member {
@@ -32,7 +36,7 @@ struct advised_group {
 };
 
 struct type_advice {
-	const char *kind; /* the name of a `struct advice_kind`; NULL if no change is advised */
+	const char *kind; /* the name of a `struct layout_kind`; NULL if no change is advised */
 	const char *summary;
 	const char *declared_in; /* the path of the type's source, or NULL */
 	unsigned int declared_line;
@@ -52,6 +56,7 @@ struct type_advice {
 struct advice {
 	const struct type_view *view;
 	struct type_advice *types; /* as in the view; zeroed for a type that gets none */
+	struct remedies remedies;  /* for all types, shown or not */
 	struct sharings sharings;
 	struct arena arena;
 };

@@ -88,6 +88,8 @@ void cautions__list(caution_list *cautions, const struct proposal *proposal, boo
 	       "Several processes write this type at once, in memory whose mapping was not recorded. To tell whether they share it, record with `-d` too.");
 	if (!advises_change)
 		return;
+	add_if(cautions, !proposal->remedy && !is_shared,
+	       "This layout is no remedy: nothing shows that it saves time, and lines that miss at once cost little more than one.");
 	add_if(cautions, true, mention_footprint(proposal, arena));
 	add_if(cautions, !is_shared, mention_coverage(proposal, arena));
 	add_if(cautions, true, mention_split(proposal, arena));
@@ -103,6 +105,6 @@ void cautions__list(caution_list *cautions, const struct proposal *proposal, boo
 	       "The type is now aligned to a cache line, which malloc() does not honour: use aligned_alloc().");
 	add_if(cautions, !is_shared && proposal->has_threads,
 	       "Several threads use this type. Look for false sharing after the change.");
-	add_if(cautions, !is_shared && !misses__are_known(&misses),
+	add_if(cautions, !is_shared && !proposal->remedy && !misses__are_known(&misses),
 	       "These samples do not show cache misses. If all instances fit in the cache, expect no gain.");
 }

@@ -150,7 +150,7 @@ static char *name_to_declare(const struct data_type *type, const char *suffix)
 }
 
 void arrangement__declare(const struct arrangement *arrangement, const char *suffix,
-			  const bool *is_hot, struct textbuf *text)
+			  const char *linked, const bool *is_hot, struct textbuf *text)
 {
 	const struct data_type *type = arrangement->pieces->type;
 	char *name __autofree = name_to_declare(type, suffix);
@@ -174,6 +174,12 @@ void arrangement__declare(const struct arrangement *arrangement, const char *suf
 
 		if (!(flags & (DATA_MEMBER_BASE | DATA_MEMBER_ARTIFICIAL)))
 			declare_piece(arrangement, piece, is_hot[piece], text);
+	}
+	if (linked) {
+		char *other __autofree = name_to_declare(type, linked);
+
+		textbuf__printf(text, "\t%.*s%s *cold;\n", (int)keyword_length(type->name),
+				type->name, other);
 	}
 	if (arrangement->tail_padding)
 		textbuf__printf(text,

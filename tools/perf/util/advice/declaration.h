@@ -8,9 +8,11 @@
 /* Whether the debug info spells every member. */
 bool data_type__can_be_declared(const struct data_type *type);
 
-/* Append the declaration. `suffix` goes after the type's name; `is_hot` has an item for each piece.
+/*
+ * Append the declaration. `suffix` goes after the type's name. Unless `linked` is NULL, it ends in
+ * a pointer `cold` to the type with that suffix. `is_hot` has an item for each piece.
  */
 void arrangement__declare(const struct arrangement *arrangement, const char *suffix,
-			  const bool *is_hot, struct textbuf *text);
+			  const char *linked, const bool *is_hot, struct textbuf *text);
 
 #endif

@@ -21,6 +21,12 @@ static bool is_system_header(const char *path)
 	       !strncmp(path, "/usr/lib/", strlen("/usr/lib/")) || strstr(path, "/uapi/");
 }
 
+bool obstacles__is_foreign(const char *path)
+{
+	return is_system_header(path) || strstr(path, "/include/c++/") || strstr(path, "/rustc/") ||
+	       strstr(path, "/rustlib/") || strstr(path, "/src/runtime/");
+}
+
 const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
 				 struct arena *arena)
 {

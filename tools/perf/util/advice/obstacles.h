@@ -7,6 +7,9 @@
 #include "util/view/affinity.h"
 #include "util/view/footprint.h"
 
+/* Whether a source file is the system's or a compiler's, and so not the user's to edit. */
+bool obstacles__is_foreign(const char *path);
+
 /* Why its members cannot be moved. `declared_in` may be NULL. The text may be in `arena`. */
 const char *obstacles__why_fixed(const struct pieces *pieces, const char *declared_in,
 				 struct arena *arena);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "util/advice/declaration.h"
 #include "util/advice/obstacles.h"
 
 /* How much rare paths, and all of the hot code together, weigh against one group's lines. */
@@ -40,6 +41,47 @@ void proposal__deinit(struct proposal *proposal)
 bool proposal__size_may_part_threads(const struct proposal *proposal)
 {
 	return proposal->has_threads && proposal->footprint.bytes.low < LARGEST_PER_THREAD_ARRAY;
+}
+
+bool proposal__can_divide(const struct proposal *proposal)
+{
+	/* A second section means that some piece must stay where it is. */
+	return !vec__last(&proposal->pieces)->section && !proposal->apart.len &&
+	       !proposal__size_may_part_threads(proposal);
+}
+
+void proposal__divide(struct proposal *proposal, const bool *is_hot)
+{
+	proposal->proposed.len = proposal->cold_half.len = 0;
+	for (u32 piece = 0; piece < proposal->pieces.len; piece++) {
+		struct arrangement *half =
+			is_hot[piece] ? &proposal->proposed : &proposal->cold_half;
+
+		half->order[half->len++] = piece;
+	}
+	arrangement__pack(&proposal->proposed);
+	arrangement__pack(&proposal->cold_half);
+}
+
+const char *proposal__declare(const struct proposal *proposal, struct arena *arena)
+{
+	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
+	const bool *is_hot = proposal->cost.is_hot;
+
+	if (!data_type__can_be_declared(proposal->viewed->type))
+		return NULL;
+	/* The cold half comes first if the hot one has to name it. */
+	if (proposal->links_halves) {
+		arrangement__declare(&proposal->cold_half, "_cold", NULL, is_hot, &text);
+		textbuf__add(&text, "\n");
+	}
+	arrangement__declare(&proposal->proposed, "", proposal->links_halves ? "_cold" : NULL,
+			     is_hot, &text);
+	if (proposal->cold_half.len && !proposal->links_halves) {
+		textbuf__add(&text, "\n");
+		arrangement__declare(&proposal->cold_half, "_cold", NULL, is_hot, &text);
+	}
+	return arena__strdup(arena, textbuf__text(&text));
 }
 
 bool proposal__rests_on_guess(const struct proposal *proposal)

@@ -10,6 +10,8 @@
 /* Scores that differ by less than this are equal. */
 #define SCORE_ROUNDING_ERROR 1e-9
 
+struct layout_kind;
+
 struct piece_pair {
 	u32 a, b;
 };
@@ -31,6 +33,13 @@ struct proposal {
 	struct u64map apart_set;      /* the same pairs, for looking one up */
 	struct arrangement today, proposed;
 	struct arrangement cold_half; /* what moves to a second struct; empty unless it is split */
+	bool links_halves; /* the hot half points to the cold one, and is not its twin by index */
+
+	const char *why_fixed;		  /* why its members cannot be moved; else NULL */
+	const char *remedy;		  /* the kind of the first that serves it, or NULL */
+	const char *why_no_remedy;	  /* NULL if it has one, or has no hot visit */
+	bool is_edited;			  /* a remedy changes the type, so no other may */
+	const struct layout_kind *layout; /* what made `proposed`, once that is the advice */
 };
 
 /* Start with today's layout, and no pairs apart. It must not move, and the arguments outlive it. */
@@ -46,6 +55,27 @@ void proposal__deinit(struct proposal *proposal);
  * large.
  */
 bool proposal__size_may_part_threads(const struct proposal *proposal);
+
+/* The percent of the profile that so much of the type's weight is. */
+static inline double proposal__percent_of_profile(const struct proposal *proposal, double weight)
+{
+	return type_view__share(proposal->view, proposal->viewed) *
+	       viewed_type__share(proposal->viewed, &(struct tally){ .weight = weight }) / 100;
+}
+
+/* Whether a remedy may change its layout. */
+static inline bool proposal__is_open(const struct proposal *proposal)
+{
+	return !proposal->why_fixed && !proposal->is_edited && !proposal->is_shared;
+}
+
+/* Whether it may become two structs: no piece must stay where it is, or apart from another. */
+bool proposal__can_divide(const struct proposal *proposal);
+/* Make `proposed` of the pieces that `is_hot` marks, and `cold_half` of the rest. */
+void proposal__divide(struct proposal *proposal, const bool *is_hot);
+
+/* The new layout as C or C++, in `arena`; NULL if it cannot be written. */
+const char *proposal__declare(const struct proposal *proposal, struct arena *arena);
 
 /* Whether the type of an access that makes a member hot, or of its sharing, is a guess. */
 bool proposal__rests_on_guess(const struct proposal *proposal);

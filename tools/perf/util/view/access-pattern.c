@@ -13,11 +13,16 @@
  * But no sweep moves through memory at this many bytes a nanosecond and still goes round.
  */
 #define FASTEST_SWEEP 10
+/* So many moves in a row one way are no chance, even among thousands. */
+#define SHORTEST_SWEEP 10
+#define CLOSE_SHARE 0.75
 
 /* How an instruction's address changed from each sample to the next. */
 struct moves {
 	u64 up, down;
-	u64 fast;   /* of those: too far for a sweep in that time */
+	u64 fast;  /* of those: too far for a sweep in that time */
+	u64 close; /* of those: as in `stays_close` */
+	u64 sweep;
 	u64 stride; /* the greatest common divisor of their lengths */
 };
 
@@ -29,8 +34,11 @@ static int compare_times(const void *left, const void *right)
 }
 
 /* An entry is one thread's, if the profile tells threads apart. */
-static void add_moves(struct moves *moves, const struct address_reservoir *kept, u32 line_size)
+static void add_moves(struct moves *moves, const struct address_reservoir *kept,
+		      const struct profile *profile)
 {
+	u32 line_size = profile->line_size, nr_in_run = 0;
+	s64 run = 0;
 	struct address_sample *samples __autofree = xcalloc(kept->len, sizeof(*samples));
 
 	memcpy(samples, kept->items, kept->len * sizeof(*samples));
@@ -46,6 +54,17 @@ static void add_moves(struct moves *moves, const struct address_reservoir *kept,
 			continue;
 		moves->up += length > 0;
 		moves->down += length < 0;
+		moves->close += length &&
+				magnitude(length) < (profile->cache_sizes[1] ?: USUAL_L2_SIZE) / 2;
+		/* A move that more than doubles the run may be to another array. */
+		if ((length > 0) != (run > 0) ||
+		    (nr_in_run > 4 && magnitude(length) > magnitude(run))) {
+			run = 0;
+			nr_in_run = 0;
+		}
+		run = nr_in_run++ ? wrapping_sum(run, length) : length > 0 ? 1 : -1;
+		if (nr_in_run >= SHORTEST_SWEEP)
+			moves->sweep = MAX(moves->sweep, magnitude(run));
 		moves->fast +=
 			magnitude(length) / MAX(moves->stride / line_size, 1) / FASTEST_SWEEP >
 			time;
@@ -116,11 +135,13 @@ struct access_pattern access_site__pattern(const struct type_view *view,
 
 	vec__for_each(entry, &site->entries) {
 		if ((*entry)->addresses)
-			add_moves(&moves, (*entry)->addresses, line_size);
+			add_moves(&moves, (*entry)->addresses, view->profile);
 	}
 	pattern.is_ordered = moves.up + moves.down >= FEWEST_MOVES &&
 			     (double)MAX(moves.up, moves.down) >=
 				     ORDERED_SHARE * (double)(moves.up + moves.down);
+	pattern.stays_close = (double)moves.close > CLOSE_SHARE * (double)(moves.up + moves.down);
+	pattern.sweep = pattern.is_ordered ? moves.sweep : 0;
 	pattern.kind = kind_of(&access->motion, &moves, pattern.is_ordered, line_size);
 	if (pattern.kind == PATTERN_UNKNOWN || pattern.kind == PATTERN_FIXED ||
 	    !access->motion.base)

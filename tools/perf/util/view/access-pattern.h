@@ -5,6 +5,9 @@
 
 #include "util/view/type-view.h"
 
+/* For a recording that does not give it. */
+#define USUAL_L2_SIZE (1 << 20)
+
 enum pattern_kind {
 	PATTERN_UNKNOWN,
 	PATTERN_FIXED,
@@ -17,8 +20,10 @@ enum pattern_kind {
 
 struct access_pattern {
 	enum pattern_kind kind;
-	s32 stride;	 /* bytes in one iteration; 0 if that is not known */
-	bool is_ordered; /* the sampled addresses rise, or fall, as time goes on */
+	s32 stride;	  /* bytes in one iteration; 0 if that is not known */
+	bool is_ordered;  /* the sampled addresses rise, or fall, as time goes on */
+	bool stays_close; /* most are within half of L2's size of the one before */
+	u64 sweep;	  /* bytes: the farthest that they went one way in a row, if ordered */
 	/* The percent of each fetched line that one iteration or call may use; 0 if none is
 	 * fetched. */
 	double line_use;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/view/footprint.h"
 
+#include "util/view/access-pattern.h"
 #include "util/view/affinity.h"
 #include "util/view/type-layout.h"
 
@@ -153,6 +154,24 @@ static bool estimate(struct footprint *footprint, const struct subject *subject)
 	return true;
 }
 
+/*
+ * A scan stalls at the same few places on every pass, such as the first line of each page, so its
+ * samples repeat as those of a small set do. But it touches every line that it sweeps over.
+ */
+static void raise_to_sweep(struct estimate *bytes, const struct type_view *view,
+			   const struct access_site *site)
+{
+	struct access_pattern pattern;
+
+	if (site->access->motion.kind != MOTION_STEPS)
+		return;
+	pattern = access_site__pattern(view, site);
+	if (pattern.kind != PATTERN_SEQUENTIAL)
+		return;
+	bytes->value = MAX(bytes->value, (double)pattern.sweep);
+	bytes->high = MAX(bytes->high, bytes->value);
+}
+
 bool footprint__estimate(struct footprint *footprint, const struct type_view *view,
 			 const struct viewed_type *viewed)
 {
@@ -167,6 +186,8 @@ bool footprint__estimate(struct footprint *footprint, const struct type_view *vi
 			    &(struct subject){ view, entries.items, entries.len,
 					       &(struct owned_type){ .viewed = viewed }, 1 });
 	vec__deinit(&entries);
+	if (is_known)
+		raise_to_sweep(&footprint->bytes, view, viewed->sites.items);
 	return is_known;
 }
 

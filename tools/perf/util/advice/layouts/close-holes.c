@@ -2,7 +2,7 @@
 /* Make the struct smaller, by an order that leaves fewer holes. */
 #include <math.h>
 
-#include "util/advice/kinds/kinds.h"
+#include "util/advice/layouts/layouts.h"
 
 /* To be worth making, a new order must leave at most this share of the size. */
 #define MOST_SIZE_LEFT 0.8
@@ -26,7 +26,7 @@ static bool propose(struct proposal *proposal)
 	return (double)result->size <= MOST_SIZE_LEFT * (double)proposal->today.size;
 }
 
-const struct advice_kind advice_close_holes = {
+const struct layout_kind layout_close_holes = {
 	.name = "reorder",
 	.summary =
 		"Reorder the members to close the holes, so that more instances fit in the cache.",

@@ -11,7 +11,7 @@
  * A climb can stall where only two moves together would gain. So a second one starts from all hot
  * pieces gathered at the front. That takes more edits, and wins only if it is clearly better.
  */
-#include "util/advice/kinds/kinds.h"
+#include "util/advice/layouts/layouts.h"
 
 /* To be worth making, a new order must leave at most this share of the lines, and save so many. */
 #define MOST_LINES_LEFT 0.85
@@ -126,7 +126,7 @@ static bool propose(struct proposal *proposal)
 	return after <= MOST_LINES_LEFT * before && before - after >= FEWEST_LINES_SAVED;
 }
 
-const struct advice_kind advice_reorder = {
+const struct layout_kind layout_reorder = {
 	.name = "reorder",
 	.summary = "Reorder the members, so that those used together share a cache line.",
 	.propose = propose,

@@ -7,7 +7,7 @@
  *	today      head tail nr_put
  *	proposed   head nr_put | tail
  */
-#include "util/advice/kinds/kinds.h"
+#include "util/advice/layouts/layouts.h"
 
 /*
  * Greedy graph colouring: each piece takes the lowest colour that no earlier piece in conflict with
@@ -74,7 +74,7 @@ static bool propose(struct proposal *proposal)
 	return can_part;
 }
 
-const struct advice_kind advice_separate = {
+const struct layout_kind layout_separate = {
 	.name = "separate",
 	.summary = "Give the fields that different threads use cache lines of their own.",
 	.propose = propose,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Hot/cold splitting: a walk over an array then fetches only the members that it uses. */
-#include "util/advice/kinds/kinds.h"
+#include "util/advice/layouts/layouts.h"
 
 /* The percent of a type's weight that must be on array elements for a split to pay. */
 #define LEAST_PERCENT_IN_ARRAYS 75.0
@@ -14,26 +14,23 @@ static bool propose(struct proposal *proposal)
 
 	vec__for_each(site, &proposal->viewed->sites)
 		in_arrays.weight += site->access->in_array ? site->tally.weight : 0;
-	/* A second section means that some piece must stay where it is. */
 	if (viewed_type__share(proposal->viewed, &in_arrays) < LEAST_PERCENT_IN_ARRAYS ||
-	    vec__last(&proposal->pieces)->section || proposal->apart.len ||
-	    proposal__size_may_part_threads(proposal))
+	    !proposal__can_divide(proposal))
 		return false;
-	hot->len = 0;
-	for (u32 piece = 0; piece < proposal->pieces.len; piece++) {
-		struct arrangement *half = proposal->cost.is_used[piece] ? hot : cold;
-
-		half->order[half->len++] = piece;
-	}
-	arrangement__pack(hot);
-	arrangement__pack(cold);
+	proposal__divide(proposal, proposal->cost.is_used);
 	return hot->len && cold->len &&
 	       (double)hot->size / proposal->pieces.line_size <=
 		       MOST_LINES_LEFT * proposal__lines_per_element(proposal, &proposal->today);
 }
 
-const struct advice_kind advice_split = {
+const struct layout_kind layout_split = {
 	.name = "split",
 	.summary = "Split it into a hot and a cold struct, in two arrays with the same index.",
 	.propose = propose,
+};
+
+const struct layout_kind layout_split_node = {
+	.name = "split",
+	.summary =
+		"Split it into a hot node from a pool, and a cold struct that the node points to.",
 };

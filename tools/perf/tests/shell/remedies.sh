@@ -1,0 +1,84 @@
+#!/bin/bash
+# annotate --advise ranks each kind of remedy, or gives the reason that there is none
+# SPDX-License-Identifier: GPL-2.0-only
+. "$(dirname "$0")/lib/common.sh"
+. "$TESTS/shell/lib/annotate.sh"
+. "$TESTS/shell/lib/remedies.sh"
+
+build program "$SOURCES/programs.c" -pthread
+
+# scattered SIZE: an expression for a random one of a million objects.
+scattered() {
+	echo "heap + $1 * pick(1 << 20)"
+}
+layout() {
+	query "top['advice']['kind']"
+}
+
+expect_remedy 'prefetch struct task state' "hot_pointers:state:500:$(scattered 128)"
+expect_code '__builtin_prefetch\(&tasks\[i \+ 8\]->state\);'
+expect_equal 'True False' "$(query "0 < doc['remedies'][0]['gain_low'] <
+	doc['remedies'][0]['gain_high'] < 100, doc['remedies'][0]['is_guess']")"
+annotate --advise
+expect_match '^1\. Prefetch .struct task. in the loop at programs\.c:[0-9]+$'
+expect_match '^No new declaration: its remedy is to prefetch\.$'
+annotate --html page.html
+expect_match 'id="remedies"' page.html
+expect_match 'tasks\[i \+ 8\]-&[^;]*;state' page.html
+# The loop is in the caller, and the hash has an xor, which is not followed.
+expect_remedy 'prefetch struct task state' "hot_slot:state:500:$(scattered 128)"
+expect_code 'table\[SLOT\(keys\[i \+ 8\]\)\]\.state'
+expect_match '"is_guess": true'
+
+expect_remedy 'split struct record key' 'hot_scan:key:500:heap + (i << 20)'
+expect_equal split "$(layout)"
+expect_code '^struct record_cold \{'
+expect_remedy 'split struct record key' "hot_search:key:500:$(scattered 64)"
+expect_match 'Copy key to an array of its own'
+expect_remedy 'split struct node key' "hot_walk:key:500:$(scattered 224)"
+expect_code 'struct node_cold \*cold;'
+expect_equal 'split 32' "$(query "top['advice']['kind'], top['advice']['size_after']")"
+
+parent="hot_pointee:rate:500:$(scattered 16) + 8"
+expect_remedy 'embed struct client rate' "$parent" "hot_pointee:low:500:(1 << 30) + $(scattered 32)"
+expect_code '^struct rate rate;$'
+# A load may overwrite its own pointer, and then has no address. Its time tells whether it misses.
+expect_remedy 'embed struct client rate' "$parent" hot_pointee:low:500:None
+expect_reason 'no_edit no_addresses' "$parent" hot_pointee:low:100:None
+expect_reason 'no_edit fits_cache' "$parent" 'hot_pointee:low:400:heap + 32 * pick(8)'
+
+# Samples fall on the same few lines in every pass, and the sweep still counts whole.
+expect_remedy 'shrink struct trade time' 'hot_holes:time:900:heap + 8 + i % 30 * 4000000'
+expect_equal 'reorder 24' "$(query "top['advice']['kind'], top['advice']['size_after']")"
+
+expect_remedy 'reorder struct session state' "hot_serial:state:500:$(scattered 256)" \
+	"hot_serial:quota:300:$(scattered 256) + 248"
+expect_equal reorder "$(layout)"
+# Lines that miss at once cost about as much as one.
+expect_reason no_edit "hot_parallel:state:500:$(scattered 256)" \
+	"hot_parallel:quota:300:$(scattered 256) + 248"
+expect_equal none "$(layout)"
+
+expect_remedy 'separate struct totals sent' hot_send:sent:200:heap:11 \
+	'hot_receive:received:200:heap + 8:12'
+expect_code 'received __attribute__\(\(aligned\(64\)\)\)'
+expect_equal separate "$(layout)"
+expect_reason true_sharing hot_send:sent:200:heap:11 hot_send:sent:200:heap:12
+
+expect_reason fits_cache 'hot_pointers:state:500:heap + 128 * pick(100)'
+# Blocks of 64 KiB, one after another, each used at random.
+expect_reason fits_cache 'hot_pointers:state:3000:heap + (i // 10 << 16) + 128 * pick(512)'
+expect_reason hardware_prefetches 'hot_pointers:state:500:heap + (i << 20) + 128 * pick(999)'
+expect_reason hardware_prefetches 'hot_dense:low:500:heap + (i << 20)'
+expect_reason misses_overlap "hot_gather:state:500:$(scattered 128)"
+expect_reason few_samples "hot_pointers:state:10:$(scattered 128)"
+expect_reason 'not_in_memory small_share' "hot_pointers:state:70:$(scattered 128)" hot_scan::930:None
+expect_reason no_addresses hot_pointers:state:500:None
+annotate --advise
+expect_match '^No remedy was found\.$'
+expect_match 'user-regs'
+
+build program "$SOURCES/programs.c" -pthread -DFIXED
+expect_reason already_prefetches "hot_pointers:state:500:$(scattered 128)"
+build program "$SOURCES/programs.c" -pthread -fdebug-prefix-map="$SOURCES"=/usr/include
+expect_reason fixed_layout "hot_walk:key:500:$(scattered 224)"

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Members that are used together lie on lines that miss one after the other. Lines that miss at
+ * once cost about as much as one, so a second line counts only if the code comes to it past a
+ * branch, and the samples show that it waits there again.
+ */
+#include "util/advice/remedies/remedies.h"
+
+/* Of a visit's weight, the second line must have this share. */
+#define LEAST_SECOND_SHARE 0.25
+
+/* Out of the time on the second line. */
+static const struct yield yield = { 0.2, 1.0 };
+
+/* The share of a visit's weight that is on other lines and blocks than its hottest access. */
+static double second_share(const struct visit *visit)
+{
+	const struct typed_access *first = visit->site->access;
+	u32 line_size = visit->proposal->pieces.line_size;
+	double weight = 0;
+
+	vec__for_each(site, &visit->group->sites) {
+		const struct typed_access *access = (*site)->access;
+
+		if (access->block != first->block &&
+		    MAX(access->offset, first->offset) - MIN(access->offset, first->offset) >=
+			    line_size)
+			weight += (*site)->tally.weight;
+	}
+	return weight / visit->group->weight;
+}
+
+static void add(struct survey *survey, struct proposal *proposal, const visit_list *visits,
+		double second_percent)
+{
+	double share = second_percent / visit_list__percent(visits);
+	struct remedy *remedy = survey__add(
+		survey, "reorder", visits, (struct yield){ yield.low * share, yield.high * share });
+
+	vec__for_each(visit, visits)
+		remedy__add_used_fields(remedy, *visit, survey->arena);
+	remedy->summary = arena__printf(survey->arena, "Reorder '%s'", remedy->type->name);
+	remedy->seen = arena__printf(
+		survey->arena,
+		"%s waits for one cache line of an instance and then, past a branch, for another. It touches %s.",
+		visit__function(visits->items[0]), survey__size_of(survey, visits->items[0]));
+	remedy->edit = arena__printf(
+		survey->arena,
+		"Put the members that are used together side by side: %.2f lines a visit, in place of %.2f.",
+		proposal__lines_per_group(proposal, &proposal->proposed),
+		proposal__lines_per_group(proposal, &proposal->today));
+	remedy->risk = LAYOUT_RISK;
+	survey__adopt_layout(survey, remedy, proposal, &layout_reorder);
+}
+
+void survey__find_reorder(struct survey *survey)
+{
+	for (size_t index = 0; index < survey->view->types.len; index++) {
+		struct proposal *proposal = survey->proposals[index];
+		visit_list visits = { 0 };
+		double percent = 0;
+
+		vec__for_each(visit, &survey->visits) {
+			if (visit->proposal != proposal || visit->state != VISIT_WAITS ||
+			    !visit->is_own || visit__is_stream(visit) ||
+			    second_share(visit) < LEAST_SECOND_SHARE)
+				continue;
+			vec__push(&visits, visit);
+			percent += visit->percent * second_share(visit);
+		}
+		if (percent >= SMALLEST_STAKE && proposal__is_open(proposal) &&
+		    proposal__try(proposal, &layout_reorder))
+			add(survey, proposal, &visits, percent);
+		vec__deinit(&visits);
+	}
+}

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A scan, search or walk uses a small part of each object: give that part an array or a node of its
+ * own. A single lookup is left alone, since its caller as a rule goes on to the rest of the object,
+ * and would then miss twice.
+ */
+#include <inttypes.h>
+#include <string.h>
+
+#include "util/advice/remedies/remedies.h"
+
+#define POINTER_SIZE 8
+/* The visits that would then touch both halves may have this share of the weight of the others. */
+#define MOST_HARMED 0.25
+
+enum shape {
+	SHAPE_NONE,
+	SHAPE_SCAN,
+	SHAPE_SEARCH,
+	SHAPE_WALK
+};
+
+static const struct {
+	const char *verb;
+	u64 least_factor; /* by which the hot half must be smaller */
+	struct yield yield;
+} shapes[] = {
+	[SHAPE_SCAN] = { "scans", 2, { 0.3, 0.9 } },
+	[SHAPE_SEARCH] = { "searches", 3, { 0.1, 0.5 } },
+	[SHAPE_WALK] = { "walks", 2, { 0.1, 0.6 } },
+};
+
+/* A recursive walk has no loop, but it reads a pointer to its own type. */
+static bool follows_link(const struct visit *visit)
+{
+	const struct data_type *type = visit->proposal->viewed->type;
+	size_t length = strlen(type->name);
+
+	vec__for_each(each, &visit->group->accesses) {
+		const char *name = type->members[each->access->member].type_name;
+
+		if (each->is_likely && each->access->member && !strncmp(name, type->name, length) &&
+		    name[length] == '*')
+			return true;
+	}
+	return false;
+}
+
+static enum shape shape_of(const struct visit *visit)
+{
+	const struct typed_access *access = visit->site->access;
+
+	if (visit->state != VISIT_WAITS || !visit->is_own)
+		return SHAPE_NONE;
+	if (access->motion.kind == MOTION_CHASE ||
+	    (access->motion.kind == MOTION_UNKNOWN && follows_link(visit)))
+		return SHAPE_WALK;
+	if (visit->supply.is_search)
+		return SHAPE_SEARCH;
+	return access->motion.kind == MOTION_STEPS ? SHAPE_SCAN : SHAPE_NONE;
+}
+
+static const struct touches *touches_of(const struct visit *visit)
+{
+	const struct proposal *proposal = visit->proposal;
+
+	return &proposal->cost.groups.items[visit->group - proposal->groups->items].all;
+}
+
+/* Gives the size of the hot half, with its pointer to the cold one. */
+static u64 divide(struct proposal *proposal, const visit_list *visits, bool *is_hot)
+{
+	memset(is_hot, 0, proposal->pieces.len);
+	vec__for_each(visit, visits) {
+		vec__for_each(touch, touches_of(*visit))
+			is_hot[touch->piece] = true;
+	}
+	proposal__divide(proposal, is_hot);
+	return proposal->links_halves ?
+		       ROUND_UP(proposal->proposed.size, POINTER_SIZE) + POINTER_SIZE :
+		       proposal->proposed.size;
+}
+
+/* Each object from malloc() also has a header of a word, and is rounded up to two. */
+static u64 room_today(const struct proposal *proposal)
+{
+	return proposal->links_halves && proposal->viewed->type->language != LANGUAGE_GO ?
+		       ROUND_UP(proposal->today.size + POINTER_SIZE, 2 * POINTER_SIZE) :
+		       proposal->today.size;
+}
+
+/* The percent of the profile in visits that touch both halves. */
+static double percent_harmed(const struct proposal *proposal, const bool *is_hot, bool *is_written)
+{
+	double weight = 0;
+
+	for (size_t index = 0; index < proposal->groups->len; index++) {
+		const struct affinity_group *group = &proposal->groups->items[index];
+		bool hot = false, cold = false;
+
+		vec__for_each(touch, &proposal->cost.groups.items[index].likely)
+			*(is_hot[touch->piece] ? &hot : &cold) = true;
+		weight += hot && cold ? group->weight : 0;
+		vec__for_each(each, &group->accesses)
+			*is_written |= each->access->member &&
+				       each->access->mem_flags & MEM_WRITE &&
+				       is_hot[proposal->pieces.of_member[each->access->member]] &&
+				       proposal->cost.groups.items[index].share > MOST_HARMED / 2;
+	}
+	return proposal__percent_of_profile(proposal, weight);
+}
+
+static const char *edit_of(const struct survey *survey, const struct proposal *proposal,
+			   bool as_copy)
+{
+	const char *hot = survey__list_members(survey, &proposal->proposed);
+
+	if (proposal->links_halves)
+		return arena__printf(
+			survey->arena,
+			"Keep %s in the node, and move the rest behind a pointer. Take the nodes from a pool (large arrays that hold nothing else), and the cold halves from another.",
+			hot);
+	return arena__printf(
+		survey->arena,
+		as_copy ?
+			"Copy %s to an array of its own, with the same index, and let that code read the copy. Leave the struct as it is, for the code that uses the rest." :
+			"Keep %s in one array, and the rest in another with the same index.",
+		hot);
+}
+
+static void add(struct survey *survey, const visit_list *visits, u64 hot_size, bool as_copy)
+{
+	const struct visit *first = visits->items[0];
+	struct proposal *proposal = first->proposal;
+	enum shape shape = shape_of(first);
+	double saved = 1 - (double)hot_size / (double)room_today(proposal);
+	struct remedy *remedy = survey__add(survey, "split", visits,
+					    (struct yield){ shapes[shape].yield.low * saved,
+							    shapes[shape].yield.high * saved });
+
+	vec__for_each(visit, visits)
+		remedy__add_used_fields(remedy, *visit, survey->arena);
+	remedy->summary = arena__printf(survey->arena, "Split %s off '%s'",
+					survey__list_members(survey, &proposal->proposed),
+					remedy->type->name);
+	remedy->seen = arena__printf(
+		survey->arena, "%s %s %s, and uses %" PRIu64 " bytes of every %" PRIu64 ".",
+		visit__function(first), shapes[shape].verb, survey__size_of(survey, first),
+		proposal->proposed.size, proposal->today.size);
+	remedy->edit = edit_of(survey, proposal, as_copy);
+	if (as_copy) {
+		remedy->risk = arena__printf(
+			survey->arena,
+			"The copy takes %.0f%% more memory, and must be kept up to date.",
+			100 * (1 - saved));
+		proposal->is_edited = true;
+		return;
+	}
+	remedy->risk =
+		proposal->links_halves ?
+			"Code that uses both halves misses twice, and a pool needs its own list of freed nodes. " LAYOUT_RISK :
+			"Code that uses both halves misses twice. " LAYOUT_RISK;
+	survey__adopt_layout(survey, remedy, proposal,
+			     proposal->links_halves ? &layout_split_node : &layout_split);
+}
+
+/* The hottest visit's members are the hot half, and each other's join them while it stays small. */
+static void try_type(struct survey *survey, struct proposal *proposal)
+{
+	bool *is_hot __autofree = xcalloc(proposal->pieces.len, sizeof(bool));
+	enum shape shape = SHAPE_NONE;
+	visit_list visits = { 0 };
+	bool is_written = false;
+
+	vec__for_each(visit, &survey->visits) {
+		if (visit->proposal != proposal || !shape_of(visit) ||
+		    (visits.len && shape_of(visit) != shape))
+			continue;
+		shape = shape_of(visit);
+		/* Nodes that are linked by index are in an array already. */
+		proposal->links_halves = shape == SHAPE_WALK && !visit->site->access->in_array &&
+					 (!visits.len || proposal->links_halves);
+		vec__push(&visits, visit);
+		if (divide(proposal, &visits, is_hot) * shapes[shape].least_factor >
+			    room_today(proposal) ||
+		    !proposal->proposed.len || !proposal->cold_half.len)
+			visits.len--;
+	}
+	if (visit_list__percent(&visits) >= SMALLEST_STAKE) {
+		u64 hot_size = divide(proposal, &visits, is_hot);
+		bool harms = percent_harmed(proposal, is_hot, &is_written) >
+			     MOST_HARMED * visit_list__percent(&visits);
+		/* What a search finds is then used whole, perhaps by code with no samples. */
+		bool as_copy =
+			!proposal->links_halves && !is_written && (harms || shape == SHAPE_SEARCH);
+
+		if (as_copy || !harms)
+			add(survey, &visits, hot_size, as_copy);
+	}
+	vec__deinit(&visits);
+}
+
+void survey__find_split(struct survey *survey)
+{
+	for (size_t index = 0; index < survey->view->types.len; index++) {
+		struct proposal *proposal = survey->proposals[index];
+
+		if (proposal && proposal__is_open(proposal) && proposal__can_divide(proposal))
+			try_type(survey, proposal);
+	}
+}

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/advice/visits.h"
+
+#include <string.h>
+
+#include "util/advice/misses.h"
+
+/* For a recording that does not give it. A larger one is as a rule shared with other work. */
+#define USUAL_L3_SIZE (32 << 20)
+/* For a load with no addresses: its time against its parent's miss, and against its function. */
+#define LIKE_A_MISS 0.4
+#define STALL_SHARE 0.6
+
+bool profile__outgrows_l2(const struct profile *profile, double bytes)
+{
+	return bytes > 2.0 * (double)(profile->cache_sizes[1] ?: USUAL_L2_SIZE);
+}
+
+bool profile__outgrows_caches(const struct profile *profile, double bytes)
+{
+	return bytes > (double)MIN(profile->cache_sizes[2] ?: USUAL_L3_SIZE, USUAL_L3_SIZE) / 2;
+}
+
+struct typed_access type_view__access_at(const struct type_view *view, struct object_address code)
+{
+	struct typed_access access;
+
+	type_engine__resolve_one(view->profile->engine,
+				 &(struct type_query){ code, .owner = OWNER_AND_PATH_WANTED },
+				 &access);
+	return access;
+}
+
+bool typed_access__is_own(const struct typed_access *access)
+{
+	const struct owner *owner = access->owner;
+
+	return owner && owner->kind == OWNER_MEMBER && !owner->is_behind && !owner->is_library;
+}
+
+bool visit__is_stream(const struct visit *visit)
+{
+	return visit->pattern.is_ordered || visit->pattern.kind == PATTERN_SEQUENTIAL ||
+	       visit->pattern.kind == PATTERN_STRIDED;
+}
+
+bool visit__writes(const struct visit *visit)
+{
+	vec__for_each(each, &visit->group->accesses) {
+		if (each->access->mem_flags & MEM_WRITE)
+			return true;
+	}
+	return false;
+}
+
+/* Other code may use other instances, so the type is narrowed to the visit's own samples. */
+static enum visit_state judge_by_samples(const struct type_view *view, struct visit *visit)
+{
+	struct viewed_type part = *visit->proposal->viewed;
+	struct misses misses;
+	bool has_footprint;
+
+	memset(&part.sites, 0, sizeof(part.sites));
+	vec__for_each(site, &visit->group->sites)
+		vec__push(&part.sites, **site);
+	has_footprint = footprint__estimate(&visit->footprint, view, &part);
+	misses = misses__of_type(view, &part);
+	vec__deinit(&part.sites);
+
+	if (visit->proposal->is_shared)
+		return VISIT_SHARES;
+	if (misses__are_negligible(&misses))
+		return VISIT_FITS_CACHE;
+	if (misses__are_known(&misses) && has_footprint)
+		return VISIT_WAITS;
+	if (visit->footprint.percent_addressed < FEWEST_ADDRESSED)
+		return VISIT_NO_ADDRESSES;
+	if (!has_footprint)
+		return VISIT_FEW_SAMPLES;
+	return profile__outgrows_l2(view->profile, visit->footprint.bytes.value) ? VISIT_WAITS :
+										   VISIT_FITS_CACHE;
+}
+
+static double percent_in_function(const struct type_view *view, const struct symbol *function)
+{
+	double percent = 0;
+
+	vec__for_each(viewed, &view->types) {
+		vec__for_each(site, &viewed->sites) {
+			if (site->place->symbol == function)
+				percent += type_view__share_of_tally(view, &site->tally);
+		}
+	}
+	return percent;
+}
+
+/*
+ * A load that overwrites its own pointer, as `mov (%rax),%eax` does, leaves no address in the
+ * registers. It is taken to miss if it has about as much time as a miss that gave the pointer, or
+ * most of the time of a loop that has much else to do.
+ */
+static bool waits_unseen(const struct type_view *view, const struct visits *visits,
+			 const struct visit *visit)
+{
+	vec__for_each(parent, visits) {
+		if (parent->state != VISIT_WAITS || !parent->footprint.bytes.value ||
+		    parent->site->code.object != visit->site->code.object)
+			continue;
+		vec__for_each(each, &parent->group->accesses) {
+			if (each->access->address == visit->supply.pointer_load)
+				return visit->percent >= LIKE_A_MISS * parent->percent;
+		}
+	}
+	return visit->supply.nr_links && !visit->supply.runs_ahead &&
+	       type_view__share_of_tally(view, &visit->site->tally) >=
+		       STALL_SHARE * percent_in_function(view, visit->site->place->symbol);
+}
+
+static void judge_by_code(struct supply_finder *finder, const struct visits *visits,
+			  struct visit *visit)
+{
+	const struct type_view *view = finder->view;
+	bool is_unseen = visit->state == VISIT_NO_ADDRESSES && view->profile->address_log.nr_kept;
+
+	if ((visit->state != VISIT_WAITS && !is_unseen) || !visit->site->code.object)
+		return;
+	visit->supply = supply_finder__find(finder, visit->site);
+	if (is_unseen && !waits_unseen(view, visits, visit))
+		return;
+	if (is_unseen)
+		visit->footprint = (struct footprint){ 0 };
+	visit->state = VISIT_WAITS;
+	visit->pattern = access_site__pattern(view, visit->site);
+	vec__for_each(each, &visit->group->accesses) {
+		struct typed_access access;
+
+		/* A nil check, or a copy of the whole, is of no member. */
+		if (!each->access->member)
+			continue;
+		access = type_view__access_at(
+			view,
+			(struct object_address){ visit->site->code.object, each->access->address });
+		visit->is_own = typed_access__is_own(&access);
+		break;
+	}
+	/* A footprint is over the whole run, so code that works block by block has a large one too.
+	 */
+	if (visit->supply.prefetches)
+		visit->state = VISIT_PREFETCHES;
+	else if (!visit->pattern.is_ordered && visit->pattern.stays_close)
+		visit->state = VISIT_STAYS_CLOSE;
+}
+
+static int compare_visits(const void *left, const void *right)
+{
+	const struct visit *a = left, *b = right;
+
+	return COMPARE(b->percent, a->percent) ?:
+		       COMPARE(a->site->code.address, b->site->code.address);
+}
+
+void visits__init(struct visits *visits, const struct type_view *view,
+		  struct proposal *const *proposals)
+{
+	struct supply_finder finder __cleanup(supply_finder__deinit) = { .view = view };
+
+	*visits = (struct visits){ 0 };
+	for (size_t index = 0; index < view->types.len; index++) {
+		if (!proposals[index])
+			continue;
+		vec__for_each(group, proposals[index]->groups) {
+			double percent =
+				proposal__percent_of_profile(proposals[index], group->weight);
+
+			if (percent >= SMALLEST_VISIT)
+				vec__push(visits, (struct visit){ proposals[index], group,
+								  group->sites.items[0],
+								  .percent = percent });
+		}
+	}
+	vec__sort(visits, compare_visits);
+	vec__for_each(visit, visits)
+		visit->state = judge_by_samples(view, visit);
+	vec__for_each(visit, visits)
+		judge_by_code(&finder, visits, visit);
+}
+
+void visits__deinit(struct visits *visits)
+{
+	vec__deinit(visits);
+}
