@@ -72,6 +72,11 @@ expect_equal sequential "$(pattern)"
 addresses alone 'heap + 4096 * i'
 expect_footprint 187 heap
 expect_equal strided "$(pattern)"
+# In the code its address stands still, but each call may be for another instance.
+addresses spin heap 100
+expect_equal fixed "$(pattern)"
+addresses spin 'heap + 8 * pick(8 << 20)' 100
+expect_equal random "$(pattern)"
 addresses alone heap 10
 expect_no_match footprint
 

@@ -19,6 +19,7 @@
 
 /* How an instruction's address changed from each sample to the next. */
 struct moves {
+	u64 still;
 	u64 up, down;
 	u64 fast;  /* of those: too far for a sweep in that time */
 	u64 close; /* of those: as in `stays_close` */
@@ -52,6 +53,7 @@ static void add_moves(struct moves *moves, const struct address_reservoir *kept,
 
 		if (!time)
 			continue;
+		moves->still += !length;
 		moves->up += length > 0;
 		moves->down += length < 0;
 		moves->close += length &&
@@ -74,9 +76,10 @@ static void add_moves(struct moves *moves, const struct address_reservoir *kept,
 static enum pattern_kind kind_of(const struct motion *motion, const struct moves *moves,
 				 bool is_ordered, u32 line_size)
 {
-	switch (motion->kind) {
-	case MOTION_FIXED:
+	/* The code shows only one call of the function, and each may be given another instance. */
+	if (motion->kind == MOTION_FIXED && moves->up + moves->down <= moves->still)
 		return PATTERN_FIXED;
+	switch (motion->kind) {
 	case MOTION_STEPS:
 		return motion->stride && magnitude(motion->stride) <= line_size ?
 			       PATTERN_SEQUENTIAL :
@@ -171,7 +174,7 @@ static const struct {
 	const char *name, *words;
 } pattern_kinds[] = {
 	[PATTERN_UNKNOWN] = { "unknown", "" },
-	[PATTERN_FIXED] = { "fixed", "one address" },
+	[PATTERN_FIXED] = { "fixed", "one address throughout its loop" },
 	[PATTERN_SEQUENTIAL] = { "sequential", "sequential" },
 	[PATTERN_STRIDED] = { "strided", "strided" },
 	[PATTERN_INDEXED] = { "indexed", "indexed through other data" },
