@@ -34,6 +34,8 @@ expect_touches own_twin 'struct twin +0x8 (down)'
 expect_touches other_twin 'struct twin +0x8 (right)'
 expect_unknown shared_name 'BTF has no local variables.*DWARF has them'
 expect_unknown untyped 'BTF has no local variables.*DWARF has them'
+expect_touches cast_arm 'struct value +0 (as.text|as.table)' '(unknown)'
+expect_touches take_turns '(unknown)'
 
 echo "the views say where the types are from, and have the layout that DWARF gives"
 sample indirect

@@ -79,7 +79,9 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 		    type__same(claim.type, pointee))
 			return CONFIRMED;
 	}
-	if (!verdict && usage->accesses && pointee && accesses_fit(infer, data, pointee))
+	/* Under BTF, an arm that is too short may be in use, cast to a longer struct. */
+	if (!verdict && usage->accesses && pointee &&
+	    (infer->debug_failure == FAILURE_ONLY_BTF || accesses_fit(infer, data, pointee)))
 		verdict = 1;
 	return verdict;
 }

@@ -2,8 +2,10 @@
 /* Guesses that take up a doubtful claim: one arm of a union, or a cast on another path. */
 #include "util/infer/heuristics/heuristic.h"
 
-/* An arm that is too small for the accesses is a rival too, if it is the base of a struct that
- * fits. */
+/*
+ * An arm that the accesses contradict may still be in use, cast to a longer struct. It is a rival
+ * if it is the base of one that fits; and always under BTF, where no variable would show the cast.
+ */
 bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 {
 	struct shortlist shortlist = { 0 };
@@ -27,7 +29,8 @@ bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 
 		if (arm->is_one_arm && claim__is_aggregate(arm) &&
 		    guess_site__check(site, arm) == CONTRADICTED &&
-		    guess_site__may_derive(site, arm))
+		    (site->infer->debug_failure == FAILURE_ONLY_BTF ||
+		     guess_site__may_derive(site, arm)))
 			return false;
 	}
 	guess->insn = site->access->insn;
