@@ -25,6 +25,10 @@ expect_match '^No new declaration: its remedy is to prefetch\.$'
 annotate --html page.html
 expect_match 'id="remedies"' page.html
 expect_match 'tasks\[i \+ 8\]-&[^;]*;state' page.html
+# An array that misses too is read in short runs.
+expect_remedy 'prefetch struct task state' "hot_pointers:state:500:$(scattered 128)" \
+	"hot_pointers:*:200:(1 << 30) + $(scattered 8)"
+expect_code '^for \(size_t k = i; '
 # The loop is in the caller, and the hash has an xor, which is not followed.
 expect_remedy 'prefetch struct task state' "hot_slot:state:500:$(scattered 128)"
 expect_code 'table\[SLOT\(keys\[i \+ 8\]\)\]\.state'
@@ -38,6 +42,11 @@ expect_match 'Copy key to an array of its own'
 expect_remedy 'split struct node key' "hot_walk:key:500:$(scattered 224)"
 expect_code 'struct node_cold \*cold;'
 expect_equal 'split 32' "$(query "top['advice']['kind'], top['advice']['size_after']")"
+# Small nodes get a pool only if other objects are seen among them.
+nodes="hot_list:count:2000:$(scattered 64) + 8"
+expect_remedy 'split struct link count' "$nodes" "hot_guests:bill:200:$(scattered 64) + 48"
+expect_match 'from a pool'
+expect_reason 'no_edit misses_overlap' "$nodes" "hot_guests:bill:200:(1 << 30) + $(scattered 32)"
 
 parent="hot_pointee:rate:500:$(scattered 16) + 8"
 expect_remedy 'embed struct client rate' "$parent" "hot_pointee:low:500:(1 << 30) + $(scattered 32)"
@@ -51,12 +60,12 @@ expect_reason 'no_edit fits_cache' "$parent" 'hot_pointee:low:400:heap + 32 * pi
 expect_remedy 'shrink struct trade time' 'hot_holes:time:900:heap + 8 + i % 30 * 4000000'
 expect_equal 'reorder 24' "$(query "top['advice']['kind'], top['advice']['size_after']")"
 
-expect_remedy 'reorder struct session state' "hot_serial:state:500:$(scattered 256)" \
-	"hot_serial:quota:300:$(scattered 256) + 248"
+expect_remedy 'reorder struct session state' "hot_serial:state:500:$(scattered 2048)" \
+	"hot_serial:quota:300:$(scattered 2048) + 2040"
 expect_equal reorder "$(layout)"
 # Lines that miss at once cost about as much as one.
-expect_reason no_edit "hot_parallel:state:500:$(scattered 256)" \
-	"hot_parallel:quota:300:$(scattered 256) + 248"
+expect_reason no_edit "hot_parallel:state:500:$(scattered 2048)" \
+	"hot_parallel:quota:300:$(scattered 2048) + 2040"
 expect_equal none "$(layout)"
 
 expect_remedy 'separate struct totals sent' hot_send:sent:200:heap:11 \

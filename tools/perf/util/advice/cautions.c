@@ -81,7 +81,7 @@ void cautions__list(caution_list *cautions, const struct proposal *proposal, boo
 	add_if(cautions, advises_change, mention_guess(proposal, arena));
 	add_if(cautions,
 	       proposal->has_threads && !is_shared && proposal->footprint.percent_addressed < 50,
-	       "Several threads use this type at once, and some write it. Only data addresses can tell whether they use the same cache lines: record with `perf record --user-regs` (`--intr-regs` for the kernel) or `perf mem record`.");
+	       "Several threads use this type at once, and some write it. Only data addresses can tell whether they use the same cache lines: record with `perf record -e cpu-clock --user-regs` (`--intr-regs` for the kernel) or `perf mem record`.");
 	add_if(cautions,
 	       proposal->has_processes && !is_shared && proposal->has_footprint &&
 		       proposal->footprint.percent_in[MEMORY_UNKNOWN] >= 50,

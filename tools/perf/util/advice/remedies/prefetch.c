@@ -21,6 +21,8 @@
 /* In iterations: from one stage to the next, and in a batch. */
 #define DISTANCE 8
 #define BATCH 32
+/* See is_short(): the time on the array, against that on the objects. */
+#define LEAST_ON_SHORT_RUNS 0.2
 #define MAX_LINES_FETCHED 6
 /* What malloc() aligns to: bytes within such a unit are on one line. */
 #define ALIGNMENT 16
@@ -36,7 +38,8 @@ struct operand {
 struct writer {
 	struct survey *survey;
 	enum data_language language;
-	bool is_batch;
+	bool reads;	   /* the language has no prefetch */
+	bool is_short;	   /* the loop is, so all is fetched before it */
 	const char *index; /* "i + 8" */
 	bool has_hash;
 	text_list statements; /* of the stage at hand */
@@ -63,7 +66,7 @@ static const char *member_of(const struct writer *writer, struct operand object,
 		arena__strdup(writer->survey->arena,
 			      data_type__path(access->type, access->member, writer->survey->arena));
 	char *brackets = strstr(path, "[]");
-	bool has_arrow = object.is_pointer && !writer->is_batch;
+	bool has_arrow = object.is_pointer && !writer->reads;
 
 	if (!*path)
 		return arena__printf(writer->survey->arena, "%s%s", object.is_pointer ? "*" : "",
@@ -206,42 +209,82 @@ static void gather_stage(struct writer *writer, const visit_list *visits, u32 de
 
 		if (supply->nr_links == depth)
 			add_lines(writer, *visit);
-		if (supply->nr_links <= depth || writer->is_batch)
+		if (supply->nr_links <= depth || writer->reads)
 			continue;
 		next = named_access(writer, supply->links[depth].load);
 		add_statement(writer, operand_of(writer, supply->links, depth, &next), &next);
 	}
 }
 
+static void add_statements(const struct writer *writer, const char *indent, struct textbuf *text)
+{
+	vec__for_each(statement, &writer->statements)
+		textbuf__printf(text, "%s%s\n", indent, *statement);
+}
+
+static void write_stages(struct writer *writer, const visit_list *visits, u32 deepest,
+			 struct textbuf *text)
+{
+	for (u32 depth = 1; depth <= deepest; depth++) {
+		writer->index = arena__printf(writer->survey->arena, "i + %u",
+					      DISTANCE * (deepest - depth + 1));
+		gather_stage(writer, visits, depth);
+		textbuf__printf(text, "if (%s < n) {\n", writer->index);
+		add_statements(writer, "\t", text);
+		textbuf__add(text, "}\n");
+	}
+}
+
+static void write_batch(struct writer *writer, const visit_list *visits, u32 deepest,
+			struct textbuf *text)
+{
+	bool is_go = writer->language == LANGUAGE_GO, repeats = !writer->is_short;
+
+	if (repeats)
+		textbuf__printf(text, is_go ? "if i%%%d == 0 {\n\t" : "if i %% %d == 0 {\n\t",
+				BATCH);
+	textbuf__printf(text,
+			is_go ? "for k := i; k < i+%d && k < n; k++ {\n" :
+			writer->language == LANGUAGE_RUST ?
+				"for k in i..n.min(i + %d) {\n" :
+				"for (size_t k = i; k < i + %d && k < n; k++) {\n",
+			BATCH);
+	writer->index = "k";
+	for (u32 depth = 1; depth <= deepest; depth++) {
+		gather_stage(writer, visits, depth);
+		add_statements(writer, repeats ? "\t\t" : "\t", text);
+	}
+	textbuf__add(text, repeats ? "\t}\n}\n" : "}\n");
+}
+
 static void write_code(struct writer *writer, const visit_list *visits, struct textbuf *text)
 {
-	bool is_go = writer->language == LANGUAGE_GO;
 	u32 deepest = 0;
 
 	vec__for_each(visit, visits)
 		deepest = MAX(deepest, (*visit)->supply.nr_links);
-	if (writer->is_batch)
-		textbuf__printf(
-			text,
-			is_go ? "if i%%%d == 0 {\n\tfor k := i; k < i+%d && k < n; k++ {\n" :
-				"if i %% %d == 0 {\n\tfor k in i..n.min(i + %d) {\n",
-			BATCH, BATCH);
-	for (u32 depth = 1; depth <= deepest; depth++) {
-		writer->index = writer->is_batch ? "k" :
-						   arena__printf(writer->survey->arena, "i + %u",
-								 DISTANCE * (deepest - depth + 1));
-		gather_stage(writer, visits, depth);
-		if (!writer->is_batch)
-			textbuf__printf(text, "if (%s < n) {\n", writer->index);
-		vec__for_each(statement, &writer->statements)
-			textbuf__printf(text, "%s%s\n", writer->is_batch ? "\t\t" : "\t",
-					*statement);
-		if (!writer->is_batch)
-			textbuf__add(text, "}\n");
-	}
-	if (writer->is_batch)
-		textbuf__add(text, "\t}\n}\n");
+	if (writer->reads || writer->is_short)
+		write_batch(writer, visits, deepest, text);
+	else
+		write_stages(writer, visits, deepest, text);
 	vec__deinit(&writer->statements);
+}
+
+/*
+ * The hardware prefetches a long run of the array. So if its own load misses, the loop takes short
+ * runs from all over it, as in the leaves of a tree, and would end before a distance is covered.
+ */
+static bool is_short(const struct survey *survey, const visit_list *visits)
+{
+	struct object_address load = visits->items[0]->supply.links[0].load;
+
+	vec__for_each(array, &survey->visits) {
+		if (array->site->code.object == load.object &&
+		    array->site->code.address == load.address)
+			return array->state == VISIT_WAITS && !array->pattern.is_ordered &&
+			       array->percent >= LEAST_ON_SHORT_RUNS * visit_list__percent(visits);
+	}
+	return false;
 }
 
 /* Paths are written as in C, but Rust and Go have no arrow. */
@@ -253,13 +296,29 @@ static void replace_arrows(char *text)
 	}
 }
 
+static bool has_no_prefetch(const struct data_type *type)
+{
+	return type->language == LANGUAGE_GO || type->language == LANGUAGE_RUST;
+}
+
+/* An array that is an argument is named as the caller that declares it has it. */
+static const char *mention_caller(const struct survey *survey, struct object_address load)
+{
+	const struct owner *owner = type_view__access_at(survey->view, load).owner;
+
+	if (!owner || !owner->function)
+		return "";
+	return arena__printf(survey->arena, " %s is the array's name in %s.", owner->name,
+			     owner->function);
+}
+
 static void add(struct survey *survey, const visit_list *visits, const char *line)
 {
 	const struct visit *first = visits->items[0];
 	struct remedy *remedy = survey__add(survey, "prefetch", visits, yield);
-	enum data_language language = remedy->type->language;
-	struct writer writer = { survey, language,
-				 .is_batch = language == LANGUAGE_GO || language == LANGUAGE_RUST };
+	struct writer writer = { survey, remedy->type->language,
+				 .reads = has_no_prefetch(remedy->type),
+				 .is_short = is_short(survey, visits) };
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	char *code;
 
@@ -270,7 +329,7 @@ static void add(struct survey *survey, const visit_list *visits, const char *lin
 	}
 	write_code(&writer, visits, &text);
 	code = arena__strdup(survey->arena, textbuf__text(&text));
-	if (writer.is_batch)
+	if (writer.reads)
 		replace_arrows(code);
 	remedy->code = code;
 	remedy->summary = arena__printf(survey->arena, "Prefetch '%s' in the loop at %s",
@@ -280,8 +339,11 @@ static void add(struct survey *survey, const visit_list *visits, const char *lin
 		"%s waits for scattered objects that take %s. Their addresses follow from the array that is read at %s, so they can be known iterations ahead.",
 		visit__function(first), survey__size_of(survey, first), line);
 	remedy->edit = arena__printf(
-		survey->arena,
-		"Start the body of that loop with this, where i is its index and n its end.%s%s%s",
+		survey->arena, "%s and n its end.%s%s%s%s",
+		writer.is_short ?
+			"That loop is short. Put this before it, where i is its first index" :
+			"Start the body of that loop with this, where i is its index",
+		mention_caller(survey, first->supply.links[0].load),
 		strstr(code, "[]") ? " [] stands for the element at hand." : "",
 		strstr(code, "ARRAY[") ? " ARRAY stands for an array whose name was not found." :
 					 "",
@@ -289,11 +351,14 @@ static void add(struct survey *survey, const visit_list *visits, const char *lin
 			" SLOT stands for the arithmetic that the loop does on that value." :
 			"");
 	remedy->risk =
-		"It gains nothing if the loop is as a rule shorter than that distance. A pointer that is followed on the way must be valid: test it if it may be null.";
+		"It gains nothing if the loop has very few iterations. A pointer that is followed on the way must be valid: test it if it may be null.";
 }
 
+/* A read holds up all that follows it. So a batch with dependent reads only moves the wait. */
 static bool can_be_fetched(const struct visit *visit)
 {
+	if (has_no_prefetch(visit->proposal->viewed->type) && visit->supply.nr_links > 1)
+		return false;
 	return visit->state == VISIT_WAITS && visit->supply.nr_links && !visit->supply.runs_ahead &&
 	       !visit->pattern.is_ordered;
 }

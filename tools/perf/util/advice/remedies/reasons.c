@@ -23,7 +23,7 @@ static struct no_remedy why_waiting(const struct survey *survey, const struct vi
 	if (visit->supply.nr_links && visit->supply.runs_ahead)
 		return because(
 			"misses_overlap",
-			"its loop is short and straight, so the CPU already overlaps the misses");
+			"its loop is short and straight, so the CPU overlaps the misses by itself and a prefetch gains little");
 	if (visit->percent < SMALLEST_STAKE)
 		return because("small_share",
 			       "no one edit would serve enough of its samples for a gain to show");
@@ -47,7 +47,7 @@ static struct no_remedy why(const struct survey *survey, const struct visit *vis
 				"the registers do not give the addresses of its samples, so there is no telling whether it fits the cache; `perf mem record` gives them");
 		return because(
 			"no_addresses",
-			"its samples have no data addresses, so there is no telling whether it fits the cache; record with `perf record --user-regs` (`--intr-regs` for the kernel) or `perf mem record`");
+			"its samples have no data addresses, so there is no telling whether it fits the cache; record with `perf record -e cpu-clock --user-regs` (`--intr-regs` for the kernel) or `perf mem record`");
 	case VISIT_FEW_SAMPLES:
 		return because("few_samples",
 			       "it has too few samples to judge by; record for longer");

@@ -7,10 +7,10 @@
 #include "util/advice/remedies/remedies.h"
 
 /* Of a visit's weight, the second line must have this share. */
-#define LEAST_SECOND_SHARE 0.25
+#define LEAST_SECOND_SHARE 0.15
 
 /* Out of the time on the second line. */
-static const struct yield yield = { 0.2, 1.0 };
+static const struct yield yield = { 0.3, 1.2 };
 
 /* The share of a visit's weight that is on other lines and blocks than its hottest access. */
 static double second_share(const struct visit *visit)

@@ -12,6 +12,11 @@
 #define POINTER_SIZE 8
 /* The visits that would then touch both halves may have this share of the weight of the others. */
 #define MOST_HARMED 0.25
+/* Another type lies among the nodes if so many of its samples are on their pages. */
+#define FEWEST_NEIGHBOURS 5
+#define SMALLEST_PAGE 4096
+
+static const struct yield pool_yield = { 0.1, 0.4 };
 
 enum shape {
 	SHAPE_NONE,
@@ -25,25 +30,29 @@ static const struct {
 	u64 least_factor; /* by which the hot half must be smaller */
 	struct yield yield;
 } shapes[] = {
-	[SHAPE_SCAN] = { "scans", 2, { 0.3, 0.9 } },
-	[SHAPE_SEARCH] = { "searches", 3, { 0.1, 0.5 } },
-	[SHAPE_WALK] = { "walks", 2, { 0.1, 0.6 } },
+	[SHAPE_SCAN] = { "scans", 2, { 0.3, 1.0 } },
+	[SHAPE_SEARCH] = { "searches", 3, { 0.15, 0.65 } },
+	[SHAPE_WALK] = { "walks", 2, { 0.2, 0.8 } },
 };
 
-/* A recursive walk has no loop, but it reads a pointer to its own type. */
-static bool follows_link(const struct visit *visit)
+/* How many pointers to its own type a visit may follow: 1 in a list, and more in a tree. */
+static u64 count_links(const struct visit *visit)
 {
 	const struct data_type *type = visit->proposal->viewed->type;
-	size_t length = strlen(type->name);
+	struct u64map seen __cleanup(u64map__deinit) = { 0 };
+	u64 length = strlen(type->name), count = 0;
 
 	vec__for_each(each, &visit->group->accesses) {
-		const char *name = type->members[each->access->member].type_name;
+		const struct data_member *member = &type->members[each->access->member];
 
-		if (each->is_likely && each->access->member && !strncmp(name, type->name, length) &&
-		    name[length] == '*')
-			return true;
+		if (!each->is_likely || !(each->access->mem_flags & MEM_READ) ||
+		    strncmp(member->type_name, type->name, length) != 0 ||
+		    member->type_name[length] != '*' || u64map__get(&seen, each->access->member))
+			continue;
+		u64map__set(&seen, each->access->member, true);
+		count += MAX(member->array_length, 1);
 	}
-	return false;
+	return count;
 }
 
 static enum shape shape_of(const struct visit *visit)
@@ -52,8 +61,9 @@ static enum shape shape_of(const struct visit *visit)
 
 	if (visit->state != VISIT_WAITS || !visit->is_own)
 		return SHAPE_NONE;
+	/* A recursive walk has no loop, and so no motion. */
 	if (access->motion.kind == MOTION_CHASE ||
-	    (access->motion.kind == MOTION_UNKNOWN && follows_link(visit)))
+	    (access->motion.kind == MOTION_UNKNOWN && count_links(visit)))
 		return SHAPE_WALK;
 	if (visit->supply.is_search)
 		return SHAPE_SEARCH;
@@ -200,6 +210,80 @@ static void try_type(struct survey *survey, struct proposal *proposal)
 	vec__deinit(&visits);
 }
 
+/* Mark the pages of a site's samples or, without `marks`, count its samples on marked pages. */
+static u64 visit_pages(struct u64map *pages, const struct access_site *site, bool marks)
+{
+	u64 count = 0;
+
+	vec__for_each(entry, &site->entries) {
+		for (size_t at = 0; (*entry)->addresses && at < (*entry)->addresses->len; at++) {
+			u64 page = (*entry)->addresses->items[at].address / SMALLEST_PAGE;
+
+			if (marks)
+				u64map__set(pages, page, true);
+			count += u64map__get(pages, page);
+		}
+	}
+	return count;
+}
+
+/* A struct whose instances lie among those of the visit, or NULL. */
+static const struct data_type *find_neighbour(const struct survey *survey,
+					      const struct visit *visit)
+{
+	struct u64map pages __cleanup(u64map__deinit) = { 0 };
+
+	vec__for_each(site, &visit->group->sites)
+		visit_pages(&pages, *site, true);
+	vec__for_each(other, &survey->visits) {
+		const struct data_type *type = other->proposal->viewed->type;
+
+		if (other->proposal != visit->proposal && type->nr_members > 1 &&
+		    visit_pages(&pages, other->site, false) >= FEWEST_NEIGHBOURS)
+			return type;
+	}
+	return NULL;
+}
+
+/*
+ * The nodes of a list have too little to split off, but other objects lie between them. A tree, or
+ * a node beside its string, is left alone: the way on may depend on that neighbour, which would
+ * then be a second miss.
+ */
+static void try_pool(struct survey *survey, struct proposal *proposal)
+{
+	const struct data_type *neighbour = NULL;
+	visit_list visits = { 0 };
+	struct remedy *remedy;
+
+	vec__for_each(visit, &survey->visits) {
+		if (visit->proposal == proposal && shape_of(visit) == SHAPE_WALK &&
+		    !visit->site->access->in_array && count_links(visit) == 1)
+			vec__push(&visits, visit);
+	}
+	if (visit_list__percent(&visits) >= SMALLEST_STAKE &&
+	    2 * proposal->today.size <= proposal->pieces.line_size)
+		neighbour = find_neighbour(survey, visits.items[0]);
+	if (neighbour) {
+		remedy = survey__add(survey, "split", &visits, pool_yield);
+		vec__for_each(visit, &visits)
+			remedy__add_used_fields(remedy, *visit, survey->arena);
+		remedy->summary = arena__printf(
+			survey->arena, "Split '%s' off the heap, into a pool", remedy->type->name);
+		remedy->seen = arena__printf(survey->arena,
+					     "%s walks %s. The nodes have %" PRIu64
+					     " bytes, and lie among instances of '%s'.",
+					     visit__function(visits.items[0]),
+					     survey__size_of(survey, visits.items[0]),
+					     proposal->today.size, neighbour->name);
+		remedy->edit = "Take the nodes from a pool: large arrays that hold nothing else.";
+		remedy->risk =
+			"A pool needs its own list of freed nodes. What now shares a line with its node will miss by itself.";
+		proposal->is_edited = true;
+	}
+	vec__deinit(&visits);
+}
+
 void survey__find_split(struct survey *survey)
 {
 	for (size_t index = 0; index < survey->view->types.len; index++) {
@@ -207,5 +291,7 @@ void survey__find_split(struct survey *survey)
 
 		if (proposal && proposal__is_open(proposal) && proposal__can_divide(proposal))
 			try_type(survey, proposal);
+		if (proposal && proposal__is_open(proposal) && !proposal->has_threads)
+			try_pool(survey, proposal);
 	}
 }
