@@ -98,8 +98,8 @@ static bool look_alike(const struct advised_group *a, const struct advised_group
 {
 	if (a->function != b->function || a->fields.len != b->fields.len)
 		return false;
-	for (size_t index = 0; index < a->fields.len; index++) {
-		if (strcmp(a->fields.items[index], b->fields.items[index]) != 0)
+	vec__for_each(field, &b->fields) {
+		if (strcmp(a->fields.items[field - b->fields.items], *field) != 0)
 			return false;
 	}
 	return true;

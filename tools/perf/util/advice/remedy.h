@@ -63,6 +63,12 @@ typedef VEC(const struct visit *) visit_list;
 /* Their percent of the profile. */
 double visit_list__percent(const visit_list *visits);
 
+/* Whether that is enough for a remedy. */
+static inline bool visit_list__is_worth_edit(const visit_list *visits)
+{
+	return visits->len && visit_list__percent(visits) >= SMALLEST_STAKE;
+}
+
 /*
  * Add a remedy for these visits, of which there is at least one. It has their type, lines and
  * share; the rest is the caller's to fill in. The pointer lasts until another is added.

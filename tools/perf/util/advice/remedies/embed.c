@@ -203,7 +203,7 @@ void survey__find_embed(struct survey *survey)
 			vec__push(&visits, &survey->visits.items[other]);
 			parents[other].type = NULL;
 		}
-		if (visit_list__percent(&visits) >= SMALLEST_STAKE)
+		if (visit_list__is_worth_edit(&visits))
 			add(survey, parent, &visits);
 		vec__deinit(&visits);
 	}

@@ -382,8 +382,8 @@ void survey__find_prefetch(struct survey *survey)
 				vec__push(&visits, other);
 		}
 		line = survey__own_line(survey, visit->supply.links[0].load);
-		if (visits.items[0] == visit && line &&
-		    visit_list__percent(&visits) >= SMALLEST_STAKE)
+		if (visits.len && visits.items[0] == visit && line &&
+		    visit_list__is_worth_edit(&visits))
 			add(survey, &visits, line);
 		vec__deinit(&visits);
 	}

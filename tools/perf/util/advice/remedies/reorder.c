@@ -68,7 +68,7 @@ void survey__find_reorder(struct survey *survey)
 			vec__push(&visits, visit);
 			percent += visit->percent * second_share(visit);
 		}
-		if (percent >= SMALLEST_STAKE && proposal__is_open(proposal) &&
+		if (visits.len && percent >= SMALLEST_STAKE && proposal__is_open(proposal) &&
 		    proposal__try(proposal, &layout_reorder))
 			add(survey, proposal, &visits, percent);
 		vec__deinit(&visits);

@@ -43,7 +43,7 @@ void survey__find_shrink(struct survey *survey)
 						     visit->footprint.bytes.value))
 				vec__push(&visits, visit);
 		}
-		if (visit_list__percent(&visits) >= SMALLEST_STAKE && proposal__is_open(proposal) &&
+		if (visit_list__is_worth_edit(&visits) && proposal__is_open(proposal) &&
 		    proposal__try(proposal, &layout_close_holes))
 			add(survey, proposal, &visits);
 		vec__deinit(&visits);

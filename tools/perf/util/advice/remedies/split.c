@@ -196,7 +196,7 @@ static void try_type(struct survey *survey, struct proposal *proposal)
 		    !proposal->proposed.len || !proposal->cold_half.len)
 			visits.len--;
 	}
-	if (visit_list__percent(&visits) >= SMALLEST_STAKE) {
+	if (visit_list__is_worth_edit(&visits)) {
 		u64 hot_size = divide(proposal, &visits, is_hot);
 		bool harms = percent_harmed(proposal, is_hot, &is_written) >
 			     MOST_HARMED * visit_list__percent(&visits);
@@ -261,7 +261,7 @@ static void try_pool(struct survey *survey, struct proposal *proposal)
 		    !visit->site->access->in_array && count_links(visit) == 1)
 			vec__push(&visits, visit);
 	}
-	if (visit_list__percent(&visits) >= SMALLEST_STAKE &&
+	if (visit_list__is_worth_edit(&visits) &&
 	    2 * proposal->today.size <= proposal->pieces.line_size)
 		neighbour = find_neighbour(survey, visits.items[0]);
 	if (neighbour) {
