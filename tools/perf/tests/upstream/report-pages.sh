@@ -3,8 +3,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/../shell/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
+. "$TESTS/shell/lib/upstream.sh"
 
-require_upstream
 build_shop shop
 python3 - <<'END'
 from perfdata import Binary, Field, Recording
@@ -27,3 +27,5 @@ for keys in sym,phys_daddr sym,data_page_size sym,local_retire_lat,retire_lat; d
 	expect_match 75.00% ours
 	expect_same theirs ours
 done
+same_text mem report --stdio -s sym -p --data-page-size
+expect_match '0x0+200080 +2M' ours

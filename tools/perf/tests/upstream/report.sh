@@ -3,8 +3,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/../shell/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
+. "$TESTS/shell/lib/upstream.sh"
 
-require_upstream
 build_shop shop
 samples=("get_price+0,count=60,callers=buy+5:main+5" "get_price+0,count=25,cpu=1,callers=sell+5:main+5"
 	"get_id+0,count=10,tid=77,callers=main+5" "get_stock+0,count=5,callers=sell+5:main+5")
@@ -15,13 +15,6 @@ make_recording -e cycles:pp -e page-faults --group group.data shop get_price+0,c
 	get_stock+0,event=1
 make_recording --memory pebs memory.data shop get_price+0,count=2,mem=load-ram,weight=300 \
 	get_id+0,count=5,mem=load-l1,weight=10 get_stock+0,mem=load-hitm,weight=250
-
-# The closing tip is each tool's own.
-same_text() {
-	"$PERF_UPSTREAM" "$@" 2>/dev/null | grep -v '^# (' >theirs
-	"$PERF" "$@" | grep -v '^# (' >ours
-	diff -u theirs ours || fail "perf $* differs from upstream's"
-}
 
 while read -r -a arguments; do
 	same_text "${arguments[@]}"

@@ -549,7 +549,7 @@ static const struct sort_key keys[] = {
 	{ "phys_daddr", "Data Physical Address", PROFILE_PHYSICAL_ADDRESS, TEXT_KEY,
 	  physical_address_value, format_physical_address, ADDRESS_WIDTH, NULL },
 	{ "data_page_size", "Data Page Size", PROFILE_PAGE_SIZE, TEXT_KEY, page_size_value,
-	  format_page_size, 0, NULL },
+	  format_page_size, ADDRESS_WIDTH, NULL },
 	WEIGHT_KEY("local_retire_lat", "Local Retire Latency", weight3_value, format_local),
 	WEIGHT_KEY("retire_lat", "Retire Latency", weight3_value, format_total),
 	{ "parent", "Parent symbol", PROFILE_PARENT | PROFILE_CALL_CHAIN, TEXT_KEY, parent_value,
