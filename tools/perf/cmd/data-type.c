@@ -146,7 +146,7 @@ static void print_text(struct type_run *run, const struct type_stats *stats)
 	if (!shows_any(run))
 		return;
 	if (!run->command->quiet)
-		events__print_skid_note(run->profile, 0, run->profile->events.len, run->out);
+		events__print_notes(run->profile, 0, run->profile->events.len, run->out);
 	if (run->options->layout || run->options->advise)
 		type_printer__print_findings(&printer, run->options->layout,
 					     run->options->advise ? run->advice : NULL);

@@ -71,8 +71,7 @@ char *profile__btf_note(const struct profile *profile)
 			 second ?: "");
 }
 
-void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
-			     FILE *out)
+void events__print_notes(const struct profile *profile, u32 first_event, u32 nr_events, FILE *out)
 {
 	bool is_corrected = false, is_time = false;
 	struct profile_event sum = { 0 };
@@ -85,6 +84,7 @@ void events__print_skid_note(const struct profile *profile, u32 first_event, u32
 
 		is_corrected |= event->nr_skid_corrected != 0;
 		is_time |= event->nr_skid_corrected && event->is_clock;
+		sum.has_useless_registers |= event->has_useless_registers;
 		sum.nr_touching += event->nr_touching;
 		sum.nr_computed_addresses += event->nr_computed_addresses;
 	}
@@ -93,6 +93,9 @@ void events__print_skid_note(const struct profile *profile, u32 first_event, u32
 		      out);
 	if (is_time)
 		fputs("# These figures are time, not cache misses\n", out);
+	if (sum.has_useless_registers)
+		fputs("# No data addresses: a precise event saves its registers too late; record with -e cpu-clock --user-regs\n",
+		      out);
 	if (sum.nr_touching)
 		fprintf(out, "# " COMPUTED_ADDRESSES_NOTE "\n",
 			percent_of(sum.nr_computed_addresses, sum.nr_touching));

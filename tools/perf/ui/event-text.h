@@ -27,10 +27,9 @@ void events__add_summary(const struct profile_event *const *events, size_t count
 char *profile__btf_note(const struct profile *profile);
 
 /*
- * Print "# ..." lines on the objects that have only BTF, and on the skid correction and on computed
- * addresses if these events had any.
+ * Print "# ..." lines on the objects that have only BTF, and on these events' skid correction and
+ * data addresses.
  */
-void events__print_skid_note(const struct profile *profile, u32 first_event, u32 nr_events,
-			     FILE *out);
+void events__print_notes(const struct profile *profile, u32 first_event, u32 nr_events, FILE *out);
 
 #endif

@@ -180,6 +180,12 @@ class Rules(Case):
         self.refused(script(self.sampled(text, "cycles:pp")[0], "addr"), "no 'addr' field")
         self.assertEqual(self.address("mov %fs:8(%rdi), %rax; sampled:"), 0)
 
+    def test_the_header_says_why_a_precise_event_has_no_addresses(self):
+        for event, is_said in (("cycles:pp", True), ("cycles", False)):
+            recording = self.sampled("mov 8(%rdi), %rax; sampled:", event)[0]
+            result = perf("report", "-i", save(recording), "--stdio", "-s", "type")
+            self.assertEqual("# No data addresses: a precise event" in result.out, is_said)
+
     def test_a_recorded_address_is_kept(self):
         recording, sample, _ = self.sampled("mov 8(%rdi), %rax; sampled:", "cycles")
         recording.sample(sample.event, sample.ip, regs=sample.regs, addr=0x123)

@@ -244,7 +244,7 @@ static void print_header(struct diff_printer *printer)
 			fprintf(out, " -> %" PRIu64 " (%+.2f%%)", total_of(printer, slot),
 				percent_of(total_of(printer, slot), total_of(printer, 0)) - 100);
 		fputc('\n', out);
-		events__print_skid_note(profile, table->events[0], 1, out);
+		events__print_notes(profile, table->events[0], 1, out);
 	}
 	fputs("#\n", out);
 	if (profile->inputs.len > 2 || printer->diff->options.verbose) {

@@ -313,8 +313,8 @@ static void print_totals(const struct table_printer *printer)
 		style->is_weighed ? "Total weight " : "Event count (approx.)", total.period);
 	if (style->is_weighed && style->sort_order)
 		fprintf(out, "# Sort order   : %s\n", style->sort_order);
-	events__print_skid_note(printer->view->profile, table->events[0],
-				table->events[table->nr_events - 1] - table->events[0] + 1, out);
+	events__print_notes(printer->view->profile, table->events[0],
+			    table->events[table->nr_events - 1] - table->events[0] + 1, out);
 	fputs("#\n", out);
 }
 

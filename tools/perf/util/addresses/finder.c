@@ -59,6 +59,13 @@ bool event__has_computed_addresses(const struct event *event)
 	       !attr->precise_ip;
 }
 
+bool event__has_useless_registers(const struct event *event)
+{
+	return event->attr.precise_ip && event__has(event, PERF_SAMPLE_REGS_USER) &&
+	       !event__has(event, PERF_SAMPLE_STACK_USER) && !event__has(event, PERF_SAMPLE_ADDR) &&
+	       !event__has_computed_addresses(event);
+}
+
 struct address_finder *address_finder__create(void)
 {
 	return xcalloc(1, sizeof(struct address_finder));

@@ -18,6 +18,11 @@ struct sample;
 
 /* Whether the event's samples have registers from which to compute data addresses. */
 bool event__has_computed_addresses(const struct event *event);
+/*
+ * Whether the user asked for registers and gets no addresses, since the event is precise. Those
+ * that come with `--call-graph dwarf` were not asked for.
+ */
+bool event__has_useless_registers(const struct event *event);
 
 /* A finder keeps what it learns of one recording's code. Destroy it before that is closed. */
 struct address_finder *address_finder__create(void);

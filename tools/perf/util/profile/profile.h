@@ -96,6 +96,7 @@ struct profile_event {
 	bool is_dummy;
 	bool has_call_chains;
 	bool has_data_addresses;
+	bool has_useless_registers;
 };
 
 /* One address in one file of one recording. Pointers to names, and to mapped places, compare. */
