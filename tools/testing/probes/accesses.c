@@ -32,7 +32,8 @@ static void print_access(struct type_engine *engine, struct object *object, cons
 	static const char *const directions[] = { "none", "load", "store", "update" };
 	struct type_query query = { .code = { object, access->address } };
 	const char *name = access->type->name, *field = access->field;
-	const struct failure_text *failure = access->failure ? failure__text(access->failure) : NULL;
+	const struct failure_text *failure =
+		access->failure ? failure__text(access->failure) : NULL;
 	const struct heuristic *guess = access->guess;
 	struct typed_access owned;
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
@@ -50,7 +51,10 @@ static void print_access(struct type_engine *engine, struct object *object, cons
 	if (explain)
 		type_engine__explain(engine, &query, &text);
 	printf("%s\t%" PRIx64 "\t%s\t%s\t%s\t%s\t%s", function, access->address,
-	       directions[access->mem_flags & (MEM_READ | MEM_WRITE)], name, field ?: "", failure ? failure->name : guess ? guess->name : "",
+	       directions[access->mem_flags & (MEM_READ | MEM_WRITE)], name, field ?: "",
+	       failure ? failure->name :
+	       guess   ? guess->name :
+			 "",
 	       textbuf__text(&text));
 }
 
