@@ -69,6 +69,15 @@ static bool evaluate(const struct jump_table *table, struct term term, unsigned 
 	return true;
 }
 
+static void find_cells_before(const struct execution *execution, u32 index, struct term *cells)
+{
+	bool wrote_slot;
+
+	execution__replay_block(execution, execution->cfg->block_of[index], cells);
+	for (u32 insn = cfg__block(execution->cfg, index)->first; insn < index; insn++)
+		execution__replay_step(execution, insn, cells, &wrote_slot);
+}
+
 /*
  * Where the table starts. For `switch (c)` with cases from 'a', the load's address term also holds
  * the -'a' that was added to the index, so the start is read from the operand's own registers.
@@ -78,13 +87,10 @@ static bool find_start(const struct execution *execution, struct jump_table *tab
 	u32 index = table->load->insn;
 	const struct mem_operand *operand = &execution->code->insns.items[index].mems[0];
 	struct term base = term__of(VALUE_ZERO, 0), other = base, cells[MAX_CELLS];
-	bool wrote_slot;
 
 	if (term__is_constant(table->load->a))
 		return false;
-	execution__replay_block(execution, execution->cfg->block_of[index], cells);
-	for (u32 insn = cfg__block(execution->cfg, index)->first; insn < index; insn++)
-		execution__replay_step(execution, insn, cells, &wrote_slot);
+	find_cells_before(execution, index, cells);
 	if (operand->base < NR_REGS)
 		base = cells[operand->base];
 	if (operand->index < NR_REGS && operand->scale == 1)
@@ -98,9 +104,42 @@ static bool find_start(const struct execution *execution, struct jump_table *tab
 	return object__region(execution->code->object, table->start) != REGION_NONE;
 }
 
-/* One more than the constant in the comparison that guards the jump, if there is one. */
-static u64 count_entries(const struct execution *execution, u32 jump)
+/* Whether one is arithmetic on the other, or both are arithmetic on a third. */
+static bool are_related(const struct values *values, u32 one, u32 other, unsigned int depth)
 {
+	const struct value *later = &values->items[MAX(one, other)];
+
+	if (MIN(one, other) < NR_FIXED_VALUES)
+		return false;
+	if (one == other || depth == MAX_EXPRESSION_DEPTH)
+		return true;
+	return later->kind >= VALUE_SUM &&
+	       (are_related(values, later->a.value, MIN(one, other), depth + 1) ||
+		are_related(values, later->b.value, MIN(one, other), depth + 1));
+}
+
+/*
+ * The number of entries that a comparison lets through. A switch that covers every value has no
+ * guard, and a comparison before it, as in `if (n > 2) switch (kind)`, is of something else.
+ */
+static u64 entries_allowed_by(const struct jump_table *table, u32 index, const struct op *compare)
+{
+	struct term cells[MAX_CELLS];
+
+	if (compare->src2 != REG_NONE || compare->imm <= 1 || compare->imm >= MAX_TABLE_ENTRIES)
+		return MAX_TABLE_ENTRIES;
+	find_cells_before(table->execution, index, cells);
+	if (compare->src < NR_REGS &&
+	    !are_related(&table->execution->values, cells[compare->src].value, table->load->a.value,
+			 0))
+		return MAX_TABLE_ENTRIES;
+	return compare->imm + 1;
+}
+
+/* From the comparison that guards the jump; MAX_TABLE_ENTRIES if there is none. */
+static u64 count_entries(const struct jump_table *table, u32 jump)
+{
+	const struct execution *execution = table->execution;
 	const struct block *block = cfg__block(execution->cfg, jump), *guard;
 
 	if (!block->predecessors.len)
@@ -115,10 +154,7 @@ static u64 count_entries(const struct execution *execution, u32 jump)
 			const struct op *op = &insn->ops[i];
 
 			if (op->kind == OP_COMPARE)
-				return op->src2 == REG_NONE && op->imm > 1 &&
-						       op->imm < MAX_TABLE_ENTRIES ?
-					       op->imm + 1 :
-					       MAX_TABLE_ENTRIES;
+				return entries_allowed_by(table, index, op);
 		}
 	}
 	return MAX_TABLE_ENTRIES;
@@ -150,7 +186,7 @@ static bool read_entry(struct jump_table *table, u64 number)
 static u32 add_table(struct jump_table *table, struct code *code, const struct use *jump,
 		     struct edges *computed_jumps)
 {
-	u64 nr_entries = count_entries(table->execution, jump->insn), target;
+	u64 nr_entries = count_entries(table, jump->insn), target;
 	struct u64map seen __cleanup(u64map__deinit) = { 0 };
 	u32 dispatcher = NO_INDEX;
 
