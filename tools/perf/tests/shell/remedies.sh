@@ -42,6 +42,8 @@ expect_match 'Copy key to an array of its own'
 expect_remedy 'split struct node key' "hot_walk:key:500:$(scattered 224)"
 expect_code 'struct node_cold \*cold;'
 expect_equal 'split 32' "$(query "top['advice']['kind'], top['advice']['size_after']")"
+# The load of the next node overwrites its pointer, but another access shows where the nodes are.
+expect_remedy 'split struct node child' hot_walk:child:900:None "hot_walk:key:40:$(scattered 224)"
 # Small nodes get a pool only if other objects are seen among them.
 nodes="hot_list:count:2000:$(scattered 64) + 8"
 expect_remedy 'split struct link count' "$nodes" "hot_guests:bill:200:$(scattered 64) + 48"

@@ -71,12 +71,12 @@ static enum visit_state judge_by_samples(const struct type_view *view, struct vi
 		return VISIT_SHARES;
 	if (misses__are_negligible(&misses))
 		return VISIT_FITS_CACHE;
-	if (misses__are_known(&misses) && has_footprint)
-		return VISIT_WAITS;
-	if (visit->footprint.percent_addressed < FEWEST_ADDRESSED)
-		return VISIT_NO_ADDRESSES;
+	/* All of a visit is through one pointer, so its few addresses speak for the rest. */
 	if (!has_footprint)
-		return VISIT_FEW_SAMPLES;
+		return visit->footprint.percent_addressed < FEWEST_ADDRESSED ? VISIT_NO_ADDRESSES :
+									       VISIT_FEW_SAMPLES;
+	if (misses__are_known(&misses))
+		return VISIT_WAITS;
 	return profile__outgrows_l2(view->profile, visit->footprint.bytes.value) ? VISIT_WAITS :
 										   VISIT_FITS_CACHE;
 }

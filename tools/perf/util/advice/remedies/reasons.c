@@ -26,7 +26,7 @@ static struct no_remedy why_waiting(const struct survey *survey, const struct vi
 			"its loop is short and straight, so the CPU overlaps the misses by itself and a prefetch gains little");
 	if (visit->percent < SMALLEST_STAKE)
 		return because("small_share",
-			       "no one edit would serve enough of its samples for a gain to show");
+			       "no one place has enough of its samples for a gain to show");
 	if (proposal->why_fixed && proposal->pieces.len > 1)
 		return because("fixed_layout", proposal->why_fixed);
 	return because(
