@@ -218,7 +218,7 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 #define debug_reader__scopes(self, ...) ((self)->ops->scopes(self, __VA_ARGS__))
 #define debug_reader__parameters_at(self, ...) ((self)->ops->parameters_at(self, __VA_ARGS__))
 #define debug_reader__headers(self, ...) ((self)->ops->headers(self, __VA_ARGS__))
-#define debug_reader__has_array(self, ...) (self)->ops->has_array(self, __VA_ARGS__)
+#define debug_reader__has_array(self, ...) ((self)->ops->has_array(self, __VA_ARGS__))
 #define debug_reader__is_in_unit(self, ...) ((self)->ops->is_in_unit(self, __VA_ARGS__))
 #define debug_reader__callers(self, ...) ((self)->ops->callers(self, __VA_ARGS__))
 #define debug_reader__prototype_at(self, ...) ((self)->ops->prototype_at(self, __VA_ARGS__))
