@@ -46,9 +46,9 @@ expect_equal 'split 32' "$(query "top['advice']['kind'], top['advice']['size_aft
 expect_remedy 'split struct node child' hot_walk:child:900:None "hot_walk:key:40:$(scattered 224)"
 # Small nodes get a pool only if other objects are seen among them.
 nodes="hot_list:count:2000:$(scattered 64) + 8"
-expect_remedy 'split struct link count' "$nodes" "hot_guests:bill:200:$(scattered 64) + 48"
+expect_remedy 'split struct link count' "$nodes" "hot_guests:bill:400:$(scattered 64) + 48"
 expect_match 'from a pool'
-expect_reason 'no_edit misses_overlap' "$nodes" "hot_guests:bill:200:(1 << 30) + $(scattered 32)"
+expect_reason 'no_edit no_edit' "$nodes" "hot_guests:bill:400:(1 << 30) + $(scattered 32)"
 
 parent="hot_pointee:rate:500:$(scattered 16) + 8"
 expect_remedy 'embed struct client rate' "$parent" "hot_pointee:low:500:(1 << 30) + $(scattered 32)"

@@ -61,6 +61,10 @@ static struct parent parent_of(const struct survey *survey, const struct visit *
 	if (!is_one_of_many(survey, &load, parent.proposal) ||
 	    (parent.proposal && (parent.proposal->is_edited || parent.proposal->is_shared)))
 		return (struct parent){ 0 };
+	/* A walk goes on while the pointee arrives. If it has most of the time, it is the cost. */
+	if (load.motion.kind == MOTION_CHASE && parent.proposal &&
+	    type_view__share(survey->view, parent.proposal->viewed) > 2 * visit->percent)
+		return (struct parent){ 0 };
 	/* A smart pointer is the member, and not the raw pointer in it. */
 	if (load.owner->type == load.type)
 		parent.member = load.owner->member;

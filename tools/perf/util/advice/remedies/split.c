@@ -55,6 +55,19 @@ static u64 count_links(const struct visit *visit)
 	return count;
 }
 
+/* What a node points to moves as the node does, but is no node. */
+static bool hangs_off_node(const struct visit *visit)
+{
+	struct typed_access load;
+
+	if (!visit->supply.pointer_load)
+		return false;
+	load = type_view__access_at(
+		visit->proposal->view,
+		(struct object_address){ visit->site->code.object, visit->supply.pointer_load });
+	return load.type != visit->site->access->type && typed_access__is_own(&load);
+}
+
 static enum shape shape_of(const struct visit *visit)
 {
 	const struct typed_access *access = visit->site->access;
@@ -64,7 +77,7 @@ static enum shape shape_of(const struct visit *visit)
 	/* A recursive walk has no loop, and so no motion. */
 	if (access->motion.kind == MOTION_CHASE ||
 	    (access->motion.kind == MOTION_UNKNOWN && count_links(visit)))
-		return SHAPE_WALK;
+		return !count_links(visit) && hangs_off_node(visit) ? SHAPE_NONE : SHAPE_WALK;
 	if (visit->supply.is_search)
 		return SHAPE_SEARCH;
 	return access->motion.kind == MOTION_STEPS ? SHAPE_SCAN : SHAPE_NONE;
