@@ -26,9 +26,8 @@ annotate --html page.html
 expect_match 'id="remedies"' page.html
 expect_match 'tasks\[i \+ 8\]-&[^;]*;state' page.html
 # An array that misses too is read in short runs.
-expect_remedy 'prefetch struct task state' "hot_pointers:state:500:$(scattered 128)" \
+expect_reason 'short_loop hardware_prefetches' "hot_pointers:state:500:$(scattered 128)" \
 	"hot_pointers:*:200:(1 << 30) + $(scattered 8)"
-expect_code '^for \(size_t k = i; '
 # The loop is in the caller, and the hash has an xor, which is not followed.
 expect_remedy 'prefetch struct task state' "hot_slot:state:500:$(scattered 128)"
 expect_code 'table\[SLOT\(keys\[i \+ 8\]\)\]\.state'

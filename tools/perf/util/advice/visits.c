@@ -10,6 +10,8 @@
 /* For a load with no addresses: its time against its parent's miss, and against its function. */
 #define LIKE_A_MISS 0.4
 #define STALL_SHARE 0.6
+/* In a short loop: the time on the array, against that on the objects. */
+#define LEAST_ON_SHORT_RUNS 0.2
 
 bool profile__outgrows_l2(const struct profile *profile, double bytes)
 {
@@ -151,6 +153,23 @@ static void judge_by_code(struct supply_finder *finder, const struct visits *vis
 		visit->state = VISIT_STAYS_CLOSE;
 }
 
+/*
+ * The hardware prefetches a long run of an array. So if the array's own load misses, the loop takes
+ * short runs from all over it, as in the leaves of a tree.
+ */
+static bool is_in_short_loop(const struct visits *visits, const struct visit *visit)
+{
+	struct object_address load = visit->supply.links[0].load;
+
+	vec__for_each(array, visits) {
+		if (array->site->code.object == load.object &&
+		    array->site->code.address == load.address)
+			return array->state == VISIT_WAITS && !array->pattern.is_ordered &&
+			       array->percent >= LEAST_ON_SHORT_RUNS * visit->percent;
+	}
+	return false;
+}
+
 static int compare_visits(const void *left, const void *right)
 {
 	const struct visit *a = left, *b = right;
@@ -183,6 +202,8 @@ void visits__init(struct visits *visits, const struct type_view *view,
 		visit->state = judge_by_samples(view, visit);
 	vec__for_each(visit, visits)
 		judge_by_code(&finder, visits, visit);
+	vec__for_each(visit, visits)
+		visit->is_in_short_loop = visit->supply.nr_links && is_in_short_loop(visits, visit);
 }
 
 void visits__deinit(struct visits *visits)

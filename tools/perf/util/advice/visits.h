@@ -33,7 +33,8 @@ struct visit {
 	/* The rest is set only if it waits. */
 	struct access_pattern pattern;
 	struct supply supply;
-	bool is_own; /* the program declares its type, and no library does */
+	bool is_in_short_loop; /* the loop that supplies it ends before a prefetch would pay */
+	bool is_own;	       /* the program declares its type, and no library does */
 };
 
 struct visits {

@@ -21,8 +21,6 @@
 /* In iterations: from one stage to the next, and in a batch. */
 #define DISTANCE 8
 #define BATCH 32
-/* See is_short(): the time on the array, against that on the objects. */
-#define LEAST_ON_SHORT_RUNS 0.2
 #define MAX_LINES_FETCHED 6
 /* What malloc() aligns to: bytes within such a unit are on one line. */
 #define ALIGNMENT 16
@@ -39,7 +37,6 @@ struct writer {
 	struct survey *survey;
 	enum data_language language;
 	bool reads;	   /* the language has no prefetch */
-	bool is_short;	   /* the loop is, so all is fetched before it */
 	const char *index; /* "i + 8" */
 	bool has_hash;
 	text_list statements; /* of the stage at hand */
@@ -238,23 +235,17 @@ static void write_stages(struct writer *writer, const visit_list *visits, u32 de
 static void write_batch(struct writer *writer, const visit_list *visits, u32 deepest,
 			struct textbuf *text)
 {
-	bool is_go = writer->language == LANGUAGE_GO, repeats = !writer->is_short;
-
-	if (repeats)
-		textbuf__printf(text, is_go ? "if i%%%d == 0 {\n\t" : "if i %% %d == 0 {\n\t",
-				BATCH);
 	textbuf__printf(text,
-			is_go ? "for k := i; k < i+%d && k < n; k++ {\n" :
-			writer->language == LANGUAGE_RUST ?
-				"for k in i..n.min(i + %d) {\n" :
-				"for (size_t k = i; k < i + %d && k < n; k++) {\n",
-			BATCH);
+			writer->language == LANGUAGE_GO ?
+				"if i%%%d == 0 {\n\tfor k := i; k < i+%d && k < n; k++ {\n" :
+				"if i %% %d == 0 {\n\tfor k in i..n.min(i + %d) {\n",
+			BATCH, BATCH);
 	writer->index = "k";
 	for (u32 depth = 1; depth <= deepest; depth++) {
 		gather_stage(writer, visits, depth);
-		add_statements(writer, repeats ? "\t\t" : "\t", text);
+		add_statements(writer, "\t\t", text);
 	}
-	textbuf__add(text, repeats ? "\t}\n}\n" : "}\n");
+	textbuf__add(text, "\t}\n}\n");
 }
 
 static void write_code(struct writer *writer, const visit_list *visits, struct textbuf *text)
@@ -263,28 +254,11 @@ static void write_code(struct writer *writer, const visit_list *visits, struct t
 
 	vec__for_each(visit, visits)
 		deepest = MAX(deepest, (*visit)->supply.nr_links);
-	if (writer->reads || writer->is_short)
+	if (writer->reads)
 		write_batch(writer, visits, deepest, text);
 	else
 		write_stages(writer, visits, deepest, text);
 	vec__deinit(&writer->statements);
-}
-
-/*
- * The hardware prefetches a long run of the array. So if its own load misses, the loop takes short
- * runs from all over it, as in the leaves of a tree, and would end before a distance is covered.
- */
-static bool is_short(const struct survey *survey, const visit_list *visits)
-{
-	struct object_address load = visits->items[0]->supply.links[0].load;
-
-	vec__for_each(array, &survey->visits) {
-		if (array->site->code.object == load.object &&
-		    array->site->code.address == load.address)
-			return array->state == VISIT_WAITS && !array->pattern.is_ordered &&
-			       array->percent >= LEAST_ON_SHORT_RUNS * visit_list__percent(visits);
-	}
-	return false;
 }
 
 /* Paths are written as in C, but Rust and Go have no arrow. */
@@ -317,8 +291,7 @@ static void add(struct survey *survey, const visit_list *visits, const char *lin
 	const struct visit *first = visits->items[0];
 	struct remedy *remedy = survey__add(survey, "prefetch", visits, yield);
 	struct writer writer = { survey, remedy->type->language,
-				 .reads = has_no_prefetch(remedy->type),
-				 .is_short = is_short(survey, visits) };
+				 .reads = has_no_prefetch(remedy->type) };
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	char *code;
 
@@ -339,10 +312,8 @@ static void add(struct survey *survey, const visit_list *visits, const char *lin
 		"%s waits for scattered objects that take %s. Their addresses follow from the array that is read at %s, so they can be known iterations ahead.",
 		visit__function(first), survey__size_of(survey, first), line);
 	remedy->edit = arena__printf(
-		survey->arena, "%s and n its end.%s%s%s%s",
-		writer.is_short ?
-			"That loop is short. Put this before it, where i is its first index" :
-			"Start the body of that loop with this, where i is its index",
+		survey->arena,
+		"Start the body of that loop with this, where i is its index and n its end.%s%s%s%s",
 		mention_caller(survey, first->supply.links[0].load),
 		strstr(code, "[]") ? " [] stands for the element at hand." : "",
 		strstr(code, "ARRAY[") ? " ARRAY stands for an array whose name was not found." :
@@ -360,7 +331,7 @@ static bool can_be_fetched(const struct visit *visit)
 	if (has_no_prefetch(visit->proposal->viewed->type) && visit->supply.nr_links > 1)
 		return false;
 	return visit->state == VISIT_WAITS && visit->supply.nr_links && !visit->supply.runs_ahead &&
-	       !visit->pattern.is_ordered;
+	       !visit->pattern.is_ordered && !visit->is_in_short_loop;
 }
 
 static bool share_loop(const struct visit *a, const struct visit *b)

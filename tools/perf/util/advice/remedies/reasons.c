@@ -24,6 +24,10 @@ static struct no_remedy why_waiting(const struct survey *survey, const struct vi
 		return because(
 			"misses_overlap",
 			"its loop is short and straight, so the CPU overlaps the misses by itself and a prefetch gains little");
+	if (visit->is_in_short_loop)
+		return because(
+			"short_loop",
+			"its loop takes short runs of an array, and ends before a prefetch would pay");
 	if (visit->percent < SMALLEST_STAKE)
 		return because("small_share",
 			       "no one place has enough of its samples for a gain to show");
