@@ -101,8 +101,6 @@ static void match_new_events(struct collector *collector)
 
 		collector->profile->events.items[id].is_memory |=
 			event__has(event, PERF_SAMPLE_DATA_SRC);
-		collector->profile->events.items[id].has_data_addresses |=
-			event__has(event, PERF_SAMPLE_ADDR) || event__has_computed_addresses(event);
 		collector->profile->events.items[id].has_useless_registers |=
 			event__has_useless_registers(event);
 		vec__push(&collector->event_ids, id);

@@ -95,7 +95,6 @@ struct profile_event {
 	bool is_memory;	       /* its samples have a data source */
 	bool is_dummy;
 	bool has_call_chains;
-	bool has_data_addresses;
 	bool has_useless_registers;
 };
 
