@@ -9,6 +9,16 @@
 #define TEXT_WIDTH 96
 #define MAX_FIELDS_LISTED 8
 
+/* A template's arguments stay on one line, where --short-names and a search can find them. */
+static size_t word_length(const char *text)
+{
+	size_t length = 0;
+
+	for (int depth = 0; text[length] && (depth > 0 || text[length] != ' '); length++)
+		depth += (text[length] == '<') - (text[length] == '>');
+	return length;
+}
+
 /* Later lines are indented as far as the prefix goes. */
 static void print_wrapped(const char *prefix, const char *text, FILE *out)
 {
@@ -16,7 +26,7 @@ static void print_wrapped(const char *prefix, const char *text, FILE *out)
 
 	fputs(prefix, out);
 	while (*text) {
-		size_t length = strcspn(text, " ");
+		size_t length = word_length(text);
 
 		if (column > margin && column + 1 + length > TEXT_WIDTH) {
 			fprintf(out, "\n%*s", (int)margin, "");
