@@ -209,6 +209,11 @@ static void track(struct sweep *sweep, const struct location *location)
 	if ((location->is_value && !tracked.pointee && !tracked.is_pointer) ||
 	    !span_of(infer, location->code, &tracked.span))
 		return;
+	/* At the trap after a call that does not return, LLVM 14 names other arguments' registers.
+	 */
+	if (location->base == BASE_ENTRY_REGISTER &&
+	    infer->flow.code.insns.items[tracked.span.first].class == INSN_TRAP)
+		return;
 	/* Unoptimized code has thousands of these at once, so they are kept out of the sweep. */
 	if (location->base == BASE_FRAME && !location->is_loaded && !location->is_value) {
 		tracked.place = term__plus(base_of(sweep, location), location->offset);
