@@ -29,7 +29,7 @@ make_trace() {
 
 # check_whole_run pt|etm: trace over 100,000 instructions of ./walk into perf.data, and check them.
 check_whole_run() {
-	make_trace "$1" perf.data --stacks true-stacks -- ./walk 17 signal
+	make_trace "$1" perf.data --stacks true-stacks -- ./walk 18 signal
 	(($(wc -l <true-stacks) > 100000)) || fail "the run is too short"
 
 	run "$PERF" script --itrace=i1ig64 -F ip
