@@ -35,13 +35,7 @@ static void list_owners(struct owner_list *list)
 
 static void write_title(struct browser *browser, size_t index, struct styled_line *line)
 {
-	const struct tui *tui = ((struct owner_list *)browser->owner)->tui;
-
-	if (index)
-		tui__add_note(tui, index - 1, line);
-	else
-		events__add_summary(tui->types->events.items, tui->types->events.len,
-				    styled_line__in(line, STYLE_TITLE));
+	tui__add_list_title(((struct owner_list *)browser->owner)->tui, index, line);
 }
 
 static void write_columns(struct browser *browser, size_t index __maybe_unused,

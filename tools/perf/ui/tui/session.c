@@ -161,6 +161,15 @@ void tui__add_note(const struct tui *tui, size_t index, struct styled_line *line
 								      "");
 }
 
+void tui__add_list_title(const struct tui *tui, size_t index, struct styled_line *line)
+{
+	if (index)
+		tui__add_note(tui, index - 1, line);
+	else
+		events__add_summary(tui->types->events.items, tui->types->events.len,
+				    styled_line__in(line, STYLE_TITLE));
+}
+
 void tui__cycle_counts(struct tui *tui)
 {
 	bool shows_percent = !tui->options.show_period && !tui->options.show_samples;

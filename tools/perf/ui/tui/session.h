@@ -60,6 +60,8 @@ bool tui__switch_events(struct tui *tui, bool backwards);
 size_t tui__nr_notes(const struct tui *tui);
 /* Append one of them. */
 void tui__add_note(const struct tui *tui, size_t index, struct styled_line *line);
+/* Append a title line of the list of types or owners: the events, and then each of those notes. */
+void tui__add_list_title(const struct tui *tui, size_t index, struct styled_line *line);
 
 /* The `t` key: percent, period, samples. */
 void tui__cycle_counts(struct tui *tui);
