@@ -79,11 +79,8 @@ static const struct flow *flow_at(struct supply_finder *finder, struct object_ad
 static struct term register_before(const struct flow *flow, u32 insn, u8 reg)
 {
 	struct term cells[MAX_CELLS];
-	bool wrote_slot;
 
-	execution__replay_block(&flow->execution, flow->cfg.block_of[insn], cells);
-	for (u32 at = cfg__block(&flow->cfg, insn)->first; at < insn; at++)
-		execution__replay_step(&flow->execution, at, cells, &wrote_slot);
+	execution__replay_to(&flow->execution, insn, cells);
 	return cells[reg];
 }
 

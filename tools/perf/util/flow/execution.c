@@ -389,3 +389,12 @@ u64 execution__replay_step(const struct execution *execution, u32 insn, struct t
 	}
 	return registers;
 }
+
+void execution__replay_to(const struct execution *execution, u32 insn, struct term *cells)
+{
+	bool wrote_slot;
+
+	execution__replay_block(execution, execution->cfg->block_of[insn], cells);
+	for (u32 at = cfg__block(execution->cfg, insn)->first; at < insn; at++)
+		execution__replay_step(execution, at, cells, &wrote_slot);
+}

@@ -110,6 +110,8 @@ void execution__replay_block(const struct execution *execution, u32 block, struc
  */
 u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells,
 			   bool *wrote_slot);
+/* Fill all MAX_CELLS `cells` with what they hold just before an instruction that is reached. */
+void execution__replay_to(const struct execution *execution, u32 insn, struct term *cells);
 
 /* The uses that an instruction makes. */
 #define for_each_use(each, execution, index)                                                       \

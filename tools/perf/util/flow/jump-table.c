@@ -69,15 +69,6 @@ static bool evaluate(const struct jump_table *table, struct term term, unsigned 
 	return true;
 }
 
-static void find_cells_before(const struct execution *execution, u32 index, struct term *cells)
-{
-	bool wrote_slot;
-
-	execution__replay_block(execution, execution->cfg->block_of[index], cells);
-	for (u32 insn = cfg__block(execution->cfg, index)->first; insn < index; insn++)
-		execution__replay_step(execution, insn, cells, &wrote_slot);
-}
-
 /*
  * Where the table starts. For `switch (c)` with cases from 'a', the load's address term also holds
  * the -'a' that was added to the index, so the start is read from the operand's own registers.
@@ -90,7 +81,7 @@ static bool find_start(const struct execution *execution, struct jump_table *tab
 
 	if (term__is_constant(table->load->a))
 		return false;
-	find_cells_before(execution, index, cells);
+	execution__replay_to(execution, index, cells);
 	if (operand->base < NR_REGS)
 		base = cells[operand->base];
 	if (operand->index < NR_REGS && operand->scale == 1)
@@ -128,7 +119,7 @@ static u64 entries_allowed_by(const struct jump_table *table, u32 index, const s
 
 	if (compare->src2 != REG_NONE || compare->imm <= 1 || compare->imm >= MAX_TABLE_ENTRIES)
 		return MAX_TABLE_ENTRIES;
-	find_cells_before(table->execution, index, cells);
+	execution__replay_to(table->execution, index, cells);
 	if (compare->src < NR_REGS &&
 	    !are_related(&table->execution->values, cells[compare->src].value, table->load->a.value,
 			 0))

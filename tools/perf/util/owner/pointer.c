@@ -241,12 +241,9 @@ struct term pointer__in_cell(const struct inference *infer, u32 cell, u32 at)
 {
 	const struct flow *flow = &infer->flow;
 	struct term cells[MAX_CELLS];
-	bool wrote_slot;
 
 	if (cell == NO_INDEX || at >= flow->code.insns.len || !cfg__is_reached(&flow->cfg, at))
 		return term__of(VALUE_NONE, 0);
-	execution__replay_block(&flow->execution, flow->cfg.block_of[at], cells);
-	for (u32 i = cfg__block(&flow->cfg, at)->first; i < at; i++)
-		execution__replay_step(&flow->execution, i, cells, &wrote_slot);
+	execution__replay_to(&flow->execution, at, cells);
 	return cells[cell].value == VALUE_CLOBBERED ? term__of(VALUE_NONE, 0) : cells[cell];
 }

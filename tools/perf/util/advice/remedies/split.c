@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "util/advice/remedies/remedies.h"
+#include "util/types/type.h"
 
-#define POINTER_SIZE 8
 /* The visits that would then touch both halves may have this share of the weight of the others. */
 #define MOST_HARMED 0.25
 /* Another type lies among the nodes if so many of its samples are on their pages. */
