@@ -1,26 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/top.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <poll.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "cmd/lacking.h"
 #include "cmd/recorder.h"
+#include "lib/lines.h"
 #include "ui/tui/live.h"
 #include "util/profile/collector.h"
 #include "util/profile/live.h"
 #include "util/recording/recording.h"
 
 /*
- * The reader keeps every thread, file and address that it has seen. Past this many records of
- * threads and mappings, or entries, both it and the recorder are started afresh.
+ * The reader keeps every thread, mapping and binary that it has seen, long after their programs
+ * have exited. So the memory in use after the first refreshes counts as needed, and with this much
+ * more, both the reader and the recorder are started afresh.
  */
+#define MAX_GROWTH (32 << 20)
+#define REFRESHES_TO_SETTLE 5
+/* Each refresh goes through all entries. */
 #define MAX_KEPT 200000
 /* Without frame pointers, nearly every sample has a new and long chain of stray addresses. */
 #define MAX_KEPT_WITH_CHAINS 30000
-/* Such chains may each have over 100 frames, so their bytes are limited too. */
+/* Such chains may each have over 100 frames, so their bytes are limited between refreshes too. */
 #define MAX_KEPT_BYTES (32 << 20)
 /* Lost records may have been mappings, which a new recorder lists again; but not all the time. */
 #define SECONDS_BEFORE_RENEWAL 10
@@ -39,14 +46,15 @@ struct top {
 	struct terminal *terminal;
 	struct report_format format;
 	struct live_controls controls;
-	bool has_printed_samples;
+	bool has_printed_samples, has_shown;
 	struct tui_live *tui; /* NULL with --stdio, and before the first refresh */
 
 	/* Of the recorder that is running. */
 	struct fading_counts counts;
-	struct profile *snapshot;
+	struct profile *snapshot; /* the one on the TUI's screen */
+	unsigned int nr_refreshes;
+	size_t memory, settled_memory; /* after the last refresh, and after the first few */
 	double started_at, next_refresh;
-	u64 nr_records_at_start; /* those that describe what was running */
 	enum ending ending;
 };
 
@@ -58,25 +66,39 @@ static double now(void)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static u64 nr_kept_records(const struct profile *so_far)
+static bool is_young(const struct top *top)
 {
-	const u64 *records = recording__counts(so_far->recordings.items[0])->records;
+	return now() < top->started_at + SECONDS_BEFORE_RENEWAL;
+}
 
-	return records[PERF_RECORD_FORK] + records[PERF_RECORD_COMM] + records[PERF_RECORD_MMAP] +
-	       records[PERF_RECORD_MMAP2];
+/* Give free memory back to the system, and return the bytes that stay, other than those of files.
+ */
+static size_t trim_memory(void)
+{
+	struct line_reader lines = { .file = fopen("/proc/self/status", "re") };
+	struct error ignored;
+	size_t kilobytes = 0;
+
+	if (!lines.file)
+		return 0;
+	malloc_trim(0);
+	for (const char *line; (line = line_reader__next(&lines));) {
+		if (!strncmp(line, "RssAnon:", strlen("RssAnon:")))
+			kilobytes = strtoul(line + strlen("RssAnon:"), NULL, 10);
+	}
+	line_reader__close(&lines, &ignored);
+	return kilobytes << 10;
 }
 
 static bool needs_renewal(const struct top *top, const struct profile *so_far)
 {
-	struct error ignored;
-
-	/* A file that was overwritten in place must be opened again. */
-	if (profile__check_files(so_far, &ignored))
+	if (!top->nr_refreshes)
+		return false;
+	if (top->memory > top->settled_memory + MAX_GROWTH)
 		return true;
-	return top->snapshot && now() > top->started_at + SECONDS_BEFORE_RENEWAL &&
+	return !is_young(top) &&
 	       (so_far->entries.len >
 			(so_far->details & PROFILE_CALL_CHAIN ? MAX_KEPT_WITH_CHAINS : MAX_KEPT) ||
-		nr_kept_records(so_far) - top->nr_records_at_start > MAX_KEPT ||
 		recording__counts(so_far->recordings.items[0])->lost_records);
 }
 
@@ -98,6 +120,8 @@ static void print(struct top *top)
 	if (top->terminal->is_interactive || !top->has_printed_samples)
 		profile_command__print_notes(&top->command->profile, top->snapshot);
 	top->has_printed_samples |= top->snapshot->entries.len != 0;
+	snapshot__destroy(top->snapshot);
+	top->snapshot = NULL;
 }
 
 /* Returns -1 if there is nowhere to show it. */
@@ -106,8 +130,6 @@ static int refresh(struct top *top, struct profile *so_far)
 	struct top_command *command = top->command;
 	struct profile *last = top->snapshot;
 
-	if (!last)
-		top->nr_records_at_start = nr_kept_records(so_far);
 	top->snapshot = fading_counts__snapshot(&top->counts, so_far, top->controls.forgets,
 						command->profile.request.nr_threads);
 	profile_command__add_callers(&command->profile, top->snapshot);
@@ -122,6 +144,10 @@ static int refresh(struct top *top, struct profile *so_far)
 			&(struct tui_request){ top->snapshot, &command->code, top->terminal },
 			&top->format, &command->view, &command->style.call_graph);
 	snapshot__destroy(last);
+	top->has_shown = true;
+	top->memory = trim_memory();
+	if (!top->nr_refreshes++ || (top->nr_refreshes <= REFRESHES_TO_SETTLE && is_young(top)))
+		top->settled_memory = top->memory;
 	top->next_refresh = now() + command->delay;
 	return (command->code.tui ? !top->tui : ferror(stdout)) ? -1 : 0;
 }
@@ -146,7 +172,7 @@ static int wait_and_handle_keys(struct top *top, int fd, int timeout_ms)
 /* The target has exited. What it left stays on the screen. */
 static int finish(struct top *top, struct profile *so_far)
 {
-	if (!top->snapshot && !so_far->entries.len)
+	if (!top->nr_refreshes && !so_far->entries.len)
 		return end(top, ENDING_NO_SAMPLES);
 	if (refresh(top, so_far))
 		return end(top, ENDING_NO_SCREEN);
@@ -159,10 +185,25 @@ static int finish(struct top *top, struct profile *so_far)
 /* Even if every recorder ends before its first refresh, its samples are shown and the keys work. */
 static int renew_early(struct top *top, struct profile *so_far)
 {
-	if (!top->snapshot && refresh(top, so_far))
+	if (!top->nr_refreshes && refresh(top, so_far))
 		return end(top, ENDING_NO_SCREEN);
 	wait_and_handle_keys(top, -1, 0);
 	return end(top, top->controls.has_quit ? ENDING_QUIT : ENDING_RENEWAL);
+}
+
+static int refresh_or_renew(struct top *top, struct profile *so_far)
+{
+	struct error ignored;
+
+	/*
+	 * A file that was overwritten in place must be opened again. Otherwise, text is printed
+	 * first, since it outlasts the profile; a screen would be left with no keys.
+	 */
+	if (profile__check_files(so_far, &ignored) || (top->tui && needs_renewal(top, so_far)))
+		return end(top, ENDING_RENEWAL);
+	if (refresh(top, so_far))
+		return end(top, ENDING_NO_SCREEN);
+	return !top->tui && needs_renewal(top, so_far) ? end(top, ENDING_RENEWAL) : 0;
 }
 
 static int wait_for_samples(void *context, struct profile *so_far, int fd)
@@ -180,10 +221,8 @@ static int wait_for_samples(void *context, struct profile *so_far, int fd)
 		if (!is_paused && so_far->arena.total > MAX_KEPT_BYTES)
 			return renew_early(top, so_far);
 		if (!is_paused && left <= 0 && so_far->events.len) {
-			if (needs_renewal(top, so_far))
-				return end(top, ENDING_RENEWAL);
-			if (refresh(top, so_far))
-				return end(top, ENDING_NO_SCREEN);
+			if (refresh_or_renew(top, so_far))
+				return -1;
 			continue;
 		}
 		/* A pause can last for hours, so nothing is read: the kernel drops what does not
@@ -207,7 +246,12 @@ static int record_and_show(struct top *top, const struct perf_context *context, 
 		return -1;
 	dup2(recorder.pipe, STDIN_FILENO); /* the TUI then takes its keys from /dev/tty */
 	top->started_at = now();
-	top->next_refresh = top->started_at + MIN(top->command->delay, 1);
+	top->nr_refreshes = 0;
+	/* A screen has no keys until its first refresh, so that comes soon; so does the first text.
+	 */
+	top->next_refresh =
+		top->started_at +
+		(top->has_shown && !top->tui ? top->command->delay : MIN(top->command->delay, 1));
 	top->ending = ENDING_ERROR;
 	output = (struct pollfd){ recorder.pipe, POLLIN, 0 };
 
@@ -217,6 +261,7 @@ static int record_and_show(struct top *top, const struct perf_context *context, 
 	snapshot__destroy(top->snapshot);
 	top->snapshot = NULL;
 	fading_counts__deinit(&top->counts);
+	malloc_trim(0);
 	poll(&output, 1, 0);
 	if (recorder__stop(&recorder, output.revents & POLLHUP, error))
 		return -1;

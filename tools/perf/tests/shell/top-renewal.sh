@@ -1,5 +1,5 @@
 #!/bin/bash
-# top starts afresh when stray call chains fill its memory, or a sampled file is overwritten
+# top starts afresh when stray call chains or dead processes fill its memory, or a sampled file is overwritten
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
@@ -29,6 +29,7 @@ cat >bin/perf <<'END'
 [ -e first.data ] || exec cat last.data
 mv first.data taken.data
 cat taken.data
+[ ! -p more ] || cat more
 exec sleep 120
 END
 chmod +x bin/perf
@@ -47,4 +48,43 @@ overwrite_once_shown() {
 cp shop built
 mv plain.data first.data
 "$PERF" top -s type -d 0.2 | overwrite_once_shown >out
+expect_match 'struct shelf'
+
+echo "programs that come and go, each with megabytes of symbols"
+seq 100000 | sed 's/.*/f&: nop; .type f&, %function; .size f&, . - f&/' >fat.s
+gcc -shared -nostdlib -o fat fat.s
+python3 - <<'END'
+import os
+
+from perfdata import Binary, Recording
+
+recording = Recording()
+event = recording.add_event("cycles:pp")
+recording.sample(event, recording.map(Binary("shop")).at("get_price"))
+recording.finish_round()
+recording.finish_round()
+calm = recording.as_pipe()
+fat = Binary("fat")
+for pid in range(1, 31):
+    os.link("fat", f"fat{pid}")
+    image = recording.map(fat, pid, path=os.path.abspath(f"fat{pid}"), build_id="none")
+    recording.sample(event, image.at("f1"), pid)
+    recording.exit(pid)
+recording.finish_round()
+recording.finish_round()
+with open("calm.data", "wb") as file:
+    file.write(calm)
+with open("churn.data", "wb") as file:
+    file.write(recording.as_pipe()[len(calm):])
+END
+churn_once_settled() {
+	for _ in {1..6}; do
+		while read -r line && [[ $line != *'struct order'* ]]; do :; done
+	done
+	cat churn.data >more
+	cat
+}
+mv calm.data first.data
+mkfifo more
+"$PERF" top -s type -d 0.05 | churn_once_settled >out
 expect_match 'struct shelf'
