@@ -36,6 +36,8 @@ END
 # A process that had moved its code before perf listed its mappings, lowest first.
 echo 'asm(".section .text.unlikely; .skip 8192; .section .last,\"ax\"; .skip 8192");' >padding.c
 build_shop padded padding.c
+echo 'asm(".section .text.unlikely; .skip 3 << 20; .section .last,\"ax\"; .skip 2 << 20");' >padding.c
+build_shop large.so -shared -fPIC padding.c
 python3 - <<'END'
 from perfdata import Binary, Recording
 
@@ -51,18 +53,33 @@ for name, pages in (("after-file", (page - PAGE, page)), ("before-file", (page, 
     recording.sample(event, ip)
     recording.write(name)
 
+# A library of 5 MiB, whose get_price is in the second of the three huge pages that it overlaps.
+HUGE_PAGE = 2 << 20
+library = Binary("large.so")
+for name, start, size in (("library", HUGE_PAGE, HUGE_PAGE), ("larger", 0, 4 * HUGE_PAGE),
+                          ("smaller", HUGE_PAGE, HUGE_PAGE - PAGE)):
+    recording = Recording()
+    event = recording.add_event("cycles:pp")
+    ip = recording.map(library, bias=BASE).at("get_price")
+    assert BASE + HUGE_PAGE < ip < BASE + 2 * HUGE_PAGE - PAGE
+    recording.mmap("//anon", BASE + start, size)
+    recording.sample(event, ip)
+    recording.write(name)
+
 recording = Recording()
 recording.sample(recording.add_event("cycles"), 0xffffffff81000010)
 recording.write("kernel")
 END
 
-for name in anonymous hugetlbfs after-file before-file; do
+for name in anonymous hugetlbfs after-file before-file library; do
 	run "$PERF" report -i $name -s sym,typeoff
 	expect_rows <<<'100.00% [.] get_price struct order +0x80 (price)'
 done
-# A library may have been unloaded, so what is mapped over it is not its code.
-run "$PERF" report -i unloaded -s sym,typeoff
-expect_no_match 'get_price|struct order'
+# A library may have been unloaded, so what is mapped over it is its code only if it fits exactly.
+for name in unloaded larger smaller; do
+	run "$PERF" report -i $name -s sym,typeoff
+	expect_no_match 'get_price|struct order'
+done
 
 run "$PERF" report -i kernel -s type
 expect_match 'in a kernel.*kptr_restrict' err

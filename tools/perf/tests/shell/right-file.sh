@@ -157,6 +157,19 @@ ln shop jitted-7-1.so
 record_here path="$PWD/jitted-7-1.so" generation=1 ago=5
 expect_fields
 
+fresh "--symfs with no folders"
+objcopy --only-keep-debug shop shop.debug
+strip shop
+record_here ids=ran path=/usr/lib/shop
+mkdir flat
+mv shop shop.debug flat
+expect_refusal 'no such file under flat' --symfs flat,hierarchy
+expect_fields --symfs flat,flat
+mv flat/shop .
+mv flat/shop.debug flat/shop
+record_here ids=ran
+expect_fields --symfs flat,flat
+
 fresh "a process that is still alive holds the file"
 coproc alive { exec ./shop; }
 # shellcheck disable=SC2154 # coproc sets it
@@ -166,6 +179,14 @@ read -r <&"${alive[0]}"
 # As in a container, the recorded path is one that we do not have.
 record_here pid="$pid" path=/shop
 expect_fields
+# A running program cannot be written to, so a new time or mode is no sign of a change.
+record_here pid="$pid"
+touch -d '1 hour' shop
+chmod 700 shop
+expect_fields
+record_here pid="$pid" ago=60
+expect_refusal 'shop: it was modified after'
+touch shop
 # The recorder read the host's file of that path.
 record_here pid="$pid" path=/shop ids=other
 install -D other ".debug/.build-id/$(by_build_id other)/elf"

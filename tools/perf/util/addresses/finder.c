@@ -84,13 +84,8 @@ void address_finder__destroy(struct address_finder *finder)
 
 static bool decode(struct object *object, u64 address, struct insn *insn)
 {
-	const struct arch *arch = object__traits(object)->arch;
-	size_t size = 0;
-	const u8 *bytes = object__bytes(object, address, &size);
-
-	if (!bytes || !size)
+	if (!object__decode(object, address, insn))
 		return false;
-	arch->decode(arch, bytes, size, address, insn);
 	object__patch_insn(object, insn);
 	return true;
 }

@@ -29,8 +29,9 @@ static int unwrap(struct elf_file *file, struct error *error)
 	if (!cursor__left(&payload))
 		return 0;
 	if (!decompress__recognises(payload.start, cursor__left(&payload)))
-		return error__set(error,
-				  "its kernel is compressed with none of gzip, xz, zstd and lz4");
+		return error__set(
+			error,
+			"its kernel is compressed with none of gzip, xz, zstd and lz4 (the kernel's scripts/extract-vmlinux unpacks it for --vmlinux)");
 	return elf_file__unpack(file, payload, error);
 }
 

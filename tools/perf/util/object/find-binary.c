@@ -86,6 +86,13 @@ static void try_recorded_path(struct finder *finder)
 
 	if (path[0] == '[')
 		return;
+	if (finder->object->symfs_is_flat) {
+		finder__try(finder, "%s/%s", symfs, basename(path));
+		/* The folder may have only its debug file. */
+		if (finder->build_id.size)
+			finder__try(finder, "%s", path);
+		return;
+	}
 	finder__try(finder, "%s%s%s", symfs, symfs[0] && path[0] != '/' ? "/" : "", path);
 	if (path[undeleted] && finder->build_id.size)
 		finder__try(finder, "%s%.*s", symfs, undeleted, path);
@@ -135,7 +142,8 @@ static void try_cached_inode(struct finder *finder)
 int object_search__check(const struct object_search *search, struct error *error)
 {
 	const char *symfs = search->symfs ?: "", *vmlinux = search->vmlinux ?: "";
-	char *folder __autofree = xasprintf("%s/", symfs);
+	bool is_flat;
+	char *folder __autofree = xasprintf("%.*s/", symfs__parse(symfs, &is_flat), symfs);
 	char *under_symfs __autofree = xasprintf("%s%s", folder, vmlinux);
 
 	if (access(folder, F_OK))

@@ -92,6 +92,18 @@ static void try_under_root(struct finder *finder, const char *root)
 		try_beside_binary(finder);
 }
 
+static void try_flat_folder(struct finder *finder, const char *folder)
+{
+	const char *name = basename(finder->object->request.path);
+	u32 crc;
+	const char *link = read_debuglink(finder->object->binary, &crc);
+
+	if (link)
+		finder__try(finder, "%s/%s", folder, link);
+	finder__try(finder, "%s/%s.debug", folder, name);
+	finder__try(finder, "%s/%s", folder, name);
+}
+
 /* perf also takes the debuglink's name as it is, so from the current folder. */
 static void try_current_folder(struct finder *finder)
 {
@@ -191,6 +203,8 @@ void object__find_debug_file(struct object *object)
 		explain_no_dwarf(object, &finder);
 		return;
 	}
+	if (object->symfs_is_flat)
+		try_flat_folder(&finder, object->search.symfs);
 	try_under_root(&finder, object->search.symfs);
 	if (object->process_root)
 		try_under_root(&finder, object->process_root);

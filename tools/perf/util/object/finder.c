@@ -10,6 +10,15 @@
 #include "util/object/boot-image.h"
 #include "util/object/debuginfod.h"
 
+int symfs__parse(const char *argument, bool *is_flat)
+{
+	const char *layout = strrchr(argument, ',') ?: "";
+
+	*is_flat = !strcmp(layout, ",flat");
+	return (int)(strlen(argument) -
+		     (*is_flat || !strcmp(layout, ",hierarchy") ? strlen(layout) : 0));
+}
+
 void finder__refuse(struct finder *finder, const char *path, enum object_problem problem,
 		    const char *cause)
 {

@@ -31,6 +31,9 @@ struct finder {
 	struct error server_failure; /* of debuginfod; empty if it answered, or was not asked */
 };
 
+/* The length of the folder in an argument of --symfs, and whether it says that this is flat. */
+int symfs__parse(const char *argument, bool *is_flat);
+
 /*
  * A copy for trying places that the user never chose, such as a cache: it has no root, and what it
  * refuses is not worth reporting. Take its `found` afterwards.

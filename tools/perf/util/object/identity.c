@@ -63,13 +63,19 @@ static bool is_other_inode(const struct object_request *request, const struct el
 const char *identity__sign_of_change(const struct object *object, const struct elf_file *file)
 {
 	const struct object_request *request = &object->request;
+	bool is_newer = request->recorded_at && file->status.st_mtime > request->recorded_at;
+	bool is_other = request->inode && file->status.st_ino && is_other_inode(request, file);
 
-	if (request->recorded_at && file->status.st_mtime > request->recorded_at)
-		return "it was modified after the recording";
-	if (request->inode && file->status.st_ino && is_other_inode(request, file))
-		return "it is not the file that was mapped (its inode differs)";
-	if (!request->mapped_before || changed_at(object, file) <= request->mapped_before)
+	if (!is_newer && !is_other &&
+	    (!request->mapped_before || changed_at(object, file) <= request->mapped_before))
 		return NULL;
+	/* Then it was only touched, renamed or the like. */
+	if (!is_other && process__still_executes(request, &file->status))
+		return NULL;
+	if (is_newer)
+		return "it was modified after the recording";
+	if (is_other)
+		return "it is not the file that was mapped (its inode differs)";
 	return timespec__nanoseconds(file->status.st_mtim) > request->mapped_before ?
 		       "it was changed after it was mapped" :
 		       "it was changed after it was mapped (perhaps only by chmod, chown or mv, which look the same as `cp -p` over it)";

@@ -67,6 +67,7 @@ struct object_cache {
 struct object {
 	struct object_request request; /* with strings of our own */
 	struct object_search search;   /* likewise; `symfs` is "" if there is none */
+	bool symfs_is_flat;	       /* it has files by their names, without their folders */
 	const char *shown_path;
 	struct object_traits traits;
 	const struct linking *linking; /* of its architecture; all zero if that is unknown */

@@ -95,7 +95,9 @@ void object__load_jit_map(struct object *object)
 {
 	char *inside __autofree =
 		object->search.symfs[0] ? NULL : process__jit_map(&object->request);
-	char *outside __autofree = xasprintf("%s%s", object->search.symfs, object->request.path);
+	char *outside __autofree = xasprintf(
+		"%s%s", object->search.symfs,
+		object->symfs_is_flat ? strrchr(object->request.path, '/') : object->request.path);
 	const char *path = inside && !access(inside, F_OK) ? inside : outside;
 	struct error cause = { "" };
 	struct line_reader lines = { .file = regular_file__fopen(path, &cause) };

@@ -69,6 +69,10 @@ static void try_vmlinux_paths(struct finder *finder, const char *release)
 {
 	const char *symfs = finder->object->search.symfs;
 
+	if (finder->object->symfs_is_flat && release)
+		finder__try(finder, "%s/vmlinux-%s", symfs, release);
+	if (finder->object->symfs_is_flat && finder->build_id.size)
+		finder__try(finder, "%s/vmlinux", symfs);
 	if (release) {
 		finder__try(finder, "%s" DEBUG_ROOT "/boot/vmlinux-%s", symfs, release);
 		finder__try(finder, "%s" DEBUG_ROOT "/boot/vmlinux-%s.debug", symfs, release);

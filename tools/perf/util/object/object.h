@@ -26,7 +26,7 @@ struct build_id {
 
 /* Where the user says that files are. NULL members take their defaults. */
 struct object_search {
-	const char *symfs;
+	const char *symfs; /* a folder, which ",flat" or ",hierarchy" may follow */
 	const char *buildid_dir;
 	const char *vmlinux;
 	const char *btf;
@@ -191,6 +191,11 @@ enum region object__region(const struct object *object, u64 address);
  * many those are. NULL and 0 where the file has none, as in a .bss.
  */
 const u8 *object__bytes(const struct object *object, u64 address, size_t *available);
+/*
+ * Decode the instruction at `address` as the file has it, and return its bytes. NULL if there is no
+ * object, no decoder for it, or no byte there.
+ */
+const u8 *object__decode(const struct object *object, u64 address, struct insn *insn);
 /*
  * What the pointer at `address` holds once the object is loaded. False if that is not known: a slot
  * with no relocation holds an address only if the object is not position-independent.

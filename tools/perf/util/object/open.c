@@ -15,14 +15,15 @@ static const char *keep(struct object *object, const char *text)
 static void keep_request(struct object *object, const struct object_request *request,
 			 const struct object_search *search)
 {
-	const char *home = getenv("HOME");
+	const char *home = getenv("HOME"), *symfs = search->symfs ?: "";
 
 	object->request = *request;
 	object->request.path = keep(object, request->path) ?: "";
 	object->request.kernel_release = keep(object, request->kernel_release);
 	object->request.kcore = keep(object, request->kcore);
 	object->request.machine = keep(object, request->machine);
-	object->search.symfs = keep(object, search->symfs) ?: "";
+	object->search.symfs = arena__printf(&object->arena, "%.*s",
+					     symfs__parse(symfs, &object->symfs_is_flat), symfs);
 	object->search.vmlinux = keep(object, search->vmlinux);
 	object->search.kallsyms = keep(object, search->kallsyms);
 	object->search.btf = keep(object, search->btf);

@@ -120,14 +120,10 @@ static bool is_plain_jump(const struct insn *insn)
 /* Where the code at a site jumps once it is patched, or 0. */
 static u64 target_of(const struct object *object, const struct patch_site *site)
 {
-	const struct arch *arch = object->traits.arch;
-	size_t available;
-	const u8 *bytes = object__bytes(object, site->replacement, &available);
 	struct insn insn;
 
-	if (!site->replacement || !bytes)
+	if (!site->replacement || !object__decode(object, site->replacement, &insn))
 		return site->target;
-	arch->decode(arch, bytes, available, site->replacement, &insn);
 	return is_plain_jump(&insn) ? insn.target : 0;
 }
 

@@ -2,10 +2,13 @@
 #include "util/object/process.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/lines.h"
 
 #define NAMESPACE_PIDS "NSpid:"
+#define FIELDS_FROM_NAME_TO_START 20 /* in /proc/PID/stat */
+#define NSEC_PER_SEC 1000000000ULL
 
 int path__undeleted_length(const char *path)
 {
@@ -51,6 +54,41 @@ struct live_mapping process__find_mapping(const struct object_request *request, 
 	}
 	line_reader__close(&maps, &ignored);
 	return found;
+}
+
+/* When it started, in nanoseconds since the epoch; 0 if it is gone. */
+static u64 start_time(const struct object_request *request, s32 pid)
+{
+	struct line_reader stat = open_entry(request, pid, "stat");
+	const char *field = stat.file ? line_reader__next(&stat) : NULL;
+	struct timespec now, uptime;
+	struct error ignored;
+	u64 ticks;
+
+	/* The name, in parentheses, may have any character. */
+	field = field ? strrchr(field, ')') : NULL;
+	for (int i = 0; field && i < FIELDS_FROM_NAME_TO_START; i++)
+		field = strchr(field + 1, ' ');
+	ticks = field ? strtoull(field, NULL, 10) : 0;
+	if (stat.file)
+		line_reader__close(&stat, &ignored);
+	if (!field)
+		return 0;
+	clock_gettime(CLOCK_REALTIME, &now);
+	clock_gettime(CLOCK_BOOTTIME, &uptime);
+	return timespec__nanoseconds(now) - timespec__nanoseconds(uptime) +
+	       ticks * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
+}
+
+bool process__still_executes(const struct object_request *request, const struct stat *file)
+{
+	char *path __autofree = xasprintf("/proc/%d/exe", request->mappers[0]);
+	u64 started_at = start_time(request, request->mappers[0]);
+	struct stat program;
+
+	/* A younger process has only taken over the id. */
+	return started_at && started_at <= request->mapped_before && !stat(path, &program) &&
+	       program.st_dev == file->st_dev && program.st_ino == file->st_ino;
 }
 
 char *process__jit_map(const struct object_request *request)

@@ -7,6 +7,8 @@
 #ifndef UTIL_OBJECT_PROCESS_H
 #define UTIL_OBJECT_PROCESS_H
 
+#include <sys/stat.h>
+
 #include "util/object/object.h"
 
 /* What the kernel adds to the path of a mapped file that has been deleted or replaced. */
@@ -22,6 +24,12 @@ int path__undeleted_length(const char *path);
 
 /* Where `request->mappers[index]` maps a file of the request's path now, if it does. */
 struct live_mapping process__find_mapping(const struct object_request *request, size_t index);
+
+/*
+ * Whether the process that first mapped the request's file still runs this very inode as its
+ * program. Linux lets no one write to that, so its contents are those that ran.
+ */
+bool process__still_executes(const struct object_request *request, const struct stat *file);
 
 /*
  * For the request of a JIT map: the path at which we can read what its process calls

@@ -156,6 +156,17 @@ const u8 *object__bytes(const struct object *object, u64 address, size_t *availa
 	return range->bytes + (address - range->address);
 }
 
+const u8 *object__decode(const struct object *object, u64 address, struct insn *insn)
+{
+	const struct arch *arch = object ? object->traits.arch : NULL;
+	size_t available;
+	const u8 *bytes = arch ? object__bytes(object, address, &available) : NULL;
+
+	if (bytes)
+		arch->decode(arch, bytes, available, address, insn);
+	return bytes;
+}
+
 /* A .bss has no file offsets, but a mapping numbers it as if its segment went on in the file. */
 static bool find_offset(const struct object *object, u64 file_offset, bool with_bss, u64 *address)
 {

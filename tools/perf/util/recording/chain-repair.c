@@ -106,17 +106,6 @@ static bool find_part(struct chain_part *part, u64 *chain)
 	return part->len;
 }
 
-/* Decode the instruction at a link-time address of a site's object. False if there is none. */
-static bool decode_at(const struct code_site *site, u64 address, struct insn *insn)
-{
-	size_t size = 0;
-	const u8 *bytes = site->arch ? object__bytes(site->location.object, address, &size) : NULL;
-
-	if (bytes && size)
-		site->arch->decode(site->arch, bytes, size, address, insn);
-	return bytes && size;
-}
-
 /*
  * Whether the link register still holds the return address of the function at `here`. Once that
  * function has made a call, the register points back into the function itself, and is stale. In
@@ -134,14 +123,15 @@ static bool link_is_live(const struct chain_part *part, const struct code_site *
 		return false;
 	/* With its value saved, the register may hold anything. Calls are one word long here. */
 	return !call->arch ? call->place.dso != NULL :
-			     decode_at(call, call->location.address + 1 - sizeof(u32), &insn) &&
+			     object__decode(call->location.object,
+					    call->location.address + 1 - sizeof(u32), &insn) &&
 				     insn.class == INSN_CALL;
 }
 
 /*
  * On arm64 the chain is the list of frame records. A function that has made none, because it is a
  * leaf or is in its prologue, is not in that list, so its caller is skipped. With main -> mid ->
- *leaf:
+ * leaf:
  *
  *	sampled in		the chain	the link register
  *	leaf			leaf, main	into mid: add it
@@ -235,7 +225,7 @@ static bool may_follow_return(const struct code_site *site)
 	if (!function || site->location.address - function->address > NEARBY_BYTES)
 		return true;
 	for (u64 at = function->address; at < site->location.address; at += insn.length) {
-		if (!decode_at(site, at, &insn) || insn.class == INSN_CALL)
+		if (!object__decode(site->location.object, at, &insn) || insn.class == INSN_CALL)
 			return true;
 	}
 	return false;
@@ -243,7 +233,7 @@ static bool may_follow_return(const struct code_site *site)
 
 /*
  * PEBS and IBS note the instruction at once, and interrupt a little later. The chain is of that
- *later moment. With main -> mid -> leaf, and the sample in mid:
+ * later moment. With main -> mid -> leaf, and the sample in mid:
  *
  *	by the interrupt, mid has	the chain		the sample takes the place of
  *	run on				mid, main		mid

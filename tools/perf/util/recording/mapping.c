@@ -149,8 +149,20 @@ static bool may_hold_moved_code(const struct map *map)
 	return map->is_executable || (map->start | map->end) % HUGE_PAGE == 0;
 }
 
-/* If `part` maps some of a program's code, map the whole of that segment around it. */
-static void restore_code(struct maps *maps, struct map part)
+/*
+ * Whether `cover` is just the whole huge pages in a segment of code or, if that was linked to start
+ * on one, those that hold it.
+ */
+static bool fits_huge_pages(const struct map *cover, const struct map *code)
+{
+	if (cover->start == code->start && cover->end == ROUND_UP(code->end, HUGE_PAGE))
+		return code->start % HUGE_PAGE == 0;
+	return cover->start == ROUND_UP(code->start, HUGE_PAGE) &&
+	       cover->end == code->end - code->end % HUGE_PAGE;
+}
+
+/* If `part` maps some of the code that has moved to `cover`, map all of that segment around it. */
+static void restore_code(struct maps *maps, struct map part, const struct map *cover)
 {
 	u64 start = part.offset, end = part.offset + (part.end - part.start);
 	struct object *object;
@@ -158,11 +170,13 @@ static void restore_code(struct maps *maps, struct map part)
 	if (!part.dso || part.dso->kind != DSO_FILE || !part.is_executable)
 		return;
 	object = dso__object(part.dso);
-	if (!object__traits(object)->is_program || !object__code_segment(object, &start, &end))
+	if (!object__code_segment(object, &start, &end))
 		return;
 	start -= start % SMALL_PAGE;
 	part.start += start - part.offset;
 	part.end = end_of(part.start, ROUND_UP(end, SMALL_PAGE) - start);
+	if (!object__traits(object)->is_program && !fits_huge_pages(cover, &part))
+		return;
 	part.offset = start;
 	maps__insert(maps, part);
 }
@@ -172,8 +186,8 @@ static void restore_code(struct maps *maps, struct map part)
  * code, and copies the code there. That code is still the file's. For a process that did so before
  * the recording began, perf lists what is left: [file] [anonymous] [file], or two of the three.
  *
- * This holds for a program only. A library may have been unloaded, which no record tells, and its
- * addresses given to a JIT.
+ * A library may have been unloaded, which no record tells, and its addresses given to a JIT. So its
+ * code counts as moved only if the new mapping fits it exactly.
  */
 static void insert_user_map(struct maps *maps, struct map map)
 {
@@ -185,9 +199,9 @@ static void insert_user_map(struct maps *maps, struct map map)
 	maps__insert(maps, map);
 	for (size_t i = 0; i < ARRAY_SIZE(edges); i++)
 		if (touched[i].dso != map.dso)
-			restore_code(maps, touched[i]);
+			restore_code(maps, touched[i], &map);
 	if (below.dso != map.dso && may_hold_moved_code(&below))
-		restore_code(maps, map);
+		restore_code(maps, map, &below);
 }
 
 static void map_user(struct machine *machine, struct mmap_record *mmap)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "util/view/code-text.h"
+#include "arch/insn-text.h"
 
 static struct outcome outcome_of(const struct typed_access *access)
 {
@@ -39,11 +39,22 @@ static struct insn_outcomes *find_instruction(struct type_stats *stats, const ch
 	return vec__push(&stats->instructions, (struct insn_outcomes){ .name = name });
 }
 
+/* NULL if it cannot be read or decoded. */
+static const char *name_of_instruction(struct type_stats *stats, struct object_address code)
+{
+	struct insn insn;
+	const u8 *bytes = object__decode(code.object, code.address, &insn);
+
+	if (!bytes || insn.class == INSN_INVALID)
+		return NULL;
+	return insn__name(&insn, object__traits(code.object)->arch, bytes, &stats->names);
+}
+
 static void add_site(struct type_stats *stats, const struct type_view *view,
 		     const struct access_site *site)
 {
 	struct outcome *outcome = find_outcome(stats, outcome_of(site->access));
-	const char *name = site->code.object ? insn_name(&stats->names, site->code) : NULL;
+	const char *name = name_of_instruction(stats, site->code);
 	u64 samples = type_view__sum(view, &site->tally).all.samples;
 
 	outcome->instructions++;
