@@ -38,10 +38,12 @@ class Operation:
     time: int | None = None
     subclass: int = 0  # more bits for the operation packet
     more_events: int = 0
+    source: int | None = None  # of a load, in place of Neoverse's code for its level
 
     def _pack_access(self) -> bytes:
         operation, level, *more = self.kind.split("-")
         events, source = LEVELS[level]
+        source = source if self.source is None else self.source
         events |= RETIRED | L1_ACCESS | TLB_ACCESS | (TLB_WALK if "tlbmiss" in more else 0)
         subclass = (operation == "store") | (0x06 if "locked" in more else 0)
         return (packet(OPERATION | 1, subclass | self.subclass)

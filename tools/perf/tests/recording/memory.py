@@ -1,11 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Memory events of Intel PEBS, AMD IBS and Arm SPE, from generated recordings."""
-from perfdata import Recording, RecordType, data_source, spe
+from collections import Counter
 
-from .support import Case, program, report, script, start
+from perfdata import Recording, RecordType, data_source, spe
+from perfdata.records import Feature
+
+from .support import Case, perf, program, report, save, script, start
 
 KERNEL_TEXT = 0xffff800008000000
-AMPERE_ONE, OTHER_CORE = 0xc00fac30, 0x480fd010
+AMPERE_ONE, OTHER_CORE = 0xc00fac40, 0x480fd010
+COBALT, OLYMPUS, HIP12 = 0x6d0fd490, 0x4e0f0100, 0x480fd060
 KINDS = ["load-l1", "load-l2", "load-l3", "load-hitm", "load-ram-tlbmiss", "load-remote_ram",
          "store-l1"]
 
@@ -52,6 +56,35 @@ class Hardware(Case):
             self.expect(script(of_every_kind(hardware), "addr,weight,typeoff"),
                         [f"{0x1000 + n:x} {10 * n} struct account +0 (id)" for n in range(7)])
 
+    def test_a_precise_event_of_an_amd_cpu_is_ibs(self):
+        """A load with no weight is then a hit, which counts in the mean latency."""
+        for cpu_id, mean in (("AuthenticAMD,25,17,1", 100), ("GenuineIntel,6,143,8", 400)):
+            recording, event, image = start("cycles:pp")
+            recording.strings[Feature.CPUID] = cpu_id
+            for kind, weight in (("load-ram", 400), *[("load-l1", 0)] * 3):
+                recording.sample(event, image.at("get_id"), weight=weight,
+                                 data_src=data_source(kind, "amd"))
+            result = perf("annotate", "--show-memory", "--stdio", "-i", save(recording))
+            self.assertRegex(next(row for row in result.rows if row.endswith(" id;")),
+                             rf" {mean}(\.0)? ")
+
+    def test_a_precise_sample_that_is_not_flagged_exact_is_late(self):
+        for cpu_id in ("AuthenticAMD,25,17,1", "GenuineIntel,6,26,5"):
+            recording, event, image = start("cycles:pp")
+            recording.strings[Feature.CPUID] = cpu_id
+            load, after = image.instructions("get_balance")[:2]
+            recording.sample(event, load)
+            recording.sample(event, after, exact=False)
+            self.expect(report(recording, "typeoff"), ["2 struct account +0x8 (balance)"])
+
+    def test_power_ties_addresses_only_to_marked_events(self):
+        for config, address, warning in ((0x401e0, "0x0000000000005000", None),
+                                         (0x1e, 16 * "0", "only a marked event")):
+            recording = Recording("ppc64le")
+            recording.strings[Feature.CPUID] = "0x004e1202"
+            recording.sample(recording.add_event("raw", type=4, config=config), 0x1000, addr=0x5000)
+            self.expect(report(recording, "symbol_daddr"), [f"1 [.] {address}"], warning)
+
 
 class Spe(Case):
     def test_each_operation_is_one_sample_of_one_event(self):
@@ -64,6 +97,23 @@ class Spe(Case):
         self.expect(script(recording, "event", "--itrace=M"), ["memory:"] * 2)
         self.refused(script(recording, "event", "--no-itrace"), "has no samples")
 
+    def test_events_chosen_by_letters(self):
+        recording = of_every_kind("spe")
+        self.expect(script(recording, "event,addr", "--itrace=a"), ["remote-access: 1005"])
+        for letters, counts in (("f", {"l1d-miss:": 5, "l1d-access:": 7}),
+                                ("mt", {"llc-miss:": 2, "llc-access:": 3, "tlb-miss:": 1,
+                                        "tlb-access:": 7}),
+                                ("aM", {"remote-access:": 1, "memory:": 7})):
+            self.assertEqual(Counter(script(recording, "event", "--itrace=" + letters).rows),
+                             counts)
+
+    def test_a_store_has_no_level_on_cores_with_data_sources(self):
+        for midr in (spe.NEOVERSE_N1, COBALT, AMPERE_ONE, HIP12, OTHER_CORE):
+            recording, image = with_spe(midrs=[midr])
+            spe.add_operations(recording, [spe.Operation(image.at("get_id"), "store-l1")])
+            self.assertEqual(parts(script(recording, "data_src"), "LVL"),
+                             ["L1 hit" if midr == OTHER_CORE else "N/A"])
+
     def test_data_sources_follow_the_core(self):
         for midrs, expected in (
                 ([spe.NEOVERSE_N1], ["L1 hit / None", "L2 hit / None", "L3 hit / Hit",
@@ -72,6 +122,9 @@ class Spe(Case):
                         "RAM hit / None"]),
                 ([OTHER_CORE], ["L1 hit / N/A", "L1 miss / N/A", "L3 hit / N/A", "L1 miss / N/A",
                                 "L3 miss / N/A"]),
+                ([COBALT], ["L1 hit / None", "L2 hit / None"]),
+                ([OLYMPUS], ["L1 hit / None", "L2 hit / None"]),
+                ([HIP12], ["L2 hit / N/A or Peer", "RAM hit / None"]),
                 ([AMPERE_ONE], ["L2 hit / N/A or Peer", "L1 hit / None"])):
             recording, image = with_spe(midrs=midrs)
             spe.add_operations(recording, [spe.Operation(image.at("get_id"), kind)
@@ -83,9 +136,11 @@ class Spe(Case):
         recording, image = with_spe(midrs=[OTHER_CORE])
         spe.add_operations(recording, [
             spe.Operation(image.at("get_id"), more_events=events) for events in (
-                modified, recent, l2_access | snooped, l2_access | snooped | modified)])
+                modified, recent, l2_access | recent, l2_access | snooped,
+                l2_access | snooped | modified)])
         self.assertEqual(parts(script(recording, "data_src"), "LVL", "SNP"), [
-            "L1 hit / N/A", "LFB/MAB hit / N/A", "L2 hit / Hit", "L2 hit / HitM"])
+            "L1 hit / N/A", "LFB/MAB hit / N/A", "LFB/MAB hit / N/A", "L2 hit / Hit",
+            "L2 hit / HitM"])
 
     def test_subclasses(self):
         """Bits that mean "atomic" in one subclass mean a vector's length or a copy in others."""

@@ -14,26 +14,27 @@ static const struct event *event__sampler(const struct event *event)
 enum sample_skid sample__skid(const struct sample *sample, const struct object *object,
 			      enum skid_choice choice)
 {
+	static const struct perf_event_attr imprecise = { .type = PERF_TYPE_HARDWARE };
 	const struct event *event;
 
 	if (sample->exact_ip || sample->event->is_synthesized)
 		return SKID_NONE;
 	event = event__sampler(sample->event);
-	return skid__of_event(&event->attr, event->pmu, object, choice);
+	if (!event->uses_pebs && !event->uses_ibs)
+		return skid__of_event(&event->attr, event->pmu, object, choice);
+	/* Both flag each sample that names its own instruction. Any other is as late as a timer's.
+	 */
+	return skid__of_event(&imprecise, NULL, object, choice);
 }
 
 /* From a call instruction to its return address. */
 static bool step_over_call(struct place *place, u64 *address)
 {
 	struct location call = place__locate(*place);
-	const struct arch *arch = call.object ? object__traits(call.object)->arch : NULL;
-	size_t size = 0;
-	const u8 *bytes = arch ? object__bytes(call.object, call.address, &size) : NULL;
 	struct insn insn;
 
-	if (!bytes || !size)
+	if (!object__decode(call.object, call.address, &insn))
 		return false;
-	arch->decode(arch, bytes, size, call.address, &insn);
 	place->offset += insn.length;
 	*address += insn.length;
 	return insn.class == INSN_CALL;
@@ -129,7 +130,9 @@ bool sample__may_skip_caller(const struct sample *sample)
 
 u64 sample__data_address(const struct sample *sample)
 {
-	if (sample->flags & SAMPLE_BRANCH)
+	/* Where IBS lost the instruction's address, the sample has that of a later one. */
+	if (sample->flags & SAMPLE_BRANCH || (sample->event->uses_ibs && !sample->exact_ip) ||
+	    (sample->event->has_stray_addresses && !sample->addr_is_computed))
 		return 0;
 	if (!sample->addr && attr__is_watchpoint(&sample->event->attr))
 		return sample->event->attr.bp_addr;

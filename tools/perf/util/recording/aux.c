@@ -143,7 +143,7 @@ int recording__start_aux(struct recording *recording, struct source *source, str
 	size = cursor__left(&info);
 	aux->trace.info = cursor__over(arena__copy(&recording->arena, info.next, size), size,
 				       info.big_endian);
-	aux->trace.only_memory_operations = recording->options->only_memory_operations;
+	aux->trace.spe_letters = recording->options->spe_letters;
 	aux->trace.facts = &recording->facts;
 	aux->trace.options = recording->options->aux_options;
 	if (source__read_all(source, &recording->storage, recording->error))

@@ -61,8 +61,8 @@ struct aux_trace {
 	size_t nr_records;
 	struct time_conversion clock;
 	const struct recording_facts *facts;
-	bool only_memory_operations;
-	const void *options; /* read_options.aux_options */
+	const char *spe_letters; /* as in struct read_options */
+	const void *options;	 /* read_options.aux_options */
 };
 
 /* The functions that give an int give 0, or -1 to end the reading. */

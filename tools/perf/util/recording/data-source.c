@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/data-source.h"
 
-#include <string.h>
-
 /* Level numbers that came after Linux 6.1. */
 enum {
 	LEVEL_L2_BUFFER = 5,
 	LEVEL_MEMORY_SIDE_CACHE = 6,
+	LEVEL_L0 = 7, /* in front of L1, on Intel's Panther Cove */
 	LEVEL_UNCACHED = 8
 };
 
@@ -42,20 +41,8 @@ static u64 old_levels(union perf_mem_data_src source)
 static void add_numbered_level(union perf_mem_data_src source, struct textbuf *text)
 {
 	static const char *const levels[PERF_MEM_LVLNUM_NA] = {
-		NULL,
-		"L1",
-		"L2",
-		"L3",
-		"L4",
-		"L2 MHB",
-		"Memory-side Cache",
-		"Unknown level 7",
-		"Uncached",
-		"CXL",
-		"I/O",
-		"Any cache",
-		"LFB/MAB",
-		"RAM",
+		NULL,	"L1",	    "L2",  "L3",  "L4",	       "L2 MHB",  "Memory-side Cache",
+		"L0",	"Uncached", "CXL", "I/O", "Any cache", "LFB/MAB", "RAM",
 		"PMEM",
 	};
 	static const char *const hops[] = { "", "core, same node ", "node, same socket ",
@@ -173,7 +160,8 @@ static bool is_miss(union perf_mem_data_src source)
 	return (source.mem_lvl & (PERF_MEM_LVL_HIT | PERF_MEM_LVL_MISS)) == PERF_MEM_LVL_MISS;
 }
 
-/* In the newer encoding, also for a kernel that gives only the old; 0 if there is none. */
+/* In the newer encoding, also for a kernel that gives only the old; 0 if there is none. L0 counts
+ * as L1. */
 static unsigned int level_number(union perf_mem_data_src source)
 {
 	static const u8 numbers[] = {
@@ -194,7 +182,7 @@ static unsigned int level_number(union perf_mem_data_src source)
 	};
 
 	if (has_level_number(source))
-		return source.mem_lvl_num;
+		return source.mem_lvl_num == LEVEL_L0 ? PERF_MEM_LVLNUM_L1 : source.mem_lvl_num;
 	return old_levels(source) ? numbers[__builtin_ctzll(old_levels(source))] : 0;
 }
 
@@ -224,11 +212,6 @@ static bool is_beyond_l2(u64 data_src)
 	}
 }
 
-bool event__times_only_misses(const struct event *event)
-{
-	return event->pmu && !strcmp(event->pmu, "ibs_op");
-}
-
 static enum service service_of(u64 data_src)
 {
 	union perf_mem_data_src source = fields_of(data_src);
@@ -252,16 +235,17 @@ enum service event__service(const struct event *event, u64 data_src)
 	enum service service = service_of(data_src);
 
 	/* IBS tells of every access whether it hit L1, but who served a miss only of loads. */
-	if (service == SERVICE_UNKNOWN && event__times_only_misses(event) &&
+	if (service == SERVICE_UNKNOWN && event->uses_ibs &&
 	    (data_source__is_load(data_src) || data_source__is_store(data_src)))
 		return SERVICE_MISSED_L1;
 	return service;
 }
 
+/* IBS times only a load that misses, so there a weight of 0 is a hit. */
 bool sample__has_latency(const struct sample *sample)
 {
 	return sample->weight ||
-	       (data_source__is_load(sample->data_src) && event__times_only_misses(sample->event) &&
+	       (data_source__is_load(sample->data_src) && sample->event->uses_ibs &&
 		event__has(sample->event, PERF_SAMPLE_WEIGHT_TYPE));
 }
 

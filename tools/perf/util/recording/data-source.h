@@ -33,7 +33,7 @@ bool data_source__is_hitm(u64 data_src);
 
 /* Where an access was served, as far as its sample tells. */
 enum service {
-	SERVICE_UNKNOWN, /* it tells nothing: no data source, or a store on Arm's own cores */
+	SERVICE_UNKNOWN, /* it tells nothing: no data source, or a store on most Arm cores */
 	SERVICE_L1,
 	SERVICE_L2,
 	/*
@@ -48,8 +48,6 @@ enum service {
 /* It needs the event, since "no level" means a miss under IBS, and nothing under the others. */
 enum service event__service(const struct event *event, u64 data_src);
 
-/* Whether a weight is the time that a load waited for a miss, and 0 for a hit: AMD IBS. */
-bool event__times_only_misses(const struct event *event);
 /* Whether its weight belongs in a mean latency. A weight of 0 mostly means "not measured". */
 bool sample__has_latency(const struct sample *sample);
 

@@ -21,8 +21,10 @@ struct event {
 	u32 nr_members;		/* of a leader, itself included; 0 for the others */
 	const char *group_name; /* of a leader of several; "anon group" if it was given none */
 
-	bool uses_pebs;	     /* it is a precise event of an Intel CPU */
-	bool is_synthesized; /* its samples are decoded from AUX data */
+	bool uses_pebs; /* it is a precise event of an Intel CPU */
+	bool uses_ibs;	/* it is ibs_op, or a precise event of an AMD CPU, which IBS serves */
+	bool has_stray_addresses; /* its data addresses are not those of its instructions */
+	bool is_synthesized;	  /* its samples are decoded from AUX data */
 	/* It gives no samples of its own: a dummy event, or one that only fills the AUX area. */
 	bool is_auxiliary;
 	struct tracepoint *tracepoint; /* its format, or NULL */

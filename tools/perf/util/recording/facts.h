@@ -70,6 +70,8 @@ struct recording_facts {
 	const char *arch; /* uname -m: "x86_64", "aarch64", "ppc64le" */
 	const char *cpu_description, *cpu_id;
 	u32 nr_cpus_online, nr_cpus_available;
+	const s32 *sockets; /* by CPU */
+	u32 nr_cpus_with_sockets;
 	u64 total_memory_kb;
 	u32 cache_line_size;
 	/* Of the data caches in bytes, from L1 on. Where cores differ, the largest. */

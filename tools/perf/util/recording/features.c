@@ -5,6 +5,7 @@
 #define NSEC_PER_SEC 1000000000ULL
 #define BUILD_ID_FIELD_SIZE 24
 #define MAX_CACHE_LINE_SIZE 4096
+#define POWER_MARKED_EVENT BIT(8) /* in an event's code */
 
 static const char *read_string(struct recording *recording, struct cursor *section)
 {
@@ -109,6 +110,28 @@ static void read_groups(struct recording *recording, struct cursor *section)
 
 		event_table__group(&recording->events, leader, cursor__u32(section), name);
 	}
+}
+
+/* Before Linux 4.4 the section ends after its two lists of siblings. */
+static void read_sockets(struct recording *recording, struct cursor *section)
+{
+	struct recording_facts *facts = &recording->facts;
+	u32 count = facts->nr_cpus_available;
+	s32 *sockets;
+
+	for (int list = 0; list < 2; list++) {
+		for (u32 left = read_count(section); left; left--)
+			cursor__take(section, cursor__u32(section));
+	}
+	if (section->overrun || count > cursor__left(section) / (2 * sizeof(u32)))
+		return;
+	sockets = arena__array(&recording->arena, s32, count);
+	for (u32 cpu = 0; cpu < count; cpu++) {
+		cursor__u32(section); /* the core */
+		sockets[cpu] = (s32)cursor__u32(section);
+	}
+	facts->sockets = sockets;
+	facts->nr_cpus_with_sockets = count;
 }
 
 static void set_cache_line_size(struct recording_facts *facts, u32 size)
@@ -278,6 +301,9 @@ bool recording__read_feature(struct recording *recording, u64 feature, struct cu
 	case FEATURE_GROUP_DESC:
 		read_groups(recording, &section);
 		break;
+	case FEATURE_CPU_TOPOLOGY:
+		read_sockets(recording, &section);
+		break;
 	case FEATURE_CACHE:
 		read_caches(recording, &section);
 		break;
@@ -320,11 +346,38 @@ static bool fills_aux_area(const char *pmu)
 	return false;
 }
 
-static bool uses_pebs(const struct recording_facts *facts, const struct perf_event_attr *attr)
+static bool is_precise_on(const char *vendor, const struct recording_facts *facts,
+			  const struct perf_event_attr *attr)
 {
 	return attr->precise_ip && attr->type != PERF_TYPE_SOFTWARE &&
 	       attr->type != PERF_TYPE_TRACEPOINT && attr->type != PERF_TYPE_BREAKPOINT &&
-	       facts->cpu_id && !strncmp(facts->cpu_id, "GenuineIntel", strlen("GenuineIntel"));
+	       facts->cpu_id && !strncmp(facts->cpu_id, vendor, strlen(vendor));
+}
+
+static bool is_cpu_event(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE ||
+	       attr->type == PERF_TYPE_RAW;
+}
+
+/*
+ * POWER follows one instruction only for a marked event, or a group that has one. For any other,
+ * the address is that of whichever access last missed the cache or the TLB.
+ */
+static bool has_stray_addresses(const struct recording *recording, const struct event *event)
+{
+	const struct recording_facts *facts = &recording->facts;
+
+	if (!event__has(event, PERF_SAMPLE_ADDR) || !is_cpu_event(&event->attr) || !facts->cpu_id ||
+	    !facts->arch || strncmp(facts->arch, "ppc", strlen("ppc")) != 0)
+		return false;
+	for (u32 i = 0; i < event->leader->nr_members; i++) {
+		const struct event *member = recording__event(recording, event->leader->index + i);
+
+		if (member->attr.type == PERF_TYPE_RAW && member->attr.config & POWER_MARKED_EVENT)
+			return false;
+	}
+	return true;
 }
 
 void recording__describe_events(struct recording *recording)
@@ -335,7 +388,16 @@ void recording__describe_events(struct recording *recording)
 		if (event->is_synthesized)
 			continue;
 		event->pmu = pmu_name(&recording->facts, &event->attr);
-		event->uses_pebs = uses_pebs(&recording->facts, &event->attr);
+		event->uses_pebs = is_precise_on("GenuineIntel", &recording->facts, &event->attr);
+		event->uses_ibs = (event->pmu && !strcmp(event->pmu, "ibs_op")) ||
+				  (is_cpu_event(&event->attr) &&
+				   is_precise_on("AuthenticAMD", &recording->facts, &event->attr));
+		event->has_stray_addresses = has_stray_addresses(recording, event);
+		if (event->has_stray_addresses)
+			recording__warn(
+				recording,
+				"the data addresses of %s are not used, since on POWER only a marked event ties them to its instructions. Record with `perf mem record`.",
+				event->name);
 		event->is_auxiliary |= fills_aux_area(event->pmu);
 		if (event->attr.type != PERF_TYPE_TRACEPOINT || event->tracepoint)
 			continue;

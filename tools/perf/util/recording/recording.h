@@ -52,8 +52,10 @@ struct read_options {
 	 */
 	bool unwind;
 
-	bool skip_aux;		     /* --no-itrace */
-	bool only_memory_operations; /* --itrace=M: only Arm SPE's loads and stores */
+	bool skip_aux; /* --no-itrace */
+	/* Those of --itrace that choose among Arm SPE's loads and stores; with none, all is kept.
+	 */
+	const char *spe_letters;
 	/* Decoders beyond the built-in Arm SPE one, ending in NULL, and what to pass to them. */
 	const struct aux_decoder *const *aux_decoders;
 	const void *aux_options;

@@ -125,49 +125,77 @@ enum spe_status spe_operation__read(struct spe_operation *operation, struct curs
 	return is_begun ? SPE_BAD_RECORD : SPE_END;
 }
 
-#define MIDR_IMPLEMENTER(midr) ((midr) >> 24 & 0xff)
-#define IMPLEMENTER_ARM 0x41
-#define IMPLEMENTER_AMPERE 0xc0
-
 #define HIT(level) (PERF_MEM_S(LVL, HIT) | PERF_MEM_S(LVL, level) | PERF_MEM_S(LVLNUM, level))
 #define MISS(level) (PERF_MEM_S(LVL, MISS) | PERF_MEM_S(LVL, level) | PERF_MEM_S(LVLNUM, level))
 #define NO_LEVEL (PERF_MEM_S(LVL, NA) | PERF_MEM_S(LVLNUM, NA))
 #define FROM_PEER (PERF_MEM_S(SNOOP, NA) | PERF_MEM_S(SNOOPX, PEER))
+#define FROM_WRITER (PERF_MEM_S(SNOOP, HITM) | PERF_MEM_S(SNOOPX, PEER))
+#define REMOTE PERF_MEM_S(REMOTE, REMOTE)
 #define FROM_L1 (HIT(L1) | PERF_MEM_S(SNOOP, NONE))
 #define FROM_L2 (HIT(L2) | PERF_MEM_S(SNOOP, NONE))
 #define FROM_SYSTEM_CACHE (HIT(L3) | PERF_MEM_S(SNOOP, HIT))
-#define FROM_OTHER_CHIP (NO_LEVEL | PERF_MEM_S(REMOTE, REMOTE) | FROM_PEER)
-#define FROM_RAM                                                                                   \
-	(PERF_MEM_S(LVL, HIT) | PERF_MEM_S(LVL, LOC_RAM) | PERF_MEM_S(LVLNUM, RAM) |               \
-	 PERF_MEM_S(SNOOP, NONE))
+#define FROM_OTHER_CHIP (NO_LEVEL | REMOTE | FROM_PEER)
+#define IN_RAM (PERF_MEM_S(LVL, HIT) | PERF_MEM_S(LVLNUM, RAM))
+#define FROM_RAM (IN_RAM | PERF_MEM_S(LVL, LOC_RAM) | PERF_MEM_S(SNOOP, NONE))
 
-/* From the data source packet, whose codes are each maker's own; 0 if they are not known. */
-static u64 level_from_source(u64 source, u64 midr)
+/* The codes of the data source packet are each maker's own. Those that are 0 here are not known. */
+#define NR_SOURCES 0x13
+
+static const u64 arm_sources[NR_SOURCES] = {
+	[0x0] = FROM_L1,
+	[0x8] = FROM_L2,
+	[0x9] = HIT(L2) | FROM_PEER, /* another core */
+	[0xa] = HIT(L3) | FROM_PEER, /* this cluster */
+	[0xb] = FROM_SYSTEM_CACHE,
+	[0xc] = HIT(L3) | FROM_PEER, /* another cluster */
+	[0xd] = FROM_OTHER_CHIP,
+	[0xe] = FROM_RAM,
+};
+
+static const u64 ampere_sources[NR_SOURCES] = {
+	[0x0] = HIT(L2) | FROM_PEER, /* another core */
+	[0x3] = FROM_SYSTEM_CACHE,
+	[0x5] = FROM_OTHER_CHIP,
+	[0x7] = FROM_RAM,
+	[0x8] = FROM_L1,
+	[0x9] = FROM_L2,
+};
+
+static const u64 hisilicon_sources[NR_SOURCES] = {
+	[0x0] = HIT(L2) | FROM_PEER,
+	[0x1] = HIT(L2) | FROM_WRITER,
+	[0x2] = FROM_SYSTEM_CACHE,
+	[0x3] = HIT(L3) | PERF_MEM_S(SNOOP, HITM),
+	[0x4] = HIT(L3) | FROM_PEER,
+	[0x5] = HIT(L3) | FROM_WRITER,
+	[0x6] = PERF_MEM_S(LVLNUM, ANY_CACHE) | REMOTE | FROM_PEER,
+	[0x7] = PERF_MEM_S(LVLNUM, ANY_CACHE) | REMOTE | FROM_WRITER,
+	[0x8] = FROM_RAM,
+	[0x9] = IN_RAM | PERF_MEM_S(LVL, REM_RAM1) | REMOTE | PERF_MEM_S(SNOOP, NA),
+	[0xd] = HIT(IO) | PERF_MEM_S(SNOOP, NONE),
+	[0x10] = FROM_L2,
+	[0x11] = HIT(L2) | PERF_MEM_S(SNOOP, HITM),
+	[0x12] = FROM_L1,
+};
+
+/* The codes of a core, by the implementer and part number in its MIDR; NULL if they are unknown. */
+static const u64 *sources_of_core(u64 midr)
 {
-	static const u64 arm[] = {
-		[0x0] = FROM_L1,
-		[0x8] = FROM_L2,
-		[0x9] = HIT(L2) | FROM_PEER, /* another core */
-		[0xa] = HIT(L3) | FROM_PEER, /* this cluster */
-		[0xb] = FROM_SYSTEM_CACHE,
-		[0xc] = HIT(L3) | FROM_PEER, /* another cluster */
-		[0xd] = FROM_OTHER_CHIP,
-		[0xe] = FROM_RAM,
-	};
-	static const u64 ampere[] = {
-		[0x0] = HIT(L2) | FROM_PEER, /* another core */
-		[0x3] = FROM_SYSTEM_CACHE,
-		[0x5] = FROM_OTHER_CHIP,
-		[0x7] = FROM_RAM,
-		[0x8] = FROM_L1,
-		[0x9] = FROM_L2,
-	};
+	const unsigned int implementer_arm = 0x41;
 
-	if (MIDR_IMPLEMENTER(midr) == IMPLEMENTER_ARM && source < ARRAY_SIZE(arm))
-		return arm[source];
-	return MIDR_IMPLEMENTER(midr) == IMPLEMENTER_AMPERE && source < ARRAY_SIZE(ampere) ?
-		       ampere[source] :
-		       0;
+	if ((u8)(midr >> 24) == implementer_arm)
+		return arm_sources;
+	switch (midr & 0xff00fff0) {
+	case 0x6d00d490: /* Microsoft's Cobalt 100, which is a Neoverse N2 */
+	case 0x4e000100: /* NVIDIA's Olympus */
+		return arm_sources;
+	case 0xc000ac40: /* AmpereOne AC04 */
+		return ampere_sources;
+	case 0x4800d060: /* HiSilicon's HIP12 */
+		return hisilicon_sources;
+	default:
+		return NULL;
+	}
 }
 
 static u64 level_from_events(u64 events)
@@ -177,14 +205,16 @@ static u64 level_from_events(u64 events)
 						  PERF_MEM_S(SNOOP, HIT);
 
 	if (events & SPE_REMOTE_ACCESS)
-		snoop |= PERF_MEM_S(REMOTE, REMOTE);
+		snoop |= REMOTE;
 	if (events & (SPE_LLC_ACCESS | SPE_LLC_MISS))
 		return snoop | (events & SPE_LLC_MISS ? MISS(L3) : HIT(L3));
-	if (events & (SPE_L2_ACCESS | SPE_L2_MISS))
-		return snoop | (events & SPE_L2_MISS ? MISS(L2) : HIT(L2));
+	if (events & SPE_L2_MISS)
+		return snoop | MISS(L2);
+	/* It waited, in L1 or L2, for a line that another access had asked for. */
 	if (events & SPE_RECENTLY_FETCHED)
-		return snoop |
-		       HIT(LFB); /* it waited for a line that another access had asked for */
+		return snoop | HIT(LFB);
+	if (events & SPE_L2_ACCESS)
+		return snoop | HIT(L2);
 	if (events & (SPE_L1_ACCESS | SPE_L1_REFILL))
 		return snoop | (events & SPE_L1_REFILL ? MISS(L1) : HIT(L1));
 	return snoop | NO_LEVEL;
@@ -192,11 +222,14 @@ static u64 level_from_events(u64 events)
 
 u64 spe_operation__data_source(const struct spe_operation *operation, u64 midr)
 {
-	u64 data_src = operation->has_source ? level_from_source(operation->source, midr) : 0;
+	const u64 *sources = sources_of_core(midr);
+	u64 data_src = 0;
 
-	/* These cores finish a store before its line arrives, so its events say nothing of that. */
-	if (operation->is_store && MIDR_IMPLEMENTER(midr) == IMPLEMENTER_ARM)
+	/* These cores tell who served a load. A store is finished before its line arrives. */
+	if (sources && operation->is_store)
 		data_src = NO_LEVEL | PERF_MEM_S(SNOOP, NA);
+	else if (sources && operation->has_source && operation->source < NR_SOURCES)
+		data_src = sources[operation->source];
 	data_src = data_src ?: level_from_events(operation->events);
 	data_src |= operation->is_store ? PERF_MEM_S(OP, STORE) : PERF_MEM_S(OP, LOAD);
 	if (operation->events & (SPE_TLB_ACCESS | SPE_TLB_WALK))

@@ -2,6 +2,7 @@
 #include "util/recording/spe.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "lib/hash.h"
 #include "util/recording/format.h"
@@ -10,6 +11,18 @@
 
 /* AUXTRACE_INFO had two words until Linux 6.13, which added a block for each CPU. */
 #define OLD_INFO_SIZE (2 * sizeof(u64))
+
+/* The events that letters of --itrace ask for. A load or store is a sample of each that it fits. */
+static const struct {
+	char letter;
+	const char *name;
+	u64 bits; /* that its events packet must have */
+} access_events[] = {
+	{ 'f', "l1d-miss", SPE_L1_REFILL },	     { 'f', "l1d-access", SPE_L1_ACCESS },
+	{ 'm', "llc-miss", SPE_LLC_MISS },	     { 'm', "llc-access", SPE_LLC_ACCESS },
+	{ 't', "tlb-miss", SPE_TLB_WALK },	     { 't', "tlb-access", SPE_TLB_ACCESS },
+	{ 'a', "remote-access", SPE_REMOTE_ACCESS }, { 'M', "memory", 0 },
+};
 
 /* One AUX area: a CPU's, or a thread's. */
 struct spe_queue {
@@ -31,7 +44,8 @@ struct spe {
 	struct u64map midr_of_cpu;
 	u64 usual_midr;
 	const struct event *events[NR_SPE_CLASSES];
-	bool only_memory;
+	bool only_memory; /* then the samples are of `chosen`, and not of `events` */
+	const struct event *chosen[ARRAY_SIZE(access_events)];
 	u64 nr_bad_records;
 };
 
@@ -106,16 +120,9 @@ static void make_queues(struct spe *spe, const struct aux_trace *trace)
 	}
 }
 
-static const struct event *event_of(struct spe *spe, enum spe_class class)
+static const struct event *add_event(struct spe *spe, const char *name)
 {
-	static const char *const names[] = {
-		[SPE_OTHER] = "other", [SPE_MEMORY] = "memory", [SPE_BRANCH] = "branch"
-	};
-	struct perf_event_attr attr;
-
-	if (spe->events[class])
-		return spe->events[class];
-	attr = (struct perf_event_attr){
+	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
 		.size = sizeof(attr),
 		.sample_period = 1,
@@ -123,11 +130,22 @@ static const struct event *event_of(struct spe *spe, enum spe_class class)
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_PERIOD |
 			       PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC,
 	};
+
 	if (spe->by_time.runs.capacity)
 		attr.sample_type |= PERF_SAMPLE_TIME;
 	if (spe->queues.len && spe->queues.items[0].cpu >= 0)
 		attr.sample_type |= PERF_SAMPLE_CPU;
-	spe->events[class] = recording__add_event(spe->recording, names[class], &attr);
+	return recording__add_event(spe->recording, name, &attr);
+}
+
+static const struct event *event_of(struct spe *spe, enum spe_class class)
+{
+	static const char *const names[] = {
+		[SPE_OTHER] = "other", [SPE_MEMORY] = "memory", [SPE_BRANCH] = "branch"
+	};
+
+	if (!spe->events[class])
+		spe->events[class] = add_event(spe, names[class]);
 	return spe->events[class];
 }
 
@@ -138,10 +156,15 @@ static void *create(struct recording *recording, const struct aux_trace *trace,
 
 	spe->recording = recording;
 	spe->clock = trace->clock;
-	spe->only_memory = trace->only_memory_operations;
+	spe->only_memory = trace->spe_letters && *trace->spe_letters;
 	read_midrs(spe, trace->info, trace->facts->cpu_id);
 	make_queues(spe, trace);
-	event_of(spe, SPE_MEMORY);
+	for (size_t i = 0; spe->only_memory && i < ARRAY_SIZE(access_events); i++) {
+		if (strchr(trace->spe_letters, access_events[i].letter))
+			spe->chosen[i] = add_event(spe, access_events[i].name);
+	}
+	if (!spe->only_memory)
+		event_of(spe, SPE_MEMORY);
 	return spe;
 }
 
@@ -165,12 +188,28 @@ static const struct thread *thread_of_next(const struct spe *spe, const struct s
 		       recording__thread(spe->recording, -1, queue->tid);
 }
 
+static int deliver_to_chosen(struct spe *spe, const struct sample *sample, u64 bits)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(access_events); i++) {
+		struct sample copy;
+
+		if (!spe->chosen[i] || access_events[i].bits & ~bits)
+			continue;
+		copy = *sample;
+		copy.event = spe->chosen[i];
+		if (recording__deliver(spe->recording, &copy))
+			return -1;
+	}
+	return 0;
+}
+
 static int deliver_next(struct spe *spe, struct spe_queue *queue)
 {
 	const struct spe_operation *operation = &queue->next;
 	const struct thread *thread = thread_of_next(spe, queue);
+	u64 bits = operation->events;
 	struct sample sample = {
-		.event = event_of(spe, operation->class),
+		.event = spe->only_memory ? NULL : event_of(spe, operation->class),
 		.ip = operation->pc,
 		.time = queue->time,
 		.period = 1,
@@ -197,7 +236,8 @@ static int deliver_next(struct spe *spe, struct spe_queue *queue)
 			       (operation->is_call ? SAMPLE_CALL : 0) |
 			       (operation->is_return ? SAMPLE_RETURN : 0);
 	read_next(spe, queue);
-	return recording__deliver(spe->recording, &sample);
+	return spe->only_memory ? deliver_to_chosen(spe, &sample, bits) :
+				  recording__deliver(spe->recording, &sample);
 }
 
 /* Operations with no time are delivered when their thread's maps are complete: at its end. */

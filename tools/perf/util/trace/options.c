@@ -11,7 +11,7 @@
 #define DEFAULT_LAST_BRANCHES 64
 #define ALL_ERRORS UINT32_MAX
 #define SEPARATORS " ,"
-#define SUPPORTED "i, b, c, r, e, g, G, l, L, M, s, Z and T"
+#define SUPPORTED "i, b, c, r, e, g, G, l, L, s, Z and T, and for Arm SPE f, m, t, a and M"
 
 static const struct {
 	const char *suffix;
@@ -126,8 +126,13 @@ static int parse_letter(struct itrace_options *options, const char **text, struc
 				  error);
 	case 's':
 		return parse_skip(options, text, error);
+	case 'f':
+	case 'm':
+	case 't':
+	case 'a':
 	case 'M':
-		options->memory = true;
+		if (!strchr(options->spe_letters, letter))
+			options->spe_letters[strlen(options->spe_letters)] = letter;
 		return 0;
 	case 'Z':
 		options->ignore_timestamps = true;
@@ -138,7 +143,7 @@ static int parse_letter(struct itrace_options *options, const char **text, struc
 	default:
 		if (strchr(SEPARATORS, letter))
 			return 0;
-		if (strchr("yxwpoIdfmtaqA", letter))
+		if (strchr("yxwpoIdqA", letter))
 			return error__set(error,
 					  "upstream's '%c' is not supported; the letters are %s",
 					  letter, SUPPORTED);

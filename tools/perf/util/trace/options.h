@@ -6,6 +6,9 @@
 #include "lib/error.h"
 #include "util/limits.h"
 
+/* The letters that choose events of Arm SPE. */
+#define SPE_LETTERS "fmtaM"
+
 enum period_unit {
 	PERIOD_INSTRUCTIONS,
 	PERIOD_TICKS,
@@ -46,7 +49,7 @@ struct itrace_options {
 
 	bool is_given;	  /* by the user, so it is worth a warning if there is no trace */
 	bool needs_depth; /* fill in each sample's `stack_depth` */
-	bool memory;	  /* of Arm SPE's operations, only loads and stores */
+	char spe_letters[sizeof(SPE_LETTERS)]; /* those of them that were given */
 	bool ignore_timestamps;
 	bool timestamps_are_kernel_time;
 

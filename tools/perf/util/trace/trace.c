@@ -83,17 +83,18 @@ static int check_options_had_effect(const struct lbr_relay *relay,
 				    const struct itrace_options *itrace, struct error *error)
 {
 	struct recording *recording = relay->recording;
+	bool is_for_spe = *itrace->spe_letters;
 
 	if (itrace->is_given && !has_trace(recording))
 		recording__warn(
 			recording,
 			"it has no trace to decode; record one with -e intel_pt//u or -e cs_etm//u");
-	if (itrace->is_given && has_spe(recording) != itrace->memory && has_trace(recording))
+	if (itrace->is_given && has_spe(recording) != is_for_spe && has_trace(recording))
 		recording__warn(
 			recording,
-			itrace->memory ?
-				"--itrace=M is for Arm SPE; in a branch trace, --itrace=i1i counts every access" :
-				"Arm SPE gives one sample for each operation, whatever --itrace says; M keeps only loads and stores");
+			is_for_spe ?
+				"the letters f, m, t, a and M of --itrace are for Arm SPE; in a branch trace, --itrace=i1i counts every access" :
+				"Arm SPE gives one sample for each operation, unless --itrace chooses its loads and stores by f, m, t, a or M");
 	if (itrace->stitch_lbr && !relay->saw_stitchable)
 		recording__warn(
 			recording,
@@ -120,7 +121,7 @@ int trace__read_recording(struct recording *recording, const struct read_options
 
 	own.aux_decoders = trace_decoders;
 	own.aux_options = itrace;
-	own.only_memory_operations = itrace->memory;
+	own.spe_letters = itrace->spe_letters;
 	if (itrace->stitch_lbr)
 		own.order = ORDER_TIME;
 	if (itrace->branch_history || may_have_lbr_call_stacks(recording)) {

@@ -10,9 +10,11 @@
 #define NO_LEVEL (PERF_MEM_S(LVL, NA) | PERF_MEM_S(LVLNUM, NA))
 #define SNOOP(result) PERF_MEM_S(SNOOP, result)
 #define L2_MISS_BUFFER 5
+#define L0 7
 
 static const struct event intel = { .pmu = "cpu", .attr.sample_type = PERF_SAMPLE_WEIGHT };
-static const struct event amd = { .pmu = "ibs_op", .attr.sample_type = PERF_SAMPLE_WEIGHT_STRUCT };
+static const struct event amd = { .uses_ibs = true, .attr.sample_type = PERF_SAMPLE_WEIGHT_STRUCT };
+static const struct event power = { .pmu = "cpu", .attr.sample_type = PERF_SAMPLE_WEIGHT };
 static const struct event arm = { .attr.sample_type = PERF_SAMPLE_WEIGHT };
 
 TEST(what_each_source_shows)
@@ -24,6 +26,7 @@ TEST(what_each_source_shows)
 	} rows[] = {
 		{ &intel, 0, SERVICE_UNKNOWN },
 		{ &intel, LOAD | OLD(L1, HIT) | SNOOP(NONE), SERVICE_L1 },
+		{ &intel, LOAD | HIT(L0) | SNOOP(NONE), SERVICE_L1 },
 		{ &intel, LOAD | OLD(LFB, HIT) | SNOOP(NONE), SERVICE_MISSED_L1 },
 		{ &intel, LOAD | HIT(PERF_MEM_LVLNUM_L2) | SNOOP(NONE), SERVICE_L2 },
 		{ &intel, LOAD | HIT(L2_MISS_BUFFER) | SNOOP(NONE), SERVICE_BEYOND_L2 },
@@ -37,6 +40,10 @@ TEST(what_each_source_shows)
 		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_LFB) | SNOOP(NA), SERVICE_MISSED_L1 },
 		{ &amd, LOAD | HIT(PERF_MEM_LVLNUM_RAM) | SNOOP(NA), SERVICE_BEYOND_L2 },
 		{ &amd, STORE | NO_LEVEL | SNOOP(NA), SERVICE_MISSED_L1 },
+		{ &power, LOAD | OLD(L1, HIT) | SNOOP(HIT), SERVICE_L1 },
+		{ &power, LOAD | OLD(L1, MISS), SERVICE_MISSED_L1 },
+		{ &power, LOAD | HIT(PERF_MEM_LVLNUM_L2) | PERF_MEM_S(REMOTE, REMOTE),
+		  SERVICE_BEYOND_L2 },
 		{ &arm, STORE | NO_LEVEL | SNOOP(NA), SERVICE_UNKNOWN },
 		{ &arm, LOAD | OLD(L2, MISS) | SNOOP(NA), SERVICE_BEYOND_L2 },
 	};
