@@ -114,6 +114,14 @@ static bool asks_for_types(struct type_options types)
 	return type_options__output_flag(&types);
 }
 
+static bool uses_line_size(const struct annotate *annotate)
+{
+	const struct type_options *types = &annotate->types;
+
+	return types->layout || types->advise || types->json || types->html || types->show_memory ||
+	       (types->pattern && annotate->code.tui);
+}
+
 static int run(struct annotate *annotate, const struct option_parser *parser,
 	       struct terminal *terminal)
 {
@@ -124,11 +132,11 @@ static int run(struct annotate *annotate, const struct option_parser *parser,
 
 	if (annotate->command.explain && output_flag)
 		return message__usage("--%s cannot be used with --explain", output_flag);
+	if (option_parser__given(parser, "cache-line-size") && !uses_line_size(annotate))
+		return message__usage(
+			"--cache-line-size needs --layout, --advise, --json or --html");
 	if (!types->pattern &&
 	    (!output_flag || (annotate->code.show_types && !asks_for_types(*types)))) {
-		if (option_parser__given(parser, "cache-line-size"))
-			return message__usage(
-				"--cache-line-size needs --layout, --advise, --json or --html");
 		annotate->code.type_stat = types->type_stat;
 		annotate->code.insn_stat = types->insn_stat;
 		return code_command__run(&annotate->command, &annotate->code, terminal);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "builtin.h"
+#include "cmd/mem-dump.h"
 #include "cmd/mem-record.h"
 #include "cmd/report.h"
 
@@ -36,7 +37,7 @@ static int mem_report(struct perf_context *context, int argc, char **argv)
 	struct report_command command __cleanup(report_command__deinit);
 	struct profile_request *request = &command.profile.request;
 	struct textbuf sort __cleanup(textbuf__deinit) = { 0 };
-	bool by_type = false, by_physical_address = false, by_page_size = false;
+	bool by_type = false, by_physical_address = false, by_page_size = false, dumps = false;
 	const struct cli_option options[] = {
 		OPT_BOOL('T', "type-profile", &by_type, "add the data type to the sort keys"),
 		OPT_BOOL('p', "phys-data", &by_physical_address,
@@ -45,16 +46,25 @@ static int mem_report(struct perf_context *context, int argc, char **argv)
 			 "add the size of the data's page to the sort keys"),
 		OPT_CALLBACK('t', "type", &request->filters, "type",
 			     "keep load, store or load,store (default)", set_operations),
+		OPT_BOOL('D', "dump-raw-samples", &dumps,
+			 "print a line for each sample, in place of rows"),
 		OPT_SEPARATOR('x', &command.style.table.separator),
 	};
 
 	report_command__init(&command, context, &parser);
-	parser.lacking = "-D,--dump-raw-samples " REPORT_LACKING;
 	parser.config_keys = REPORT_CONFIG_KEYS;
 	request->weigh_by_latency = true;
 	command.format.show_samples = true;
 	option_parser__add(&parser, options, ARRAY_SIZE(options));
 	option_parser__parse(&parser, argc, argv);
+	if (dumps)
+		return mem_dump__run(
+			&(struct mem_dump){ .separator = command.style.table.separator ?: " ",
+					    .shows_physical_address = by_physical_address,
+					    .shows_page_size = by_page_size,
+					    .shows_type = by_type,
+					    .short_names = command.profile.short_names },
+			&command.profile, &context->terminal, &parser);
 
 	textbuf__add(&sort,
 		     command.format.sort ?: default_sort(by_type, request->filters.stores_only));

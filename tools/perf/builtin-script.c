@@ -8,7 +8,7 @@
 
 #define LACKING                                                                                    \
 	"-a,--all-cpus -d,--debug-mode -D,--dump-raw-trace -g,--gen-script -I,--show-info "        \
-	"-L,--Latency -l,--list -s,--script -v,--verbose --addr-range --addr2line --dlarg "        \
+	"-L,--Latency -l,--list -s,--script --addr-range --addr2line --dlarg "                     \
 	"--dlfilter --dump-unsorted-raw-trace --guest-code --guestkallsyms --guestmodules "        \
 	"--guestmount --guestvmlinux --list-dlfilters --max-blocks --merge-callchains "            \
 	"--per-event-dump --show-bpf-events --show-cgroup-events --show-kernel-path "              \
@@ -73,6 +73,8 @@ static void add_options(struct script *script, struct option_parser *parser)
 			'F', "fields", &style->fields, "[kind:]field[,field...]",
 			"the fields to print, or with + and - to add and remove: comm,pid,tid,cpu,time,event,period,ip,sym,symoff,dso,addr,weight,data_src,brstack,trace,type,typeoff and more",
 			field_choice__parse),
+		OPT_COUNT('v', "verbose", &script->types.verbose,
+			  "list every cause of unknown types and symbols"),
 		OPT_BOOL('G', "hide-call-graph", &style->hides_call_chains,
 			 "leave out the callers"),
 		OPT_UINT(0, "max-stack", &style->max_stack, "n",
@@ -96,7 +98,7 @@ static void add_options(struct script *script, struct option_parser *parser)
 			 "print how and where it was recorded, and stop"),
 		OPT_CALLBACK(
 			0, "itrace", script, "opts",
-			"what to make of a hardware trace: i[period] instructions, b branches, c calls, r returns, e errors, g[n] call chains, l[n] last branches (default: ce); --no-itrace leaves it undecoded",
+			"what to make of a hardware trace: i[period] instructions, b branches, c calls, r returns, e errors, g[n] call chains, l[n] last branches (default: ce); of Arm SPE, f L1, m last level, t TLB, a remote, M all accesses; --no-itrace leaves it undecoded",
 			set_itrace, .unset = clear_itrace, .value_is_optional = true),
 		OPT_CALLBACK(0, "call-trace", script, NULL,
 			     "show a trace's calls, indented by depth", set_call_trace),
@@ -117,6 +119,23 @@ static void add_options(struct script *script, struct option_parser *parser)
 
 int cmd_script(struct perf_context *context, int argc, char **argv)
 {
+	static const char *const for_samples[] = { "fields",
+						   "comms",
+						   "dsos",
+						   "symbols",
+						   "pid",
+						   "tid",
+						   "cpu",
+						   "time",
+						   "itrace",
+						   "call-trace",
+						   "call-ret-trace",
+						   "insn-trace",
+						   "graph-function",
+						   "show-task-events",
+						   "show-mmap-events",
+						   NULL };
+	static const char *const for_owners[] = { "own-code", "library-code", NULL };
 	struct option_parser parser = { .usage = "perf script [<options>]",
 					.lacking = LACKING,
 					.letters = "c=comms C=cpu S=symbols" };
@@ -127,5 +146,11 @@ int cmd_script(struct perf_context *context, int argc, char **argv)
 	option_parser__parse(&parser, argc, argv);
 	if (script.style.time_from_start && script.style.time_from_previous)
 		return message__usage("give either --reltime or --deltatime");
+	if (script.shows_only_header && option_parser__first_given(&parser, for_samples))
+		return message__usage("--%s cannot be used with --header-only",
+				      option_parser__first_given(&parser, for_samples));
+	if (option_parser__first_given(&parser, for_owners) &&
+	    !(field_choice__added(&script.style.fields) & OWNER_FIELDS))
+		message__warning("--own-code and --library-code only change owners; add -F +owner");
 	return script__run(&script, &context->terminal);
 }

@@ -13,12 +13,11 @@
 #define DEFAULT_FREQUENCY "1000"
 
 #define LACKING                                                                                    \
-	"-b,--branch-any -D,--dump-symtab -f,--count-filter -j,--branch-filter -r,--realtime "     \
-	"-w,--column-widths --addr2line --addr2line-style --all-cgroups --branch-history "         \
-	"--group --group-sort-idx --ignore-callees --ignore-vmlinux --namespaces "                 \
-	"--no-bpf-event --num-thread-synthesize --objdump --overwrite --percentage "               \
-	"--proc-map-timeout --raw-trace --show-on-off-events --stitch-lbr --switch-off "           \
-	"--switch-on --sym-annotate"
+	"-b,--branch-any -D,--dump-symtab -f,--count-filter -j,--branch-filter --addr2line "       \
+	"--addr2line-style --all-cgroups --branch-history --force --group --group-sort-idx "       \
+	"--ignore-callees --ignore-vmlinux --namespaces --objdump --overwrite --percentage "       \
+	"--pfm-events --raw-trace --show-on-off-events --stitch-lbr --switch-off --switch-on "     \
+	"--sym-annotate"
 
 /* An option that goes to `perf record` as it is. */
 struct passed_option {
@@ -39,7 +38,11 @@ static const struct passed_option passed_options[] = {
 	{ 'F', "--freq", "hz", "samples a second (default: " DEFAULT_FREQUENCY ")", NULL },
 	{ 'c', "--count", "n", "one sample for so many events", NULL },
 	{ 'm', "--mmap-pages", "n", "the size of the kernel's buffers", NULL },
-	{ 0, "--call-graph", "fp|dwarf|lbr", "record call chains, in this way", NULL },
+	{ 0, "--filter", "filter", "for the event before it, as in perf record", NULL },
+	{ 'r', "--realtime", "n", "run the recorder at this real-time priority", NULL },
+	{ 0, "--proc-map-timeout", "ms", "how long to read each process's mappings", NULL },
+	{ 0, "--num-thread-synthesize", "n", "threads that read them", NULL },
+	{ 0, "--no-bpf-event", NULL, "do not name BPF programs", NULL },
 };
 
 static int pass_on(void *target, const char *text, struct error *error __maybe_unused)
@@ -64,6 +67,29 @@ static int set_delay(void *target, const char *text, struct error *error)
 	return 0;
 }
 
+/* "dwarf,4096,flat,5": the way to record and its size come first, and then how to draw. */
+static int set_call_graph(void *target, const char *text, struct error *error)
+{
+	static const char *const methods[] = { "fp", "dwarf", "lbr" };
+	struct top_command *command = target;
+	size_t word = strcspn(text, ","), length = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(methods); i++) {
+		if (strlen(methods[i]) == word && !strncmp(methods[i], text, word))
+			length = word;
+	}
+	if (length && text[length]) {
+		size_t digits = strspn(text + length + 1, "0123456789");
+
+		if (digits && text[length + 1 + digits] != '.')
+			length += 1 + digits;
+	}
+	free(command->chain_method);
+	command->chain_method = length ? xstrndup(text, length) : NULL;
+	command->has_call_chains = true;
+	return call_graph_options__parse(&command->report.style.call_graph, text + length, error);
+}
+
 /* `passed` gets a copy of passed_options, and must outlive the parsing. */
 static void add_options(struct top_command *command, struct perf_context *context,
 			struct option_parser *parser, struct passed_option *passed)
@@ -71,24 +97,12 @@ static void add_options(struct top_command *command, struct perf_context *contex
 	static const char *const only_for_files[] = { "input",	 "force",   "time", "itrace",
 						      "explain", "modules", NULL };
 	const struct cli_option options[] = {
-		OPT_STRING('s', "sort", &command->format.sort, "key[,key2...]",
-			   "what tells rows apart, as in perf report; one must be of data types"),
-		OPT_STRING(0, "fields", &command->format.fields, "key[,keys...]",
-			   "the columns, as in perf report"),
-		OPT_BOOL('H', "hierarchy", &command->format.hierarchy,
-			 "nest the rows, one level for each key"),
-		OPT_BOOL('n', "show-nr-samples", &command->format.show_samples,
-			 "add each row's count of samples"),
-		OPT_BOOL(0, "show-total-period", &command->format.show_period,
-			 "add each row's count of events"),
-		OPT_PERCENT(0, "percent-limit", &command->view.percent_limit,
-			    "hide rows with a smaller share"),
 		OPT_BOOL('g', "callers", &command->has_call_chains,
 			 "record call chains, by frame pointers"),
-		OPT_BOOL(0, "children", &command->format.children,
-			 "also count each sample for its callers"),
-		OPT_UINT(0, "max-stack", &command->profile.request.max_stack, "n",
-			 "frames to read of each call chain (default: 127)"),
+		OPT_CALLBACK(
+			0, "call-graph", command, "[fp|dwarf|lbr[,size]][,style...]",
+			"record call chains in this way, and draw them as with -g of perf report",
+			set_call_graph),
 		OPT_BOOL('K', "hide_kernel_symbols", &command->hides_kernel,
 			 "hide the kernel's samples"),
 		OPT_BOOL('U', "hide_user_symbols", &command->hides_user,
@@ -97,17 +111,15 @@ static void add_options(struct top_command *command, struct perf_context *contex
 			     "the time between refreshes (default: 2)", set_delay),
 		OPT_BOOL('z', "zero", &command->zero,
 			 "show only the samples since the last refresh"),
-		OPT_UINT('E', "entries", &command->style.max_rows, "n",
+		OPT_UINT('E', "entries", &command->report.style.max_rows, "n",
 			 "the rows to print as text (default: 20)"),
-		OPT_BOOL(0, "stdio", &command->stdio, "print text, even on a terminal"),
-		OPT_UINT(0, "jobs", &command->profile.request.nr_threads, "n",
+		OPT_UINT(0, "jobs", &command->report.profile.request.nr_threads, "n",
 			 "threads that find data types (default: 1)"),
 	};
 
-	profile_command__add_options(&command->profile, context, parser);
+	report_command__add_shared_options(&command->report, context, parser);
 	option_parser__remove(parser, only_for_files);
 	option_parser__add(parser, options, ARRAY_SIZE(options));
-	code_options__add(&command->code, parser);
 	for (size_t i = 0; i < ARRAY_SIZE(passed_options); i++) {
 		const struct cli_option option = OPT_CALLBACK(
 			passed_options[i].letter, passed_options[i].flag + strlen("--"), &passed[i],
@@ -130,10 +142,12 @@ static void add_default_arguments(struct top_command *command, const struct opti
 		vec__push(arguments, "--all-cpus");
 	if (!option_parser__first_given(parser, rates))
 		vec__push(arguments, "--freq=" DEFAULT_FREQUENCY);
-	if (option_parser__given(parser, "call-graph"))
-		command->has_call_chains = true;
-	else if (command->has_call_chains)
+	if (command->chain_method) {
+		vec__push(arguments, "--call-graph");
+		vec__push(arguments, command->chain_method);
+	} else if (command->has_call_chains) {
 		vec__push(arguments, "-g");
+	}
 }
 
 /* Whether a word has the name of a key of data types in it, as "-stype" and "sym,typeoff" do. */
@@ -172,24 +186,22 @@ static bool is_ours(int argc, char **argv)
 static int settle(struct top_command *command, const struct perf_context *context,
 		  const struct option_parser *parser)
 {
-	static const char *const text_flags[] = { "stdio", "entries", NULL };
-	bool has_chains = command->has_call_chains;
+	static const char *const text_flags[] = { "stdio", "entries", "column-widths", NULL };
+	struct report_command *report = &command->report;
+	struct call_graph_options *graph = &report->style.call_graph;
 
-	if (command->format.children && !has_chains)
-		return message__usage("--children needs call chains; add -g");
+	if (option_parser__given(parser, "max-stack") && !command->has_call_chains)
+		return message__usage("--max-stack needs call chains; add -g");
 	if (command->hides_kernel && command->hides_user)
 		return message__usage("-K and -U together would hide every sample");
-	if (command->profile.request.max_stack > MAX_STACK_LIMIT)
-		return message__usage("--max-stack must be at most %d", MAX_STACK_LIMIT);
-	command->profile.inlined = INLINE_UNWOUND;
-	command->view.chains_start_at_callee = !command->format.children;
-	command->style.call_graph = CALL_GRAPH_DEFAULTS;
-	command->style.call_graph.order =
-		command->format.children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
-	if (!has_chains)
-		command->style.call_graph.style = CALL_GRAPH_NONE;
-	return code_options__settle(&command->code, &command->profile, context, parser, "tui.top",
-				    text_flags);
+	if (graph->order == CALL_ORDER_DEFAULT)
+		graph->order = report->format.children ? CALL_ORDER_CALLER : CALL_ORDER_CALLEE;
+	if (!command->has_call_chains)
+		graph->style = CALL_GRAPH_NONE;
+	report->view.chains_start_at_callee = graph->order == CALL_ORDER_CALLEE;
+	return report_command__check_max_stack(report, parser) ?:
+		       report_command__choose_interface(report, context, parser, "tui.top",
+							text_flags);
 }
 
 int cmd_top(struct perf_context *context, int argc, char **argv)
@@ -198,21 +210,22 @@ int cmd_top(struct perf_context *context, int argc, char **argv)
 					.lacking = LACKING };
 	struct passed_option passed[ARRAY_SIZE(passed_options)];
 	struct top_command command = {
-		.profile.request.nr_threads = 1,
-		.format.default_sort = "dso,symbol",
-		.style.max_rows = DEFAULT_ROWS,
+		.report.profile.request.nr_threads = 1,
+		.report.format.default_sort = "dso,symbol",
+		.report.style = { .call_graph = CALL_GRAPH_DEFAULTS, .max_rows = DEFAULT_ROWS },
+		.report.skip_empty = true,
 		.delay = DEFAULT_DELAY,
 	};
 	int status;
 
 	if (!is_ours(argc, argv))
 		return hand_over_to_system_perf(context);
-	code_options__init(&command.code, &context->config);
-	command.code.skip_empty = true;
 	add_options(&command, context, &parser, passed);
 	option_parser__parse(&parser, argc, argv);
 	add_default_arguments(&command, &parser);
 	status = settle(&command, context, &parser) ?: top_command__run(&command, context);
 	vec__deinit(&command.record_arguments);
+	free(command.chain_method);
+	report_command__deinit(&command.report);
 	return status;
 }

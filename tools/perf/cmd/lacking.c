@@ -17,7 +17,7 @@ static const struct {
 	const char *names[NR_NAME_KINDS]; /* each between spaces */
 } groups[] = {
 	{ "records are not dumped; `perf script` prints samples, and with -F +addr,+weight,+data_src their data",
-	  { " --dump-raw-trace --dump-raw-samples --dump-unsorted-raw-trace --dump-symtab "
+	  { " --dump-raw-trace --dump-unsorted-raw-trace --dump-symtab "
 	    "--debug-mode --disable-order --per-event-dump ",
 	    "", "" } },
 	{ "code, lines and stacks are read by built-in libraries, with no other program to choose",
@@ -37,25 +37,23 @@ static const struct {
 	{ "it is about scheduling and tracing, not about data",
 	  { " --latency --parallelism --Latency --threads --pretty --raw-trace --switch-on "
 	    "--switch-off --show-on-off-events --show-switch-events --show-ref-call-graph ",
-	    " latency latency_children parallelism trace simd ", "" } },
+	    " latency latency_children parallelism trace trace_fields simd ", "" } },
 	{ "these records change no type; `perf report --stats` counts them",
 	  { " --show-bpf-events --show-cgroup-events --show-lost-events --show-namespace-events "
-	    "--show-round-events --show-text-poke-events --all-cgroups --namespaces "
-	    "--no-bpf-event ",
+	    "--show-round-events --show-text-poke-events --all-cgroups --namespaces ",
 	    "", "" } },
-	{ "the machine's topology and control groups are not read; choose by --cpu or --pid, or record with -G",
-	  { " --show-info --socket-filter ", " socket cgroup cgroup_id ", " cgroup " } },
+	{ "control groups, and the machine's layout beyond its sockets, are not read; choose by --cpu or --pid, or record with -G",
+	  { " --show-info ", " cgroup cgroup_id ", " cgroup " } },
 	{ "call chains are shown whole; -p groups by a caller, and --max-stack cuts them",
 	  { " --ignore-callees --stop-bt --merge-callchains ", "", "" } },
 	{ "types need the vmlinux, and only the one that ran is used",
 	  { " --ignore-vmlinux --show-kernel-path ", "", "" } },
 	{ "it says nothing of the data that was touched",
-	  { " --addr-range --samples --verbose --gtk ",
-	    " comm_nodigit symbol_size dso_size code_page_size symbol_iaddr ", " srccode tod " } },
+	  { " --addr-range --samples --gtk ", " symbol_size dso_size code_page_size ",
+	    " srccode tod " } },
 	{ "the live view has few settings; record with `perf record`, and use `perf report`",
-	  { " --count-filter --realtime --column-widths --branch-history --group --group-sort-idx "
-	    "--num-thread-synthesize --overwrite --percentage --proc-map-timeout --stitch-lbr "
-	    "--sym-annotate ",
+	  { " --count-filter --branch-history --force --group --group-sort-idx --overwrite "
+	    "--percentage --pfm-events --stitch-lbr --sym-annotate ",
 	    "", "" } },
 };
 

@@ -97,8 +97,9 @@ void profile_request__add_options(struct profile_request *request,
 			     set_kallsyms),
 		OPT_STRING(0, "btf", &request->search.btf, "file",
 			   "the recorded kernel's types, if it has no debug info"),
-		OPT_STRING(0, "symfs", &request->search.symfs, "directory",
-			   "the root of a copy of the recorded machine's files"),
+		OPT_STRING(
+			0, "symfs", &request->search.symfs, "directory[,flat]",
+			"the root of a copy of the recorded machine's files; flat has no folders"),
 		OPT_NEGATED(0, "demangle", &request->keep_mangled,
 			    "spell functions as in source (default)"),
 		OPT_ALWAYS_ON(0, "demangle-kernel",
@@ -232,6 +233,17 @@ void profile_command__add_callers(const struct profile_command *command, struct 
 	regfree(&pattern);
 }
 
+void profile_command__warn_of_unused_rules(const struct profile_command *command)
+{
+	const struct profile_request *request = &command->request;
+
+	if (!(request->details & PROFILE_OWNERS) && !command->quiet &&
+	    (request->owner_rules.own != command->configured_rules.own ||
+	     request->owner_rules.library != command->configured_rules.library))
+		message__warning(
+			"--own-code and --library-code only change owners, which this output does not show; add -s owner or --layout");
+}
+
 struct profile *profile_command__try_collect(struct profile_command *command, struct error *error)
 {
 	struct profile_request *request = &command->request;
@@ -242,11 +254,7 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 	request->nr_inputs = command->inputs.len;
 	if (command->explain || command->explain_all)
 		request->details |= PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_PATHS;
-	if (!(request->details & PROFILE_OWNERS) && !command->quiet &&
-	    (request->owner_rules.own != command->configured_rules.own ||
-	     request->owner_rules.library != command->configured_rules.library))
-		message__warning(
-			"--own-code and --library-code only change owners, which this output does not show; add -s owner or --layout");
+	profile_command__warn_of_unused_rules(command);
 	request->progress = command->quiet ? NULL : show_progress;
 	request->progress_context = &progress;
 	progress__init(&progress, "");

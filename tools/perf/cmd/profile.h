@@ -72,6 +72,9 @@ struct profile *profile_command__collect(struct profile_command *command);
 /* Likewise, but the reason for a failure is left in `error`. */
 struct profile *profile_command__try_collect(struct profile_command *command, struct error *error);
 
+/* Warn of --own-code and --library-code if the request has no owners. Collecting does it. */
+void profile_command__warn_of_unused_rules(const struct profile_command *command);
+
 /* Destroy the profile. Returns `status`, or fails if a file was overwritten while it was shown. */
 int profile_command__finish(struct profile *profile, int status);
 

@@ -88,17 +88,57 @@ static const char *describe_keys(struct textbuf *text)
 	return textbuf__text(text);
 }
 
-static void add_row_options(struct report_command *command, struct option_parser *parser)
+void report_command__add_shared_options(struct report_command *command,
+					struct perf_context *context, struct option_parser *parser)
 {
-	struct profile_request *request = &command->profile.request;
 	const struct cli_option options[] = {
 		OPT_STRING('s', "sort", &command->format.sort, "key[,key2...]",
 			   describe_keys(&command->sort_help)),
 		OPT_STRING(
-			'F', "fields", &command->format.fields, "key[,keys...]",
+			0, "fields", &command->format.fields, "key[,keys...]",
 			"the columns: any sort key, and overhead overhead_sys overhead_us overhead_children sample period weight1 weight2 weight3 op cache memory snoop dtlb"),
 		OPT_BOOL('H', "hierarchy", &command->format.hierarchy,
 			 "nest the rows, one level for each key"),
+		OPT_PERCENT(0, "percent-limit", &command->view.percent_limit,
+			    "hide rows with a smaller share"),
+		OPT_BOOL('n', "show-nr-samples", &command->format.show_samples,
+			 "add each row's count of samples"),
+		OPT_BOOL(0, "show-total-period", &command->format.show_period,
+			 "add each row's count of events"),
+		OPT_BOOL(0, "show-cpu-utilization", &command->format.show_cpu_modes,
+			 "split each share into kernel and user"),
+		OPT_CALLBACK('w', "column-widths", command->style.column_widths, "width[,width...]",
+			     "cut or pad the columns to these widths", set_column_widths),
+		OPT_BOOL(
+			0, "children", &command->format.children,
+			"also count each sample for its callers (default in a report without data type keys or -H)"),
+		OPT_UINT(0, "max-stack", &command->profile.request.max_stack, "n",
+			 "frames to read of each call chain (default: 127)"),
+		OPT_BOOL(0, "stdio", &command->stdio, "print text, even on a terminal"),
+	};
+
+	profile_command__add_options(&command->profile, context, parser);
+	command->profile.inlined = INLINE_UNWOUND;
+	option_parser__add(parser, options, ARRAY_SIZE(options));
+	code_options__init(&command->code, &context->config);
+	code_options__add(&command->code, parser);
+}
+
+int report_command__check_max_stack(const struct report_command *command,
+				    const struct option_parser *parser)
+{
+	unsigned int max_stack = command->profile.request.max_stack;
+
+	if (option_parser__given(parser, "max-stack") &&
+	    (!max_stack || max_stack > MAX_STACK_LIMIT))
+		return message__usage("--max-stack must be from 1 to %d", MAX_STACK_LIMIT);
+	return 0;
+}
+
+static void add_row_options(struct report_command *command, struct option_parser *parser)
+{
+	struct profile_request *request = &command->profile.request;
+	const struct cli_option options[] = {
 		OPT_CALLBACK(0, "parent", &command->profile.parent_pattern, "regex",
 			     "the callers that the key parent looks for; adds that key",
 			     set_parent_pattern),
@@ -106,6 +146,8 @@ static void add_row_options(struct report_command *command, struct option_parser
 			 "hide the samples that have no such caller"),
 		OPT_STRING(0, "symbol-filter", &command->symbol_part, "text",
 			   "keep the functions that have this in their names"),
+		OPT_UINT(0, "socket-filter", &command->socket, "n",
+			 "keep the samples of this socket's CPUs"),
 		OPT_CALLBACK(0, "time-quantum", &request->time_quantum, "time",
 			     "the length of each slice of the key time (default: 100ms)",
 			     set_time_quantum),
@@ -115,8 +157,6 @@ static void add_row_options(struct report_command *command, struct option_parser
 			 "give the key time to the nanosecond"),
 		OPT_BOOL('U', "hide-unresolved", &request->hide_unresolved,
 			 "drop samples in code with no name"),
-		OPT_PERCENT(0, "percent-limit", &command->view.percent_limit,
-			    "hide rows with a smaller share"),
 		OPT_PERCENTAGE(&command->view.relative),
 		OPT_BOOL(0, "group", &command->group, "put the events of a group side by side"),
 		OPT_UINT(0, "group-sort-idx", &command->view.sort_slot, "n",
@@ -143,11 +183,6 @@ static void add_call_graph_options(struct report_command *command, struct option
 		OPT_BOOL('G', "inverted", &command->inverted,
 			 "start call graphs at the outermost caller"),
 		OPT_BOOL(
-			0, "children", &command->format.children,
-			"also count each sample for its callers (default, but for data type keys and -H)"),
-		OPT_UINT(0, "max-stack", &command->profile.request.max_stack, "n",
-			 "frames to read of each call chain (default: 127)"),
-		OPT_BOOL(
 			0, "stitch-lbr", &command->profile.request.itrace.stitch_lbr,
 			"lengthen LBR call stacks with the calls of each thread's earlier samples"),
 		OPT_BOOL(0, "branch-history", &command->profile.request.itrace.branch_history,
@@ -161,20 +196,11 @@ static void add_output_options(struct report_command *command, struct terminal *
 			       struct option_parser *parser)
 {
 	const struct cli_option options[] = {
-		OPT_BOOL(0, "stdio", &command->stdio, "print text, even on a terminal"),
 		OPT_STDIO_COLOR(terminal),
 		OPT_BOOL(0, "json", &command->json, "print the rows as JSON"),
 		OPT_STRING(0, "pprof", &command->pprof, "file",
 			   "write a pprof profile whose leaf frames are the type and the field"),
-		OPT_BOOL('n', "show-nr-samples", &command->format.show_samples,
-			 "add each row's count of samples"),
-		OPT_BOOL(0, "show-total-period", &command->format.show_period,
-			 "add each row's count of events"),
-		OPT_BOOL(0, "show-cpu-utilization", &command->format.show_cpu_modes,
-			 "split each share into kernel and user"),
 		OPT_SEPARATOR('t', &command->style.table.separator),
-		OPT_CALLBACK('w', "column-widths", command->style.column_widths, "width[,width...]",
-			     "cut or pad the columns to these widths", set_column_widths),
 		OPT_BOOL(0, "header", &command->style.shows_recording_header,
 			 "start with how and where it was recorded"),
 		OPT_BOOL(0, "header-only", &command->summary.header_only,
@@ -216,6 +242,7 @@ void report_command__init(struct report_command *command, struct perf_context *c
 	*command = (struct report_command){
 		.format.children = true,
 		.style.call_graph = CALL_GRAPH_DEFAULTS,
+		.socket = ANY_SOCKET,
 		.group = true,
 		.skip_empty = true,
 	};
@@ -223,13 +250,10 @@ void report_command__init(struct report_command *command, struct perf_context *c
 	parser->lacking = REPORT_LACKING;
 	parser->config = &context->config;
 	parser->config_keys = "report.sort_order=sort " REPORT_CONFIG_KEYS;
-	profile_command__add_options(&command->profile, context, parser);
-	command->profile.inlined = INLINE_UNWOUND;
+	report_command__add_shared_options(command, context, parser);
 	add_row_options(command, parser);
 	add_call_graph_options(command, parser);
 	add_output_options(command, &context->terminal, parser);
-	code_options__init(&command->code, &context->config);
-	code_options__add(&command->code, parser);
 }
 
 void report_command__deinit(struct report_command *command)

@@ -96,7 +96,9 @@ static bool keeps_sample(const struct key_source *source, const void *context)
 	const struct report_command *command = context;
 	const char *symbol = source->code->symbol_name;
 
-	return (!command->excludes_other || source->entry->parent) &&
+	return (command->socket == ANY_SOCKET ||
+		(s32)command->socket == profile__socket(source->profile, source->entry)) &&
+	       (!command->excludes_other || source->entry->parent) &&
 	       (!command->symbol_part || (symbol && strstr(symbol, command->symbol_part)));
 }
 
@@ -143,6 +145,15 @@ static bool has_field(const struct profile *profile, u64 field)
 	return false;
 }
 
+static bool knows_sockets(const struct profile *profile)
+{
+	vec__for_each(entry, &profile->entries) {
+		if (profile__socket(profile, entry) >= 0)
+			return true;
+	}
+	return false;
+}
+
 /* Match what was asked for with what the recordings turned out to have. */
 static int fit_to_profile(struct report_command *command, const struct option_parser *parser,
 			  const struct profile *profile, struct report_format *format,
@@ -183,6 +194,12 @@ static int fit_to_profile(struct report_command *command, const struct option_pa
 	if (format->details & PROFILE_PAGE_SIZE && !has_field(profile, PERF_SAMPLE_DATA_PAGE_SIZE))
 		return error__set(
 			error, "%s has no page sizes; record with `perf record --data-page-size`",
+			input);
+	if ((command->socket != ANY_SOCKET || report_format__find_key(format, "socket") >= 0) &&
+	    !knows_sockets(profile))
+		return error__set(
+			error,
+			"%s does not tell its samples' sockets; record with `perf record --sample-cpu`",
 			input);
 	if (format->details & PROFILE_PARENT && !has_call_chains)
 		return error__set(
@@ -231,9 +248,9 @@ static int show_rows(struct report_command *command, struct terminal *terminal,
 	else
 		report_view__print(&view, &command->style, stdout);
 	if (!has_rows(&view) && !command->view.percent_limit &&
-	    (command->symbol_part || command->excludes_other))
+	    (command->symbol_part || command->excludes_other || command->socket != ANY_SOCKET))
 		status = message__fail(
-			"no sample passes --symbol-filter or --exclude-other; leave it out to see what is there");
+			"no sample passes --symbol-filter, --socket-filter or --exclude-other; leave it out to see what is there");
 	else if (!command->profile.quiet && !has_rows(&view))
 		message__note("Note: no row has %g%% of the samples; lower --percent-limit.",
 			      command->view.percent_limit);
@@ -261,6 +278,8 @@ static int report(struct report_command *command, struct terminal *terminal,
 	settle_view(command, parser);
 	settle_style(command, terminal);
 	command->profile.request.details = format.details | (command->code.tui ? TUI_DETAILS : 0);
+	if (command->socket != ANY_SOCKET)
+		command->profile.request.details |= PROFILE_CPU;
 	if (command->style.call_graph.style != CALL_GRAPH_NONE)
 		command->profile.request.details |= PROFILE_CALL_CHAIN;
 
@@ -280,15 +299,21 @@ static int report(struct report_command *command, struct terminal *terminal,
 #define TEXT_OPTIONS "field-separator", "column-widths", "show-cpu-utilization"
 #define ROW_OPTIONS                                                                                \
 	"sort", "fields", "hierarchy", "children", "call-graph", "percent-limit", "explain",       \
-		"parent", "exclude-other", "symbol-filter", "time-quantum", "ns"
+		"parent", "exclude-other", "symbol-filter", "socket-filter", "time-quantum", "ns", \
+		"show-nr-samples", "show-total-period", "percentage", "group", "group-sort-idx",   \
+		"inverted", "full-source-path"
+#define SAMPLE_OPTIONS                                                                             \
+	"hide-unresolved", "max-stack", "inline", "mem-mode", "stitch-lbr", "branch-history"
 #define FILTER_OPTIONS "comms", "dsos", "symbols", "pid", "tid", "cpu", "time"
 
 /* An option that the chosen output could only ignore is a mistake. */
 static int refuse_conflicts(const struct option_parser *parser)
 {
-	static const char *const not_with_tasks[] = { "json",	   "pprof",	   "header-only",
-						      ROW_OPTIONS, FILTER_OPTIONS, TEXT_OPTIONS,
-						      NULL };
+	/* None of these counts a sample. */
+	static const char *const not_with_summaries[] = {
+		"json", "pprof", ROW_OPTIONS, SAMPLE_OPTIONS, FILTER_OPTIONS, TEXT_OPTIONS, NULL
+	};
+	static const char *const header_only[] = { "header-only", NULL };
 	const struct {
 		const char *output;
 		const char *const *others;
@@ -300,11 +325,13 @@ static int refuse_conflicts(const struct option_parser *parser)
 		{ "explain",
 		  (const char *const[]){ "fields", "hierarchy", "children", "percent-limit",
 					 "header", TEXT_OPTIONS, NULL } },
-		{ "header-only", (const char *const[]){ ROW_OPTIONS, FILTER_OPTIONS, NULL } },
-		{ "tasks", not_with_tasks },
-		{ "mmaps", not_with_tasks },
-		{ "stats",
-		  (const char *const[]){ "header-only", ROW_OPTIONS, FILTER_OPTIONS, NULL } },
+		{ "header-only", not_with_summaries },
+		{ "tasks", not_with_summaries },
+		{ "mmaps", not_with_summaries },
+		{ "stats", not_with_summaries },
+		{ "tasks", header_only },
+		{ "mmaps", header_only },
+		{ "stats", header_only },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
@@ -317,17 +344,14 @@ static int refuse_conflicts(const struct option_parser *parser)
 	return 0;
 }
 
-static int choose_interface(struct report_command *command, const struct perf_context *context,
-			    const struct option_parser *parser)
+int report_command__choose_interface(struct report_command *command,
+				     const struct perf_context *context,
+				     const struct option_parser *parser, const char *tui_key,
+				     const char *const *text_flags)
 {
-	static const char *const text_flags[] = {
-		"stdio", "stdio-color", "field-separator", "column-widths", "explain", "json",
-		"pprof", "stats",	"header",	   "header-only",   "tasks",   "mmaps",
-		NULL,
-	};
 	const char *code_flag = code_options__given(parser);
 	int status = code_options__settle(&command->code, &command->profile, context, parser,
-					  "tui.report", text_flags);
+					  tui_key, text_flags);
 
 	command->code.skip_empty = command->skip_empty;
 	if (!status && code_flag && !command->code.tui)
@@ -340,20 +364,21 @@ static int choose_interface(struct report_command *command, const struct perf_co
 int report_command__run(struct report_command *command, struct perf_context *context,
 			const struct option_parser *parser)
 {
+	static const char *const text_flags[] = {
+		"stdio", "stdio-color", "field-separator", "column-widths", "explain", "json",
+		"pprof", "stats",	"header",	   "header-only",   "tasks",   "mmaps",
+		NULL,
+	};
 	struct summary_options *summary = &command->summary;
-	unsigned int max_stack = command->profile.request.max_stack;
 
 	if (command->symbol_part && (command->pprof || command->profile.explain || summary->stats ||
 				     summary->header_only || summary->tasks || summary->mmaps))
 		return message__usage(
 			"a part of a function's name filters only the rows of a report; -S takes whole names");
-	if (refuse_conflicts(parser) || choose_interface(command, context, parser))
+	if (refuse_conflicts(parser) ||
+	    report_command__choose_interface(command, context, parser, "tui.report", text_flags) ||
+	    report_command__check_max_stack(command, parser))
 		return EXIT_USAGE;
-	if (option_parser__given(parser, "max-stack") &&
-	    (!max_stack || max_stack > MAX_STACK_LIMIT))
-		return message__usage(
-			"--max-stack must be from 1 to %d; -g none shows no call graphs",
-			MAX_STACK_LIMIT);
 	summary->header = command->style.shows_recording_header;
 	summary->skip_empty = command->skip_empty;
 	if (summary->stats || summary->header_only || summary->tasks || summary->mmaps)

@@ -5,6 +5,8 @@
 #ifndef CMD_REPORT_H
 #define CMD_REPORT_H
 
+#include <limits.h>
+
 #include "cmd/code-flags.h"
 #include "cmd/summary.h"
 #include "ui/stdio/report.h"
@@ -16,14 +18,16 @@
 	"-D,--dump-raw-trace -I,--show-info -T,--threads --addr2line --addr2line-style "           \
 	"--disable-order --ignore-callees --ignore-vmlinux --latency --objdump --parallelism "     \
 	"--pretty --raw-trace --samples --show-on-off-events --show-ref-call-graph "               \
-	"--socket-filter --switch-off --switch-on --total-cycles --unwind-style --gtk"
+	"--switch-off --switch-on --total-cycles --unwind-style --gtk"
 
 #define REPORT_CONFIG_KEYS                                                                         \
 	"report.percent-limit=percent-limit report.children=children "                             \
 	"report.group=group report.skip-empty=skip-empty hist.percentage=percentage"
 
 /* mem report gives -p and -x to other options, so each command adds its own to these. */
-#define REPORT_LETTERS "c=comms C=cpu d=dsos m=modules S=symbols"
+#define REPORT_LETTERS "c=comms C=cpu d=dsos F=fields m=modules S=symbols"
+
+#define ANY_SOCKET UINT_MAX
 
 struct report_command {
 	struct profile_command profile;
@@ -36,10 +40,26 @@ struct report_command {
 	const char *pprof;
 	const char *symbol_part; /* of --symbol-filter */
 	bool excludes_other;
+	unsigned int socket; /* of --socket-filter, or ANY_SOCKET */
 	struct textbuf sort_help, sort_with_parent;
 	bool group, skip_empty, inverted;
 	bool stdio, json;
 };
+
+/*
+ * Add the options that `perf top` has too: those of cmd/profile.h and of code, and those that
+ * choose keys and columns. It sets no default, but for those of code.
+ */
+void report_command__add_shared_options(struct report_command *command,
+					struct perf_context *context, struct option_parser *parser);
+/* Returns 0, or the exit status after saying that --max-stack is out of range. */
+int report_command__check_max_stack(const struct report_command *command,
+				    const struct option_parser *parser);
+/* As code_options__settle(), and it warns of flags for code if the output is text. */
+int report_command__choose_interface(struct report_command *command,
+				     const struct perf_context *context,
+				     const struct option_parser *parser, const char *tui_key,
+				     const char *const *text_flags);
 
 /* Set the defaults and add the options; the caller may add more before it parses. */
 void report_command__init(struct report_command *command, struct perf_context *context,

@@ -115,7 +115,8 @@ void script_types__print_note(struct script_types *types)
 	vec__sort(&types->unknowns, compare_unknowns);
 	message__note("Note: %" PRIu64 " of %" PRIu64 " samples have %s:", total, types->nr_samples,
 		      types->engine ? "an unknown data type" : "no symbol");
-	for (size_t i = 0; i < MIN(types->unknowns.len, MAX_CAUSES_SHOWN); i++) {
+	for (size_t i = 0; i < types->unknowns.len && (types->verbose || i < MAX_CAUSES_SHOWN);
+	     i++) {
 		const struct unknown_count *unknown = &types->unknowns.items[i];
 		const struct failure_text *text = failure__text(unknown->failure);
 		double percent = 100.0 * (double)unknown->samples / (double)types->nr_samples;

@@ -12,6 +12,7 @@
 struct script_types {
 	enum skid_choice skid_choice;
 	struct owner_rules owner_rules;
+	int verbose; /* the note lists every cause */
 	struct type_engine *engine;
 	struct call_chains chains;
 	struct arena arena;

@@ -74,8 +74,10 @@ static bool passes_filters(const struct script *script, const struct sample *sam
 	if (!sample_filter__covers(filter, sample) ||
 	    !sample_filter__accepts_thread(filter, sample->thread))
 		return false;
-	if (filter->symbols.len)
+	if (filter->symbols.len || script->request.hide_unresolved)
 		location = place__locate(sample->place);
+	if (script->request.hide_unresolved && !location.symbol)
+		return false;
 	return sample_filter__accepts_code(filter, dso ? dso->name : "[unknown]",
 					   dso ? dso->long_name : "[unknown]",
 					   script_style__symbol_name(&script->style, &location));
@@ -94,6 +96,22 @@ static int print_sample(void *context, const struct sample *sample)
 	script_line__format(&script->line, script_types__text(&script->types, sample, fields));
 	script->nr_printed++;
 	return script_line__print(&script->line, stdout);
+}
+
+static int dump_sample(void *context, const struct sample *sample)
+{
+	struct script *script = context;
+	u64 fields = FIELD(SYM) | (script->dump->shows_type ? FIELD(TYPEOFF) : 0);
+	struct location code;
+
+	if (!event__has(sample->event, PERF_SAMPLE_DATA_SRC) || !passes_filters(script, sample))
+		return 0;
+	if (!script->nr_printed++)
+		mem_dump__print_titles(script->dump, stdout);
+	code = place__locate(sample->place);
+	return mem_dump__print(script->dump, sample,
+			       script_style__symbol_name(&script->style, &code),
+			       script_types__text(&script->types, sample, fields), stdout);
 }
 
 static void print_task_event(void *context, const struct task_event *event)
@@ -133,27 +151,19 @@ static bool writes_to_file(void)
 	return !fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode);
 }
 
-/* A type may come from the caller, so it needs the call chain even where that is not printed. */
-static bool shows_types(const struct field_choice *choice)
-{
-	u64 added = 0;
-
-	for (size_t kind = 0; kind < NR_EVENT_KINDS; kind++)
-		added |= choice->kinds[kind].added;
-	return added & TYPE_FIELDS;
-}
-
 static int print_samples(struct script *script, struct recording *recording)
 {
 	const struct read_options read = {
 		.order = ORDER_TIME,
 		.skip_aux = script->request.skip_aux,
 		.context = script,
-		.sample = print_sample,
+		.sample = script->dump ? dump_sample : print_sample,
 		.task_event = script->shows_task_events || script->shows_mmap_events ?
 				      print_task_event :
 				      NULL,
-		.unwind = !script->style.hides_call_chains || shows_types(&script->style.fields),
+		/* A type may come from the caller, even where the chain is not printed. */
+		.unwind = !script->style.hides_call_chains ||
+			  field_choice__added(&script->style.fields) & TYPE_FIELDS,
 		.progress = writes_to_file() ? show_progress : NULL,
 	};
 	struct recording_warnings warnings;
@@ -185,6 +195,10 @@ static int print_samples(struct script *script, struct recording *recording)
 				      recording__path(recording));
 		return EXIT_SUCCESS;
 	}
+	if (script->dump)
+		return message__fail(
+			"%s has no memory samples that pass the filters; record with `perf mem record`",
+			recording__path(recording));
 	if (recording__counts(recording)->samples)
 		return message__fail(
 			"none of the samples of %s is left by the filters and fields given",
@@ -198,7 +212,7 @@ static int run(struct script *script, struct terminal *terminal, struct recordin
 	struct error error;
 
 	if (field_choice__check(&script->style.fields, recording, &error) ||
-	    sample_filter__init(&script->filter, &script->request.filters, recording, &error))
+	    sample_filter__init(&script->filter, &script->request.filters, recording, 0, &error))
 		return message__fail("%s", error.message);
 	terminal__start_pager(terminal);
 	if (script->shows_header || script->shows_only_header)

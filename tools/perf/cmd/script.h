@@ -7,6 +7,7 @@
 #include "cmd/script-types.h"
 #include "lib/cli/progress.h"
 #include "ui/script/line.h"
+#include "ui/stdio/mem-dump.h"
 
 /* The options set the members above the gap; the rest start zeroed. */
 struct script {
@@ -16,6 +17,7 @@ struct script {
 	const char *graph_functions; /* between commas */
 	bool shows_task_events, shows_mmap_events;
 	bool shows_header, shows_only_header;
+	const struct mem_dump *dump; /* for `perf mem report -D`, in place of `style`; or NULL */
 
 	struct sample_filter filter;
 	struct script_line line;

@@ -113,12 +113,13 @@ static void print(struct top *top)
 {
 	struct report_view view;
 
-	report_view__init(&view, top->snapshot, &top->format, &top->command->view);
-	report_view__print_live(&view, &top->command->style, top->terminal->is_interactive, stdout);
+	report_view__init(&view, top->snapshot, &top->format, &top->command->report.view);
+	report_view__print_live(&view, &top->command->report.style, top->terminal->is_interactive,
+				stdout);
 	report_view__deinit(&view);
 	/* Why samples are unknown: with each table where that replaces the last, and else once. */
 	if (top->terminal->is_interactive || !top->has_printed_samples)
-		profile_command__print_notes(&top->command->profile, top->snapshot);
+		profile_command__print_notes(&top->command->report.profile, top->snapshot);
 	top->has_printed_samples |= top->snapshot->entries.len != 0;
 	snapshot__destroy(top->snapshot);
 	top->snapshot = NULL;
@@ -131,25 +132,26 @@ static int refresh(struct top *top, struct profile *so_far)
 	struct profile *last = top->snapshot;
 
 	top->snapshot = fading_counts__snapshot(&top->counts, so_far, top->controls.forgets,
-						command->profile.request.nr_threads);
-	profile_command__add_callers(&command->profile, top->snapshot);
+						command->report.profile.request.nr_threads);
+	profile_command__add_callers(&command->report.profile, top->snapshot);
 	/* An idle target still gets its titles. */
-	command->view.keep_empty_events = !top->snapshot->entries.len;
-	if (!command->code.tui)
+	command->report.view.keep_empty_events = !top->snapshot->entries.len;
+	if (!command->report.code.tui)
 		print(top);
 	else if (top->tui)
-		tui_live__show(top->tui, top->snapshot, &command->view);
+		tui_live__show(top->tui, top->snapshot, &command->report.view);
 	else
 		top->tui = tui_live__create(
-			&(struct tui_request){ top->snapshot, &command->code, top->terminal },
-			&top->format, &command->view, &command->style.call_graph);
+			&(struct tui_request){ top->snapshot, &command->report.code,
+					       top->terminal },
+			&top->format, &command->report.view, &command->report.style.call_graph);
 	snapshot__destroy(last);
 	top->has_shown = true;
 	top->memory = trim_memory();
 	if (!top->nr_refreshes++ || (top->nr_refreshes <= REFRESHES_TO_SETTLE && is_young(top)))
 		top->settled_memory = top->memory;
 	top->next_refresh = now() + command->delay;
-	return (command->code.tui ? !top->tui : ferror(stdout)) ? -1 : 0;
+	return (command->report.code.tui ? !top->tui : ferror(stdout)) ? -1 : 0;
 }
 
 static int end(struct top *top, enum ending ending)
@@ -238,7 +240,7 @@ static int wait_for_samples(void *context, struct profile *so_far, int fd)
 /* One recorder's life. Returns -1, with the error set, if it or the collector failed. */
 static int record_and_show(struct top *top, const struct perf_context *context, struct error *error)
 {
-	struct profile_request *request = &top->command->profile.request;
+	struct profile_request *request = &top->command->report.profile.request;
 	struct recorder recorder;
 	struct pollfd output;
 
@@ -272,33 +274,60 @@ static int record_and_show(struct top *top, const struct perf_context *context, 
 	return top->ending == ENDING_ERROR ? -1 : 0;
 }
 
+/* Have the recorder sample what the keys and columns need. */
+static void ask_for_details(struct string_list *arguments, unsigned int details)
+{
+	static const struct {
+		unsigned int details;
+		const char *flag;
+	} flags[] = {
+		{ PROFILE_CPU, "--sample-cpu" },
+		{ PROFILE_DATA_SOURCE | PROFILE_DATA_ADDRESS, "--data" },
+		{ PROFILE_DATA_SOURCE | PROFILE_WEIGHT, "--weight" },
+		{ PROFILE_PHYSICAL_ADDRESS, "--phys-data" },
+		{ PROFILE_PAGE_SIZE, "--data-page-size" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (details & flags[i].details)
+			vec__push(arguments, flags[i].flag);
+	}
+}
+
 int top_command__run(struct top_command *command, struct perf_context *context)
 {
 	static const char *const standard_input[] = { "-" };
 	struct top top = { .command = command,
 			   .terminal = &context->terminal,
 			   .controls.forgets = command->zero };
-	struct profile_request *request = &command->profile.request;
+	struct profile_request *request = &command->report.profile.request;
 	struct error error;
 	int result;
 
-	if (report_format__init_or_explain(&top.format, &command->format, &error))
+	if (report_format__init_or_explain(&top.format, &command->report.format, &error))
 		return message__usage("%s", error.message);
+	if (top.format.details & PROFILE_CALL_CHAIN && !command->has_call_chains)
+		return message__usage("--children and the key parent need call chains; add -g");
+	ask_for_details(&command->record_arguments,
+			top.format.details | (report_format__has_field(&top.format, FIELD_WEIGHT1) ?
+						      PROFILE_WEIGHT :
+						      0));
 	request->details = top.format.details |
 			   (command->has_call_chains ? PROFILE_CALL_CHAIN : 0) |
-			   (command->code.tui ? PROFILE_THREAD | PROFILE_COMM : 0);
+			   (command->report.code.tui ? PROFILE_THREAD | PROFILE_COMM : 0);
+	profile_command__warn_of_unused_rules(&command->report.profile);
 	request->inputs = standard_input;
 	request->nr_inputs = 1;
 	request->wait = wait_for_samples;
 	request->wait_context = &top;
-	command->view.keeps = keeps_sample;
-	command->view.keeps_context = command;
-	command->view.short_names = command->code.short_names;
-	command->view.verbose = command->profile.verbose;
-	command->style.filters = &request->filters;
-	command->style.table.quiet = command->profile.quiet;
-	command->style.table.palette = terminal__palette(top.terminal);
-	command->style.table.aligns_all = true;
+	command->report.view.keeps = keeps_sample;
+	command->report.view.keeps_context = command;
+	command->report.view.short_names = command->report.code.short_names;
+	command->report.view.verbose = command->report.profile.verbose;
+	command->report.style.filters = &request->filters;
+	command->report.style.table.quiet = command->report.profile.quiet;
+	command->report.style.table.palette = terminal__palette(top.terminal);
+	command->report.style.table.aligns_all = true;
 	do
 		result = record_and_show(&top, context, &error);
 	while (!result && top.ending == ENDING_RENEWAL);

@@ -6,18 +6,14 @@
 #ifndef CMD_TOP_H
 #define CMD_TOP_H
 
-#include "cmd/code-flags.h"
-#include "ui/stdio/report.h"
+#include "cmd/report.h"
 
 struct top_command {
-	struct profile_command profile;
-	struct report_format_options format;
-	struct report_view_options view;
-	struct report_style style;
-	struct code_options code;
+	struct report_command report; /* with only its shared options */
 	struct string_list record_arguments;
-	double delay; /* seconds between refreshes */
-	bool stdio, has_call_chains, zero, hides_kernel, hides_user;
+	char *chain_method; /* for the recorder, from --call-graph: "dwarf,4096"; or NULL */
+	double delay;	    /* seconds between refreshes */
+	bool has_call_chains, zero, hides_kernel, hides_user;
 };
 
 /* After parsing: show until the user quits or the recorder ends. Returns the exit status. */

@@ -7,13 +7,7 @@
 require g++ jq
 
 echo "--no-demangle"
-cat >cell.cc <<'END'
-struct Cell { char tag; long val; };
-[[gnu::noipa]] long get(Cell *cell) { return cell->val; }
-[[gnu::noipa]] long twice(Cell *cell) { return 2 * get(cell); }
-int main() {}
-END
-g++ -O2 -g -fcf-protection=none -o cell cell.cc
+build_cell cell
 make_recording perf.data cell _Z3getP4Cell+0 _Z5twiceP4Cell+0
 for view in report 'annotate --no-source' 'annotate --no-source --stdio2' script \
 	'diff perf.data perf.data' 'script -S _Z3getP4Cell'; do
@@ -31,7 +25,7 @@ expect_equal 2 "$(grep -c '^total 1, ok 1 ' out)"
 expect_match 'data-type: struct Cell \+0x8'
 
 echo "a struct that becomes a union"
-g++ -O2 -g -fcf-protection=none -Dstruct=union -o union cell.cc
+build_cell union -Dstruct=union
 make_recording union.data union _Z3getP4Cell+0,count=3
 for key in type typeoff typecln; do
 	run "$PERF" diff --json -s $key -S get perf.data union.data

@@ -10,14 +10,24 @@ refuses() {
 }
 refuses '^Error: -D is an option of upstream perf that is left out here: records are not dumped' report -D
 refuses 'left out here: code, lines and stacks' annotate --objdump x
-refuses "'socket' is a key .*: the machine's topology" report -s sym,+socket
+refuses "'cgroup' is a key .*: control groups" report -s sym,+cgroup
+refuses "'cycles' is left out here" diff -c cycles
+refuses 'give --branch-history' report -g branch
 refuses "'cycles' is a key .*: rows are samples" diff -s cycles
 refuses "'metric' is a field .*: no scripts" script -F +metric
+
+echo "an option that the output could only ignore"
+refuses 'mem-mode cannot be used with --stats' report --stats --mem-mode
+refuses 'show-nr-samples cannot be used with --pprof' report --pprof out.pb.gz -n
+refuses 'pid cannot be used with --header-only' script --header-only --pid 1
+refuses 'needs --layout' annotate --data-type --cache-line-size 32
 
 build_shop shop
 make_recording perf.data shop get_price+0
 run "$PERF" report -m --demangle-kernel
 expect_match get_price
+run "$PERF" script --own-code src
+expect_match 'only change owners' err
 
 python3 - "$ROOT" <<'END'
 import re, sys

@@ -18,7 +18,7 @@ refuses() {
 
 refuses "--sort has no key 'colour'" -s colour
 refuses "--fields has no key 'colour'" -F colour
-refuses 'no key to sort by' -F overhead
+refuses 'no column' -F ,
 refuses "none of the 4 samples of perf.data passes the filters --symbols 'nothing'" -S nothing
 refuses 'expected numbers and ranges' --pid 3-1
 refuses 'expected START,STOP' --time 9,1

@@ -5,18 +5,7 @@
 . "$TESTS/shell/lib/report.sh"
 
 build_shop shop
-python3 - <<'END'
-from perfdata import Binary, Field, Recording
-
-recording = Recording()
-event = recording.add_event("cpu/mem-loads/pp")
-event.fields |= Field.ADDR | Field.DATA_SRC | Field.WEIGHT | Field.PHYS_ADDR | Field.DATA_PAGE_SIZE
-image = recording.map(Binary("shop"))
-for function, count, physical, size in (("get_price", 3, 0x200080, 2 << 20), ("get_stock", 1, 0x1008, 4096)):
-    for _ in range(count):
-        recording.sample(event, image.at(function), phys_addr=physical, data_page_size=size, weight=10)
-recording.write("perf.data")
-END
+record_memory
 
 run "$PERF" report -s type,data_page_size,phys_daddr
 expect_rows <<'END'

@@ -29,7 +29,7 @@ cat >bin/perf <<'END'
 [ -e first.data ] || exec cat last.data
 mv first.data taken.data
 cat taken.data
-[ ! -p more ] || cat more
+[ ! -p later ] || cat later
 exec sleep 120
 END
 chmod +x bin/perf
@@ -81,10 +81,10 @@ churn_once_settled() {
 	for _ in {1..6}; do
 		while read -r line && [[ $line != *'struct order'* ]]; do :; done
 	done
-	cat churn.data >more
+	cat churn.data >later
 	cat
 }
 mv calm.data first.data
-mkfifo more
+mkfifo later
 "$PERF" top -s type -d 0.05 | churn_once_settled >out
 expect_match 'struct shelf'

@@ -6,15 +6,7 @@
 
 build_shop shop
 make_recording --form pipe piped.data shop get_price+0,count=3 get_stock+0
-mkdir bin
-cat >bin/perf <<'END'
-#!/bin/sh
-echo "$*" >arguments
-[ "$1" = record ] || exit 0
-exec cat piped.data
-END
-chmod +x bin/perf
-PATH=$PWD/bin:$PATH
+fake_recorder piped.data
 
 for words in '' '-s comm,sym' '-e type' '--comms type -K'; do
 	read -ra words <<<"$words"
@@ -32,13 +24,22 @@ run "$PERF" top --sort=sym,type -p 7 -e cycles -c 100 -g -E 1
 expect_equal 'record -o - --pid 7 --event cycles --count 100 --no-buffering -g' "$(<arguments)"
 expect_rows <<<'75.00% [.] get_price struct order'
 
+run "$PERF" top -s type,mem,socket --call-graph dwarf,512,flat,1 -r 5
+expect_equal 'record -o - --realtime 5 --no-buffering --all-cpus --freq=1000 --call-graph dwarf,512 --sample-cpu --data --weight' "$(<arguments)"
+run "$PERF" top -s type -w 8,8 -M intel --own-code src
+expect_match '75.00%  struct o$'
+expect_match 'disassembler-style changes only' err
+expect_match 'only change owners' err
+
 run "$PERF" top -s owner -E 1
 expect_rows <<<'75.00% order.price'
 
 run_fails "$PERF" top -s type -d 0
 expect_match 'not a number of seconds' err
-run_fails "$PERF" top -s type --children
-expect_match 'add -g' err
+for flag in --children --max-stack=3 --fields=+parent; do
+	run_fails "$PERF" top -s type $flag
+	expect_match 'add -g' err
+done
 printf '#!/bin/sh\necho no permission >&2\nexit 1\n' >bin/perf
 run_fails "$PERF" top -s type
 expect_match '^no permission' err

@@ -117,6 +117,11 @@ sees "^Samples: 0 +of event 'faults'"
 quits q
 start "$perf report -H -s type,typeoff"
 sees '^>?- .*struct node' 'struct node \+0x20 \(hot.weight\)'
+press / '(next)' Enter
+sees 'Filter: \(next\)' 'struct node$' '^>.*\(next\)'
+expect_no_match hot.weight
+press / Enter
+sees 'hot.weight'
 press / '(next)' Enter f
 sees '^>.*struct node\* next;'
 press Enter

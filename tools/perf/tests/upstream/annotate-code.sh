@@ -22,3 +22,20 @@ for flags in --stdio '--stdio -n' '--stdio --show-total-period' '--stdio -M inte
 	tidy >actual
 	expect_same expected actual
 done
+
+echo "typed code, and the table of instructions before it"
+table() { sed -n '/^Annotate Instruction stats/,/ mov/p' out | sed -E 's/^( +mov)q/\1 /'; }
+x86_64-linux-gnu-gcc -O2 -g -fcf-protection=none "$TESTS/fixtures/report/shop.c" -o shop
+"$ROOT/scripts/make-recording" perf.data shop get_price+0,count=3 get_stock+0
+run "$PERF_UPSTREAM" annotate --stdio --code-with-type get_price
+tidy >code
+expect_match 'data-type: struct order' code
+# Upstream counts only with --data-type: before code, its table is empty.
+run "$PERF_UPSTREAM" annotate --stdio --data-type --insn-stat get_price
+table >expected
+expect_match 'total 1, ok 1' expected
+run "$PERF" annotate --stdio --no-source --code-with-type --insn-stat get_price
+table >actual
+expect_same expected actual
+tidy | tail -n "$(wc -l <code)" >actual
+expect_same code actual

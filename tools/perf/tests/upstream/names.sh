@@ -5,16 +5,10 @@
 . "$TESTS/shell/lib/report.sh"
 . "$TESTS/shell/lib/upstream.sh"
 
-cat >cell.cc <<'END'
-struct Cell { char tag; long val; };
-[[gnu::noipa]] long get(Cell *cell) { return cell->val; }
-[[gnu::noipa]] long twice(Cell *cell) { return 2 * get(cell); }
-int main() {}
-END
 # Upstream reads no lines from a path that starts with /tmp/perf-, as ours does.
 folder=$(mktemp -d)
 cleanup() { rm -r "$folder"; }
-g++ -O2 -g -fcf-protection=none -o "$folder/cell" cell.cc
+build_cell "$folder/cell"
 make_recording perf.data "$folder/cell" _Z3getP4Cell+0,count=2 _Z5twiceP4Cell+0
 same_text report --stdio --no-demangle
 expect_match _Z3getP4Cell ours
@@ -22,10 +16,20 @@ same_text script --no-demangle -F ip,sym
 expect_match _Z3getP4Cell ours
 same_text report --stdio --no-demangle --symbol-filter twi
 expect_match twice ours
-# Upstream finds no line in this program in its default way.
+for perf in "$PERF_UPSTREAM" "$PERF"; do
+	"$perf" annotate --stdio2 --no-source --no-demangle 2>/dev/null | grep '() '
+done >titles
+expect_equal "$(head -n 2 titles)" "$(tail -n +3 titles)"
+expect_match '^_Z5twiceP4Cell\(\) ' titles
+mkdir flat
+mv "$folder/cell" flat
+same_text report --stdio --no-demangle --symfs "$PWD/flat,flat"
+expect_match _Z3getP4Cell ours
+mv flat/cell "$folder"
+# Upstream finds no line# Upstream finds no line in this program in its default way.
 printf '[addr2line]\nstyle = addr2line\n' >config
 PERF_CONFIG=$PWD/config same_text report --stdio -s srcline --full-source-path
-expect_match "$PWD/cell.cc:2" ours
+expect_match "$TESTS/fixtures/report/cell.cc:[0-9]" ours
 
 gcc -O2 -static -nostdlib -fno-pie -mcmodel=kernel -e main -Wl,--build-id -o kernel \
 	-Wl,-Ttext=0xffffffff81000000,--defsym=_text=0xffffffff81000000 "$TESTS/fixtures/report/shop.c"

@@ -1,23 +1,12 @@
 #!/bin/bash
-# The keys of physical addresses and page sizes have upstream's rows
+# The keys and fields of memory samples, and their dump, have upstream's rows
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/../shell/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
 . "$TESTS/shell/lib/upstream.sh"
 
 build_shop shop
-python3 - <<'END'
-from perfdata import Binary, Field, Recording
-
-recording = Recording()
-event = recording.add_event("cpu/mem-loads/pp")
-event.fields |= Field.ADDR | Field.DATA_SRC | Field.WEIGHT | Field.PHYS_ADDR | Field.DATA_PAGE_SIZE
-image = recording.map(Binary("shop"))
-for function, count, physical, size in (("get_price", 3, 0x200080, 2 << 20), ("get_stock", 1, 0x1008, 4096)):
-    for _ in range(count):
-        recording.sample(event, image.at(function), phys_addr=physical, data_page_size=size, weight=10)
-recording.write("perf.data")
-END
+record_memory
 
 for keys in sym,phys_daddr sym,data_page_size sym,local_retire_lat,retire_lat; do
 	"$PERF_UPSTREAM" report --stdio --mem-mode -s $keys 2>/dev/null | grep -v '^# (' | tr -s ' .' | sed 's/ $//' >theirs
@@ -29,3 +18,18 @@ for keys in sym,phys_daddr sym,data_page_size sym,local_retire_lat,retire_lat; d
 done
 same_text mem report --stdio -s sym -p --data-page-size
 expect_match '0x0+200080 +2M' ours
+
+while read -r -a arguments; do
+	same_text "${arguments[@]}" </dev/null
+done <<'END'
+report --stdio -s comm_nodigit,socket,sym
+report --stdio -F overhead,sample
+report --stdio -F sym,weight,ins_lat,retire_lat
+mem report --stdio -F mem,snoop
+mem report -D -x ,
+mem report -D -x , -p --data-page-size
+script -F ip,insnlen
+script -F tid,ip -v
+END
+cp perf.data perf.data.old
+same_text diff --time 1.000009,:,1.000008

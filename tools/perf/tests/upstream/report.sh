@@ -1,5 +1,5 @@
 #!/bin/bash
-# report, mem report and diff print upstream's text
+# report, mem report, diff and top print upstream's text
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/../shell/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
@@ -36,8 +36,29 @@ report --stdio -i chains.data --no-children -g folded,count
 report --stdio -i chains.data --no-children -p buy|main
 report --stdio -i chains.data --no-children -s parent -p sell -x
 report --stdio -i flat.data -s time,sym --time-quantum 50us
+report --stdio -i flat.data -s time,sym --time-quantum 50us --ns
 mem report --stdio -i memory.data -T
 mem report --stdio -i memory.data -s sym -F overhead,op,cache,memory,snoop,dtlb,sym
 diff flat.data other.data
 diff flat.data other.data -c ratio -p
+END
+
+# Upstream's top reads no recording, so ours is held against the rows of its report.
+make_recording --form pipe piped.data shop "${samples[@]}"
+fake_recorder piped.data
+rows() { grep -v '^#' | tr -s ' ' | sed 's/ $//; /^$/d'; }
+while IFS='|' read -r for_top for_report; do
+	read -ra words <<<"${for_report:-$for_top -g none}"
+	"$PERF_UPSTREAM" report --stdio --no-children -i chains.data "${words[@]}" 2>/dev/null | rows >theirs
+	read -ra words <<<"$for_top"
+	"$PERF" top --stdio "${words[@]}" | rows >ours
+	expect_match 'struct ' ours
+	expect_same theirs ours
+done <<'END'
+-s type,typeoff
+-s sym,typecln -n --show-total-period --percent-limit 8
+-s type,sym -H
+-s typeoff --fields sample,typeoff
+-s typeoff -g|-s typeoff
+-s typeoff --call-graph fp,flat,20|-s typeoff -g flat,20
 END

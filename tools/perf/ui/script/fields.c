@@ -7,7 +7,7 @@
 
 #define BRANCH_FIELDS (FIELD(BRSTACK) | FIELD(BRSTACKSYM) | FIELD(BRSTACKOFF))
 #define ADDRESS_FIELDS (FIELD(IP) | FIELD(ADDR) | FIELD(CALLINDENT) | BRANCH_FIELDS)
-#define TRACE_ONLY_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT) | FIELD(INSNLEN))
+#define TRACE_ONLY_FIELDS (FIELD(FLAGS) | FIELD(CALLINDENT))
 #define ORIGIN_FIELDS (FIELD(COMM) | FIELD(TID) | FIELD(CPU) | FIELD(TIME) | FIELD(EVENT))
 #define CODE_FIELDS (FIELD(IP) | FIELD(SYM) | FIELD(SYMOFF) | FIELD(DSO))
 #define MEMORY_FIELDS                                                                              \
@@ -48,7 +48,7 @@ const struct field_rule field_rules[NR_SCRIPT_FIELDS] = {
 	[FIELD_FLAGS] = { .name = "flags" },
 	[FIELD_CALLINDENT] = { .name = "callindent" },
 	[FIELD_INSN] = { "insn", PERF_SAMPLE_IP, NULL, 0 },
-	[FIELD_INSNLEN] = { .name = "insnlen" },
+	[FIELD_INSNLEN] = { "insnlen", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_DISASM] = { "disasm", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_TYPE] = { "type", PERF_SAMPLE_IP, NULL, 0 },
 	[FIELD_TYPEOFF] = { "typeoff", PERF_SAMPLE_IP, NULL, 0 },
@@ -97,6 +97,15 @@ u64 event__script_fields(const struct event *event)
 	if (event__has_computed_addresses(event))
 		fields |= FIELD(ADDR);
 	return event->is_synthesized ? fields : fields & ~TRACE_ONLY_FIELDS;
+}
+
+u64 field_choice__added(const struct field_choice *choice)
+{
+	u64 added = 0;
+
+	for (size_t kind = 0; kind < NR_EVENT_KINDS; kind++)
+		added |= choice->kinds[kind].added;
+	return added;
 }
 
 u64 field_choice__for_event(const struct field_choice *choice, const struct event *event,

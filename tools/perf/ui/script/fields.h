@@ -88,5 +88,7 @@ u64 event__script_fields(const struct event *event);
 /* The fields to print for an event. Those that it does not record are left out. */
 u64 field_choice__for_event(const struct field_choice *choice, const struct event *event,
 			    bool shows_call_chain);
+/* The fields that -F names for any kind of event. */
+u64 field_choice__added(const struct field_choice *choice);
 
 #endif

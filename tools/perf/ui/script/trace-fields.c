@@ -127,6 +127,7 @@ static void add_code_of(struct script_line *line, const struct location *locatio
 
 	if (!bytes || !size)
 		return;
+	/* At its run-time address, so that the targets of its text are too. */
 	arch->decode(arch, bytes, size, line->sample->ip, &insn);
 	if (line->fields & FIELD(INSN)) {
 		textbuf__add(&line->text, " insn:");
@@ -141,11 +142,19 @@ static void add_code_of(struct script_line *line, const struct location *locatio
 
 void script_line__add_instruction(struct script_line *line)
 {
-	if (line->fields & FIELD(INSNLEN))
-		textbuf__printf(&line->text, " ilen: %u", line->sample->insn_length);
-	if (line->fields & (FIELD(INSN) | FIELD(DISASM))) {
-		struct location location = place__locate(line->sample->place);
+	unsigned int length = line->sample->insn_length;
+	struct location location;
+	struct insn insn;
 
-		add_code_of(line, &location);
+	if (!(line->fields & (FIELD(INSNLEN) | FIELD(INSN) | FIELD(DISASM))))
+		return;
+	location = place__locate(line->sample->place);
+	if (line->fields & FIELD(INSNLEN)) {
+		if (!line->sample->event->is_synthesized &&
+		    object__decode(location.object, location.address, &insn))
+			length = insn.length;
+		textbuf__printf(&line->text, " ilen: %u", length);
 	}
+	if (line->fields & (FIELD(INSN) | FIELD(DISASM)))
+		add_code_of(line, &location);
 }

@@ -5,6 +5,7 @@
 
 /* One long C++ name must not push every other row's next column off the screen. */
 #define MAX_ALIGNED_WIDTH 60
+#define NANOSECONDS_WIDTH 16 /* of the key time */
 
 void table_line__deinit(struct table_line *line)
 {
@@ -99,7 +100,10 @@ void table_style__key_widths(const struct table_style *style, const struct repor
 {
 	const struct report_format *format = view->format;
 
-	for (u32 i = 0; i < format->nr_keys; i++)
+	for (u32 i = 0; i < format->nr_keys; i++) {
 		widths[i] = MAX(strlen(format->keys[i]->header), format->keys[i]->min_width);
+		if (view->options.nanoseconds && format->keys[i]->details & PROFILE_TIME_SLICE)
+			widths[i] = NANOSECONDS_WIDTH;
+	}
 	widen_for_rows(style, format, &table->root, widths);
 }

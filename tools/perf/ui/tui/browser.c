@@ -165,10 +165,22 @@ static void find_next(struct browser *browser, bool backwards)
 
 static void start_search(struct browser *browser, bool backwards)
 {
+	bool filters = !backwards && browser->kind->filter;
 	char answer[BROWSER_MAX_INPUT];
 
-	if (!browser__prompt(browser, backwards ? "Search backwards: " : "Search: ", answer))
+	if (!browser__prompt(browser,
+			     filters   ? "Filter: " :
+			     backwards ? "Search backwards: " :
+					 "Search: ",
+			     answer))
 		return;
+	if (filters) {
+		browser->kind->filter(browser, answer);
+		if (!*answer)
+			return;
+		browser->cursor =
+			browser->nr_rows ? browser->nr_rows - 1 : 0; /* to find the first */
+	}
 	if (*answer)
 		memcpy(browser->search, answer, sizeof(answer));
 	browser->searches_backwards = backwards;

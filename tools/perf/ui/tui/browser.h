@@ -29,6 +29,8 @@ struct browser_kind {
 	line_writer *detail; /* optional; under the list, about the row that has the cursor */
 	/* Optional: before a search, unfold whatever has the text. */
 	void (*reveal)(struct browser *browser, const char *text);
+	/* Optional: before a search with `/`, hide what lacks the text; with "", nothing. */
+	void (*filter)(struct browser *browser, const char *text);
 	const char *hint;   /* the main keys, for the last line */
 	const char *help;   /* the keys of this kind of screen, one a line; NULL has no help */
 	bool arrows_scroll; /* Left and Right scroll; elsewhere they go back and open */

@@ -60,8 +60,10 @@ void tui_live__drop_profile(struct tui_live *live)
 {
 	report_page__deinit(&live->page);
 	tui__drop_views(&live->tui);
-	live->page.zoom = (struct report_zoom){ 0 };
-	live->page.browser.keeps_escape = false;
+	/* These point into the profile. */
+	live->page.zoom.dso_name = NULL;
+	live->page.zoom.thread = NULL;
+	live->page.browser.keeps_escape = live->page.zoom.kernel || *live->page.zoom.text;
 }
 
 /* Rows of two profiles have nothing in common but their text. */

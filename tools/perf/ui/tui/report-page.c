@@ -96,13 +96,43 @@ static void add_frames(struct report_page *page, const struct report_row *row,
 	}
 }
 
+static bool has_text(const struct report_page *page, const struct report_row *row, const char *text)
+{
+	const u32 *starts = &page->format->level_starts[row->level];
+
+	for (u32 i = 0; row->parent && i < starts[1] - starts[0]; i++) {
+		if (strstr(row->cells[i], text))
+			return true;
+	}
+	return false;
+}
+
+static bool has_text_under(const struct report_page *page, const struct report_row *row)
+{
+	for (u32 i = 0; i < row->nr_rows; i++) {
+		if (has_text(page, row->rows[i], page->zoom.text) ||
+		    has_text_under(page, row->rows[i]))
+			return true;
+	}
+	return false;
+}
+
+static bool passes_filter(const struct report_page *page, const struct report_row *row)
+{
+	for (const struct report_row *above = row; above; above = above->parent) {
+		if (!*page->zoom.text || has_text(page, above, page->zoom.text))
+			return true;
+	}
+	return has_text_under(page, row);
+}
+
 static void add_rows(struct report_page *page, const struct report_row *parent)
 {
 	for (u32 i = 0; i < parent->nr_rows; i++) {
 		const struct report_row *row = parent->rows[i];
 		bool has_graph = has_call_graph(page, row);
 
-		if (row->is_below_limit)
+		if (row->is_below_limit || !passes_filter(page, row))
 			continue;
 		vec__push(&page->lines,
 			  (struct report_line){ .row = row, .folds = row->nr_rows || has_graph });
@@ -227,6 +257,13 @@ void report_page__build(struct report_page *page)
 	lay_out(page);
 }
 
+void report_page__set_zoom(struct report_page *page, struct report_zoom zoom)
+{
+	page->zoom = zoom;
+	page->browser.keeps_escape = zoom.dso_name || zoom.kernel || zoom.thread || *zoom.text;
+	report_page__build(page);
+}
+
 static void write_title(struct browser *browser, size_t index, struct styled_line *line)
 {
 	const struct report_page *page = browser->owner;
@@ -244,6 +281,8 @@ static void write_title(struct browser *browser, size_t index, struct styled_lin
 				zoom->thread->tid);
 	if (zoom->dso_name || zoom->kernel)
 		textbuf__printf(&line->text, ", DSO: %s", zoom->dso_name ?: "the kernel");
+	if (*zoom->text)
+		textbuf__printf(&line->text, ", Filter: %s", zoom->text);
 }
 
 /* A column of figures or, with no row, its title. */
@@ -360,16 +399,13 @@ static void write_row(struct browser *browser, size_t index, struct styled_line 
 /* Whether the text is in a row or under it. */
 static bool unfold_to(struct report_page *page, const struct report_row *row, const char *text)
 {
-	const u32 *starts = &page->format->level_starts[row->level];
 	bool found = false;
 
 	for (u32 i = 0; i < row->nr_rows; i++)
 		found |= unfold_to(page, row->rows[i], text);
 	if (found)
 		set_unfolded(page, row, true);
-	for (u32 i = 0; row->parent && i < starts[1] - starts[0]; i++)
-		found |= !!strstr(row->cells[i], text);
-	return found;
+	return found || has_text(page, row, text);
 }
 
 static void reveal(struct browser *browser, const char *text)
@@ -380,13 +416,23 @@ static void reveal(struct browser *browser, const char *text)
 	lay_out(page);
 }
 
+static void filter_rows(struct browser *browser, const char *text)
+{
+	struct report_page *page = browser->owner;
+	struct report_zoom zoom = page->zoom;
+
+	snprintf(zoom.text, sizeof(zoom.text), "%s", text);
+	report_page__set_zoom(page, zoom);
+}
+
 const struct browser_kind report_page_kind = {
 	.title = write_title,
 	.columns = write_columns,
 	.row = write_row,
 	.reveal = reveal,
+	.filter = filter_rows,
 	.arrows_scroll = true,
-	.hint = "Enter open  a annotate  f fields  m menu  / search",
+	.hint = "Enter open  a annotate  f fields  m menu  / filter",
 	.help = "Enter          Fold or unfold; else show the row's fields, or the menu\n"
 		"a              Annotate the row's hottest code\n"
 		"f              Show the fields of the row's type\n"
@@ -395,6 +441,7 @@ const struct browser_kind report_page_kind = {
 		"e              Fold or unfold all levels of the row\n"
 		"E C            Unfold, fold all rows\n"
 		"d t k          Zoom into the row's DSO, its thread, the kernel; again or Esc zooms out\n"
+		"/              Show only the rows that have a text; with none, or Esc, all again\n"
 		"L              Change the percent limit\n"
 		"F              Percent of the whole profile, or of what passed the command's filters\n"
 		"V              Show addresses and full paths\n"

@@ -14,11 +14,12 @@ struct report_line {
 	bool folds;
 };
 
-/* Show only the samples of one object, of the kernel, or of one thread. */
+/* Show only the samples of one object, of the kernel, or of one thread; or only some rows. */
 struct report_zoom {
 	const char *dso_name;
 	const struct profile_entry *thread; /* any of its entries */
 	bool kernel;
+	char text[BROWSER_MAX_INPUT]; /* which a row must have, or one above or under it */
 };
 
 struct report_page {
@@ -62,6 +63,8 @@ static inline struct report_line report_page__selected(const struct report_page 
 
 /* Fold or unfold the selected line; if asked, unfold all under it too. */
 void report_page__toggle(struct report_page *page, bool with_descendants);
+/* Change the zoom, and build the page again. */
+void report_page__set_zoom(struct report_page *page, struct report_zoom zoom);
 /* Fold every row and frame, or unfold them. */
 void report_page__fold_all(struct report_page *page, bool unfolds);
 

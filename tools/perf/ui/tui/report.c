@@ -80,13 +80,6 @@ static void show_fields(struct report_page *page, struct report_line line)
 		browse_fields(page->tui, focus, false);
 }
 
-static void set_zoom(struct report_page *page, struct report_zoom zoom)
-{
-	page->zoom = zoom;
-	page->browser.keeps_escape = zoom.dso_name || zoom.kernel || zoom.thread;
-	report_page__build(page);
-}
-
 static void toggle_zoom(struct report_page *page, int key)
 {
 	struct report_zoom zoom = page->zoom;
@@ -101,7 +94,7 @@ static void toggle_zoom(struct report_page *page, int key)
 		zoom.thread =
 			zoom.thread ? NULL : hottest_item(report_page__selected(page).row)->entry;
 	}
-	set_zoom(page, zoom);
+	report_page__set_zoom(page, zoom);
 }
 
 /* Gives the key that does what the user chose, or 0. */
@@ -232,7 +225,7 @@ void report_page__handle_key(struct report_page *page, int key)
 	if (key == PRESS_TAB || key == PRESS_BACK_TAB)
 		switch_table(page, key == PRESS_BACK_TAB);
 	else if (key == PRESS_ESCAPE)
-		set_zoom(page, (struct report_zoom){ 0 });
+		report_page__set_zoom(page, (struct report_zoom){ 0 });
 	else if (key == 'k')
 		toggle_zoom(page, key);
 	else if (key == 'E' || key == 'C')

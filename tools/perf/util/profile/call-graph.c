@@ -67,6 +67,8 @@ int call_graph_options__parse(struct call_graph_options *options, const char *te
 	for (char *rest = words, *word; (word = strsep(&rest, ","));) {
 		bool is_number = isdigit((u8)*word) || *word == '.';
 
+		if (!strcmp(word, "branch"))
+			return error__set(error, "for upstream's 'branch', give --branch-history");
 		if (*word && !(is_number ? parse_number(options, word, nr_numbers++) :
 					   parse_word(options, word)))
 			return error__set(

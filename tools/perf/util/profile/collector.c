@@ -445,7 +445,8 @@ static int read_recording(struct profile *profile, const struct profile_request 
 	char *cache_memory __autofree = xcalloc(NR_CACHE_SLOTS + 1, sizeof(struct cache_slot));
 	int result;
 
-	if (sample_filter__init(&collector.filter, typed, collector.recording, error))
+	if (sample_filter__init(&collector.filter, typed, collector.recording,
+				profile->recordings.len - 1, error))
 		return -1;
 	collector.cache = (void *)(cache_memory + -(uintptr_t)cache_memory %
 							  sizeof(struct cache_slot)); /* aligned */

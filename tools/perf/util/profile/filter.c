@@ -240,6 +240,25 @@ static int parse_times(range_list *ranges, const char *text, const struct record
 		text);
 }
 
+/* With colons, --time has a part for each input, and an empty part keeps all of that. */
+static int parse_own_times(struct sample_filter *filter, const char *text, size_t input,
+			   const struct recording *recording, struct error *error)
+{
+	const char *part = text;
+
+	if (!text || !strchr(text, ':'))
+		return parse_times(&filter->times, text, recording, error);
+	for (; input; input--) {
+		part = strchr(part, ':');
+		if (!part++)
+			return error__set(error,
+					  "--time %s has no part for %s; add a colon and its span",
+					  text, recording__path(recording));
+	}
+	part = arena__printf(&filter->arena, "%.*s", (int)strcspn(part, ":"), part);
+	return parse_times(&filter->times, *part ? part : NULL, recording, error);
+}
+
 static int require_sample_field(const struct recording *recording, u64 field, const char *option,
 				const char *record_option, struct error *error)
 {
@@ -252,7 +271,7 @@ static int require_sample_field(const struct recording *recording, u64 field, co
 }
 
 int sample_filter__init(struct sample_filter *filter, const struct profile_filters *typed,
-			const struct recording *recording, struct error *error)
+			const struct recording *recording, size_t input, struct error *error)
 {
 	*filter = (struct sample_filter){ .loads_only = typed->loads_only,
 					  .stores_only = typed->stores_only };
@@ -262,7 +281,7 @@ int sample_filter__init(struct sample_filter *filter, const struct profile_filte
 	    parse_numbers(&filter->pids, "--pid", typed->pids, error) ||
 	    parse_numbers(&filter->tids, "--tid", typed->tids, error) ||
 	    parse_numbers(&filter->cpus, "--cpu", typed->cpus, error) ||
-	    parse_times(&filter->times, typed->time, recording, error) ||
+	    parse_own_times(filter, typed->time, input, recording, error) ||
 	    (typed->cpus &&
 	     require_sample_field(recording, PERF_SAMPLE_CPU, "--cpu", "--sample-cpu", error)) ||
 	    (typed->time &&

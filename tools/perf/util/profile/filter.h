@@ -17,7 +17,7 @@ struct profile_filters {
 	const char *comms, *dsos, *symbols; /* names with commas, or file://PATH of one a line */
 	const char *pids, *tids, *cpus;	    /* numbers and ranges: "0,2-5" */
 	/* "START,STOP" in seconds, several with spaces; or "10%/2" and "0%-10%", with commas. */
-	const char *time;
+	const char *time;	      /* colons may part it into one for each input */
 	bool loads_only, stores_only; /* by the data source of a memory sample */
 };
 
@@ -42,11 +42,11 @@ struct sample_filter {
 };
 
 /*
- * Parse `typed`. -1 and `error`, with nothing to free, for a malformed list or one that the
- * recording has nothing to compare with.
+ * Parse `typed` for a recording, which is number `input` of those given, from 0. -1 and `error`,
+ * with nothing to free, for a malformed list or one that the recording has nothing to compare with.
  */
 int sample_filter__init(struct sample_filter *filter, const struct profile_filters *typed,
-			const struct recording *recording, struct error *error);
+			const struct recording *recording, size_t input, struct error *error);
 /* Free its lists. */
 void sample_filter__deinit(struct sample_filter *filter);
 

@@ -48,6 +48,14 @@ const char *profile__last_comm(const struct profile *profile, const struct profi
 	return (last ?: entry)->comm;
 }
 
+s32 profile__socket(const struct profile *profile, const struct profile_entry *entry)
+{
+	const struct recording_facts *facts =
+		recording__facts(profile->recordings.items[entry->input]);
+
+	return (u32)entry->cpu < facts->nr_cpus_with_sockets ? facts->sockets[entry->cpu] : -1;
+}
+
 static struct object_address place__object_address(const struct profile_place *place)
 {
 	return place ? (struct object_address){ place->object, place->address } :

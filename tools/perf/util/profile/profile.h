@@ -196,6 +196,9 @@ const struct heuristic *profile_entry__guess(const struct profile *profile,
 const char *profile__last_comm(const struct profile *profile, const struct profile_entry *entry,
 			       s32 tid);
 
+/* The socket of the entry's CPU, with PROFILE_CPU; -1 if its recording does not tell. */
+s32 profile__socket(const struct profile *profile, const struct profile_entry *entry);
+
 /* "file.c:12" for an address, or NULL if its object has no line table for it. */
 const char *profile__source_line(struct profile *profile, struct object_address code);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/profile/sort-key.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -38,6 +39,20 @@ static struct key_value comm_value(const struct key_source *source)
 	return (struct key_value){ .name = source->entry->comm };
 }
 
+/* The threads of a pool, "worker-1" and "worker-12", are all "worker-<N>". */
+static struct key_value comm_without_digits_value(const struct key_source *source)
+{
+	struct textbuf text = { 0 };
+
+	for (const char *next = source->entry->comm; *next; next++) {
+		if (!isdigit((u8)next[0]))
+			textbuf__add_bytes(&text, next, 1);
+		else if (!isdigit((u8)next[1]))
+			textbuf__add(&text, "<N>");
+	}
+	return (struct key_value){ .name = intern_buffer(source, &text) };
+}
+
 static struct key_value tid_value(const struct key_source *source)
 {
 	return (struct key_value){ .number = source->entry->tid };
@@ -65,6 +80,18 @@ static void format_cpu(const struct key_source *source __maybe_unused,
 		       struct textbuf *text)
 {
 	textbuf__printf(text, "%.3d", (s32)value->number);
+}
+
+static struct key_value socket_value(const struct key_source *source)
+{
+	return (struct key_value){ .number = profile__socket(source->profile, source->entry) };
+}
+
+static void format_socket(const struct key_source *source __maybe_unused,
+			  const struct key_value *value,
+			  const struct key_style *style __maybe_unused, struct textbuf *text)
+{
+	textbuf__printf(text, "%*.3d", (int)strlen("Socket"), (s32)value->number);
 }
 
 static struct key_value time_value(const struct key_source *source)
@@ -557,6 +584,10 @@ static const struct sort_key keys[] = {
 	{ "time", "Time", PROFILE_TIME_SLICE, KEY_FITS_TEXT, time_value, format_time, 12, NULL },
 	{ "path", "Path", OWNER_DETAILS | PROFILE_OWNER_PATHS, TEXT_KEY, path_value, format_name, 0,
 	  NULL },
+	{ "comm_nodigit", "CommandNoDigit", PROFILE_COMM, TEXT_KEY, comm_without_digits_value,
+	  format_name, 0, NULL },
+	{ "socket", "Socket", PROFILE_CPU, KEY_ALWAYS_PADS, socket_value, format_socket, 0, NULL },
+	{ "symbol_iaddr", "Code Symbol", 0, KEY_FITS_TEXT, symoff_value, format_symoff, 0, NULL },
 };
 
 const struct sort_key *sort_key__at(size_t index)

@@ -30,6 +30,10 @@ int diff_options__parse_method(struct diff_options *options, const char *text, s
 	else if (!strncmp(text, weighted, strlen(weighted)) &&
 		 parse_weights(options, text + strlen(weighted)))
 		options->method = DIFF_WEIGHTED;
+	else if (!strcmp(text, "cycles"))
+		return error__set(
+			error,
+			"upstream's 'cycles' is left out here: rows are samples, not blocks of code; 'period' compares counts of events");
 	else
 		return error__set(
 			error, "'%s' is not delta, delta-abs, ratio, period or wdiff:W1,W2", text);

@@ -93,12 +93,37 @@ static int refuse_name(const struct list_parser *parser, const char *name, struc
 			  parser->is_sort ? "sort" : "fields", name, textbuf__text(&known));
 }
 
+/* In --fields, these keys stand for a mean or a breakdown, unless --sort has them. Else -1. */
+static int find_alias(const struct list_parser *parser, const struct sort_key *key)
+{
+	static const struct {
+		const char *key;
+		enum report_field field;
+	} aliases[] = {
+		{ "weight", FIELD_WEIGHT1 },
+		{ "ins_lat", FIELD_WEIGHT2 },
+		{ "retire_lat", FIELD_WEIGHT3 },
+		{ "p_stage_cyc", FIELD_WEIGHT3 },
+		{ "mem", FIELD_BREAKDOWN + BREAKDOWN_MEMORY },
+	};
+
+	if (parser->is_sort || !key || report_format__find_key(parser->format, key->name) >= 0)
+		return -1;
+	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++) {
+		if (!strcmp(aliases[i].key, key->name))
+			return aliases[i].field;
+	}
+	return -1;
+}
+
 static int add_name(struct list_parser *parser, const char *name, struct error *error)
 {
 	const struct sort_key *key = sort_key__find(name);
-	int field = find_field(name);
+	int field = find_field(name), alias = find_alias(parser, key);
 
-	if (key && (parser->is_sort || field < 0 || strcasecmp(field_names[field], name) != 0))
+	if (alias >= 0)
+		add_field(parser->list, alias);
+	else if (key && (parser->is_sort || field < 0 || strcasecmp(field_names[field], name) != 0))
 		add_key(parser, key);
 	else if (field >= 0)
 		add_field(parser->list, field);
@@ -192,8 +217,10 @@ int report_format__init(struct report_format *format, const struct report_format
 	if (parse_sort(format, options, &sort, error) ||
 	    parse_list(&fields, without_plus(options->fields), error))
 		return -1;
-	if (!format->nr_keys)
-		return error__set(error, "there is no key to sort by; add one, as in -s sym");
+	if (!format->columns.len && !sort.len)
+		return error__set(error, "there is no column to show; name one, as in -F sym");
+	/* With no key, all samples are one row. */
+	format->nr_levels = MAX(format->nr_levels, 1);
 
 	/* As upstream has it, explicit fields leave the order to the keys alone. */
 	if ((!replaces_default(options->fields) || options->hierarchy) &&
@@ -216,4 +243,9 @@ int report_format__find_key(const struct report_format *format, const char *name
 			return (int)i;
 	}
 	return -1;
+}
+
+bool report_format__has_field(const struct report_format *format, enum report_field field)
+{
+	return has_column(&format->columns, (struct report_column){ NULL, field });
 }

@@ -57,5 +57,7 @@ int report_format__init(struct report_format *format, const struct report_format
 
 /* The index in `keys` of the key with exactly this name, or -1. */
 int report_format__find_key(const struct report_format *format, const char *name);
+/* Whether one of its columns is this figure. */
+bool report_format__has_field(const struct report_format *format, enum report_field field);
 
 #endif
