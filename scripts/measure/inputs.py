@@ -12,6 +12,7 @@ from .corpus import SCRIPTS, TESTS, Command, cached, run
 from .samples import report_flags, write_samples
 from .truth import load_truth
 
+WORKLOADS = SCRIPTS / "measure/workloads"
 SAMPLES_BEFORE_REPEATING = 1_000_000
 LUA_WORK = """for round = 1, 12 do local t = {}
     for i = 1, 40000 do t['k' .. i] = {i, tostring(i):rep(3)} end
@@ -62,6 +63,23 @@ def processes(perf: Path, *record_flags: str) -> Command:
     return ["-i", cached(f"processes{''.join(record_flags)}.data", lambda path: run(
         [perf, "record", "-N", "-g", "-e", "cpu-clock:u", "-F", "10000", *record_flags, "-o", path,
          "sh", "-c", script]))]
+
+
+def live(perf: Path, name: str, command: Command) -> Command:
+    """A recording of an installed program. It is made again once that has been upgraded."""
+    version = int(Path(command[0]).stat().st_mtime)
+    return ["-i", cached(f"{name}-{version}.data", lambda path: run(
+        [perf, "record", "-N", "-e", "cpu-clock:u", "-o", path, *command]))]
+
+
+def cpython(perf: Path) -> Command:
+    return live(perf, "cpython", ["/usr/bin/python3.11", WORKLOADS / "interpreter.py"])
+
+
+def jvm(perf: Path) -> Command:
+    java = next(Path("/usr/lib/jvm").glob("java-17-openjdk-*/bin/java"))
+    # The default collector depends on the size of the machine.
+    return live(perf, "jvm", [java, "-XX:+UseG1GC", "-Xmx256m", WORKLOADS / "Busy.java"])
 
 
 def interpreter_source(nr_cases: int) -> str:

@@ -27,7 +27,7 @@ check-live check-upstream: check-%: all
 
 # The tests must fail with these programs, which name the wrong fields: see scripts/check-tests.
 MUTANT_OBJECT := $(call objects,testing/wrong-fields.c)
-MUTANT_LINK = $(LINK) -Wl,--wrap=dwarf_getattrs -o $@ $^ $(ALL_LDLIBS)
+MUTANT_LINK = $(LINK) -Wl,--wrap=die__read -o $@ $^ $(ALL_LDLIBS)
 
 check-tests: staged-install $(patsubst $(BUILD)/%,$(BUILD)/wrong-fields/%,$(BUILD)/perf $(PROBES) \
 		$(BUILD)/$(SONAME))

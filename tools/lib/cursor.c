@@ -11,35 +11,12 @@ u64 cursor__uint(struct cursor *cursor, size_t size)
 	return value;
 }
 
-static u64 read_leb128(struct cursor *cursor, unsigned int *bits)
-{
-	u64 value = 0;
-	u8 byte;
-
-	*bits = 0;
-	do {
-		byte = cursor__u8(cursor);
-		if (*bits < 64) {
-			value |= (u64)(byte & 0x7f) << *bits;
-			*bits += 7;
-		}
-	} while (byte & 0x80);
-	return value;
-}
-
-u64 cursor__uleb128(struct cursor *cursor)
-{
-	unsigned int bits;
-
-	return read_leb128(cursor, &bits);
-}
-
 s64 cursor__sleb128(struct cursor *cursor)
 {
-	unsigned int bits;
-	u64 value = read_leb128(cursor, &bits);
+	const u8 *start = cursor->next;
+	u64 value = cursor__uleb128(cursor);
 
-	return sign_extend(value, MIN(bits, 64));
+	return value ? sign_extend(value, MIN(7 * (cursor->next - start), 64)) : 0;
 }
 
 const char *cursor__string(struct cursor *cursor)

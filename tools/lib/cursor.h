@@ -129,8 +129,20 @@ static inline u64 cursor__u64(struct cursor *cursor)
 
 /* Read `size` bytes, from 0 to 8, as an integer in the cursor's byte order. */
 u64 cursor__uint(struct cursor *cursor, size_t size);
+
 /* Read an unsigned LEB128, DWARF's integer of variable length. Bits past 64 are dropped. */
-u64 cursor__uleb128(struct cursor *cursor);
+static __always_inline u64 cursor__uleb128(struct cursor *cursor)
+{
+	u8 byte = cursor__u8(cursor);
+	u64 value = byte & 0x7f;
+
+	for (unsigned int bits = 7; byte & 0x80; bits = MIN(bits + 7, 64)) {
+		byte = cursor__u8(cursor);
+		value |= bits < 64 ? (u64)(byte & 0x7f) << bits : 0;
+	}
+	return value;
+}
+
 /* Read a signed LEB128. Bits past 64 are dropped. */
 s64 cursor__sleb128(struct cursor *cursor);
 /* Step over a string and its NUL, and return it in place. With no NUL, it is an overrun. */

@@ -29,8 +29,22 @@ void *vec__grow(void *items, size_t *capacity, size_t needed, size_t item_size);
  * Binary search: how many of `len` items have a key <= `key`. Each item has its key, a u64, at
  * `key_offset`, and the items must be in ascending order of it.
  */
-size_t sorted__count_up_to(const void *items, size_t len, size_t item_size, size_t key_offset,
-			   u64 key);
+static inline size_t sorted__count_up_to(const void *items, size_t len, size_t item_size,
+					 size_t key_offset, u64 key)
+{
+	const char *keys = items;
+	size_t low = 0;
+
+	if (!len)
+		return 0;
+	keys += key_offset;
+	/* With no branch on the keys, since half of those would be mispredicted. */
+	for (size_t half; len > 1; len -= half) {
+		half = len / 2;
+		low += *(const u64 *)(keys + (low + half) * item_size) <= key ? half : 0;
+	}
+	return low + (*(const u64 *)(keys + low * item_size) <= key);
+}
 
 /* In an array sorted by the u64 `member`, the last item whose member is <= `key`, or NULL. */
 #define sorted__floor(items, len, member, key)                                                     \

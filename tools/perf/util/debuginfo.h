@@ -34,7 +34,7 @@ struct location {
 	struct address_range code; /* if empty, it holds at that one address */
 	const char *name;
 	struct type *type; /* of the whole variable */
-	void *scope;	   /* stands for the function, inlined or not, that declares it */
+	const void *scope; /* stands for the function, inlined or not, that declares it */
 	s64 offset;	   /* the place is base + offset */
 	s64 addend;	   /* with `is_loaded`: the place is *(base + offset) + addend */
 	u32 piece_offset, piece_size; /* size 0: the whole variable */

@@ -57,30 +57,29 @@ bool dwarf__note_failure(void)
 	return false;
 }
 
-static int keep_attribute(Dwarf_Attribute *attribute, void *context)
+void die__read(struct die *die, struct attributes *attributes)
 {
-	struct attributes *attributes = context;
-	unsigned int code =
-		attribute->code == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name : attribute->code;
+	struct attribute_reader reader = die__attributes(die);
+	Dwarf_Attribute value;
+	u32 present = 0;
 
-	if (code < ARRAY_SIZE(attribute_by_code) && attribute_by_code[code]) {
-		attributes->values[attribute_by_code[code] - 1] = *attribute;
-		attributes->present |= BIT(attribute_by_code[code] - 1);
+	while (attribute_reader__next(&reader, &value)) {
+		unsigned int code =
+			value.code == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name : value.code;
+
+		if (code < ARRAY_SIZE(attribute_by_code) && attribute_by_code[code]) {
+			attributes->values[attribute_by_code[code] - 1] = value;
+			present |= BIT(attribute_by_code[code] - 1);
+		}
 	}
-	return DWARF_CB_OK;
+	attributes->present = reader.values.overrun ? dwarf__note_failure() : present;
+	attributes->unit = die->unit;
 }
 
-void die__read(Dwarf_Die *die, struct attributes *attributes)
-{
-	attributes->present = 0;
-	if (dwarf_getattrs(die, keep_attribute, attributes, 0) != 1)
-		attributes->present = dwarf__note_failure();
-}
-
-void die__read_inherited(Dwarf_Die *die, struct attributes *attributes)
+void die__read_inherited(struct die *die, struct attributes *attributes)
 {
 	struct attributes inherited, *last = attributes;
-	Dwarf_Die origin;
+	struct die origin;
 
 	die__read(die, attributes);
 	for (int i = 0; i < MAX_DIE_ORIGINS && attributes__die(last, ATTR_ORIGIN, &origin); i++) {
@@ -125,16 +124,22 @@ u64 attributes__number(struct attributes *attributes, enum attribute which, u64 
 	return number;
 }
 
-bool attribute__follow(Dwarf_Attribute *reference, Dwarf_Die *to)
+bool attribute__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to)
 {
-	return dwarf_formref_die(reference, to) || split_file__follow_signature(reference, to) ||
-	       dwarf__note_failure();
+	Dwarf_Die found;
+
+	if (die_unit__follow(near, reference, to))
+		return true;
+	if (!split_file__follow_signature(reference, &found))
+		return dwarf__note_failure();
+	*to = die__from_libdw(near->all, &found);
+	return true;
 }
 
-bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_Die *die)
+bool attributes__die(struct attributes *attributes, enum attribute which, struct die *die)
 {
 	return attributes__have(attributes, which) &&
-	       attribute__follow(&attributes->values[which], die);
+	       attribute__follow(attributes->unit, &attributes->values[which], die);
 }
 
 const char *attributes__symbol_name(struct attributes *attributes)
@@ -143,30 +148,61 @@ const char *attributes__symbol_name(struct attributes *attributes)
 		       attributes__string(attributes, ATTR_NAME);
 }
 
-bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *to)
+bool die__follow(const struct die *die, unsigned int attribute, struct die *to)
 {
 	Dwarf_Attribute reference;
-	Dwarf_Die target;
 
-	if (!dwarf_attr(die, attribute, &reference) || !attribute__follow(&reference, &target))
-		return false;
-	*to = target;
-	return true;
+	return die__attribute(die, attribute, &reference) &&
+	       attribute__follow(die->unit, &reference, to);
 }
 
-void die__go_to_origin(Dwarf_Die *die)
+static bool follow_origin(struct die *die)
 {
-	for (int i = 0; i < MAX_DIE_ORIGINS; i++) {
-		if (!die__follow(die, DW_AT_abstract_origin, die) &&
-		    !die__follow(die, DW_AT_specification, die))
-			return;
-	}
+	return die__follow(die, DW_AT_abstract_origin, die) ||
+	       die__follow(die, DW_AT_specification, die);
 }
 
-bool die__go_to_bare_type(Dwarf_Die *die)
+Dwarf_Attribute *die__inherited(const struct die *die, unsigned int name, Dwarf_Attribute *found)
+{
+	struct die origin = *die;
+
+	for (int i = 0; !die__attribute(&origin, name, found); i++) {
+		if (i == MAX_DIE_ORIGINS || !follow_origin(&origin))
+			return NULL;
+	}
+	return found;
+}
+
+const char *die__name(const struct die *die)
+{
+	Dwarf_Attribute name;
+
+	return dwarf_formstring(die__inherited(die, DW_AT_name, &name));
+}
+
+u64 die__number(const struct die *die, unsigned int name, u64 otherwise)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
+
+	return dwarf_formudata(die__attribute(die, name, &attribute), &number) ? otherwise : number;
+}
+
+int die__language(const struct die *top)
+{
+	return (int)die__number(top, DW_AT_language, -1);
+}
+
+void die__go_to_origin(struct die *die)
+{
+	for (int i = 0; i < MAX_DIE_ORIGINS && follow_origin(die); i++)
+		;
+}
+
+bool die__go_to_bare_type(struct die *die)
 {
 	for (int i = 0; i < TYPE_MAX_DEPTH; i++) {
-		int tag = dwarf_tag(die);
+		int tag = die__tag(die);
 
 		if (tag != DW_TAG_typedef && !dwarf_tag__qualifier(tag)) {
 			die__follow(die, DW_AT_signature, die);
@@ -178,10 +214,10 @@ bool die__go_to_bare_type(Dwarf_Die *die)
 	return false;
 }
 
-bool die__go_to_innermost_type(Dwarf_Die *die)
+bool die__go_to_innermost_type(struct die *die)
 {
 	for (int i = 0; i < TYPE_MAX_DEPTH && die__go_to_bare_type(die); i++) {
-		int tag = dwarf_tag(die);
+		int tag = die__tag(die);
 
 		if (tag != DW_TAG_pointer_type && tag != DW_TAG_reference_type &&
 		    tag != DW_TAG_rvalue_reference_type && tag != DW_TAG_array_type)
@@ -192,12 +228,12 @@ bool die__go_to_innermost_type(Dwarf_Die *die)
 	return false;
 }
 
-bool die__may_be_static(Dwarf_Die *die)
+bool die__may_be_static(struct die *die)
 {
 	Dwarf_Attribute location;
 	Dwarf_Block expression;
 
-	if (!dwarf_attr(die, DW_AT_location, &location) ||
+	if (!die__attribute(die, DW_AT_location, &location) ||
 	    dwarf_formblock(&location, &expression) || !expression.length)
 		return false;
 	return expression.data[0] < DW_OP_reg0 || expression.data[0] > DW_OP_bregx;

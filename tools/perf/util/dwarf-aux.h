@@ -3,10 +3,7 @@
 #ifndef UTIL_DWARF_AUX_H
 #define UTIL_DWARF_AUX_H
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-
-#include "lib/base.h"
+#include "util/dwarf/die.h"
 
 /* The attributes that the engine reads. */
 enum attribute {
@@ -41,19 +38,20 @@ enum attribute {
 	NR_ATTRIBUTES,
 };
 
-/* libdw scans an entry from its start for each attribute asked for, so they are read in one go. */
+/* Finding an attribute scans its entry from the start, so they are read in one go. */
 struct attributes {
 	u32 present;
+	const struct die_unit *unit; /* of the entry */
 	Dwarf_Attribute values[NR_ATTRIBUTES];
 };
 
 /* The entry's own attributes. A damaged entry has none. */
-void die__read(Dwarf_Die *die, struct attributes *attributes);
+void die__read(struct die *die, struct attributes *attributes);
 /*
  * Also those that it inherits: an inlined copy from its abstract origin, a definition from its
  * declaration. It inherits all but where its code or data is.
  */
-void die__read_inherited(Dwarf_Die *die, struct attributes *attributes);
+void die__read_inherited(struct die *die, struct attributes *attributes);
 
 /* Whether the attribute is there. */
 static inline bool attributes__have(const struct attributes *attributes, enum attribute which)
@@ -65,30 +63,38 @@ static inline bool attributes__have(const struct attributes *attributes, enum at
 const char *attributes__string(struct attributes *attributes, enum attribute which);
 bool attributes__flag(struct attributes *attributes, enum attribute which);
 u64 attributes__number(struct attributes *attributes, enum attribute which, u64 otherwise);
-bool attributes__die(struct attributes *attributes, enum attribute which, Dwarf_Die *die);
+bool attributes__die(struct attributes *attributes, enum attribute which, struct die *die);
 
 /* The name that the symbol table would have, or NULL. */
 const char *attributes__symbol_name(struct attributes *attributes);
 
-/* The entry that a reference leads to; false if it is damaged. */
-bool attribute__follow(Dwarf_Attribute *reference, Dwarf_Die *to);
+/* The entry that a reference leads to; false if it is damaged. `near` is any unit of the thread. */
+bool attribute__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to);
 /* Follow the entry's own reference of this kind; false if it has none. `to` may be `die`. */
-bool die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *to);
+bool die__follow(const struct die *die, unsigned int attribute, struct die *to);
+/* As die__attribute(), or else that of its abstract origin or declaration. */
+Dwarf_Attribute *die__inherited(const struct die *die, unsigned int name, Dwarf_Attribute *found);
+/* Its name, which it may inherit; or NULL. */
+const char *die__name(const struct die *die);
+/* The value of an attribute of its own that is a constant, or `otherwise`. */
+u64 die__number(const struct die *die, unsigned int name, u64 otherwise);
+/* The DW_LANG_ constant of a unit's top entry, or -1. */
+int die__language(const struct die *top);
 /* Step to the entry at the end of the chain of abstract origins and specifications. */
-void die__go_to_origin(Dwarf_Die *die);
+void die__go_to_origin(struct die *die);
 /* Step through typedefs and qualifiers, and from a stub to its type unit. False for void. */
-bool die__go_to_bare_type(Dwarf_Die *die);
+bool die__go_to_bare_type(struct die *die);
 /* The same, and through pointers, references and arrays. */
-bool die__go_to_innermost_type(Dwarf_Die *die);
+bool die__go_to_innermost_type(struct die *die);
 
 /* Whether a function or scope has addresses, unlike a declaration or an abstract instance. */
-static inline bool die__has_code(Dwarf_Die *die)
+static inline bool die__has_code(struct die *die)
 {
-	return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges);
+	return die__has(die, DW_AT_low_pc) || die__has(die, DW_AT_ranges);
 }
 
 /* False for a variable that has no location, or one in registers or the frame. */
-bool die__may_be_static(Dwarf_Die *die);
+bool die__may_be_static(struct die *die);
 
 /* Whether it is a struct, class or union. */
 bool dwarf_tag__is_aggregate(int tag);
@@ -104,15 +110,15 @@ const char *dwarf_tag__qualifier(int tag);
 bool dwarf__has_failed(void);
 bool dwarf__note_failure(void);
 
-/* Whether dwarf_child() or dwarf_siblingof() found an entry. */
-static inline bool die__was_found(int status)
+/* Whether a step of a walk has found an entry. */
+static inline bool die__was_found(enum walk_step step)
 {
-	return status < 0 ? dwarf__note_failure() : !status;
+	return step == WALK_DAMAGED ? dwarf__note_failure() : step == WALK_FOUND;
 }
 
-/* Sets `child`, a Dwarf_Die of the caller's, to each child of `parent` in turn. */
+/* Sets `child`, a `struct die` of the caller's, to each child of `parent` in turn. */
 #define for_each_child(child, parent)                                                              \
-	for (bool child##_exists = die__was_found(dwarf_child(parent, &(child))); child##_exists;  \
-	     child##_exists = die__was_found(dwarf_siblingof(&(child), &(child))))
+	for (bool child##_exists = die__was_found(die__first_child(parent, &(child)));             \
+	     child##_exists; child##_exists = die__was_found(die__next_sibling(&(child))))
 
 #endif

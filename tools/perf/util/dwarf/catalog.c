@@ -74,12 +74,12 @@ void catalog__deinit(struct catalog *catalog)
 
 /* `place` has the unit and the section. */
 static void add_definition(struct catalog *catalog, enum catalog_table table, u64 key,
-			   struct definition place, Dwarf_Die *die, u64 shape)
+			   struct definition place, struct die *die, u64 shape)
 {
 	u64 number = u64map__get(&catalog->tables[table], key);
 
 	if (!number) {
-		place.die = dwarf_dieoffset(die);
+		place.die = die__offset(die);
 		place.shape = shape;
 		vec__push(&catalog->definitions, place);
 		u64map__set(&catalog->tables[table], key, catalog->definitions.len);
@@ -106,7 +106,7 @@ static void add_structs(struct catalog *catalog, struct die_multimap *structs,
 
 		if (link)
 			add_definition(catalog, CATALOG_STRUCTS, entry->key, place, &link->die,
-				       dwarf_bytesize(&link->die));
+				       die__number(&link->die, DW_AT_byte_size, UINT64_MAX));
 	}
 }
 
@@ -126,8 +126,8 @@ static void add_functions(struct catalog *catalog, struct unit *unit, struct def
 	}
 }
 
-static void scan_entries(struct catalog *catalog, struct unit_cache *cache, Dwarf_Die *skeleton,
-			 Dwarf_Die *top, struct definition place)
+static void scan_entries(struct catalog *catalog, struct unit_cache *cache, struct die *skeleton,
+			 struct die *top, struct definition place)
 {
 	struct unit unit;
 
@@ -140,32 +140,41 @@ static void scan_entries(struct catalog *catalog, struct unit_cache *cache, Dwar
 	unit__deinit(&unit);
 }
 
+static void scan_type_unit(struct catalog *catalog, struct unit_cache *cache, Dwarf_Die *found,
+			   struct definition place)
+{
+	struct die top = die__from_libdw(debug_info__units(cache->info, cache->worker), found);
+
+	scan_entries(catalog, cache, &top, &top, place);
+}
+
 static void scan_unit(struct catalog *catalog, struct unit_cache *cache, Dwarf_Off offset)
 {
 	struct definition place = { .unit = offset };
-	Dwarf_Die skeleton, top;
+	struct die skeleton, top;
 	struct error ignored;
 	Dwarf_CU *cu = NULL;
 	Dwarf_Half version;
+	Dwarf_Die found;
 	Dwarf *file;
 	u8 kind;
 
 	if (catalog->stage == CATALOG_TYPES_SECTION) {
 		if (dwarf_offdie_types(debug_info__handle(cache->info, cache->worker), offset,
-				       &top))
-			scan_entries(catalog, cache, &top, &top,
-				     (struct definition){ .is_in_types_section = true });
+				       &found))
+			scan_type_unit(catalog, cache, &found,
+				       (struct definition){ .is_in_types_section = true });
 		return;
 	}
 	if (debug_info__open_unit(cache->info, cache->worker, offset, &skeleton, &top, &ignored))
 		return;
 	scan_entries(catalog, cache, &skeleton, &top, place);
 	/* A split unit has its type units in its own file. */
-	file = top.cu != skeleton.cu ? dwarf_cu_getdwarf(top.cu) : NULL;
-	while (file && !dwarf_get_units(file, cu, &cu, &version, &kind, &top, NULL)) {
+	file = top.unit != skeleton.unit ? dwarf_cu_getdwarf(top.unit->cu) : NULL;
+	while (file && !dwarf_get_units(file, cu, &cu, &version, &kind, &found, NULL)) {
 		place.is_in_types_section = version < 5;
 		if (kind == DW_UT_type || kind == DW_UT_split_type)
-			scan_entries(catalog, cache, &top, &top, place);
+			scan_type_unit(catalog, cache, &found, place);
 	}
 }
 
@@ -187,18 +196,22 @@ static void scan_next_unit(struct catalog *catalog, struct unit_cache *cache)
 	}
 }
 
-static bool follow(struct unit_cache *cache, const struct definition *definition, Dwarf_Die *die)
+static bool follow(struct unit_cache *cache, const struct definition *definition, struct die *die)
 {
 	Dwarf *file = debug_info__handle(cache->info, cache->worker);
 	struct error ignored;
+	Dwarf_Die found;
 
 	if (definition->unit) {
 		struct unit *unit = unit_cache__open(cache, definition->unit, &ignored);
 
-		file = unit ? dwarf_cu_getdwarf(unit->die.cu) : NULL;
+		file = unit ? dwarf_cu_getdwarf(unit->die.unit->cu) : NULL;
 	}
-	return (definition->is_in_types_section ? dwarf_offdie_types :
-						  dwarf_offdie)(file, definition->die, die);
+	if (!(definition->is_in_types_section ? dwarf_offdie_types :
+						dwarf_offdie)(file, definition->die, &found))
+		return false;
+	*die = die__from_libdw(debug_info__units(cache->info, cache->worker), &found);
+	return true;
 }
 
 static bool look_up(struct catalog *catalog, struct unit_cache *cache, enum catalog_table table,
@@ -218,7 +231,7 @@ static bool look_up(struct catalog *catalog, struct unit_cache *cache, enum cata
 }
 
 bool catalog__find(struct catalog *catalog, struct unit_cache *cache, enum catalog_table table,
-		   u64 key, bool must_agree, Dwarf_Die *die)
+		   u64 key, bool must_agree, struct die *die)
 {
 	struct definition found;
 

@@ -45,7 +45,7 @@ void catalog__deinit(struct catalog *catalog);
  * `must_agree`, every unit is scanned, and definitions that differ in size count as none.
  */
 bool catalog__find(struct catalog *catalog, struct unit_cache *cache, enum catalog_table table,
-		   u64 key, bool must_agree, Dwarf_Die *die);
+		   u64 key, bool must_agree, struct die *die);
 
 /*
  * unit__hash_types() of the functions that the linker may have folded under this symbol name:

@@ -10,6 +10,6 @@
 #include "util/dwarf/tables.h"
 
 /* What is wrong with the unit whose top entry is `top`, as a static phrase; NULL if nothing is. */
-const char *damage__find(const struct unit_tables *tables, Dwarf_Die *top);
+const char *damage__find(const struct unit_tables *tables, struct die *top);
 
 #endif

@@ -12,6 +12,7 @@
 /* One worker's way into the DWARF, and into the dwz file that it refers to. */
 struct handle {
 	Dwarf *dwarf, *dwz;
+	struct die_units units;
 };
 
 struct unit_range {
@@ -237,6 +238,7 @@ void debug_info__close(struct debug_info *info)
 	if (!info)
 		return;
 	for (unsigned int i = 0; i <= info->nr_workers; i++) {
+		die_units__deinit(&info->handles[i].units);
 		dwarf_end(info->handles[i].dwarf);
 		dwarf_end(info->handles[i].dwz);
 	}
@@ -255,17 +257,28 @@ Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker)
 	return info->handles[worker].dwarf;
 }
 
-int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
-			  Dwarf_Die *skeleton, Dwarf_Die *full, struct error *error)
+struct die_units *debug_info__units(struct debug_info *info, unsigned int worker)
 {
+	return &info->handles[worker].units;
+}
+
+int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
+			  struct die *skeleton, struct die *full, struct error *error)
+{
+	struct die_units *units = debug_info__units(info, worker);
+	Dwarf_Die found, top;
 	struct error cause;
 
 	/* A unit whose length is too great swallows the next, and libdw takes that for an entry in
 	 * it. */
-	if (!dwarf_offdie(debug_info__handle(info, worker), unit, skeleton) ||
-	    !dwarf_diecu(skeleton, full, NULL, NULL) || full->addr != skeleton->addr)
+	if (!dwarf_offdie(debug_info__handle(info, worker), unit, &found) ||
+	    !dwarf_diecu(&found, &top, NULL, NULL) || top.addr != found.addr)
 		return debug_info__fail(info, "a unit is not where the index says", error);
-	if (split_units__follow(&info->split, worker, full, &cause))
+	*skeleton = *full = die__from_libdw(units, &top);
+	if (!die__has(skeleton, DW_AT_dwo_name) && !die__has(skeleton, DW_AT_GNU_dwo_name))
+		return 0;
+	if (split_units__follow(&info->split, worker, &top, &cause))
 		return fail(info, error, cause.message);
+	*full = die__from_libdw(units, &top);
 	return 0;
 }

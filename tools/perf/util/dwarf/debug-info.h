@@ -8,8 +8,7 @@
 #ifndef UTIL_DWARF_DEBUG_INFO_H
 #define UTIL_DWARF_DEBUG_INFO_H
 
-#include <elfutils/libdw.h>
-
+#include "util/dwarf/die.h"
 #include "util/object/object.h"
 
 struct debug_info;
@@ -25,6 +24,8 @@ void debug_info__close(struct debug_info *info);
 
 /* The handle that this worker, and no other thread, reads through. */
 Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker);
+/* The units that this worker has met. */
+struct die_units *debug_info__units(struct debug_info *info, unsigned int worker);
 
 /* The offset of the DIE of the unit (or its skeleton) that holds this code, or 0. Any thread. */
 Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address);
@@ -34,7 +35,7 @@ Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address);
  * one, else the same. Fails, with cause and remedy, when a .dwo or .dwp file cannot be read.
  */
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
-			  Dwarf_Die *skeleton, Dwarf_Die *full, struct error *error);
+			  struct die *skeleton, struct die *full, struct error *error);
 
 /*
  * For code in which debug_info__find_unit() finds no unit: fails, with cause and remedy, if damage

@@ -12,21 +12,22 @@
 
 #include "util/limits.h"
 
-static bool read_word_offset(Dwarf_Die *die, unsigned int name, s64 *offset)
+static bool read_word_offset(struct die *die, unsigned int name, s64 *offset)
 {
 	Dwarf_Attribute attribute;
 	size_t nr_ops, load;
 	Dwarf_Op *ops;
 
-	if (!dwarf_attr(die, name, &attribute) || dwarf_getlocation(&attribute, &ops, &nr_ops) ||
-	    nr_ops < 2 || ops[0].atom != DW_OP_push_object_address)
+	if (!die__attribute(die, name, &attribute) ||
+	    dwarf_getlocation(&attribute, &ops, &nr_ops) || nr_ops < 2 ||
+	    ops[0].atom != DW_OP_push_object_address)
 		return false;
 	load = ops[1].atom == DW_OP_plus_uconst ? 2 : 1;
 	*offset = load == 2 ? (s64)MIN(ops[1].number, TYPE_MAX_SIZE) : 0;
 	return load < nr_ops && ops[load].atom == DW_OP_deref;
 }
 
-void descriptor__list_words(Dwarf_Die *array, struct descriptor_words *words)
+void descriptor__list_words(struct die *array, struct descriptor_words *words)
 {
 	static const struct {
 		unsigned int attribute;
@@ -38,7 +39,7 @@ void descriptor__list_words(Dwarf_Die *array, struct descriptor_words *words)
 		{ DW_AT_count, "extent" },
 	};
 	unsigned int dimension = 0;
-	Dwarf_Die child;
+	struct die child;
 	s64 offset;
 
 	if (read_word_offset(array, DW_AT_data_location, &offset))

@@ -18,6 +18,6 @@ struct descriptor_words {
 };
 
 /* Append the words that an array type with a DW_AT_data_location is known to have. */
-void descriptor__list_words(Dwarf_Die *array, struct descriptor_words *words);
+void descriptor__list_words(struct die *array, struct descriptor_words *words);
 
 #endif

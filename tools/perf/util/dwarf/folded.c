@@ -19,10 +19,11 @@ static u64 types_in_unit(struct unit *unit, const struct symbol *symbol)
 	for_each_linked_die(link, unit__map(unit, MAP_PROTOTYPES),
 			    hash__add_string(0, symbol->name)) {
 		/* A static inline function may have the name of a symbol that it is not. */
-		if (symbol->is_global && !dwarf_hasattr_integrate(&link->die, DW_AT_external))
+		if (symbol->is_global &&
+		    !die__inherited(&link->die, DW_AT_external, &(Dwarf_Attribute){ 0 }))
 			continue;
 		/* In C, that is how another name for a function is given, with any prototype. */
-		if (unit->language != LANGUAGE_C || !dwarf_hasattr(&link->die, DW_AT_declaration))
+		if (unit->language != LANGUAGE_C || !die__has(&link->die, DW_AT_declaration))
 			return unit__hash_types(unit, &link->die, false);
 	}
 	return 0;

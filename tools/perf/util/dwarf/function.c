@@ -7,14 +7,15 @@ struct function_reader {
 	struct debug_function *function;
 	const struct location *frame_base; /* or NULL */
 	bool only_parameters;
-	void *inlined; /* the entry of the innermost function, inlined or not, that is being read */
+	const void *inlined; /* the entry of the innermost function, inlined or not, that is being
+				read */
 };
 
 /*
  * A variable with one expression, and no list, is in that place all through its scope. Give the
  * locations from `first` on the scope's first range, and copy them for each further range.
  */
-static void spread_over_scope(struct function_reader *self, size_t first, Dwarf_Die *scope)
+static void spread_over_scope(struct function_reader *self, size_t first, struct die *scope)
 {
 	struct debug_function *function = self->function;
 	size_t end = function->locations.len, nr_ranges = 0;
@@ -33,7 +34,7 @@ static void spread_over_scope(struct function_reader *self, size_t first, Dwarf_
 	}
 }
 
-static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Die *scope,
+static void read_variable(struct function_reader *self, struct die *die, struct die *scope,
 			  unsigned int depth)
 {
 	struct debug_function *function = self->function;
@@ -42,9 +43,9 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 	struct location variable = { .depth = depth,
 				     .scope = self->inlined,
 				     .is_parameter =
-					     !depth && dwarf_tag(die) == DW_TAG_formal_parameter };
+					     !depth && die__tag(die) == DW_TAG_formal_parameter };
 
-	if (!dwarf_hasattr(die, DW_AT_location))
+	if (!die__has(die, DW_AT_location))
 		return;
 	die__read_inherited(die, &attributes);
 	variable.name = attributes__string(&attributes, ATTR_NAME);
@@ -57,16 +58,16 @@ static void read_variable(struct function_reader *self, Dwarf_Die *die, Dwarf_Di
 		spread_over_scope(self, first, scope);
 }
 
-static void read_call_site(struct function_reader *self, Dwarf_Die *die)
+static void read_call_site(struct function_reader *self, struct die *die)
 {
 	struct attributes attributes;
 	struct call_site call;
-	Dwarf_Die callee;
+	struct die callee;
 
 	die__read(die, &attributes);
 	if (unit_tables__return_address(self->tables, &attributes, &call.return_address) &&
 	    attributes__die(&attributes, ATTR_ORIGIN, &callee) &&
-	    dwarf_tag(&callee) == DW_TAG_subprogram) {
+	    die__tag(&callee) == DW_TAG_subprogram) {
 		call.callee = dwarf_reader__type(self->reader, &callee);
 		/* Under LTO, clang may name as the callee an entry with no name or type. */
 		if (call.callee->name)
@@ -75,20 +76,20 @@ static void read_call_site(struct function_reader *self, Dwarf_Die *die)
 }
 
 /* `scope` is the nearest of `parent` and its ancestors that has code. */
-static void read_scope(struct function_reader *self, Dwarf_Die *parent, Dwarf_Die *scope,
+static void read_scope(struct function_reader *self, struct die *parent, struct die *scope,
 		       unsigned int depth)
 {
-	void *inlined =
-		dwarf_tag(parent) == DW_TAG_inlined_subroutine ? parent->addr : self->inlined;
-	Dwarf_Die child;
+	const void *inlined =
+		die__tag(parent) == DW_TAG_inlined_subroutine ? parent->addr : self->inlined;
+	struct die child;
 
 	if (depth > MAX_FUNCTION_SCOPE_DEPTH)
 		return;
 	for_each_child(child, parent) {
 		self->inlined = inlined;
-		if (self->only_parameters && dwarf_tag(&child) != DW_TAG_formal_parameter)
+		if (self->only_parameters && die__tag(&child) != DW_TAG_formal_parameter)
 			continue;
-		switch (dwarf_tag(&child)) {
+		switch (die__tag(&child)) {
 		case DW_TAG_variable:
 		case DW_TAG_formal_parameter:
 			read_variable(self, &child, scope, depth);
@@ -116,7 +117,7 @@ static int compare_first_u64(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
-void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, Dwarf_Die *die,
+void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, struct die *die,
 				 bool only_parameters, struct debug_function *function)
 {
 	struct function_reader self = { reader, unit__tables(unit), function,

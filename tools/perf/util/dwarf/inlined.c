@@ -13,7 +13,7 @@ struct inlined_range {
 };
 
 /* The linker leaves the entries of a function that it dropped, with addresses that start at 0. */
-static bool was_dropped(const struct unit_tables *tables, Dwarf_Die *function)
+static bool was_dropped(const struct unit_tables *tables, struct die *function)
 {
 	struct address_range code;
 
@@ -23,15 +23,15 @@ static bool was_dropped(const struct unit_tables *tables, Dwarf_Die *function)
 }
 
 static void add_children(struct inlined_index *index, const struct unit_tables *tables,
-			 Dwarf_Die *parent, struct inlined_scope *outer, int depth,
+			 struct die *parent, struct inlined_scope *outer, int depth,
 			 struct arena *arena)
 {
 	struct address_range code;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, parent) {
 		struct inlined_scope *scope = outer;
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_subprogram && was_dropped(tables, &child))
 			continue;
@@ -68,7 +68,7 @@ static size_t find_holder(const struct inlined_index *index, size_t at, u64 addr
 }
 
 void inlined_index__init(struct inlined_index *index, const struct unit_tables *tables,
-			 Dwarf_Die *unit, struct arena *arena)
+			 struct die *unit, struct arena *arena)
 {
 	*index = (struct inlined_index){ 0 };
 	add_children(index, tables, unit, NULL, 0, arena);

@@ -3,8 +3,6 @@
 #ifndef UTIL_DWARF_INLINED_H
 #define UTIL_DWARF_INLINED_H
 
-#include <elfutils/libdw.h>
-
 #include "lib/arena.h"
 #include "lib/vec.h"
 #include "util/dwarf/tables.h"
@@ -12,7 +10,7 @@
 
 /* A DW_TAG_inlined_subroutine. */
 struct inlined_scope {
-	Dwarf_Die die;
+	struct die die;
 	struct inlined_scope *outer; /* the one that it is in; NULL if that is a real function */
 	struct symbol function;	     /* only a name, which is NULL until someone sets it */
 };
@@ -24,7 +22,7 @@ struct inlined_index {
 
 /* Read all of a unit. The scopes are allocated in `arena`. */
 void inlined_index__init(struct inlined_index *index, const struct unit_tables *tables,
-			 Dwarf_Die *unit, struct arena *arena);
+			 struct die *unit, struct arena *arena);
 /* Frees the ranges, but not the scopes. */
 void inlined_index__deinit(struct inlined_index *index);
 

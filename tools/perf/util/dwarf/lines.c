@@ -86,7 +86,7 @@ static struct inlined_scope *find_scope(struct source_lines *lines, struct objec
 	struct inlined_index *index;
 	struct unit_tables tables;
 	struct error ignored;
-	Dwarf_Die unit;
+	struct die top, unit;
 
 	if (!offset || !dwarf_offdie(debug_info__handle(info, 0), offset, skeleton))
 		return NULL;
@@ -94,8 +94,8 @@ static struct inlined_scope *find_scope(struct source_lines *lines, struct objec
 	if (!index) {
 		index = arena__new(&lines->strings.arena, struct inlined_index);
 		u64map__set_pointer(&lines->inlined, (uintptr_t)skeleton->addr, index);
-		if (!debug_info__open_unit(info, 0, offset, skeleton, &unit, &ignored)) {
-			unit_tables__init(&tables, object, skeleton, &unit);
+		if (!debug_info__open_unit(info, 0, offset, &top, &unit, &ignored)) {
+			unit_tables__init(&tables, object, &top, &unit);
 			inlined_index__init(index, &tables, &unit, &lines->strings.arena);
 		}
 	}
@@ -115,7 +115,7 @@ static const struct symbol *function_of(struct source_lines *lines, struct inlin
 }
 
 static struct source_line line_of_call(struct source_lines *lines, Dwarf_Die *skeleton,
-				       Dwarf_Die *call)
+				       struct die *call)
 {
 	struct source_line line = { 0 };
 	Dwarf_Attribute attribute;
@@ -123,8 +123,8 @@ static struct source_line line_of_call(struct source_lines *lines, Dwarf_Die *sk
 	Dwarf_Files *files;
 	const char *path;
 
-	if (dwarf_formudata(dwarf_attr(call, DW_AT_call_file, &attribute), &file) ||
-	    dwarf_formudata(dwarf_attr(call, DW_AT_call_line, &attribute), &number) ||
+	if (dwarf_formudata(die__attribute(call, DW_AT_call_file, &attribute), &file) ||
+	    dwarf_formudata(die__attribute(call, DW_AT_call_line, &attribute), &number) ||
 	    dwarf_getsrcfiles(skeleton, &files, NULL))
 		return line;
 	path = dwarf_filesrc(files, file, NULL, NULL);

@@ -310,17 +310,17 @@ bool location__read_frame_base(const struct unit_tables *tables, Dwarf_Attribute
 }
 
 /* Whether a variable is the thread-local at this offset. Its symbol may be mangled or numbered. */
-static bool is_thread_local_at(const struct object *object, Dwarf_Die variable, u64 offset)
+static bool is_thread_local_at(const struct object *object, struct die variable, u64 offset)
 {
 	const struct symbol *symbol = object__find_thread_local(object, offset);
-	const char *name = dwarf_diename(&variable);
+	const char *name = die__name(&variable);
 
 	return symbol && name && symbol->address == offset &&
 	       (strstr(symbol->name, name) || object__find_named(object, name) == symbol);
 }
 
 /* Correct the offset that a thread-local is given. False if the variable is not there. */
-static bool place_thread_local(const struct unit_tables *tables, const Dwarf_Die *die, u64 *offset)
+static bool place_thread_local(const struct unit_tables *tables, const struct die *die, u64 *offset)
 {
 	u64 from_image = *offset - object__traits(tables->object)->tls_address;
 
@@ -333,7 +333,7 @@ static bool place_thread_local(const struct unit_tables *tables, const Dwarf_Die
 
 /* clang may split a static struct into pieces, each with a symbol and an address of its own. */
 void location__read_static(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-			   const Dwarf_Die *die, struct address_index *globals,
+			   const struct die *die, struct address_index *globals,
 			   struct address_index *thread_locals)
 {
 	struct expression expression = { .tables = tables };

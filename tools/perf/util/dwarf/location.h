@@ -9,7 +9,7 @@
 /* One range of a function's code, or one piece of a static variable. */
 struct addressed_die {
 	u64 low, high; /* half-open; a variable in one piece has no known end */
-	Dwarf_Die die;
+	struct die die;
 	u64 piece_offset; /* of `low` in the variable */
 };
 
@@ -33,7 +33,7 @@ bool location__read_frame_base(const struct unit_tables *tables, Dwarf_Attribute
 
 /* Append the pieces of variable `die` that are at fixed addresses, to the index of their kind. */
 void location__read_static(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-			   const Dwarf_Die *die, struct address_index *globals,
+			   const struct die *die, struct address_index *globals,
 			   struct address_index *thread_locals);
 
 #endif

@@ -47,18 +47,18 @@ static bool read_bit_field(struct attributes *attributes, bool big_endian, struc
 	return size && size <= unit * 8 && member->offset <= TYPE_MAX_SIZE;
 }
 
-static void add_member(struct member_list *list, Dwarf_Die *die, const char *default_name)
+static void add_member(struct member_list *list, struct die *die, const char *default_name)
 {
 	struct dwarf_reader *reader = list->owner->reader;
 	struct attributes attributes;
-	struct member member = { .is_base = dwarf_tag(die) == DW_TAG_inheritance };
+	struct member member = { .is_base = die__tag(die) == DW_TAG_inheritance };
 	u64 offset;
 
 	die__read(die, &attributes);
 	list->has_bases |= member.is_base;
 	/* A declaration here is a static member. */
 	if (attributes__flag(&attributes, ATTR_DECLARATION) ||
-	    (member.is_base && dwarf_hasattr(die, DW_AT_virtuality)) ||
+	    (member.is_base && die__has(die, DW_AT_virtuality)) ||
 	    !read_offset(&attributes, &offset))
 		return;
 	member.offset = offset;
@@ -78,19 +78,20 @@ static void add_member(struct member_list *list, Dwarf_Die *die, const char *def
 		vec__push(&list->members, member);
 }
 
-static void add_variants(struct member_list *list, Dwarf_Die *variant_part)
+static void add_variants(struct member_list *list, struct die *variant_part)
 {
-	Dwarf_Die child, payload;
+	struct die child, payload;
 
 	for_each_child(child, variant_part) {
-		if (dwarf_tag(&child) == DW_TAG_member)
+		if (die__tag(&child) == DW_TAG_member)
 			add_member(list, &child, "discriminant");
-		else if (dwarf_tag(&child) == DW_TAG_variant && dwarf_child(&child, &payload) == 0)
+		else if (die__tag(&child) == DW_TAG_variant &&
+			 die__first_child(&child, &payload) == WALK_FOUND)
 			add_member(list, &payload, NULL);
 	}
 }
 
-static struct type *child_type(struct dwarf_reader *reader, Dwarf_Die *child)
+static struct type *child_type(struct dwarf_reader *reader, struct die *child)
 {
 	struct attributes attributes;
 
@@ -109,7 +110,7 @@ static bool is_named(const struct type *type, enum data_language language, const
  * pointer to bytes. The nodes of libstdc++'s lists, maps and sets keep their value in an array of
  * bytes.
  */
-static void take_template_argument(struct member_list *list, Dwarf_Die *parameter)
+static void take_template_argument(struct member_list *list, struct die *parameter)
 {
 	struct type *owner = &list->owner->type, *argument;
 
@@ -125,10 +126,10 @@ static void take_template_argument(struct member_list *list, Dwarf_Die *paramete
 static void read_aggregate(struct member_list *list)
 {
 	struct dwarf_type *self = list->owner;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, &self->die) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_member || tag == DW_TAG_inheritance)
 			add_member(list, &child, NULL);
@@ -146,16 +147,16 @@ static void read_aggregate(struct member_list *list)
 static void read_parameters(struct member_list *list)
 {
 	struct dwarf_type *self = list->owner;
-	Dwarf_Die function = self->die, child;
+	struct die function = self->die, child;
 
 	/* An inlined or cloned instance may list its parameters in any order. */
 	die__follow(&function, DW_AT_abstract_origin, &function);
 	for_each_child(child, &function) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_formal_parameter)
 			vec__push(&list->members,
-				  (struct member){ .name = dwarf_diename(&child),
+				  (struct member){ .name = die__name(&child),
 						   .type = child_type(self->reader, &child) });
 		else if (tag == DW_TAG_unspecified_parameters ||
 			 tag == DW_TAG_GNU_formal_parameter_pack)
@@ -366,7 +367,7 @@ void dwarf_type__load_members(struct type *type)
 
 	if (type->kind == TYPE_FUNCTION)
 		read_parameters(&list);
-	else if (type__is_aggregate(type) && dwarf_tag(&list.owner->die) == DW_TAG_array_type)
+	else if (type__is_aggregate(type) && die__tag(&list.owner->die) == DW_TAG_array_type)
 		read_descriptor(&list);
 	else if (type__is_aggregate(type))
 		read_aggregate(&list);

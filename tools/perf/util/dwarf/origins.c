@@ -5,7 +5,7 @@
 
 #define RUST_UNIT_MARK "/@/"
 
-static const char *file_of_function(struct dwarf_reader *reader, Dwarf_Die *die)
+static const char *file_of_function(struct dwarf_reader *reader, struct die *die)
 {
 	struct type *function = dwarf_reader__type(reader, die);
 	struct type_locator locator;
@@ -22,7 +22,7 @@ static const char *file_of_function(struct dwarf_reader *reader, Dwarf_Die *die)
 	if (!whole) {
 		whole = arena__printf(
 			&reader->package_arena, "%s/%s",
-			dwarf_formstring(dwarf_attr(&unit_cache__unit_of(&reader->cache, die)->skeleton, DW_AT_comp_dir, &folder)) ?:
+			dwarf_formstring(die__attribute(&unit_cache__unit_of(&reader->cache, die)->skeleton, DW_AT_comp_dir, &folder)) ?:
 				"",
 			path);
 		u64map__set_pointer(&reader->package_files, (uintptr_t)path, whole);
@@ -45,14 +45,15 @@ const char *dwarf_reader__declarer(struct debug_reader *base, const struct debug
 				   const struct location *location, const char **path)
 {
 	struct dwarf_reader *reader = (struct dwarf_reader *)base;
-	Dwarf_Die die = ((struct dwarf_type *)function->prototype)->die, parent = die;
+	struct die die = ((struct dwarf_type *)function->prototype)->die, parent = die;
 	const char *name;
 
 	*path = NULL;
-	if (!die.addr ||
-	    (location && !dwarf_die_addr_die(dwarf_cu_getdwarf(die.cu), location->scope, &die)))
+	if (!die.addr)
 		return NULL;
-	name = dwarf_diename(&die);
+	if (location)
+		die.addr = location->scope;
+	name = die__name(&die);
 	if (function->language == LANGUAGE_GO) {
 		*path = name ? file_of_go_function(base, name) : NULL;
 		return name;
@@ -68,47 +69,50 @@ const char *dwarf_reader__declarer(struct debug_reader *base, const struct debug
 }
 
 /* A Go unit is named after its package, and a Rust one "src/lib.rs/@/crate.1a2b-cgu.0". */
-static void add_package(struct dwarf_reader *reader, Dwarf_Die *unit)
+static void add_package(struct dwarf_reader *reader, struct die *unit)
 {
-	const char *name = dwarf_diename(unit), *mark = name ? strstr(name, RUST_UNIT_MARK) : NULL;
+	const char *name = die__name(unit), *mark = name ? strstr(name, RUST_UNIT_MARK) : NULL;
 	u64 key;
 
 	if (mark)
 		name = mark + strlen(RUST_UNIT_MARK);
-	else if (!name || dwarf_srclang(unit) != DW_LANG_Go)
+	else if (!name || die__language(unit) != DW_LANG_Go)
 		return;
 	key = hash__add_bytes(0, name, mark ? strcspn(name, ".") : strlen(name));
 	if (!u64map__get(&reader->packages, key))
-		u64map__set(&reader->packages, key, dwarf_dieoffset(unit));
+		u64map__set(&reader->packages, key, die__offset(unit));
 }
 
 /* An incremental build names its units at random, so the namespace of their code has to tell. */
-static void add_crates_inside(struct dwarf_reader *reader, Dwarf_Die *unit)
+static void add_crates_inside(struct dwarf_reader *reader, struct die *unit)
 {
-	const char *name = dwarf_diename(unit), *mark = name ? strstr(name, RUST_UNIT_MARK) : NULL;
-	Dwarf_Die child;
+	const char *name = die__name(unit), *mark = name ? strstr(name, RUST_UNIT_MARK) : NULL;
+	struct die child;
 
 	if (!mark || strchr(mark, '.'))
 		return;
 	for_each_child(child, unit) {
-		const char *crate = dwarf_diename(&child);
+		const char *crate = die__name(&child);
 		u64 key = crate ? hash__add_bytes(0, crate, strlen(crate)) : 0;
 
-		if (dwarf_tag(&child) == DW_TAG_namespace && key &&
+		if (die__tag(&child) == DW_TAG_namespace && key &&
 		    !u64map__get(&reader->packages, key))
-			u64map__set(&reader->packages, key, dwarf_dieoffset(unit));
+			u64map__set(&reader->packages, key, die__offset(unit));
 	}
 }
 
 static void find_packages(struct dwarf_reader *reader, Dwarf *dwarf)
 {
-	Dwarf_Die unit;
+	struct die_units *units = debug_info__units(reader->cache.info, reader->cache.worker);
+	VEC(struct die) tops = { 0 };
+	Dwarf_Die top;
 
 	u64map__set(&reader->packages, 0, true);
-	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL);)
-		add_package(reader, &unit);
-	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &unit, NULL);)
-		add_crates_inside(reader, &unit);
+	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &top, NULL);)
+		add_package(reader, vec__push(&tops, die__from_libdw(units, &top)));
+	vec__for_each(unit, &tops)
+		add_crates_inside(reader, unit);
+	vec__deinit(&tops);
 }
 
 static char *file_of_unit(Dwarf_Die *unit)

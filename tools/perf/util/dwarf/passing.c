@@ -7,17 +7,8 @@
 
 #include "util/dwarf/type-reader.h"
 
-static u64 number_of(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word number = 0;
-
-	dwarf_formudata(dwarf_attr(die, name, &attribute), &number);
-	return number;
-}
-
 /* A constructor has its class's name without the template arguments. */
-static bool is_copy_or_move(struct dwarf_type *class, Dwarf_Die *method, const char *name)
+static bool is_copy_or_move(struct dwarf_type *class, struct die *method, const char *name)
 {
 	size_t length = strlen(name);
 	struct type *prototype, *source;
@@ -34,25 +25,24 @@ static bool is_copy_or_move(struct dwarf_type *class, Dwarf_Die *method, const c
 bool dwarf_type__is_nontrivial(struct type *type)
 {
 	struct dwarf_type *self = (struct dwarf_type *)type;
-	u64 convention = number_of(&self->die, DW_AT_calling_convention);
+	u64 convention = die__number(&self->die, DW_AT_calling_convention, 0);
 	bool has_deleted_copy = false, has_copy = false;
-	Dwarf_Die child;
+	struct die child;
 
 	if (convention)
 		return convention == DW_CC_pass_by_reference;
 	for_each_child(child, &self->die) {
-		const char *name =
-			dwarf_tag(&child) == DW_TAG_subprogram ? dwarf_diename(&child) : NULL;
+		const char *name = die__tag(&child) == DW_TAG_subprogram ? die__name(&child) : NULL;
 		bool is_copy = name && is_copy_or_move(self, &child, name);
 
-		if (number_of(&child, DW_AT_virtuality))
+		if (die__number(&child, DW_AT_virtuality, 0))
 			return true;
 		if (!is_copy && !(name && *name == '~'))
 			continue;
-		if (dwarf_hasattr(&child, DW_AT_deleted))
+		if (die__has(&child, DW_AT_deleted))
 			has_deleted_copy |= is_copy;
-		else if (dwarf_hasattr(&child, DW_AT_artificial) ||
-			 number_of(&child, DW_AT_defaulted) == DW_DEFAULTED_in_class)
+		else if (die__has(&child, DW_AT_artificial) ||
+			 die__number(&child, DW_AT_defaulted, 0) == DW_DEFAULTED_in_class)
 			has_copy |= is_copy;
 		else
 			return true;

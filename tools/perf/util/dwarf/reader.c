@@ -80,7 +80,7 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 	bool is_contradicted = false;
 	struct addressed_die *found;
 	struct unit *unit;
-	Dwarf_Die die;
+	struct die die;
 
 	/* If a function has grown since, only its start is in a unit. */
 	if (!offset && symbol && !symbol->is_label)
@@ -114,7 +114,7 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 	reader->has_described = sees_types(cache, function);
 	if (reader->has_described)
 		return FAILURE_NONE;
-	return dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
+	return die__language(&unit->die) == DW_LANG_Mips_Assembler ? FAILURE_NO_UNIT :
 								     FAILURE_NO_TYPES;
 }
 
@@ -124,7 +124,7 @@ static void return_to(struct debug_reader *base, const struct debug_function *fu
 	struct unit_cache *cache = &reader->cache;
 	struct error ignored;
 	struct unit *unit = NULL;
-	Dwarf_Die die;
+	struct die die;
 
 	reader->current_unit = debug_info__find_unit(cache->info, function->entry);
 	if (function->prototype && ((struct dwarf_type *)function->prototype)->die.addr &&
@@ -173,7 +173,7 @@ static size_t callers(struct debug_reader *base, struct type *prototype, u64 *re
 {
 	struct unit *unit = dwarf_of(base)->cache.visible.items[0];
 	struct die_multimap *sites = unit__map(unit, MAP_CALL_SITES);
-	Dwarf_Die callee = ((struct dwarf_type *)prototype)->die;
+	struct die callee = ((struct dwarf_type *)prototype)->die;
 	struct attributes attributes;
 	size_t count = 0;
 
@@ -225,7 +225,7 @@ static bool parameters_at(struct debug_reader *base, u64 address, struct debug_f
 {
 	struct unit *unit;
 	struct addressed_die *found = find_in_any_unit(base, address, &unit);
-	Dwarf_Die die;
+	struct die die;
 
 	if (!found)
 		return false;
@@ -266,7 +266,7 @@ static struct type *struct_named(struct debug_reader *base, const char *name)
 }
 
 /* Describe the variable `die`, which is at `start`. False if it ends before `address`. */
-static bool describe_global(struct dwarf_reader *reader, Dwarf_Die *die, u64 start, u64 address,
+static bool describe_global(struct dwarf_reader *reader, struct die *die, u64 start, u64 address,
 			    struct global_variable *global)
 {
 	const struct symbol *symbol;
@@ -350,7 +350,7 @@ static bool global_at(struct debug_reader *base, u64 address, bool is_thread_loc
 	const struct symbol *symbol = is_thread_local ?
 					      object__find_thread_local(cache->object, address) :
 					      object__find_variable(cache->object, address);
-	Dwarf_Die die;
+	struct die die;
 
 	if (!symbol)
 		return false;
@@ -421,7 +421,7 @@ static bool has_array(struct debug_reader *base, struct type *element)
 {
 	vec__for_each(unit, &dwarf_of(base)->cache.visible) {
 		vec__for_each(array, &(*unit)->arrays) {
-			Dwarf_Die target;
+			struct die target;
 
 			if (die__follow(array, DW_AT_type, &target) &&
 			    die__go_to_bare_type(&target) &&

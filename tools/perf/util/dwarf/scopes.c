@@ -2,7 +2,7 @@
 /* A function's blocks and inlined calls, and the pointers that each declares. */
 #include "util/dwarf/function.h"
 
-static void add_variable(struct dwarf_reader *reader, Dwarf_Die *die, u32 scope,
+static void add_variable(struct dwarf_reader *reader, struct die *die, u32 scope,
 			 struct source_scopes *scopes)
 {
 	struct attributes attributes;
@@ -18,19 +18,19 @@ static void add_variable(struct dwarf_reader *reader, Dwarf_Die *die, u32 scope,
 						    attributes__have(&attributes, ATTR_LOCATION) });
 }
 
-static void add_scope(struct dwarf_reader *reader, Dwarf_Die *die, u32 parent, unsigned int depth,
+static void add_scope(struct dwarf_reader *reader, struct die *die, u32 parent, unsigned int depth,
 		      struct source_scopes *scopes)
 {
 	struct source_scope scope = { .parent = parent };
 	struct source_range range = { .scope = scopes->scopes.len };
 	const struct unit_tables *tables = unit__tables(unit_cache__unit_of(&reader->cache, die));
-	Dwarf_Die child;
+	struct die child;
 
 	if (depth > MAX_FUNCTION_SCOPE_DEPTH || range.scope == MAX_FUNCTION_LOCATIONS)
 		return;
-	if (dwarf_tag(die) == DW_TAG_inlined_subroutine &&
+	if (die__tag(die) == DW_TAG_inlined_subroutine &&
 	    die__follow(die, DW_AT_abstract_origin, &child) &&
-	    dwarf_tag(&child) == DW_TAG_subprogram)
+	    die__tag(&child) == DW_TAG_subprogram)
 		scope.inlined = dwarf_reader__type(reader, &child);
 	vec__push(&scopes->scopes, scope);
 	for_each_range(range.code, tables, die) {
@@ -39,7 +39,7 @@ static void add_scope(struct dwarf_reader *reader, Dwarf_Die *die, u32 parent, u
 		vec__push(&scopes->ranges, range);
 	}
 	for_each_child(child, die) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
 			add_variable(reader, &child, range.scope, scopes);
@@ -49,7 +49,7 @@ static void add_scope(struct dwarf_reader *reader, Dwarf_Die *die, u32 parent, u
 	scopes->scopes.items[range.scope].end = scopes->scopes.len;
 }
 
-void dwarf_reader__read_scopes(struct dwarf_reader *reader, Dwarf_Die *die,
+void dwarf_reader__read_scopes(struct dwarf_reader *reader, struct die *die,
 			       struct source_scopes *scopes)
 {
 	add_scope(reader, die, 0, 0, scopes);

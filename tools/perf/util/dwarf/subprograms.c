@@ -57,10 +57,10 @@ struct addressed_die *unit__find_function(struct unit *unit, u64 address, bool *
 }
 
 /* Of the type at the end of any pointers and arrays; if that has no name, of its typedef. */
-static u64 hash_type_of(struct unit *unit, Dwarf_Die *die)
+static u64 hash_type_of(struct unit *unit, struct die *die)
 {
 	struct attributes attributes;
-	Dwarf_Die type, innermost;
+	struct die type, innermost;
 
 	die__read_inherited(die, &attributes);
 	if (!attributes__die(&attributes, ATTR_TYPE, &type))
@@ -68,22 +68,22 @@ static u64 hash_type_of(struct unit *unit, Dwarf_Die *die)
 	innermost = type;
 	if (!die__go_to_innermost_type(&innermost))
 		return 0;
-	if (dwarf_diename(&innermost))
+	if (die__name(&innermost))
 		type = innermost;
-	for (int i = 0; i < TYPE_MAX_DEPTH && !dwarf_diename(&type); i++)
+	for (int i = 0; i < TYPE_MAX_DEPTH && !die__name(&type); i++)
 		die__follow(&type, DW_AT_type, &type);
 	return hash__add_string(0, unit__qualified_name(unit, &type));
 }
 
 /* A sum, so that it does not matter how the variables are divided among blocks. */
-static u64 hash_variables(struct unit *unit, Dwarf_Die *scope, bool with_inlined,
+static u64 hash_variables(struct unit *unit, struct die *scope, bool with_inlined,
 			  unsigned int depth)
 {
 	u64 hash = 0, nr_parameters = 0;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, scope) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_formal_parameter || tag == DW_TAG_variable)
 			hash += hash__add(tag == DW_TAG_variable ? 0 : ++nr_parameters,
@@ -96,7 +96,7 @@ static u64 hash_variables(struct unit *unit, Dwarf_Die *scope, bool with_inlined
 	return hash;
 }
 
-u64 unit__hash_types(struct unit *unit, Dwarf_Die *function, bool with_inlined)
+u64 unit__hash_types(struct unit *unit, struct die *function, bool with_inlined)
 {
 	return hash__add(hash_type_of(unit, function),
 			 hash_variables(unit, function, with_inlined, 0)) |

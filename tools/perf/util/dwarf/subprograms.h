@@ -15,6 +15,6 @@ struct addressed_die *unit__find_function(struct unit *unit, u64 address, bool *
  * A hash, never 0 or 1, of the names of the types of a function's result, parameters and variables,
  * and if asked of those in its inlined calls.
  */
-u64 unit__hash_types(struct unit *unit, Dwarf_Die *function, bool with_inlined);
+u64 unit__hash_types(struct unit *unit, struct die *function, bool with_inlined);
 
 #endif

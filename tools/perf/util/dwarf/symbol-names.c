@@ -55,7 +55,7 @@ static const char *read_name(struct symbol_names *names, const struct symbol *sy
 	struct error ignored;
 	struct unit *unit;
 	const char *name;
-	Dwarf_Die die;
+	struct die die;
 
 	if (cache->units.len > MAX_NAMING_UNITS)
 		unit_cache__clear(cache);

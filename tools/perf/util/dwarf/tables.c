@@ -5,27 +5,6 @@
 
 #define LISTS_HEADER_SIZE(offset_size) ((offset_size) == 4 ? 12 : 20)
 
-static struct cursor section_named(const struct unit_tables *tables, Dwarf_Die *die,
-				   const char *name)
-{
-	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(die->cu));
-	Elf_Scn *section = NULL;
-	size_t names;
-
-	while (elf_getshdrstrndx(elf, &names) == 0 && (section = elf_nextscn(elf, section))) {
-		GElf_Shdr header;
-		const char *found = gelf_getshdr(section, &header) ?
-					    elf_strptr(elf, names, header.sh_name) :
-					    NULL;
-		Elf_Data *data =
-			found && strcmp(found, name) == 0 ? elf_getdata(section, NULL) : NULL;
-
-		if (data)
-			return cursor__over(data->d_buf, data->d_size, tables->big_endian);
-	}
-	return cursor__over(NULL, 0, tables->big_endian);
-}
-
 bool attribute__is_list(const Dwarf_Attribute *attribute)
 {
 	/* Before DWARF 4, an offset has the form of a constant. */
@@ -49,11 +28,11 @@ static u64 read_number(const struct unit_tables *tables, const Dwarf_Attribute *
 	return dwarf_formudata(&plain, &number) ? UINT64_MAX : number;
 }
 
-static u64 number_of(const struct unit_tables *tables, Dwarf_Die *die, unsigned int name)
+static u64 number_of(const struct unit_tables *tables, struct die *die, unsigned int name)
 {
 	Dwarf_Attribute attribute;
 
-	return dwarf_attr(die, name, &attribute) ? read_number(tables, &attribute) : 0;
+	return die__attribute(die, name, &attribute) ? read_number(tables, &attribute) : 0;
 }
 
 static struct cursor rest_from(struct cursor section, u64 offset)
@@ -62,38 +41,39 @@ static struct cursor rest_from(struct cursor section, u64 offset)
 	return cursor__slice(&section, cursor__left(&section));
 }
 
-void unit_tables__init(struct unit_tables *tables, const struct object *object, Dwarf_Die *skeleton,
-		       Dwarf_Die *die)
+void unit_tables__init(struct unit_tables *tables, const struct object *object,
+		       struct die *skeleton, struct die *die)
 {
 	struct list_table *locations = &tables->locations, *ranges = &tables->ranges;
+	Dwarf_Die top = die__for_libdw(skeleton);
 
 	*tables = (struct unit_tables){ object, object__traits(object)->arch,
 					.address_size = sizeof(u64), .offset_size = 4 };
 	tables->big_endian = object__dwarf_images(object).dwarf->big_endian;
-	dwarf_cu_info(die->cu, &tables->version, NULL, NULL, NULL, NULL, &tables->address_size,
-		      &tables->offset_size);
-	tables->is_split = die->cu != skeleton->cu;
+	dwarf_cu_info(die->unit->cu, &tables->version, NULL, NULL, NULL, NULL,
+		      &tables->address_size, &tables->offset_size);
+	tables->is_split = die->unit->cu != skeleton->unit->cu;
 	tables->addresses =
-		rest_from(section_named(tables, skeleton, ".debug_addr"),
+		rest_from(dwarf_cu__section(skeleton->unit->cu, ".debug_addr"),
 			  number_of(tables, skeleton,
 				    tables->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base));
-	dwarf_lowpc(skeleton, &tables->base_address);
+	dwarf_lowpc(&top, &tables->base_address);
 	if (tables->version < 5) {
-		locations->bytes = section_named(
-			tables, die, tables->is_split ? ".debug_loc.dwo" : ".debug_loc");
-		ranges->bytes = rest_from(section_named(tables, skeleton, ".debug_ranges"),
+		locations->bytes = dwarf_cu__section(
+			die->unit->cu, tables->is_split ? ".debug_loc.dwo" : ".debug_loc");
+		ranges->bytes = rest_from(dwarf_cu__section(skeleton->unit->cu, ".debug_ranges"),
 					  number_of(tables, skeleton, DW_AT_GNU_ranges_base));
 	} else if (tables->is_split) {
-		locations->bytes = section_named(tables, die, ".debug_loclists.dwo");
-		ranges->bytes = section_named(tables, die, ".debug_rnglists.dwo");
+		locations->bytes = dwarf_cu__section(die->unit->cu, ".debug_loclists.dwo");
+		ranges->bytes = dwarf_cu__section(die->unit->cu, ".debug_rnglists.dwo");
 		locations->base = ranges->base = LISTS_HEADER_SIZE(tables->offset_size);
 	} else {
-		locations->bytes = section_named(tables, die, ".debug_loclists");
+		locations->bytes = dwarf_cu__section(die->unit->cu, ".debug_loclists");
 		locations->base = number_of(tables, die, DW_AT_loclists_base);
 	}
 	/* GCC before 11 keeps a split unit's ranges with its skeleton too. */
 	if (tables->version >= 5 && !cursor__left(&ranges->bytes)) {
-		ranges->bytes = section_named(tables, skeleton, ".debug_rnglists");
+		ranges->bytes = dwarf_cu__section(skeleton->unit->cu, ".debug_rnglists");
 		ranges->base = number_of(tables, skeleton, DW_AT_rnglists_base);
 	}
 }
@@ -153,7 +133,7 @@ struct list_reader unit_tables__locations(const struct unit_tables *tables,
 	return open_list(tables, &tables->locations, attribute);
 }
 
-struct list_reader unit_tables__ranges(const struct unit_tables *tables, Dwarf_Die *die)
+struct list_reader unit_tables__ranges(const struct unit_tables *tables, struct die *die)
 {
 	struct list_reader list = { .tables = NULL };
 	struct attributes attributes;

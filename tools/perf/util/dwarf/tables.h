@@ -40,8 +40,8 @@ struct list_reader {
 };
 
 /* For the unit whose top entry is `die`. `skeleton` is the same entry, unless the unit is split. */
-void unit_tables__init(struct unit_tables *tables, const struct object *object, Dwarf_Die *skeleton,
-		       Dwarf_Die *die);
+void unit_tables__init(struct unit_tables *tables, const struct object *object,
+		       struct die *skeleton, struct die *die);
 
 /* The address with this index in the unit's table; 0 if there is none. */
 u64 unit_tables__indexed_address(const struct unit_tables *tables, u64 index);
@@ -50,7 +50,7 @@ bool unit_tables__return_address(const struct unit_tables *tables, struct attrib
 				 u64 *address);
 
 /* The ranges of an entry's code, of which there may be none. */
-struct list_reader unit_tables__ranges(const struct unit_tables *tables, Dwarf_Die *die);
+struct list_reader unit_tables__ranges(const struct unit_tables *tables, struct die *die);
 /* Whether an attribute names a list, and not a single expression. */
 bool attribute__is_list(const Dwarf_Attribute *attribute);
 /* The list of locations that such an attribute names. */

@@ -6,13 +6,13 @@
 #include "util/limits.h"
 
 struct speller {
-	const char *(*name_of)(void *context, Dwarf_Die *type);
+	const char *(*name_of)(void *context, struct die *type);
 	void *context;
 	struct textbuf *text;
 	unsigned int steps;
 };
 
-static void spell_type_of(struct speller *self, Dwarf_Die *user, unsigned int depth);
+static void spell_type_of(struct speller *self, struct die *user, unsigned int depth);
 
 static bool ends_in(const struct textbuf *text, const char *characters)
 {
@@ -40,11 +40,11 @@ static const char *pointer_sign(int tag)
 						     NULL;
 }
 
-static int target_tag(Dwarf_Die *die)
+static int target_tag(struct die *die)
 {
-	Dwarf_Die target;
+	struct die target;
 
-	return die__follow(die, DW_AT_type, &target) ? dwarf_tag(&target) : 0;
+	return die__follow(die, DW_AT_type, &target) ? die__tag(&target) : 0;
 }
 
 static bool has_suffix(int tag)
@@ -53,16 +53,16 @@ static bool has_suffix(int tag)
 }
 
 /* What stands before the name in a declaration of the type of `user`: "int (*" of `int (*)[4]`. */
-static void spell_prefix(struct speller *self, Dwarf_Die *user, unsigned int depth)
+static void spell_prefix(struct speller *self, struct die *user, unsigned int depth)
 {
 	const char *qualifier;
-	Dwarf_Die type, class;
+	struct die type, class;
 	int tag;
 
 	if (!has_room(self, depth) || !die__follow(user, DW_AT_type, &type))
 		return add_word(self, "void");
 	die__follow(&type, DW_AT_signature, &type);
-	tag = dwarf_tag(&type);
+	tag = die__tag(&type);
 	qualifier = dwarf_tag__qualifier(tag);
 	if (!qualifier && !pointer_sign(tag) && !has_suffix(tag))
 		return add_word(self, self->name_of(self->context, &type) ?: "{unnamed}");
@@ -81,16 +81,16 @@ static void spell_prefix(struct speller *self, Dwarf_Die *user, unsigned int dep
 	}
 }
 
-static void spell_parameters(struct speller *self, Dwarf_Die *function, unsigned int depth)
+static void spell_parameters(struct speller *self, struct die *function, unsigned int depth)
 {
-	Dwarf_Die child;
+	struct die child;
 
 	textbuf__add(self->text, ends_in(self->text, ")*&") ? "(" : " (");
 	for_each_child(child, function) {
-		if (dwarf_hasattr(&child, DW_AT_artificial) || !has_room(self, depth))
+		if (die__has(&child, DW_AT_artificial) || !has_room(self, depth))
 			continue;
 		textbuf__add(self->text, ends_in(self->text, "(") ? "" : ", ");
-		if (dwarf_tag(&child) == DW_TAG_unspecified_parameters)
+		if (die__tag(&child) == DW_TAG_unspecified_parameters)
 			textbuf__add(self->text, "...");
 		else
 			spell_type_of(self, &child, depth + 1);
@@ -98,10 +98,10 @@ static void spell_parameters(struct speller *self, Dwarf_Die *function, unsigned
 	textbuf__add(self->text, ")");
 }
 
-static void spell_dimensions(struct speller *self, Dwarf_Die *array)
+static void spell_dimensions(struct speller *self, struct die *array)
 {
 	struct attributes attributes;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, array) {
 		die__read(&child, &attributes);
@@ -111,13 +111,13 @@ static void spell_dimensions(struct speller *self, Dwarf_Die *array)
 	}
 }
 
-static void spell_type_of(struct speller *self, Dwarf_Die *user, unsigned int depth)
+static void spell_type_of(struct speller *self, struct die *user, unsigned int depth)
 {
-	Dwarf_Die type = *user;
+	struct die type = *user;
 
 	spell_prefix(self, user, depth);
 	while (has_room(self, depth++) && die__follow(&type, DW_AT_type, &type)) {
-		int tag = dwarf_tag(&type);
+		int tag = die__tag(&type);
 
 		if (tag == DW_TAG_array_type)
 			spell_dimensions(self, &type);
@@ -130,7 +130,7 @@ static void spell_type_of(struct speller *self, Dwarf_Die *user, unsigned int de
 	}
 }
 
-static void spell_value(struct speller *self, Dwarf_Die *parameter, unsigned int depth)
+static void spell_value(struct speller *self, struct die *parameter, unsigned int depth)
 {
 	static const char *const suffixes[][2] = {
 		{ "int", "" },		 { "long", "L" },	    { "long long", "LL" },
@@ -139,12 +139,12 @@ static void spell_value(struct speller *self, Dwarf_Die *parameter, unsigned int
 	const char *name = NULL, *suffix = NULL;
 	Dwarf_Attribute attribute;
 	Dwarf_Word value;
-	Dwarf_Die type;
+	struct die type;
 
-	if (dwarf_formudata(dwarf_attr(parameter, DW_AT_const_value, &attribute), &value))
+	if (dwarf_formudata(die__attribute(parameter, DW_AT_const_value, &attribute), &value))
 		return textbuf__add(self->text, "?");
 	if (die__follow(parameter, DW_AT_type, &type) && die__go_to_bare_type(&type))
-		name = dwarf_diename(&type);
+		name = die__name(&type);
 	if (name && !strcmp(name, "bool"))
 		return textbuf__add(self->text, value ? "true" : "false");
 	if (name && !strcmp(name, "char") && value >= ' ' && value <= '~')
@@ -163,14 +163,14 @@ static void spell_value(struct speller *self, Dwarf_Die *parameter, unsigned int
 }
 
 /* Returns whether there is a parameter, which may be an empty pack. */
-static bool spell_arguments(struct speller *self, Dwarf_Die *parent, unsigned int depth)
+static bool spell_arguments(struct speller *self, struct die *parent, unsigned int depth)
 {
 	Dwarf_Attribute attribute;
 	bool is_template = false;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, parent) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (!dwarf_tag__is_template_parameter(tag) || !has_room(self, depth))
 			continue;
@@ -187,14 +187,14 @@ static bool spell_arguments(struct speller *self, Dwarf_Die *parent, unsigned in
 		else
 			textbuf__add(
 				self->text,
-				dwarf_formstring(dwarf_attr(&child, DW_AT_GNU_template_name, &attribute)) ?:
+				dwarf_formstring(die__attribute(&child, DW_AT_GNU_template_name, &attribute)) ?:
 					"?");
 	}
 	return is_template;
 }
 
-void template__append_arguments(Dwarf_Die *die,
-				const char *(*name_of)(void *context, Dwarf_Die *type),
+void template__append_arguments(struct die *die,
+				const char *(*name_of)(void *context, struct die *type),
 				void *context, struct textbuf *text)
 {
 	struct speller self = { name_of, context, text, 0 };

@@ -14,8 +14,8 @@
  * Append "<long, 4>", or nothing if the entry is not of a template. `name_of` gives the qualified
  * name of a type that is an argument, or NULL.
  */
-void template__append_arguments(Dwarf_Die *die,
-				const char *(*name_of)(void *context, Dwarf_Die *type),
+void template__append_arguments(struct die *die,
+				const char *(*name_of)(void *context, struct die *type),
 				void *context, struct textbuf *text);
 
 #endif

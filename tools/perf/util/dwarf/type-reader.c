@@ -5,7 +5,7 @@
 #include "util/dwarf/descriptors.h"
 #include "util/types/spelling.h"
 
-static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth);
+static struct type *convert(struct dwarf_reader *reader, struct die *die, unsigned int depth);
 
 static u32 vector_alignment(const struct dwarf_reader *reader, s64 size)
 {
@@ -16,7 +16,7 @@ static u32 vector_alignment(const struct dwarf_reader *reader, s64 size)
 	return MIN(MAX(size & -size, 1), most);
 }
 
-struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
+struct type *dwarf_reader__new_type(struct dwarf_reader *reader, struct die *die,
 				    enum type_kind kind)
 {
 	struct dwarf_type *self = arena__new(&reader->cache.arena, struct dwarf_type);
@@ -27,7 +27,7 @@ struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
 	self->type.bare = &self->type;
 	if (die) {
 		self->die = *die;
-		self->type.origin = dwarf_dieoffset(die);
+		self->type.origin = die__offset(die);
 		self->type.language = unit_cache__unit_of(&reader->cache, die)->language;
 	}
 	return &self->type;
@@ -43,7 +43,7 @@ static struct type *void_type(struct dwarf_reader *reader)
 static struct type *convert_target(struct dwarf_reader *reader, struct attributes *attributes,
 				   unsigned int depth)
 {
-	Dwarf_Die target;
+	struct die target;
 
 	return attributes__die(attributes, ATTR_TYPE, &target) ?
 		       convert(reader, &target, depth + 1) :
@@ -51,7 +51,7 @@ static struct type *convert_target(struct dwarf_reader *reader, struct attribute
 }
 
 /* 0 if it is not a constant. */
-static u64 dimension_length(Dwarf_Die *subrange, u64 default_lower)
+static u64 dimension_length(struct die *subrange, u64 default_lower)
 {
 	struct attributes attributes;
 	u64 length, lower;
@@ -66,7 +66,7 @@ static u64 dimension_length(Dwarf_Die *subrange, u64 default_lower)
 	return length < TYPE_MAX_SIZE ? length : 0;
 }
 
-static struct type *array_of(struct dwarf_reader *reader, Dwarf_Die *die, struct type *element,
+static struct type *array_of(struct dwarf_reader *reader, struct die *die, struct type *element,
 			     u64 length)
 {
 	struct type *array = dwarf_reader__new_type(reader, die, TYPE_ARRAY);
@@ -80,22 +80,24 @@ static struct type *array_of(struct dwarf_reader *reader, Dwarf_Die *die, struct
 }
 
 /* `int a[2][3]` is one entry in DWARF, and an array of arrays here. */
-static struct type *convert_array(struct dwarf_reader *reader, Dwarf_Die *die, struct type *element)
+static struct type *convert_array(struct dwarf_reader *reader, struct die *die,
+				  struct type *element)
 {
 	struct unit *unit = unit_cache__unit_of(&reader->cache, die);
 	u64 lengths[MAX_ARRAY_DIMENSIONS] = { 0 };
 	Dwarf_Sword default_lower = 0;
 	bool is_column_major = false;
 	size_t dimensions = 0;
-	Dwarf_Die child;
+	struct die child;
 
 	/* Fortran counts from 1, and its first index is the one that steps between neighbours. */
 	if (unit->language == LANGUAGE_OTHER) {
-		dwarf_default_lower_bound(dwarf_srclang(&unit->die), &default_lower);
-		is_column_major = dwarf_arrayorder(die) == DW_ORD_col_major;
+		dwarf_default_lower_bound(die__language(&unit->die), &default_lower);
+		is_column_major =
+			die__number(die, DW_AT_ordering, DW_ORD_row_major) == DW_ORD_col_major;
 	}
 	for_each_child(child, die) {
-		if (dwarf_tag(&child) == DW_TAG_subrange_type && dimensions < MAX_ARRAY_DIMENSIONS)
+		if (die__tag(&child) == DW_TAG_subrange_type && dimensions < MAX_ARRAY_DIMENSIONS)
 			lengths[dimensions++] = dimension_length(&child, default_lower);
 	}
 	dimensions = MAX(dimensions, 1);
@@ -107,7 +109,7 @@ static struct type *convert_array(struct dwarf_reader *reader, Dwarf_Die *die, s
 }
 
 /* See descriptors.c. It is named as Fortran declares it, and its `target` is the array. */
-static struct type *convert_descriptor(struct dwarf_reader *reader, Dwarf_Die *die,
+static struct type *convert_descriptor(struct dwarf_reader *reader, struct die *die,
 				       struct type *element)
 {
 	struct type *descriptor = dwarf_reader__new_type(reader, die, TYPE_STRUCT);
@@ -131,7 +133,7 @@ static struct type *convert_descriptor(struct dwarf_reader *reader, Dwarf_Die *d
 }
 
 /* Fortran's `character(len=8)`. */
-static struct type *convert_string(struct dwarf_reader *reader, Dwarf_Die *die, u64 length)
+static struct type *convert_string(struct dwarf_reader *reader, struct die *die, u64 length)
 {
 	struct type *character = dwarf_reader__new_type(reader, die, TYPE_INTEGER);
 
@@ -141,20 +143,22 @@ static struct type *convert_string(struct dwarf_reader *reader, Dwarf_Die *die, 
 }
 
 /* GNU C lets a struct end in an array of variable length. This is the size of what comes before. */
-static u64 fixed_size(Dwarf_Die *aggregate)
+static u64 fixed_size(struct die *aggregate)
 {
 	struct attributes attributes;
-	Dwarf_Die child, type;
+	struct die child, type;
 	u64 end = 0;
 
 	for_each_child(child, aggregate) {
 		Dwarf_Word size = 0;
+		Dwarf_Die for_libdw;
 
 		die__read(&child, &attributes);
-		if (dwarf_tag(&child) != DW_TAG_member ||
+		if (die__tag(&child) != DW_TAG_member ||
 		    !attributes__die(&attributes, ATTR_TYPE, &type))
 			continue;
-		if (dwarf_aggregate_size(&type, &size))
+		for_libdw = die__for_libdw(&type);
+		if (dwarf_aggregate_size(&for_libdw, &size))
 			size = 0;
 		end = MAX(end, attributes__number(&attributes, ATTR_MEMBER_LOCATION, 0) + size);
 	}
@@ -162,9 +166,9 @@ static u64 fixed_size(Dwarf_Die *aggregate)
 }
 
 /* The size of a type whose entry gives none. */
-static u64 implied_size(const struct type *type, Dwarf_Die *die)
+static u64 implied_size(const struct type *type, struct die *die)
 {
-	switch (dwarf_tag(die)) {
+	switch (die__tag(die)) {
 	case DW_TAG_ptr_to_member_type:
 		/* One to a method also has what to add to `this`. */
 		return type->target->bare->kind == TYPE_FUNCTION ? 2 * POINTER_SIZE : POINTER_SIZE;
@@ -219,10 +223,10 @@ static enum type_kind kind_of(int tag, struct attributes *attributes, const char
 }
 
 /* Go lists results among the parameters. Only the first matters: it is in the result register. */
-static struct type *go_result(struct dwarf_reader *reader, Dwarf_Die *function, unsigned int depth)
+static struct type *go_result(struct dwarf_reader *reader, struct die *function, unsigned int depth)
 {
 	struct attributes attributes;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, function) {
 		die__read_inherited(&child, &attributes);
@@ -232,29 +236,29 @@ static struct type *go_result(struct dwarf_reader *reader, Dwarf_Die *function, 
 	return void_type(reader);
 }
 
-static bool has_variants(Dwarf_Die *die)
+static bool has_variants(struct die *die)
 {
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, die) {
-		if (dwarf_tag(&child) == DW_TAG_variant_part)
+		if (die__tag(&child) == DW_TAG_variant_part)
 			return true;
 	}
 	return false;
 }
 
-static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth)
+static struct type *create(struct dwarf_reader *reader, struct die *die, unsigned int depth)
 {
 	struct attributes attributes;
 	const char *keyword = NULL;
-	int tag = dwarf_tag(die);
+	int tag = die__tag(die);
 	struct type *type, *target;
 	enum type_kind kind;
-	Dwarf_Die in_type_unit;
+	struct die in_type_unit;
 	u64 size;
 
 	die__read_inherited(die, &attributes);
-	if (!dwarf_hasattr(die, DW_AT_specification) &&
+	if (!die__has(die, DW_AT_specification) &&
 	    attributes__die(&attributes, ATTR_SIGNATURE, &in_type_unit))
 		return convert(reader, &in_type_unit, depth + 1);
 	kind = kind_of(tag, &attributes, &keyword);
@@ -272,7 +276,7 @@ static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned
 		/* A vector of three elements takes the room of four. */
 		if (type->size && size < TYPE_MAX_SIZE)
 			type->size = MAX(type->size, (s64)size);
-		type->is_vector = dwarf_hasattr(die, DW_AT_GNU_vector);
+		type->is_vector = die__has(die, DW_AT_GNU_vector);
 		if (type->is_vector)
 			type->natural_alignment = vector_alignment(reader, type->size);
 		return type;
@@ -306,7 +310,7 @@ static struct type *create(struct dwarf_reader *reader, Dwarf_Die *die, unsigned
  * Damaged entries may be each other's targets. A type is cached only once its target is, so such a
  * loop ends in void at the depth limit, and no chain of targets in the graph is a loop.
  */
-static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigned int depth)
+static struct type *convert(struct dwarf_reader *reader, struct die *die, unsigned int depth)
 {
 	struct type *type = u64map__get_pointer(&reader->types, (uintptr_t)die->addr);
 
@@ -319,7 +323,7 @@ static struct type *convert(struct dwarf_reader *reader, Dwarf_Die *die, unsigne
 	return type;
 }
 
-struct type *dwarf_reader__type(struct dwarf_reader *reader, Dwarf_Die *die)
+struct type *dwarf_reader__type(struct dwarf_reader *reader, struct die *die)
 {
 	return convert(reader, die, 0);
 }
@@ -332,7 +336,7 @@ struct type *dwarf_reader__type_of(struct dwarf_reader *reader, struct attribute
 struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name,
 				      bool must_agree)
 {
-	Dwarf_Die die;
+	struct die die;
 
 	if (!catalog__find(reader->catalog, &reader->cache, CATALOG_STRUCTS,
 			   hash__add_string(0, name), must_agree, &die))

@@ -45,7 +45,7 @@ struct members {
 struct dwarf_type {
 	struct type type;
 	struct dwarf_reader *reader;
-	Dwarf_Die die; /* zeroed for one that has no entry, as void or a vtable */
+	struct die die; /* zeroed for one that has no entry, as void or a vtable */
 
 	/* Set with the members, if the class has virtual bases. */
 	struct virtual_bases virtual_bases; /* direct or not; in the arena */
@@ -53,11 +53,11 @@ struct dwarf_type {
 };
 
 /* The type of a type's or a function's entry. Never NULL: what cannot be read is void. */
-struct type *dwarf_reader__type(struct dwarf_reader *reader, Dwarf_Die *die);
+struct type *dwarf_reader__type(struct dwarf_reader *reader, struct die *die);
 /* The type that the DW_AT_type among these attributes names; void if there is none. */
 struct type *dwarf_reader__type_of(struct dwarf_reader *reader, struct attributes *attributes);
 /* A fresh type of this kind, to be filled in. `die` may be NULL. */
-struct type *dwarf_reader__new_type(struct dwarf_reader *reader, Dwarf_Die *die,
+struct type *dwarf_reader__new_type(struct dwarf_reader *reader, struct die *die,
 				    enum type_kind kind);
 /* The struct with this qualified name in any unit, or NULL. `must_agree` is catalog__find()'s. */
 struct type *dwarf_reader__definition(struct dwarf_reader *reader, const char *name,

@@ -8,7 +8,7 @@ static void load_typedef_names(struct dwarf_type *self, struct unit *unit)
 	struct type *type = &self->type;
 
 	for_each_linked_die(link, unit__map(unit, MAP_TYPEDEFS), (uintptr_t)self->die.addr) {
-		const char *name = dwarf_diename(&link->die);
+		const char *name = die__name(&link->die);
 		size_t size = type->nr_typedef_names * sizeof(name);
 		const char **names;
 
@@ -39,7 +39,7 @@ static void load_names(struct type *type)
 	/* With type units or dwz, a typedef may stand in another unit than its target. */
 	load_typedef_names(self, unit);
 	vec__for_each(visible, &unit->cache->visible) {
-		if (*visible != unit && dwarf_tag(&unit->die) != DW_TAG_compile_unit)
+		if (*visible != unit && die__tag(&unit->die) != DW_TAG_compile_unit)
 			load_typedef_names(self, *visible);
 	}
 	if (!type->name && type->nr_typedef_names)
@@ -61,13 +61,13 @@ static void spell_enumerators(struct type *type, struct textbuf *text)
 	const char *separator = "{ ";
 	Dwarf_Attribute attribute;
 	Dwarf_Word value;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, &((struct dwarf_type *)type)->die) {
-		if (!dwarf_diename(&child) ||
-		    dwarf_formudata(dwarf_attr(&child, DW_AT_const_value, &attribute), &value))
+		if (!die__name(&child) ||
+		    dwarf_formudata(die__attribute(&child, DW_AT_const_value, &attribute), &value))
 			continue;
-		textbuf__printf(text, "%s%s = %lld", separator, dwarf_diename(&child),
+		textbuf__printf(text, "%s%s = %lld", separator, die__name(&child),
 				(long long)value);
 		separator = ", ";
 	}
@@ -94,19 +94,20 @@ static void locate(struct type *type, struct type_locator *locator)
 {
 	struct dwarf_type *self = (struct dwarf_type *)type;
 	Dwarf_Attribute attribute;
-	int line;
+	Dwarf_Word line;
 
 	*locator = (struct type_locator){ .find = find_declaration };
-	if (!self->die.addr || dwarf_decl_line(&self->die, &line) ||
-	    dwarf_formudata(dwarf_attr(&self->die, DW_AT_decl_file, &attribute),
+	if (!self->die.addr ||
+	    dwarf_formudata(die__inherited(&self->die, DW_AT_decl_line, &attribute), &line) ||
+	    dwarf_formudata(die__attribute(&self->die, DW_AT_decl_file, &attribute),
 			    &locator->entry[1]))
 		return;
 	locator->entry[0] =
-		(uintptr_t)unit_cache__unit_of(&self->reader->cache, &self->die)->skeleton.cu;
+		(uintptr_t)unit_cache__unit_of(&self->reader->cache, &self->die)->skeleton.unit->cu;
 	locator->entry[2] = line;
 }
 
-static bool spell_use(struct dwarf_type *wanted, Dwarf_Die *user, struct textbuf *text)
+static bool spell_use(struct dwarf_type *wanted, struct die *user, struct textbuf *text)
 {
 	struct attributes attributes;
 
@@ -115,9 +116,9 @@ static bool spell_use(struct dwarf_type *wanted, Dwarf_Die *user, struct textbuf
 				dwarf_reader__type_of(wanted->reader, &attributes), text);
 }
 
-static Dwarf_Die *first_in(struct die_multimap *users, Dwarf_Die *type)
+static struct die *first_in(struct die_multimap *users, struct die *type)
 {
-	Dwarf_Die *first = NULL;
+	struct die *first = NULL;
 
 	for_each_linked_die(link, users, (uintptr_t)type->addr)
 		first = &link->die;
@@ -125,9 +126,9 @@ static Dwarf_Die *first_in(struct die_multimap *users, Dwarf_Die *type)
 }
 
 /* With type units or dwz, the variable or struct may stand in another unit than the type. */
-static Dwarf_Die *find_user(struct unit_cache *cache, Dwarf_Die *type)
+static struct die *find_user(struct unit_cache *cache, struct die *type)
 {
-	Dwarf_Die *user = first_in(unit__map(unit_cache__unit_of(cache, type), MAP_USERS), type);
+	struct die *user = first_in(unit__map(unit_cache__unit_of(cache, type), MAP_USERS), type);
 
 	for (size_t i = 0; !user && i < cache->visible.len; i++)
 		user = first_in(unit__map(cache->visible.items[i], MAP_USERS), type);
@@ -138,13 +139,13 @@ static Dwarf_Die *find_user(struct unit_cache *cache, Dwarf_Die *type)
 
 static bool spell_user_at_depth(struct dwarf_type *self, struct textbuf *text, unsigned int depth)
 {
-	Dwarf_Die *user = self->die.addr && depth < TYPE_MAX_DEPTH ?
-				  find_user(&self->reader->cache, &self->die) :
-				  NULL;
+	struct die *user = self->die.addr && depth < TYPE_MAX_DEPTH ?
+				   find_user(&self->reader->cache, &self->die) :
+				   NULL;
 	struct type *holder;
-	Dwarf_Die member;
+	struct die member;
 
-	if (!user || dwarf_tag(user) == DW_TAG_variable)
+	if (!user || die__tag(user) == DW_TAG_variable)
 		return user && spell_use(self, user, text);
 	holder = dwarf_reader__type(self->reader, user);
 	if (type__qualified_name(holder))
@@ -152,7 +153,7 @@ static bool spell_user_at_depth(struct dwarf_type *self, struct textbuf *text, u
 	else
 		spell_user_at_depth((struct dwarf_type *)holder, text, depth + 1);
 	for_each_child(member, user) {
-		if (dwarf_tag(&member) == DW_TAG_member && spell_use(self, &member, text))
+		if (die__tag(&member) == DW_TAG_member && spell_use(self, &member, text))
 			return true;
 	}
 	/* It is an anonymous member. Its own members count as its holder's, so the text stays. */

@@ -3,9 +3,9 @@
 
 #include "util/dwarf/template-names.h"
 
-static enum data_language language_of(Dwarf_Die *die)
+static enum data_language language_of(struct die *die)
 {
-	switch (dwarf_srclang(die)) {
+	switch (die__language(die)) {
 	case DW_LANG_C89:
 	case DW_LANG_C:
 	case DW_LANG_C99:
@@ -33,11 +33,11 @@ static enum data_language language_of(Dwarf_Die *die)
 	}
 }
 
-void unit__init(struct unit *unit, struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *die)
+void unit__init(struct unit *unit, struct unit_cache *cache, struct die *skeleton, struct die *die)
 {
 	*unit = (struct unit){ cache, *die, *skeleton, .language = language_of(die) };
 	/* A partial unit made by dwz has no language of its own: it has its importer's. */
-	if (dwarf_tag(die) == DW_TAG_partial_unit && cache->visible.len)
+	if (die__tag(die) == DW_TAG_partial_unit && cache->visible.len)
 		unit->language = cache->visible.items[0]->language;
 }
 
@@ -47,7 +47,7 @@ static void die_multimap__deinit(struct die_multimap *map)
 	vec__deinit(&map->links);
 }
 
-static void die_multimap__add(struct die_multimap *map, u64 key, const Dwarf_Die *die)
+static void die_multimap__add(struct die_multimap *map, u64 key, const struct die *die)
 {
 	vec__push(&map->links, (struct linked_die){ *die, u64map__get(&map->first, key) });
 	u64map__set(&map->first, key, map->links.len);
@@ -55,6 +55,7 @@ static void die_multimap__add(struct die_multimap *map, u64 key, const Dwarf_Die
 
 void unit__deinit(struct unit *unit)
 {
+	die_unit__trim(unit->die.unit);
 	vec__deinit(&unit->subprograms);
 	vec__deinit(&unit->variables);
 	vec__deinit(&unit->aggregates);
@@ -75,7 +76,7 @@ void unit_cache__clear(struct unit_cache *cache)
 		unit__deinit(*unit);
 	vec__deinit(&cache->units);
 	vec__deinit(&cache->visible);
-	u64map__deinit(&cache->by_cu);
+	u64map__deinit(&cache->by_unit);
 	u64map__deinit(&cache->names);
 	arena__deinit(&cache->arena);
 }
@@ -94,28 +95,28 @@ void unit_cache__deinit(struct unit_cache *cache)
 	u64map__deinit(&cache->type_unit_maps);
 }
 
-static struct unit *find_or_add(struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *full)
+static struct unit *find_or_add(struct unit_cache *cache, struct die *skeleton, struct die *full)
 {
-	struct unit *unit = u64map__get_pointer(&cache->by_cu, (uintptr_t)full->cu);
-	Dwarf_Die top = *full;
+	struct unit *unit = u64map__get_pointer(&cache->by_unit, (uintptr_t)full->unit);
+	struct die top;
 
 	if (unit)
 		return unit;
-	dwarf_diecu(full, &top, NULL, NULL);
+	top = die__top(full);
 	unit = arena__new(&cache->arena, struct unit);
 	unit__init(unit, cache, skeleton ?: &top, &top);
-	u64map__set_pointer(&cache->by_cu, (uintptr_t)full->cu, unit);
+	u64map__set_pointer(&cache->by_unit, (uintptr_t)full->unit, unit);
 	return *vec__push(&cache->units, unit);
 }
 
-struct unit *unit_cache__unit_of(struct unit_cache *cache, Dwarf_Die *die)
+struct unit *unit_cache__unit_of(struct unit_cache *cache, struct die *die)
 {
 	return find_or_add(cache, NULL, die);
 }
 
 struct unit *unit_cache__open(struct unit_cache *cache, Dwarf_Off offset, struct error *error)
 {
-	Dwarf_Die skeleton, full;
+	struct die skeleton, full;
 
 	if (debug_info__open_unit(cache->info, cache->worker, offset, &skeleton, &full, error))
 		return NULL;
@@ -133,15 +134,15 @@ const struct unit_tables *unit__tables(struct unit *unit)
  * List the entries below `parent` by kind, going into namespaces and classes but not functions.
  * Returns an address just past the start of the last entry seen.
  */
-static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, unsigned int depth)
+static u64 collect_children(struct unit *unit, struct die *parent, u32 scope, unsigned int depth)
 {
 	u64 end = (uintptr_t)parent->addr + 1;
-	Dwarf_Die child, imported;
+	struct die child, imported;
 
 	if (depth > MAX_UNIT_SCOPE_DEPTH)
 		return end;
 	for_each_child(child, parent) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		end = (uintptr_t)child.addr + 1;
 		unit->has_types |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type;
@@ -160,7 +161,7 @@ static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, uns
 			vec__push(&unit->imports, imported);
 		else if (!unit->has_simple_names && unit->language == LANGUAGE_CXX &&
 			 dwarf_tag__is_template_parameter(tag))
-			unit->has_simple_names = !strchr(dwarf_diename(parent) ?: "<", '<');
+			unit->has_simple_names = !strchr(die__name(parent) ?: "<", '<');
 
 		if (tag == DW_TAG_namespace || tag == DW_TAG_module ||
 		    (unit->language != LANGUAGE_C && dwarf_tag__is_aggregate(tag))) {
@@ -180,14 +181,14 @@ static u64 collect_children(struct unit *unit, Dwarf_Die *parent, u32 scope, uns
  * since their origins have the same ones. Local types are not listed, so that a map of types is the
  * same whether it was built before this or after.
  */
-static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int depth)
+static void collect_locals(struct unit *unit, struct die *parent, unsigned int depth)
 {
-	Dwarf_Die child;
+	struct die child;
 
 	if (depth > MAX_UNIT_SCOPE_DEPTH)
 		return;
 	for_each_child(child, parent) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_subprogram)
 			vec__push(&unit->subprograms, child);
@@ -202,7 +203,7 @@ static void collect_locals(struct unit *unit, Dwarf_Die *parent, unsigned int de
 static void collect_local_entries(struct unit *unit)
 {
 	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
-		Dwarf_Die function = unit->subprograms.items[i];
+		struct die function = unit->subprograms.items[i];
 
 		collect_locals(unit, &function, 0);
 	}
@@ -276,7 +277,7 @@ static void index_declared_symbols(struct unit *unit, struct die_multimap *map)
 {
 	vec__for_each(link, &unit__map(unit, MAP_DECLARED_VARIABLES)->links) {
 		const struct symbol *symbol =
-			object__find_named(unit->cache->object, dwarf_diename(&link->die) ?: "");
+			object__find_named(unit->cache->object, die__name(&link->die) ?: "");
 
 		if (symbol)
 			die_multimap__add(map, (uintptr_t)symbol, &link->die);
@@ -286,9 +287,8 @@ static void index_declared_symbols(struct unit *unit, struct die_multimap *map)
 static void index_structs(struct unit *unit, struct die_multimap *map)
 {
 	vec__for_each(die, &unit->aggregates) {
-		const char *name = dwarf_hasattr(die, DW_AT_byte_size) ?
-					   unit__qualified_name(unit, die) :
-					   NULL;
+		const char *name =
+			die__has(die, DW_AT_byte_size) ? unit__qualified_name(unit, die) : NULL;
 
 		if (name)
 			die_multimap__add(map, hash__add_string(0, name), die);
@@ -302,7 +302,7 @@ static void index_structs(struct unit *unit, struct die_multimap *map)
 static void index_prototypes(struct unit *unit, struct die_multimap *map)
 {
 	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
-		Dwarf_Die *die = &unit->subprograms.items[i];
+		struct die *die = &unit->subprograms.items[i];
 		struct attributes attributes;
 		const char *name;
 
@@ -313,12 +313,12 @@ static void index_prototypes(struct unit *unit, struct die_multimap *map)
 	}
 }
 
-static void add_call_sites(struct die_multimap *map, Dwarf_Die *scope, unsigned int depth)
+static void add_call_sites(struct die_multimap *map, struct die *scope, unsigned int depth)
 {
-	Dwarf_Die child, callee;
+	struct die child, callee;
 
 	for_each_child(child, scope) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
 			if (die__follow(&child,
@@ -326,7 +326,7 @@ static void add_call_sites(struct die_multimap *map, Dwarf_Die *scope, unsigned 
 								  DW_AT_abstract_origin,
 					&callee))
 				die_multimap__add(map, (uintptr_t)callee.addr, &child);
-		} else if (depth < MAX_UNIT_SCOPE_DEPTH && dwarf_haschildren(&child) > 0) {
+		} else if (depth < MAX_UNIT_SCOPE_DEPTH) {
 			add_call_sites(map, &child, depth + 1);
 		}
 	}
@@ -342,7 +342,7 @@ static void index_typedefs(struct unit *unit, struct die_multimap *map)
 {
 	/* Backwards, so that each list starts with the first typedef. */
 	for (size_t i = unit->typedefs.len; i--;) {
-		Dwarf_Die target = unit->typedefs.items[i];
+		struct die target = unit->typedefs.items[i];
 
 		if (die__go_to_bare_type(&target))
 			die_multimap__add(map, (uintptr_t)target.addr, &unit->typedefs.items[i]);
@@ -350,25 +350,25 @@ static void index_typedefs(struct unit *unit, struct die_multimap *map)
 }
 
 /* A struct that holds an array of some type holds its first element. */
-static bool go_to_first_element(Dwarf_Die *type)
+static bool go_to_first_element(struct die *type)
 {
 	return die__go_to_bare_type(type) &&
-	       (dwarf_tag(type) != DW_TAG_array_type ||
+	       (die__tag(type) != DW_TAG_array_type ||
 		(die__follow(type, DW_AT_type, type) && die__go_to_bare_type(type)));
 }
 
 static void index_holders(struct unit *unit, struct die_multimap *holders)
 {
 	vec__for_each(entry, &unit->aggregates) {
-		Dwarf_Die holder = *entry, child, type;
+		struct die holder = *entry, child, type;
 
 		die__go_to_bare_type(&holder);
 		for_each_child(child, &holder) {
-			int tag = dwarf_tag(&child);
+			int tag = die__tag(&child);
 
 			if ((tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
 			    die__follow(&child, DW_AT_type, &type) && go_to_first_element(&type) &&
-			    dwarf_tag__is_aggregate(dwarf_tag(&type)))
+			    dwarf_tag__is_aggregate(die__tag(&type)))
 				die_multimap__add(holders, (uintptr_t)type.addr, &holder);
 		}
 	}
@@ -377,29 +377,28 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 static void index_headers(struct unit *unit, struct die_multimap *headers)
 {
 	vec__for_each(entry, &unit->aggregates) {
-		Dwarf_Die child, last = *entry;
+		struct die child, last = *entry;
 
 		for_each_child(child, entry) {
-			if (dwarf_tag(&child) == DW_TAG_member)
+			if (die__tag(&child) == DW_TAG_member)
 				last = child;
 		}
-		if (dwarf_tag(entry) != DW_TAG_union_type &&
-		    die__follow(&last, DW_AT_type, &last) && die__go_to_bare_type(&last) &&
-		    dwarf_tag(&last) == DW_TAG_array_type)
+		if (die__tag(entry) != DW_TAG_union_type && die__follow(&last, DW_AT_type, &last) &&
+		    die__go_to_bare_type(&last) && die__tag(&last) == DW_TAG_array_type)
 			die_multimap__add(headers, 0, entry);
 	}
 }
 
-static void add_users(struct die_multimap *map, Dwarf_Die *parent, unsigned int depth)
+static void add_users(struct die_multimap *map, struct die *parent, unsigned int depth)
 {
-	Dwarf_Die child, type;
+	struct die child, type;
 
 	for_each_child(child, parent) {
-		int tag = dwarf_tag(&child);
+		int tag = die__tag(&child);
 
 		if ((tag == DW_TAG_variable || tag == DW_TAG_member) &&
 		    die__follow(&child, DW_AT_type, &type) && die__go_to_innermost_type(&type) &&
-		    !dwarf_hasattr(&type, DW_AT_name))
+		    !die__has(&type, DW_AT_name))
 			die_multimap__add(map, (uintptr_t)type.addr,
 					  tag == DW_TAG_member ? parent : &child);
 		else if (depth < MAX_UNIT_SCOPE_DEPTH && tag != DW_TAG_inlined_subroutine)
@@ -420,25 +419,28 @@ static bool is_type_unit(Dwarf_CU *cu)
 	       (kind == DW_UT_type || kind == DW_UT_split_type);
 }
 
-struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, Dwarf_Die *die,
+struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, struct die *die,
 					       enum unit_map which)
 {
-	Dwarf *file = dwarf_cu_getdwarf(die->cu);
+	Dwarf *file = dwarf_cu_getdwarf(die->unit->cu);
 	u64 key = (uintptr_t)file + which;
 	struct die_multimap *map = u64map__get_pointer(&cache->type_unit_maps, key);
 	Dwarf_CU *cu = NULL;
 	struct unit unit;
-	Dwarf_Die top;
+	Dwarf_Die found;
 
-	if (!is_type_unit(die->cu))
+	if (!is_type_unit(die->unit->cu))
 		return NULL;
 	if (map)
 		return map;
 	map = xcalloc(1, sizeof(*map));
 	u64map__set_pointer(&cache->type_unit_maps, key, map);
-	while (dwarf_get_units(file, cu, &cu, NULL, NULL, &top, NULL) == 0) {
+	while (dwarf_get_units(file, cu, &cu, NULL, NULL, &found, NULL) == 0) {
+		struct die top;
+
 		if (!is_type_unit(cu))
 			continue;
+		top = die__from_libdw(die->unit->all, &found);
 		unit__init(&unit, cache, &top, &top);
 		(which == MAP_USERS ? index_users : index_holders)(unit__with(&unit, UNIT_ENTRIES),
 								   map);
@@ -488,26 +490,26 @@ struct die_multimap *unit__map(struct unit *unit, enum unit_map which)
 }
 
 /* The catalog reads units that are not in the cache, and they are to stay out of it. */
-static struct unit *unit_of(struct unit *likely, Dwarf_Die *die)
+static struct unit *unit_of(struct unit *likely, struct die *die)
 {
-	return die->cu == likely->die.cu ? likely : unit_cache__unit_of(likely->cache, die);
+	return die->unit == likely->die.unit ? likely : unit_cache__unit_of(likely->cache, die);
 }
 
-static const char *name_of_type(void *unit, Dwarf_Die *die)
+static const char *name_of_type(void *unit, struct die *die)
 {
 	return unit__qualified_name(unit, die);
 }
 
-const char *unit__name(struct unit *unit, Dwarf_Die *die)
+const char *unit__name(struct unit *unit, struct die *die)
 {
 	struct unit_cache *cache = unit->cache;
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
-	const char *name = dwarf_diename(die);
+	const char *name = die__name(die);
 
 	unit = unit_of(unit, die);
 	if (!name || unit->language != LANGUAGE_CXX || strchr(name, '<') ||
-	    dwarf_tag(die) == DW_TAG_namespace ||
-	    (dwarf_tag(die) != DW_TAG_subprogram &&
+	    die__tag(die) == DW_TAG_namespace ||
+	    (die__tag(die) != DW_TAG_subprogram &&
 	     !unit__with(unit, UNIT_ENTRIES)->has_simple_names))
 		return name;
 	if (!u64map__get(&cache->names, (uintptr_t)die->addr) &&
@@ -524,27 +526,27 @@ const char *unit__name(struct unit *unit, Dwarf_Die *die)
 	return u64map__get_pointer(&cache->names, (uintptr_t)die->addr) ?: name;
 }
 
-static const char *qualify(struct unit *unit, Dwarf_Die *die, const char *name);
+static const char *qualify(struct unit *unit, struct die *die, const char *name);
 
 static const char *scope_name(struct unit *unit, struct scope *scope)
 {
 	if (!scope->qualified_name) {
-		Dwarf_Die die = scope->die;
+		struct die die = scope->die;
 		const char *name;
 
 		die__follow(&die, DW_AT_signature, &die);
 		name = unit__name(unit, &die);
 		if (!name)
-			name = dwarf_tag(&die) == DW_TAG_namespace ? "{anonymous}" : "{unnamed}";
+			name = die__tag(&die) == DW_TAG_namespace ? "{anonymous}" : "{unnamed}";
 		scope->qualified_name = name; /* damaged entries may be each other's scopes */
 		scope->qualified_name = qualify(unit, &scope->die, name);
 	}
 	return scope->qualified_name;
 }
 
-static const char *qualify(struct unit *unit, Dwarf_Die *die, const char *name)
+static const char *qualify(struct unit *unit, struct die *die, const char *name)
 {
-	Dwarf_Die declaration = *die;
+	struct die declaration = *die;
 	struct scope *scope;
 	u64 place;
 
@@ -562,7 +564,7 @@ static const char *qualify(struct unit *unit, Dwarf_Die *die, const char *name)
 		       name;
 }
 
-const char *unit__qualified_name(struct unit *unit, Dwarf_Die *die)
+const char *unit__qualified_name(struct unit *unit, struct die *die)
 {
 	const char *name = unit__name(unit, die);
 

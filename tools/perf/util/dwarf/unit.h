@@ -15,7 +15,7 @@
 struct die_multimap {
 	struct u64map first; /* key -> index in `links` + 1 */
 	VEC(struct linked_die {
-		Dwarf_Die die;
+		struct die die;
 		u32 next; /* index + 1, or 0 */
 	}) links;
 };
@@ -23,7 +23,7 @@ struct die_multimap {
 /* A namespace or class, as the span in memory of the entries inside it. */
 struct scope {
 	u64 start, end;
-	Dwarf_Die die;
+	struct die die;
 	u32 parent; /* index + 1, or 0 */
 	const char *qualified_name;
 };
@@ -52,13 +52,13 @@ enum unit_part {
 
 struct unit {
 	struct unit_cache *cache;
-	Dwarf_Die die;
-	Dwarf_Die skeleton; /* the same, unless the unit is split */
+	struct die die;
+	struct die skeleton; /* the same, unless the unit is split */
 	enum data_language language;
 	unsigned int built; /* enum unit_part */
 	u64 visible_in;	    /* the cache's `generation` when it was last made visible */
 
-	VEC(Dwarf_Die) subprograms, variables, aggregates, typedefs, arrays, imports;
+	VEC(struct die) subprograms, variables, aggregates, typedefs, arrays, imports;
 	size_t nr_outer_subprograms; /* those that are in no function come first */
 	VEC(struct scope) scopes;
 	bool has_types;	       /* false under -g1 */
@@ -76,7 +76,7 @@ struct unit_cache {
 	unsigned int worker;
 
 	struct arena arena; /* of the units, and of the names and types read from them */
-	struct u64map by_cu;
+	struct u64map by_unit;
 	struct u64map names;	 /* entry -> its name with template arguments */
 	unsigned int name_depth; /* of nested calls that make such names */
 	VEC(struct unit *) units;
@@ -89,8 +89,7 @@ struct unit_cache {
 	u64 generation; /* raised whenever `visible` starts afresh */
 
 	/* A type unit belongs to no one unit, so their maps are made for a whole file at once. */
-	struct u64map type_unit_maps;	     /* Dwarf + enum unit_map -> struct die_multimap */
-	struct u64map holders_in_type_units; /* Dwarf -> struct die_multimap */
+	struct u64map type_unit_maps; /* Dwarf + enum unit_map -> struct die_multimap */
 };
 
 /* The link with this index + 1; NULL for 0. */
@@ -114,13 +113,13 @@ void unit_cache__deinit(struct unit_cache *cache);
 /* The unit at an offset from debug_info__find_unit(). NULL if it cannot be read, with why. */
 struct unit *unit_cache__open(struct unit_cache *cache, Dwarf_Off offset, struct error *error);
 /* The unit that an entry is in; never NULL. */
-struct unit *unit_cache__unit_of(struct unit_cache *cache, Dwarf_Die *die);
+struct unit *unit_cache__unit_of(struct unit_cache *cache, struct die *die);
 /* If `die` is in a type unit, MAP_HOLDERS or MAP_USERS of all in its file together; else NULL. */
-struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, Dwarf_Die *die,
+struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, struct die *die,
 					       enum unit_map which);
 
 /* Set up a unit that the cache does not keep, to be read once and freed with unit__deinit(). */
-void unit__init(struct unit *unit, struct unit_cache *cache, Dwarf_Die *skeleton, Dwarf_Die *die);
+void unit__init(struct unit *unit, struct unit_cache *cache, struct die *skeleton, struct die *die);
 void unit__deinit(struct unit *unit);
 /* Build these parts, and UNIT_ENTRIES, if they are not built yet. Returns the unit. */
 struct unit *unit__with(struct unit *unit, unsigned int parts);
@@ -129,8 +128,8 @@ struct die_multimap *unit__map(struct unit *unit, enum unit_map which);
 /* The unit's tables, found if need be. */
 const struct unit_tables *unit__tables(struct unit *unit);
 /* An entry's name, with a template's arguments; or NULL. It lives at least as long as the arena. */
-const char *unit__name(struct unit *unit, Dwarf_Die *die);
+const char *unit__name(struct unit *unit, struct die *die);
 /* The same, after those of the namespaces and classes that hold the entry. */
-const char *unit__qualified_name(struct unit *unit, Dwarf_Die *die);
+const char *unit__qualified_name(struct unit *unit, struct die *die);
 
 #endif

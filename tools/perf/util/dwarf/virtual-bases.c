@@ -76,16 +76,16 @@ static void add_virtual_base(struct virtual_bases *list, struct virtual_base bas
 static void list_virtual_bases(struct dwarf_type *self, struct virtual_bases *list)
 {
 	struct attributes attributes;
-	Dwarf_Die child;
+	struct die child;
 
 	for_each_child(child, &self->die) {
 		struct dwarf_type *base;
 
-		if (dwarf_tag(&child) != DW_TAG_inheritance)
+		if (die__tag(&child) != DW_TAG_inheritance)
 			continue;
 		die__read(&child, &attributes);
 		base = class_of(type__complete(dwarf_reader__type_of(self->reader, &attributes)));
-		if (dwarf_hasattr(&child, DW_AT_virtuality))
+		if (die__has(&child, DW_AT_virtuality))
 			add_virtual_base(list, (struct virtual_base){ &base->type, false });
 		vec__for_each(inherited, &base->virtual_bases)
 			add_virtual_base(list, *inherited);
@@ -192,7 +192,7 @@ void dwarf_type__place_virtual_bases(struct dwarf_type *self, struct members *me
  * expression `constu SLOT`. A virtual base's is `dup; deref; constu N; minus; deref; plus`, which
  * reads its offset from N bytes before the vtable pointer's target.
  */
-static bool is_at_vtable_offset(Dwarf_Die *child, s64 vtable_offset)
+static bool is_at_vtable_offset(struct die *child, s64 vtable_offset)
 {
 	unsigned int name =
 		vtable_offset < 0 ? DW_AT_data_member_location : DW_AT_vtable_elem_location;
@@ -201,8 +201,8 @@ static bool is_at_vtable_offset(Dwarf_Die *child, s64 vtable_offset)
 	Dwarf_Op *ops;
 	u64 number;
 
-	if (!dwarf_attr(child, name, &attribute) || dwarf_getlocation(&attribute, &ops, &nr_ops) ||
-	    nr_ops <= index)
+	if (!die__attribute(child, name, &attribute) ||
+	    dwarf_getlocation(&attribute, &ops, &nr_ops) || nr_ops <= index)
 		return false;
 	number = ops[index].atom >= DW_OP_lit0 && ops[index].atom <= DW_OP_lit31 ?
 			 (u64)ops[index].atom - DW_OP_lit0 :
@@ -214,7 +214,7 @@ struct type *dwarf_type__find_virtual(struct type *type, s64 vtable_offset)
 {
 	for (unsigned int depth = 0; type && depth < TYPE_MAX_DEPTH; depth++) {
 		struct dwarf_type *self = (struct dwarf_type *)type__members(type);
-		Dwarf_Die child;
+		struct die child;
 
 		for_each_child(child, &self->die) {
 			if (is_at_vtable_offset(&child, vtable_offset) &&

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/dwarf/abbreviations.h"
+
+#include <dwarf.h>
+
+void abbreviations__clear(struct abbreviations *table)
+{
+	vec__deinit(&table->parsed);
+	vec__deinit(&table->specs);
+	u64map__deinit(&table->out_of_order);
+	table->bytes.overrun = false;
+	cursor__seek(&table->bytes, 0);
+}
+
+u8 form__size(u64 form, struct unit_encoding encoding)
+{
+	switch (form) {
+	case DW_FORM_flag_present:
+	case DW_FORM_implicit_const:
+		return 0;
+	case DW_FORM_data1:
+	case DW_FORM_flag:
+	case DW_FORM_ref1:
+		return 1;
+	case DW_FORM_data2:
+	case DW_FORM_ref2:
+		return 2;
+	case DW_FORM_data4:
+	case DW_FORM_ref4:
+	case DW_FORM_ref_sup4:
+		return 4;
+	case DW_FORM_data8:
+	case DW_FORM_ref8:
+	case DW_FORM_ref_sig8:
+	case DW_FORM_ref_sup8:
+		return 8;
+	case DW_FORM_data16:
+		return 16;
+	case DW_FORM_strx1 ... DW_FORM_strx4:
+		return form - DW_FORM_strx1 + 1;
+	case DW_FORM_addrx1 ... DW_FORM_addrx4:
+		return form - DW_FORM_addrx1 + 1;
+	case DW_FORM_addr:
+		return encoding.address_size;
+	case DW_FORM_ref_addr:
+		return encoding.version == 2 ? encoding.address_size : encoding.offset_size;
+	case DW_FORM_sec_offset:
+	case DW_FORM_strp:
+	case DW_FORM_line_strp:
+	case DW_FORM_strp_sup:
+	case DW_FORM_GNU_ref_alt:
+	case DW_FORM_GNU_strp_alt:
+		return encoding.offset_size;
+	default:
+		return SIZE_VARIES;
+	}
+}
+
+/* False if the list is damaged. */
+static bool parse_specs(struct abbreviations *table, struct abbreviation *abbreviation)
+{
+	struct cursor *bytes = &table->bytes;
+	size_t size = 0;
+
+	for (;;) {
+		u64 name = cursor__uleb128(bytes), form = cursor__uleb128(bytes);
+		struct attribute_spec spec = { name, form, form__size(form, table->encoding),
+					       cursor__offset(bytes) };
+
+		if (!name && !form)
+			break;
+		if (name > UINT16_MAX || form > UINT16_MAX ||
+		    ++abbreviation->nr_specs == UINT16_MAX)
+			return false;
+		if (form == DW_FORM_implicit_const)
+			cursor__sleb128(bytes);
+		if (name / 64 < ARRAY_SIZE(abbreviation->names))
+			abbreviation->names[name / 64] |= BIT(name % 64);
+		size += spec.size;
+		vec__push(&table->specs, spec);
+	}
+	abbreviation->size = MIN(size, SIZE_VARIES);
+	return !bytes->overrun;
+}
+
+/* False at the table's end, or at damage, which ends it too. */
+static bool parse_next(struct abbreviations *table)
+{
+	struct cursor *bytes = &table->bytes;
+	u64 code = cursor__uleb128(bytes), tag = cursor__uleb128(bytes);
+	struct abbreviation abbreviation = { .code = code,
+					     .first_spec = table->specs.len,
+					     .tag = tag,
+					     .has_children = cursor__u8(bytes) == DW_CHILDREN_yes };
+
+	if (!code || code > UINT32_MAX || tag > UINT16_MAX || !parse_specs(table, &abbreviation)) {
+		bytes->next = bytes->end;
+		return false;
+	}
+	vec__push(&table->parsed, abbreviation);
+	if (code != table->parsed.len)
+		u64map__set(&table->out_of_order, code, table->parsed.len);
+	return true;
+}
+
+const struct abbreviation *abbreviations__search(struct abbreviations *table, u64 code)
+{
+	u64 number = u64map__get(&table->out_of_order, code);
+
+	if (number)
+		return &table->parsed.items[number - 1];
+	while (code && parse_next(table)) {
+		if (vec__last(&table->parsed)->code == code)
+			return vec__last(&table->parsed);
+	}
+	return NULL;
+}

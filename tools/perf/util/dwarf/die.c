@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/dwarf/die.h"
+
+#include <gelf.h>
+
+#define DWARF64_MARK 0xffffffff
+
+void die_units__deinit(struct die_units *units)
+{
+	for (size_t i = 0; i < units->tables.capacity; i++) {
+		if (units->tables.entries[i].value)
+			abbreviations__clear((void *)(uintptr_t)units->tables.entries[i].value);
+	}
+	u64map__deinit(&units->tables);
+	u64map__deinit(&units->by_cu);
+	arena__deinit(&units->arena);
+}
+
+void die_unit__trim(const struct die_unit *unit)
+{
+	if (!unit->abbreviations->is_shared)
+		abbreviations__clear(unit->abbreviations);
+}
+
+struct cursor dwarf_cu__section(Dwarf_CU *cu, const char *name)
+{
+	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(cu));
+	bool big_endian = elf_getident(elf, NULL)[EI_DATA] == ELFDATA2MSB;
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	while (elf_getshdrstrndx(elf, &names) == 0 && (section = elf_nextscn(elf, section))) {
+		GElf_Shdr header;
+		/* libdw passes over the sections in groups, which only an unlinked file has. */
+		const char *found =
+			gelf_getshdr(section, &header) && !(header.sh_flags & SHF_GROUP) ?
+				elf_strptr(elf, names, header.sh_name) :
+				NULL;
+		Elf_Data *data =
+			found && strcmp(found, name) == 0 ? elf_getdata(section, NULL) : NULL;
+
+		if (data && data->d_size)
+			return cursor__over(data->d_buf, data->d_size, big_endian);
+	}
+	return cursor__over(NULL, 0, big_endian);
+}
+
+/* dwz and some linkers let many units share a table. */
+static struct abbreviations *find_table(struct die_units *units, struct cursor section,
+					Dwarf_Off offset, struct unit_encoding encoding)
+{
+	u64 key = hash__add_bytes(hash__add((uintptr_t)section.start, offset), &encoding,
+				  sizeof(encoding));
+	struct abbreviations *table = u64map__get_pointer(&units->tables, key);
+
+	if (table) {
+		table->is_shared = true;
+		return table;
+	}
+	table = arena__new(&units->arena, struct abbreviations);
+	cursor__seek(&section, offset);
+	table->bytes = cursor__slice(&section, MIN(cursor__left(&section), UINT32_MAX));
+	table->encoding = encoding;
+	u64map__set_pointer(&units->tables, key, table);
+	return table;
+}
+
+/* A unit that claims to be longer than its section is cut there, as by libdw. */
+static const u8 *find_end(struct cursor section, Dwarf_Off offset)
+{
+	u64 length;
+
+	cursor__seek(&section, offset);
+	length = cursor__u32(&section);
+	cursor__take(&section, length == DWARF64_MARK ? cursor__u64(&section) : length);
+	return section.next;
+}
+
+const struct die_unit *die_units__find(struct die_units *units, Dwarf_CU *cu)
+{
+	static const char *const names[][2] = { { ".debug_info", ".debug_abbrev" },
+						{ ".debug_info.dwo", ".debug_abbrev.dwo" },
+						{ ".debug_types", ".debug_abbrev" },
+						{ ".debug_types.dwo", ".debug_abbrev.dwo" } };
+	struct die_unit *unit = u64map__get_pointer(&units->by_cu, (uintptr_t)cu);
+	struct cursor table = cursor__over(NULL, 0, false);
+	struct unit_encoding encoding;
+	Dwarf_Off table_offset;
+	Dwarf_Die top;
+
+	if (unit)
+		return unit;
+	dwarf_cu_die(cu, &top, &encoding.version, &table_offset, &encoding.address_size,
+		     &encoding.offset_size, NULL, NULL);
+	unit = arena__new(&units->arena, struct die_unit);
+	*unit = (struct die_unit){ .start = (const u8 *)top.addr - dwarf_cuoffset(&top),
+				   .offset = dwarf_dieoffset(&top) - dwarf_cuoffset(&top),
+				   .cu = cu,
+				   .all = units };
+	unit->end = unit->start;
+	for (size_t i = 0; i < ARRAY_SIZE(names) && unit->end == unit->start; i++) {
+		struct cursor section = dwarf_cu__section(cu, names[i][0]);
+
+		if ((uintptr_t)section.start + unit->offset == (uintptr_t)unit->start) {
+			unit->end = find_end(section, unit->offset);
+			table = dwarf_cu__section(cu, names[i][1]);
+		}
+	}
+	unit->abbreviations = find_table(units, table, table_offset, encoding);
+	u64map__set_pointer(&units->by_cu, (uintptr_t)cu, unit);
+	return unit;
+}
+
+struct die die__top(const struct die *die)
+{
+	Dwarf_Die top;
+
+	dwarf_cu_die(die->unit->cu, &top, NULL, NULL, NULL, NULL, NULL, NULL);
+	return (struct die){ top.addr, die->unit };
+}
+
+static __always_inline void skip_value(struct cursor *values, u64 form)
+{
+	switch (form) {
+	case DW_FORM_string:
+		cursor__string(values);
+		break;
+	case DW_FORM_exprloc:
+	case DW_FORM_block:
+		cursor__take(values, cursor__uleb128(values));
+		break;
+	case DW_FORM_block1:
+		cursor__take(values, cursor__u8(values));
+		break;
+	case DW_FORM_block2:
+		cursor__take(values, cursor__u16(values));
+		break;
+	case DW_FORM_block4:
+		cursor__take(values, cursor__u32(values));
+		break;
+	case DW_FORM_sdata:
+	case DW_FORM_udata:
+	case DW_FORM_ref_udata:
+	case DW_FORM_addrx:
+	case DW_FORM_strx:
+	case DW_FORM_loclistx:
+	case DW_FORM_rnglistx:
+	case DW_FORM_GNU_addr_index:
+	case DW_FORM_GNU_str_index:
+		cursor__uleb128(values);
+		break;
+	default:
+		cursor__take(values, UINT64_MAX);
+	}
+}
+
+u64 die_unit__measure(const struct die_unit *unit, Dwarf_Attribute *attribute)
+{
+	struct cursor value = { attribute->valp, attribute->valp, unit->end,
+				unit->abbreviations->bytes.big_endian, false };
+	u8 size = SIZE_VARIES;
+
+	if (attribute->form == DW_FORM_indirect) {
+		attribute->form = cursor__uleb128(&value);
+		attribute->valp = (u8 *)value.next;
+		if (attribute->form != DW_FORM_implicit_const)
+			size = form__size(attribute->form, unit->abbreviations->encoding);
+	}
+	if (size == SIZE_VARIES)
+		skip_value(&value, attribute->form);
+	else
+		cursor__take(&value, size);
+	return value.overrun ? UINT64_MAX : cursor__offset(&value);
+}
+
+Dwarf_Attribute *die__attribute(const struct die *die, unsigned int name, Dwarf_Attribute *found)
+{
+	struct attribute_reader reader;
+
+	if (name / 64 < ARRAY_SIZE(((struct abbreviation *)NULL)->names) && !die__has(die, name))
+		return NULL;
+	reader = die__attributes(die);
+	while (attribute_reader__next(&reader, found)) {
+		if (found->code == name)
+			return found;
+	}
+	return NULL;
+}
+
+/* The usual reference, which is to a place in the same unit. */
+static __always_inline bool follow_ref4(const struct die_unit *unit, const u8 *value,
+					struct die *to)
+{
+	struct cursor bytes =
+		cursor__over(value, sizeof(u32), unit->abbreviations->bytes.big_endian);
+	u32 offset = cursor__u32(&bytes);
+
+	if (offset >= unit->end - unit->start)
+		return false;
+	*to = (struct die){ unit->start + offset, unit };
+	return true;
+}
+
+bool die_unit__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to)
+{
+	Dwarf_Die found;
+
+	if (reference->form == DW_FORM_ref4 && reference->cu == near->cu)
+		return follow_ref4(near, reference->valp, to);
+	if (!dwarf_formref_die(reference, &found))
+		return false;
+	*to = found.cu == near->cu ? (struct die){ found.addr, near } :
+				     die__from_libdw(near->all, &found);
+	return true;
+}
+
+/* Step over the values of an entry. Returns where DW_AT_sibling leads, or NULL if it has none. */
+static __always_inline const u8 *skip_values(const struct die_unit *unit,
+					     const struct abbreviation *abbreviation,
+					     struct cursor *values)
+{
+	const struct attribute_spec *spec = unit->abbreviations->specs.items;
+	struct die sibling = { 0 };
+
+	if (abbreviation->size != SIZE_VARIES && !(abbreviation->names[0] & BIT(DW_AT_sibling))) {
+		cursor__take(values, abbreviation->size);
+		return NULL;
+	}
+	spec += abbreviation->first_spec;
+	for (const struct attribute_spec *end = spec + abbreviation->nr_specs; spec < end; spec++) {
+		Dwarf_Attribute value = { spec->name, spec->form, (u8 *)values->next, unit->cu };
+
+		cursor__take(values, spec->size == SIZE_VARIES ? die_unit__measure(unit, &value) :
+								 spec->size);
+		if (spec->name == DW_AT_sibling && !values->overrun &&
+		    (!die_unit__follow(unit, &value, &sibling) || sibling.unit != unit ||
+		     sibling.addr < values->next))
+			cursor__take(values, UINT64_MAX);
+	}
+	return sibling.addr;
+}
+
+static __always_inline enum walk_step arrive(struct die *die, const u8 *at)
+{
+	die->addr = at;
+	return at < die->unit->end && *at ? WALK_FOUND : WALK_ENDED;
+}
+
+enum walk_step die__first_child(const struct die *parent, struct die *child)
+{
+	struct cursor values;
+	const struct abbreviation *abbreviation = die__decode(parent, &values);
+
+	if (!abbreviation)
+		return WALK_DAMAGED;
+	*child = (struct die){ NULL, parent->unit };
+	if (!abbreviation->has_children)
+		return WALK_ENDED;
+	skip_values(child->unit, abbreviation, &values);
+	return values.overrun ? WALK_DAMAGED : arrive(child, values.next);
+}
+
+enum walk_step die__next_sibling(struct die *die)
+{
+	const struct die_unit *unit = die->unit;
+	const u8 *at = die->addr;
+	size_t depth = 0;
+
+	do {
+		struct cursor values;
+		const struct abbreviation *abbreviation =
+			die__decode(&(struct die){ at, unit }, &values);
+		const u8 *sibling = abbreviation ? skip_values(unit, abbreviation, &values) : NULL;
+
+		if (!abbreviation || values.overrun)
+			return WALK_DAMAGED;
+		at = sibling ?: values.next;
+		depth += abbreviation->has_children && !sibling;
+		for (; depth && at < unit->end && !*at; at++)
+			depth--;
+		/* Some producers leave out the marks at the end of a unit. */
+	} while (depth && at < unit->end);
+	return arrive(die, at);
+}
+
+enum walk_step die__next_sibling_after(struct die *die, const struct die *mark)
+{
+	if (!mark->addr || mark->addr >= die->unit->end || *mark->addr)
+		return die__next_sibling(die);
+	return arrive(die, mark->addr + 1);
+}

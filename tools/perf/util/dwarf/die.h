@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Walking debugging information entries (DIEs), and finding their attributes.
+ *
+ * libdw finds the units and decodes the values. It could walk too, but for each entry it takes a
+ * lock, searches a hash table and parses the abbreviation again. A large C++ program has tens of
+ * millions of entries, and that took half of the time of a report.
+ */
+#ifndef UTIL_DWARF_DIE_H
+#define UTIL_DWARF_DIE_H
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include "lib/arena.h"
+#include "util/dwarf/abbreviations.h"
+
+/* The units that one thread has met, in any file of an object. A zeroed one is empty. */
+struct die_units {
+	struct arena arena;
+	struct u64map by_cu;
+	struct u64map tables; /* hash of a place and an encoding -> struct abbreviations */
+};
+
+struct die_unit {
+	struct abbreviations *abbreviations;
+	const u8 *start, *end; /* its header, and the end of its entries */
+	Dwarf_Off offset;      /* of `start` in its section */
+	Dwarf_CU *cu;
+	struct die_units *all;
+};
+
+/* An entry. It is valid for as long as its `struct die_units`. A zeroed one has no tag or child. */
+struct die {
+	const u8 *addr;
+	const struct die_unit *unit;
+};
+
+/* Free the units and their tables. */
+void die_units__deinit(struct die_units *units);
+/* Free the unit's parsed abbreviations, unless others share them. Its entries stay valid. */
+void die_unit__trim(const struct die_unit *unit);
+/* The unit that libdw knows by this handle. */
+const struct die_unit *die_units__find(struct die_units *units, Dwarf_CU *cu);
+
+/* An entry that libdw has found. */
+static inline struct die die__from_libdw(struct die_units *units, const Dwarf_Die *found)
+{
+	return (struct die){ found->addr, die_units__find(units, found->cu) };
+}
+
+/* An entry as libdw's functions take it. */
+static inline Dwarf_Die die__for_libdw(const struct die *die)
+{
+	return (Dwarf_Die){ .addr = (void *)die->addr, .cu = die->unit->cu };
+}
+
+/* The bytes of a section of the file that a unit is in; empty if it has none of this name. */
+struct cursor dwarf_cu__section(Dwarf_CU *cu, const char *name);
+
+/* The entry's place in its section. */
+static inline Dwarf_Off die__offset(const struct die *die)
+{
+	return die->unit->offset + (die->addr - die->unit->start);
+}
+
+/* The top entry of the unit that it is in. */
+struct die die__top(const struct die *die);
+
+/*
+ * The entry's abbreviation, with `values` set to the bytes after its code. NULL if it is damaged,
+ * or is the mark that ends a list of children.
+ */
+static __always_inline const struct abbreviation *die__decode(const struct die *die,
+							      struct cursor *values)
+{
+	const struct die_unit *unit = die->unit;
+
+	if (!unit)
+		return NULL;
+	*values = (struct cursor){ unit->start, MIN(die->addr, unit->end), unit->end,
+				   unit->abbreviations->bytes.big_endian, false };
+	return abbreviations__find(unit->abbreviations, cursor__uleb128(values));
+}
+
+/* A DW_TAG_ constant; 0 if it is damaged. */
+static inline int die__tag(const struct die *die)
+{
+	struct cursor values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
+
+	return abbreviation ? abbreviation->tag : 0;
+}
+
+/* A place among an entry's attributes. No other entry may be decoded while it is in use. */
+struct attribute_reader {
+	struct cursor values; /* has `overrun` if the entry is damaged */
+	const struct attribute_spec *next, *end;
+	const struct die_unit *unit;
+};
+
+/* Start at the entry's first attribute. */
+static __always_inline struct attribute_reader die__attributes(const struct die *die)
+{
+	struct attribute_reader reader = { .unit = die->unit };
+	const struct abbreviation *abbreviation = die__decode(die, &reader.values);
+
+	if (abbreviation && abbreviation->nr_specs) {
+		reader.next = die->unit->abbreviations->specs.items + abbreviation->first_spec;
+		reader.end = reader.next + abbreviation->nr_specs;
+	}
+	reader.values.overrun |= !abbreviation;
+	return reader;
+}
+
+/*
+ * For attribute_reader__next(): the size of a value at `valp` whose form has no fixed one, or more
+ * than the unit has left. DW_FORM_indirect is replaced by the real form, and its size is counted.
+ */
+u64 die_unit__measure(const struct die_unit *unit, Dwarf_Attribute *attribute);
+
+/* The next attribute, for libdw to decode. False after the last, and at damage. */
+static __always_inline bool attribute_reader__next(struct attribute_reader *reader,
+						   Dwarf_Attribute *attribute)
+{
+	const struct attribute_spec *spec = reader->next;
+	const struct die_unit *unit = reader->unit;
+
+	if (spec == reader->end)
+		return false;
+	reader->next++;
+	*attribute =
+		(Dwarf_Attribute){ spec->name, spec->form, (u8 *)reader->values.next, unit->cu };
+	if (spec->form == DW_FORM_implicit_const)
+		attribute->valp = (u8 *)unit->abbreviations->bytes.start + spec->constant_at;
+	return cursor__take(&reader->values, spec->size == SIZE_VARIES ?
+						     die_unit__measure(unit, attribute) :
+						     spec->size);
+}
+
+/* The entry's own attribute with this DW_AT_ name, in `found`, which is returned; or NULL. */
+Dwarf_Attribute *die__attribute(const struct die *die, unsigned int name, Dwarf_Attribute *found);
+
+/* Whether the entry itself has an attribute with this name. */
+static inline bool die__has(const struct die *die, unsigned int name)
+{
+	struct cursor values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
+	Dwarf_Attribute found;
+
+	if (name / 64 >= ARRAY_SIZE(abbreviation->names))
+		return die__attribute(die, name, &found);
+	return abbreviation && abbreviation->names[name / 64] & BIT(name % 64);
+}
+
+/* The entry that a reference leads to; false if it is damaged. `near` is any unit of the thread. */
+bool die_unit__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to);
+
+enum walk_step {
+	WALK_DAMAGED = -1,
+	WALK_FOUND,
+	WALK_ENDED, /* the entry is then at the list's end mark, or the unit's end, if it has either
+		     */
+};
+
+/* Set `child`, which may be `parent`, to the first child. */
+enum walk_step die__first_child(const struct die *parent, struct die *child);
+/* Move past an entry and all below it. */
+enum walk_step die__next_sibling(struct die *die);
+/* The same at no cost, where a walk of the entry's children has ended at `mark`. */
+enum walk_step die__next_sibling_after(struct die *die, const struct die *mark);
+
+#endif
