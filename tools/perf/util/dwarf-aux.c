@@ -239,18 +239,6 @@ bool die__may_be_static(struct die *die)
 	return expression.data[0] < DW_OP_reg0 || expression.data[0] > DW_OP_bregx;
 }
 
-bool dwarf_tag__is_aggregate(int tag)
-{
-	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
-}
-
-bool dwarf_tag__is_template_parameter(int tag)
-{
-	return tag == DW_TAG_template_type_parameter || tag == DW_TAG_template_value_parameter ||
-	       tag == DW_TAG_GNU_template_template_param ||
-	       tag == DW_TAG_GNU_template_parameter_pack;
-}
-
 const char *dwarf_tag__qualifier(int tag)
 {
 	static const char *const keywords[] = {

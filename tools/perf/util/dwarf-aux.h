@@ -88,7 +88,7 @@ bool die__go_to_bare_type(struct die *die);
 bool die__go_to_innermost_type(struct die *die);
 
 /* Whether a function or scope has addresses, unlike a declaration or an abstract instance. */
-static inline bool die__has_code(struct die *die)
+static inline bool die__has_code(const struct die *die)
 {
 	return die__has(die, DW_AT_low_pc) || die__has(die, DW_AT_ranges);
 }
@@ -97,9 +97,19 @@ static inline bool die__has_code(struct die *die)
 bool die__may_be_static(struct die *die);
 
 /* Whether it is a struct, class or union. */
-bool dwarf_tag__is_aggregate(int tag);
+static inline bool dwarf_tag__is_aggregate(int tag)
+{
+	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
+}
+
 /* Whether it is a parameter of a template, of any kind, or a pack of them. */
-bool dwarf_tag__is_template_parameter(int tag);
+static inline bool dwarf_tag__is_template_parameter(int tag)
+{
+	return tag == DW_TAG_template_type_parameter || tag == DW_TAG_template_value_parameter ||
+	       tag == DW_TAG_GNU_template_template_param ||
+	       tag == DW_TAG_GNU_template_parameter_pack;
+}
+
 /* "const", "volatile" and so on, or NULL. */
 const char *dwarf_tag__qualifier(int tag);
 

@@ -76,6 +76,8 @@ static bool parse_specs(struct abbreviations *table, struct abbreviation *abbrev
 			cursor__sleb128(bytes);
 		if (name / 64 < ARRAY_SIZE(abbreviation->names))
 			abbreviation->names[name / 64] |= BIT(name % 64);
+		if (name == DW_AT_sibling && form == DW_FORM_ref4)
+			abbreviation->sibling_at = MIN(size, SIZE_VARIES);
 		size += spec.size;
 		vec__push(&table->specs, spec);
 	}
@@ -91,6 +93,7 @@ static bool parse_next(struct abbreviations *table)
 	struct abbreviation abbreviation = { .code = code,
 					     .first_spec = table->specs.len,
 					     .tag = tag,
+					     .sibling_at = SIZE_VARIES,
 					     .has_children = cursor__u8(bytes) == DW_CHILDREN_yes };
 
 	if (!code || code > UINT32_MAX || tag > UINT16_MAX || !parse_specs(table, &abbreviation)) {

@@ -31,7 +31,9 @@ struct abbreviation {
 	u32 first_spec;
 	u16 nr_specs;
 	u16 tag;
-	u8 size; /* of all the values, or SIZE_VARIES */
+	u8 size;       /* of all the values, or SIZE_VARIES */
+	u8 sibling_at; /* the offset among them of a DW_AT_sibling in DW_FORM_ref4, or SIZE_VARIES
+			*/
 	bool has_children;
 };
 

@@ -12,6 +12,16 @@ struct definition {
 	bool is_ambiguous; /* another unit's has a different shape */
 };
 
+/* The definitions in one unit. */
+struct findings {
+	VEC(struct finding {
+		enum catalog_table table;
+		u64 key;
+		struct definition definition;
+	}) all;
+	struct definition place; /* the unit and section of those that are added next */
+};
+
 enum catalog_stage {
 	CATALOG_INFO_SECTION,
 	CATALOG_TYPES_SECTION, /* where DWARF 4 keeps type units */
@@ -46,6 +56,7 @@ void catalog__init(struct catalog *catalog, const struct object *object)
 					     can_fold(images.binary) ||
 					     (images.debug_file && can_fold(images.debug_file)) };
 	pthread_mutex_init(&catalog->lock, NULL);
+	pthread_cond_init(&catalog->has_entered, NULL);
 	for (size_t i = 0; i < count; i++) {
 		const struct symbol *shown =
 			aliases[i].is_label ? NULL :
@@ -69,88 +80,91 @@ void catalog__deinit(struct catalog *catalog)
 	vec__deinit(&catalog->definitions);
 	for (size_t i = 0; i < NR_CATALOG_TABLES; i++)
 		u64map__deinit(&catalog->tables[i]);
+	vec__deinit(&catalog->scans);
+	pthread_cond_destroy(&catalog->has_entered);
 	pthread_mutex_destroy(&catalog->lock);
 }
 
-/* `place` has the unit and the section. */
-static void add_definition(struct catalog *catalog, enum catalog_table table, u64 key,
-			   struct definition place, struct die *die, u64 shape)
+static void add_finding(struct findings *findings, enum catalog_table table, u64 key,
+			struct die *die, u64 shape)
 {
-	u64 number = u64map__get(&catalog->tables[table], key);
+	struct finding *finding =
+		vec__push(&findings->all, (struct finding){ table, key, findings->place });
 
-	if (!number) {
-		place.die = die__offset(die);
-		place.shape = shape;
-		vec__push(&catalog->definitions, place);
-		u64map__set(&catalog->tables[table], key, catalog->definitions.len);
-	} else if (catalog->definitions.items[number - 1].shape != shape) {
-		catalog->definitions.items[number - 1].is_ambiguous = true;
-	}
+	finding->definition.die = die__offset(die);
+	finding->definition.shape = shape;
 }
 
-static void add_variables(struct catalog *catalog, enum catalog_table table,
-			  struct address_index *variables, struct definition place)
+static void add_variables(struct findings *findings, enum catalog_table table,
+			  struct address_index *variables)
 {
 	vec__for_each(variable, variables) {
 		if (!variable->piece_offset)
-			add_definition(catalog, table, variable->low, place, &variable->die, 0);
+			add_finding(findings, table, variable->low, &variable->die, 0);
 	}
 }
 
-static void add_structs(struct catalog *catalog, struct die_multimap *structs,
-			struct definition place)
+/* Backwards, since of two with one name in a unit, the unit's own code is given the last. */
+static void add_structs(struct findings *findings, struct unit *unit)
 {
-	for (size_t i = 0; i < structs->first.capacity; i++) {
-		const struct u64map_entry *entry = &structs->first.entries[i];
-		struct linked_die *link = die_multimap__link(structs, entry->value);
+	const struct entry_list *list = &unit__outline(unit)->lists[LIST_AGGREGATES];
 
-		if (link)
-			add_definition(catalog, CATALOG_STRUCTS, entry->key, place, &link->die,
-				       die__number(&link->die, DW_AT_byte_size, UINT64_MAX));
+	for (size_t i = list->len; i--;) {
+		struct die die = die__in_unit(&unit->die, list->items[i]);
+		const char *name = unit__defined_name(unit, &die);
+
+		if (name)
+			add_finding(findings, CATALOG_STRUCTS, hash__add_string(0, name), &die,
+				    die__number(&die, DW_AT_byte_size, UINT64_MAX));
 	}
 }
 
-static void add_functions(struct catalog *catalog, struct unit *unit, struct definition place)
+static void add_functions(const struct catalog *catalog, struct findings *findings,
+			  struct unit *unit)
 {
-	vec__for_each(die, &unit->subprograms) {
-		struct attributes attributes;
+	struct attributes attributes;
+	struct die die;
+
+	for_each_outlined(die, unit, LIST_FUNCTIONS)
+	{
 		u64 key;
 
-		if (!die__has_code(die))
-			continue;
-		die__read_inherited(die, &attributes);
+		die__read_inherited(&die, &attributes);
 		key = hash__add_string(0, attributes__symbol_name(&attributes));
 		if (u64map__get(&catalog->shared_names, key))
-			add_definition(catalog, CATALOG_FUNCTIONS, key, place, die,
-				       unit__hash_types(unit, die, true));
+			add_finding(findings, CATALOG_FUNCTIONS, key, &die,
+				    unit__hash_types(unit, &die, true));
 	}
 }
 
-static void scan_entries(struct catalog *catalog, struct unit_cache *cache, struct die *skeleton,
-			 struct die *top, struct definition place)
+static void scan_entries(const struct catalog *catalog, struct unit_cache *cache,
+			 struct die *skeleton, struct die *top, struct findings *findings)
 {
 	struct unit unit;
 
 	unit__init(&unit, cache, skeleton, top);
-	add_structs(catalog, unit__map(unit__with(&unit, UNIT_VARIABLES), MAP_STRUCTS), place);
-	add_variables(catalog, CATALOG_GLOBALS, &unit.globals, place);
-	add_variables(catalog, CATALOG_THREAD_LOCALS, &unit.thread_locals, place);
+	add_structs(findings, unit__with(&unit, UNIT_VARIABLES));
+	add_variables(findings, CATALOG_GLOBALS, &unit.globals);
+	add_variables(findings, CATALOG_THREAD_LOCALS, &unit.thread_locals);
 	if (catalog->linker_can_fold && catalog->shared_names.len)
-		add_functions(catalog, &unit, place);
+		add_functions(catalog, findings, &unit);
 	unit__deinit(&unit);
 }
 
-static void scan_type_unit(struct catalog *catalog, struct unit_cache *cache, Dwarf_Die *found,
-			   struct definition place)
+static void scan_type_unit(const struct catalog *catalog, struct unit_cache *cache,
+			   Dwarf_Die *found, struct findings *findings)
 {
 	struct die top = die__from_libdw(debug_info__units(cache->info, cache->worker), found);
 
-	scan_entries(catalog, cache, &top, &top, place);
+	scan_entries(catalog, cache, &top, &top, findings);
 }
 
-static void scan_unit(struct catalog *catalog, struct unit_cache *cache, Dwarf_Off offset)
+static void scan_unit(const struct catalog *catalog, const struct unit_cache *asker,
+		      Dwarf_Off offset, struct findings *findings)
 {
-	struct definition place = { .unit = offset };
+	/* The names of a whole program's structs would fill the asker's own. */
+	struct unit_cache cache __cleanup(unit_cache__deinit) = { asker->info, asker->object,
+								  .worker = asker->worker };
 	struct die skeleton, top;
 	struct error ignored;
 	Dwarf_CU *cu = NULL;
@@ -159,41 +173,79 @@ static void scan_unit(struct catalog *catalog, struct unit_cache *cache, Dwarf_O
 	Dwarf *file;
 	u8 kind;
 
-	if (catalog->stage == CATALOG_TYPES_SECTION) {
-		if (dwarf_offdie_types(debug_info__handle(cache->info, cache->worker), offset,
+	if (findings->place.is_in_types_section) {
+		if (dwarf_offdie_types(debug_info__handle(cache.info, cache.worker), offset,
 				       &found))
-			scan_type_unit(catalog, cache, &found,
-				       (struct definition){ .is_in_types_section = true });
+			scan_type_unit(catalog, &cache, &found, findings);
 		return;
 	}
-	if (debug_info__open_unit(cache->info, cache->worker, offset, &skeleton, &top, &ignored))
+	if (debug_info__open_unit(cache.info, cache.worker, offset, &skeleton, &top, &ignored))
 		return;
-	scan_entries(catalog, cache, &skeleton, &top, place);
+	findings->place.unit = offset;
+	scan_entries(catalog, &cache, &skeleton, &top, findings);
 	/* A split unit has its type units in its own file. */
 	file = top.unit != skeleton.unit ? dwarf_cu_getdwarf(top.unit->cu) : NULL;
 	while (file && !dwarf_get_units(file, cu, &cu, &version, &kind, &found, NULL)) {
-		place.is_in_types_section = version < 5;
+		findings->place.is_in_types_section = version < 5;
 		if (kind == DW_UT_type || kind == DW_UT_split_type)
-			scan_type_unit(catalog, cache, &found, place);
+			scan_type_unit(catalog, &cache, &found, findings);
 	}
 }
 
+static void enter_finding(struct catalog *catalog, const struct finding *finding)
+{
+	struct u64map *table = &catalog->tables[finding->table];
+	u64 number = u64map__get(table, finding->key);
+
+	if (!number) {
+		vec__push(&catalog->definitions, finding->definition);
+		u64map__set(table, finding->key, catalog->definitions.len);
+	} else if (catalog->definitions.items[number - 1].shape != finding->definition.shape) {
+		catalog->definitions.items[number - 1].is_ambiguous = true;
+	}
+}
+
+/* Enter what has been found in the units up to the first one that is still being scanned. */
+static void enter_findings(struct catalog *catalog)
+{
+	while (catalog->nr_entered < catalog->scans.len &&
+	       catalog->scans.items[catalog->nr_entered]) {
+		struct findings *findings = catalog->scans.items[catalog->nr_entered++];
+
+		vec__for_each(finding, &findings->all)
+			enter_finding(catalog, finding);
+		vec__deinit(&findings->all);
+		free(findings);
+	}
+	pthread_cond_broadcast(&catalog->has_entered);
+}
+
+/* The caller holds the lock, which is let go meanwhile. */
 static void scan_next_unit(struct catalog *catalog, struct unit_cache *cache)
 {
+	bool is_in_types_section = catalog->stage == CATALOG_TYPES_SECTION;
+	size_t header_size, index = catalog->scans.len;
 	Dwarf_Off offset = catalog->next_unit;
-	size_t header_size;
+	struct findings *findings;
 	u64 signature;
 
 	/* Asking for a signature is how libdw is told to read .debug_types. */
-	if (!dwarf_next_unit(debug_info__handle(cache->info, cache->worker), offset,
-			     &catalog->next_unit, &header_size, NULL, NULL, NULL, NULL,
-			     catalog->stage == CATALOG_TYPES_SECTION ? &signature : NULL, NULL) &&
-	    catalog->next_unit > offset) {
-		scan_unit(catalog, cache, offset + header_size);
-	} else {
+	if (dwarf_next_unit(debug_info__handle(cache->info, cache->worker), offset,
+			    &catalog->next_unit, &header_size, NULL, NULL, NULL, NULL,
+			    is_in_types_section ? &signature : NULL, NULL) ||
+	    catalog->next_unit <= offset) {
 		catalog->stage++;
 		catalog->next_unit = 0;
+		return;
 	}
+	findings = xcalloc(1, sizeof(*findings));
+	findings->place.is_in_types_section = is_in_types_section;
+	vec__push(&catalog->scans, NULL);
+	pthread_mutex_unlock(&catalog->lock);
+	scan_unit(catalog, cache, offset + header_size, findings);
+	pthread_mutex_lock(&catalog->lock);
+	catalog->scans.items[index] = findings;
+	enter_findings(catalog);
 }
 
 static bool follow(struct unit_cache *cache, const struct definition *definition, struct die *die)
@@ -221,8 +273,14 @@ static bool look_up(struct catalog *catalog, struct unit_cache *cache, enum cata
 	u64 number;
 
 	pthread_mutex_lock(&catalog->lock);
-	while (catalog->stage != CATALOG_COMPLETE && (scans_all || !u64map__get(numbers, key)))
-		scan_next_unit(catalog, cache);
+	while (scans_all || !u64map__get(numbers, key)) {
+		if (catalog->stage != CATALOG_COMPLETE)
+			scan_next_unit(catalog, cache);
+		else if (catalog->nr_entered < catalog->scans.len)
+			pthread_cond_wait(&catalog->has_entered, &catalog->lock);
+		else
+			break;
+	}
 	number = u64map__get(numbers, key);
 	if (number)
 		*found = catalog->definitions.items[number - 1];

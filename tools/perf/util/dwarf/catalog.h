@@ -3,8 +3,8 @@
  * The definitions of a whole program, for the structs and globals that a function uses but its own
  * unit does not define. All threads share one catalog, which scans only as many units as it takes.
  *
- * Units are always scanned in file order and the first definition stands, so that answers do not
- * depend on which thread asked first.
+ * Threads that wait for an answer each scan the next unit. What they find is entered in file order
+ * and the first definition stands, so that answers do not depend on which thread asked first.
  */
 #ifndef UTIL_DWARF_CATALOG_H
 #define UTIL_DWARF_CATALOG_H
@@ -31,6 +31,10 @@ struct catalog {
 	pthread_mutex_t lock; /* of the rest */
 	Dwarf_Off next_unit;
 	unsigned int stage;
+	VEC(struct findings *)
+		scans;	   /* for each unit that has been started; NULL until it is done */
+	size_t nr_entered; /* of those */
+	pthread_cond_t has_entered;
 	VEC(struct definition) definitions;
 	struct u64map tables[NR_CATALOG_TABLES]; /* key -> index in `definitions` + 1 */
 };

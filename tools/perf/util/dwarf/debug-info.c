@@ -31,6 +31,7 @@ struct debug_info {
 	unsigned int nr_workers;
 	struct handle *handles; /* one for each worker, and a last for `unlisted` */
 	struct split_units split;
+	struct outlines outlines;
 
 	/*
 	 * .debug_aranges lists the units' code without reading any unit. But clang writes none, and
@@ -223,6 +224,7 @@ struct debug_info *debug_info__open(struct object *object, unsigned int nr_worke
 	info->handles = xcalloc(nr_workers + 1, sizeof(*info->handles));
 	info->split = (struct split_units){ &info->images, .nr_workers = nr_workers };
 	pthread_mutex_init(&info->split.lock, NULL);
+	pthread_mutex_init(&info->outlines.lock, NULL);
 	pthread_mutex_init(&info->lock, NULL);
 	if (open_handles(info)) {
 		debug_info__fail(info, dwarf_errmsg(-1), error);
@@ -242,6 +244,7 @@ void debug_info__close(struct debug_info *info)
 		dwarf_end(info->handles[i].dwarf);
 		dwarf_end(info->handles[i].dwz);
 	}
+	outlines__deinit(&info->outlines);
 	split_units__deinit(&info->split);
 	elf_end(info->dwz_elf);
 	elf_end(info->elf);
@@ -260,6 +263,11 @@ Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker)
 struct die_units *debug_info__units(struct debug_info *info, unsigned int worker)
 {
 	return &info->handles[worker].units;
+}
+
+struct outlines *debug_info__outlines(struct debug_info *info)
+{
+	return &info->outlines;
 }
 
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,

@@ -8,7 +8,7 @@
 #ifndef UTIL_DWARF_DEBUG_INFO_H
 #define UTIL_DWARF_DEBUG_INFO_H
 
-#include "util/dwarf/die.h"
+#include "util/dwarf/outline.h"
 #include "util/object/object.h"
 
 struct debug_info;
@@ -26,6 +26,8 @@ void debug_info__close(struct debug_info *info);
 Dwarf *debug_info__handle(struct debug_info *info, unsigned int worker);
 /* The units that this worker has met. */
 struct die_units *debug_info__units(struct debug_info *info, unsigned int worker);
+/* The outlines that all workers share. */
+struct outlines *debug_info__outlines(struct debug_info *info);
 
 /* The offset of the DIE of the unit (or its skeleton) that holds this code, or 0. Any thread. */
 Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address);

@@ -214,30 +214,42 @@ bool die_unit__follow(const struct die_unit *near, Dwarf_Attribute *reference, s
 	return true;
 }
 
-/* Step over the values of an entry. Returns where DW_AT_sibling leads, or NULL if it has none. */
-static __always_inline const u8 *skip_values(const struct die_unit *unit,
-					     const struct abbreviation *abbreviation,
-					     struct cursor *values)
+static __always_inline void skip_values(const struct die_unit *unit,
+					const struct abbreviation *abbreviation,
+					struct cursor *values)
 {
 	const struct attribute_spec *spec = unit->abbreviations->specs.items;
-	struct die sibling = { 0 };
 
-	if (abbreviation->size != SIZE_VARIES && !(abbreviation->names[0] & BIT(DW_AT_sibling))) {
+	if (abbreviation->size != SIZE_VARIES) {
 		cursor__take(values, abbreviation->size);
-		return NULL;
+		return;
 	}
 	spec += abbreviation->first_spec;
-	for (const struct attribute_spec *end = spec + abbreviation->nr_specs; spec < end; spec++) {
-		Dwarf_Attribute value = { spec->name, spec->form, (u8 *)values->next, unit->cu };
+	for (const struct attribute_spec *end = spec + abbreviation->nr_specs; spec < end; spec++)
+		cursor__take(values,
+			     spec->size != SIZE_VARIES ?
+				     spec->size :
+				     die_unit__measure(unit, &(Dwarf_Attribute){
+								     .form = spec->form,
+								     .valp = (u8 *)values->next }));
+}
 
-		cursor__take(values, spec->size == SIZE_VARIES ? die_unit__measure(unit, &value) :
-								 spec->size);
-		if (spec->name == DW_AT_sibling && !values->overrun &&
-		    (!die_unit__follow(unit, &value, &sibling) || sibling.unit != unit ||
-		     sibling.addr < values->next))
-			cursor__take(values, UINT64_MAX);
-	}
-	return sibling.addr;
+/* Where the DW_AT_sibling of an entry that has one leads; NULL if that is not ahead in its unit. */
+static __always_inline const u8 *
+find_sibling(const struct die *die, const struct abbreviation *abbreviation, struct cursor values)
+{
+	Dwarf_Attribute reference;
+	struct die sibling;
+	bool is_found;
+
+	if (abbreviation->sibling_at != SIZE_VARIES)
+		is_found = cursor__left(&values) >= abbreviation->sibling_at + sizeof(u32) &&
+			   follow_ref4(die->unit, values.next + abbreviation->sibling_at, &sibling);
+	else
+		is_found = die__attribute(die, DW_AT_sibling, &reference) &&
+			   die_unit__follow(die->unit, &reference, &sibling);
+	return is_found && sibling.unit == die->unit && sibling.addr > values.next ? sibling.addr :
+										     NULL;
 }
 
 static __always_inline enum walk_step arrive(struct die *die, const u8 *at)
@@ -267,15 +279,21 @@ enum walk_step die__next_sibling(struct die *die)
 	size_t depth = 0;
 
 	do {
+		struct die entry = { at, unit };
 		struct cursor values;
-		const struct abbreviation *abbreviation =
-			die__decode(&(struct die){ at, unit }, &values);
-		const u8 *sibling = abbreviation ? skip_values(unit, abbreviation, &values) : NULL;
+		const struct abbreviation *abbreviation = die__decode(&entry, &values);
 
-		if (!abbreviation || values.overrun)
+		if (!abbreviation)
 			return WALK_DAMAGED;
-		at = sibling ?: values.next;
-		depth += abbreviation->has_children && !sibling;
+		if (abbreviation->names[0] & BIT(DW_AT_sibling)) {
+			at = find_sibling(&entry, abbreviation, values);
+		} else {
+			skip_values(unit, abbreviation, &values);
+			at = values.overrun ? NULL : values.next;
+			depth += abbreviation->has_children;
+		}
+		if (!at)
+			return WALK_DAMAGED;
 		for (; depth && at < unit->end && !*at; at++)
 			depth--;
 		/* Some producers leave out the marks at the end of a unit. */

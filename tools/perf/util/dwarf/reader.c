@@ -53,19 +53,24 @@ static u64 unit_of(const struct debug_program *base, u64 address)
 /* Add a unit, and those that it imports, to the ones whose declarations the function sees. */
 static void make_visible(struct unit_cache *cache, struct unit *unit)
 {
+	struct die import;
+
 	if (unit->visible_in == cache->generation || cache->visible.len == MAX_VISIBLE_UNITS)
 		return;
 	unit->visible_in = cache->generation;
 	vec__push(&cache->visible, unit);
-	vec__for_each(import, &unit__with(unit, UNIT_ENTRIES)->imports)
-		make_visible(cache, unit_cache__unit_of(cache, import));
+	for_each_outlined(import, unit, LIST_IMPORTS)
+	{
+		if (die__follow(&import, DW_AT_import, &import))
+			make_visible(cache, unit_cache__unit_of(cache, &import));
+	}
 }
 
 /* False for code built with -g1, which has functions and lines but no types. */
 static bool sees_types(struct unit_cache *cache, const struct debug_function *function)
 {
 	vec__for_each(unit, &cache->visible) {
-		if ((*unit)->has_types)
+		if (unit__outline(*unit)->has_types)
 			return true;
 	}
 	return function->locations.len || function->language == LANGUAGE_GO;
@@ -388,6 +393,28 @@ static void add_embeddings(struct die_multimap *holders, struct dwarf_type *inne
 	}
 }
 
+/* A base such as CPython's PyObject has hundreds of holders, and is asked about at most accesses.
+ */
+static void add_embeddings_in_unit(struct unit *unit, struct dwarf_type *inner,
+				   struct embeddings *found)
+{
+	struct embeddings *known = u64map__get_pointer(&unit->embeddings, (uintptr_t)inner);
+	size_t first = found->len;
+
+	if (known) {
+		vec__for_each(embedding, known)
+			vec__push(found, *embedding);
+		return;
+	}
+	add_embeddings(unit__map(unit, MAP_HOLDERS), inner, found);
+	if (found->len == first)
+		return;
+	known = arena__new(&unit->cache->arena, struct embeddings);
+	*known = (struct embeddings){ found->items + first, found->len - first, 0 };
+	known->items = arena__copy_vec(&unit->cache->arena, known);
+	u64map__set_pointer(&unit->embeddings, (uintptr_t)inner, known);
+}
+
 static void embeddings(struct debug_reader *base, struct type *inner, struct embeddings *found)
 {
 	struct unit_cache *cache = &dwarf_of(base)->cache;
@@ -398,7 +425,7 @@ static void embeddings(struct debug_reader *base, struct type *inner, struct emb
 	if (holders)
 		add_embeddings(holders, self, found);
 	vec__for_each(unit, &cache->visible)
-		add_embeddings(unit__map(*unit, MAP_HOLDERS), self, found);
+		add_embeddings_in_unit(*unit, self, found);
 }
 
 static void headers(struct debug_reader *base, struct embeddings *found)
@@ -420,13 +447,14 @@ static void headers(struct debug_reader *base, struct embeddings *found)
 static bool has_array(struct debug_reader *base, struct type *element)
 {
 	vec__for_each(unit, &dwarf_of(base)->cache.visible) {
-		vec__for_each(array, &(*unit)->arrays) {
-			struct die target;
+		struct die array, target;
 
-			if (die__follow(array, DW_AT_type, &target) &&
+		for_each_outlined(array, *unit, LIST_ARRAYS)
+		{
+			if (die__follow(&array, DW_AT_type, &target) &&
 			    die__go_to_bare_type(&target) &&
 			    target.addr == ((struct dwarf_type *)element)->die.addr &&
-			    dwarf_reader__type(dwarf_of(base), array)->length != 1)
+			    dwarf_reader__type(dwarf_of(base), &array)->length != 1)
 				return true;
 		}
 	}

@@ -56,13 +56,9 @@ static void die_multimap__add(struct die_multimap *map, u64 key, const struct di
 void unit__deinit(struct unit *unit)
 {
 	die_unit__trim(unit->die.unit);
-	vec__deinit(&unit->subprograms);
-	vec__deinit(&unit->variables);
-	vec__deinit(&unit->aggregates);
-	vec__deinit(&unit->typedefs);
-	vec__deinit(&unit->arrays);
-	vec__deinit(&unit->imports);
-	vec__deinit(&unit->scopes);
+	vec__deinit(&unit->local_functions);
+	vec__deinit(&unit->local_variables);
+	u64map__deinit(&unit->embeddings);
 	vec__deinit(&unit->functions);
 	vec__deinit(&unit->globals);
 	vec__deinit(&unit->thread_locals);
@@ -78,6 +74,7 @@ void unit_cache__clear(struct unit_cache *cache)
 	vec__deinit(&cache->visible);
 	u64map__deinit(&cache->by_unit);
 	u64map__deinit(&cache->names);
+	u64map__deinit(&cache->scope_names);
 	arena__deinit(&cache->arena);
 }
 
@@ -130,50 +127,13 @@ const struct unit_tables *unit__tables(struct unit *unit)
 	return &unit->tables;
 }
 
-/*
- * List the entries below `parent` by kind, going into namespaces and classes but not functions.
- * Returns an address just past the start of the last entry seen.
- */
-static u64 collect_children(struct unit *unit, struct die *parent, u32 scope, unsigned int depth)
+const struct outline *unit__outline(struct unit *unit)
 {
-	u64 end = (uintptr_t)parent->addr + 1;
-	struct die child, imported;
-
-	if (depth > MAX_UNIT_SCOPE_DEPTH)
-		return end;
-	for_each_child(child, parent) {
-		int tag = die__tag(&child);
-
-		end = (uintptr_t)child.addr + 1;
-		unit->has_types |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type;
-		if (tag == DW_TAG_subprogram)
-			vec__push(&unit->subprograms, child);
-		else if (tag == DW_TAG_variable)
-			vec__push(&unit->variables, child);
-		else if (tag == DW_TAG_typedef)
-			vec__push(&unit->typedefs, child);
-		else if (tag == DW_TAG_array_type)
-			vec__push(&unit->arrays, child);
-		else if (dwarf_tag__is_aggregate(tag))
-			vec__push(&unit->aggregates, child);
-		else if (tag == DW_TAG_imported_unit &&
-			 die__follow(&child, DW_AT_import, &imported))
-			vec__push(&unit->imports, imported);
-		else if (!unit->has_simple_names && unit->language == LANGUAGE_CXX &&
-			 dwarf_tag__is_template_parameter(tag))
-			unit->has_simple_names = !strchr(die__name(parent) ?: "<", '<');
-
-		if (tag == DW_TAG_namespace || tag == DW_TAG_module ||
-		    (unit->language != LANGUAGE_C && dwarf_tag__is_aggregate(tag))) {
-			u32 number = unit->scopes.len + 1;
-
-			vec__push(&unit->scopes,
-				  (struct scope){ .start = end, .die = child, .parent = scope });
-			end = collect_children(unit, &child, number, depth + 1);
-			unit->scopes.items[number - 1].end = end;
-		}
-	}
-	return end;
+	/* The language of a partial unit depends on who asks, and its outline must not. */
+	if (!unit->outline)
+		unit->outline = outlines__find(debug_info__outlines(unit->cache->info), &unit->die,
+					       language_of(&unit->die) == LANGUAGE_C);
+	return unit->outline;
 }
 
 /*
@@ -190,10 +150,10 @@ static void collect_locals(struct unit *unit, struct die *parent, unsigned int d
 	for_each_child(child, parent) {
 		int tag = die__tag(&child);
 
-		if (tag == DW_TAG_subprogram)
-			vec__push(&unit->subprograms, child);
+		if (tag == DW_TAG_subprogram && die__has_code(&child))
+			entry_list__add(&unit->local_functions, &child);
 		else if (tag == DW_TAG_variable && die__may_be_static(&child))
-			vec__push(&unit->variables, child);
+			entry_list__add(&unit->local_variables, &child);
 		if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
 		    tag == DW_TAG_common_block || dwarf_tag__is_aggregate(tag))
 			collect_locals(unit, &child, depth + 1);
@@ -202,11 +162,9 @@ static void collect_locals(struct unit *unit, struct die *parent, unsigned int d
 
 static void collect_local_entries(struct unit *unit)
 {
-	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
-		struct die function = unit->subprograms.items[i];
+	struct die function;
 
-		collect_locals(unit, &function, 0);
-	}
+	for_each_outlined(function, unit, LIST_SUBPROGRAMS) collect_locals(unit, &function, 0);
 	unit->built &= ~(UNIT_FUNCTIONS | UNIT_VARIABLES);
 }
 
@@ -224,49 +182,74 @@ struct addressed_die *address_index__find(struct address_index *index, u64 addre
 	return found && address < found->high ? found : NULL;
 }
 
-static void index_functions(struct unit *unit)
+static void add_functions(struct unit *unit, const struct entry_list *list)
 {
-	unit->functions.len = 0;
-	vec__for_each(die, &unit->subprograms) {
-		struct address_range code;
+	struct address_range code;
+	struct die die;
 
-		if (!die__has_code(die))
-			continue;
-		for_each_range(code, unit__tables(unit), die) {
+	for_each_entry(die, list, &unit->die)
+	{
+		for_each_range(code, unit__tables(unit), &die) {
 			/* A linker that drops a function leaves its entry in, most often at 0. */
 			if (code.low < code.high &&
 			    object__region(unit->cache->object, code.low) == REGION_CODE)
 				vec__push(&unit->functions,
-					  (struct addressed_die){ code.low, code.high, *die, 0 });
+					  (struct addressed_die){ code.low, code.high, die, 0 });
 		}
 	}
+}
+
+static void index_functions(struct unit *unit)
+{
+	unit->functions.len = 0;
+	add_functions(unit, &unit__outline(unit)->lists[LIST_FUNCTIONS]);
+	add_functions(unit, &unit->local_functions);
 	vec__sort(&unit->functions, compare_addressed);
 }
 
-/*
- * A variable with a location is indexed by address, and a declaration by name. The index has no
- * sizes: those come from types, which are read only for the variables that are asked for.
+static void add_variables(struct unit *unit, const struct entry_list *list)
+{
+	Dwarf_Attribute location;
+	struct die die;
+
+	for_each_entry(die, list, &unit->die)
+	{
+		if (die__attribute(&die, DW_AT_location, &location))
+			location__read_static(unit__tables(unit), &location, &die, &unit->globals,
+					      &unit->thread_locals);
+	}
+}
+
+/* It has no sizes: those come from types, which are read only for the variables that are asked for.
  */
-static void index_variables(struct unit *unit, struct die_multimap *map)
+static void index_variables(struct unit *unit)
 {
 	unit->globals.len = unit->thread_locals.len = 0;
-	die_multimap__deinit(map);
-	vec__for_each(die, &unit->variables) {
-		struct attributes attributes;
-		const char *name;
-
-		die__read(die, &attributes);
-		if (attributes__have(&attributes, ATTR_LOCATION)) {
-			location__read_static(unit__tables(unit), &attributes.values[ATTR_LOCATION],
-					      die, &unit->globals, &unit->thread_locals);
-			continue;
-		}
-		name = attributes__symbol_name(&attributes);
-		if (name)
-			die_multimap__add(map, hash__add_string(0, name), die);
-	}
+	add_variables(unit, &unit__outline(unit)->lists[LIST_PLACED_VARIABLES]);
+	add_variables(unit, &unit->local_variables);
 	vec__sort(&unit->globals, compare_addressed);
 	vec__sort(&unit->thread_locals, compare_addressed);
+}
+
+static void add_by_symbol_name(struct unit *unit, enum outline_list which, struct die_multimap *map)
+{
+	struct attributes attributes;
+	struct die die;
+
+	for_each_outlined(die, unit, which)
+	{
+		const char *name;
+
+		die__read(&die, &attributes);
+		name = attributes__symbol_name(&attributes);
+		if (name)
+			die_multimap__add(map, hash__add_string(0, name), &die);
+	}
+}
+
+static void index_declared_variables(struct unit *unit, struct die_multimap *map)
+{
+	add_by_symbol_name(unit, LIST_DECLARED_VARIABLES, map);
 }
 
 /*
@@ -284,33 +267,27 @@ static void index_declared_symbols(struct unit *unit, struct die_multimap *map)
 	}
 }
 
+const char *unit__defined_name(struct unit *unit, struct die *aggregate)
+{
+	return die__has(aggregate, DW_AT_byte_size) ? unit__qualified_name(unit, aggregate) : NULL;
+}
+
 static void index_structs(struct unit *unit, struct die_multimap *map)
 {
-	vec__for_each(die, &unit->aggregates) {
-		const char *name =
-			die__has(die, DW_AT_byte_size) ? unit__qualified_name(unit, die) : NULL;
+	struct die die;
+
+	for_each_outlined(die, unit, LIST_AGGREGATES)
+	{
+		const char *name = unit__defined_name(unit, &die);
 
 		if (name)
-			die_multimap__add(map, hash__add_string(0, name), die);
+			die_multimap__add(map, hash__add_string(0, name), &die);
 	}
 }
 
-/*
- * Nested functions are left out. They are listed only once some question has needed them, and an
- * answer must not depend on earlier questions.
- */
 static void index_prototypes(struct unit *unit, struct die_multimap *map)
 {
-	for (size_t i = 0; i < unit->nr_outer_subprograms; i++) {
-		struct die *die = &unit->subprograms.items[i];
-		struct attributes attributes;
-		const char *name;
-
-		die__read(die, &attributes);
-		name = attributes__symbol_name(&attributes);
-		if (name)
-			die_multimap__add(map, hash__add_string(0, name), die);
-	}
+	add_by_symbol_name(unit, LIST_SUBPROGRAMS, map);
 }
 
 static void add_call_sites(struct die_multimap *map, struct die *scope, unsigned int depth)
@@ -334,18 +311,21 @@ static void add_call_sites(struct die_multimap *map, struct die *scope, unsigned
 
 static void index_call_sites(struct unit *unit, struct die_multimap *map)
 {
-	for (size_t i = 0; i < unit->nr_outer_subprograms; i++)
-		add_call_sites(map, &unit->subprograms.items[i], 0);
+	struct die function;
+
+	for_each_outlined(function, unit, LIST_SUBPROGRAMS) add_call_sites(map, &function, 0);
 }
 
 static void index_typedefs(struct unit *unit, struct die_multimap *map)
 {
+	const struct entry_list *list = &unit__outline(unit)->lists[LIST_TYPEDEFS];
+
 	/* Backwards, so that each list starts with the first typedef. */
-	for (size_t i = unit->typedefs.len; i--;) {
-		struct die target = unit->typedefs.items[i];
+	for (size_t i = list->len; i--;) {
+		struct die die = die__in_unit(&unit->die, list->items[i]), target = die;
 
 		if (die__go_to_bare_type(&target))
-			die_multimap__add(map, (uintptr_t)target.addr, &unit->typedefs.items[i]);
+			die_multimap__add(map, (uintptr_t)target.addr, &die);
 	}
 }
 
@@ -359,9 +339,10 @@ static bool go_to_first_element(struct die *type)
 
 static void index_holders(struct unit *unit, struct die_multimap *holders)
 {
-	vec__for_each(entry, &unit->aggregates) {
-		struct die holder = *entry, child, type;
+	struct die holder, child, type;
 
+	for_each_outlined(holder, unit, LIST_AGGREGATES)
+	{
 		die__go_to_bare_type(&holder);
 		for_each_child(child, &holder) {
 			int tag = die__tag(&child);
@@ -376,16 +357,20 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 
 static void index_headers(struct unit *unit, struct die_multimap *headers)
 {
-	vec__for_each(entry, &unit->aggregates) {
-		struct die child, last = *entry;
+	struct die entry;
 
-		for_each_child(child, entry) {
+	for_each_outlined(entry, unit, LIST_AGGREGATES)
+	{
+		struct die child, last = entry;
+
+		for_each_child(child, &entry) {
 			if (die__tag(&child) == DW_TAG_member)
 				last = child;
 		}
-		if (die__tag(entry) != DW_TAG_union_type && die__follow(&last, DW_AT_type, &last) &&
-		    die__go_to_bare_type(&last) && die__tag(&last) == DW_TAG_array_type)
-			die_multimap__add(headers, 0, entry);
+		if (die__tag(&entry) != DW_TAG_union_type &&
+		    die__follow(&last, DW_AT_type, &last) && die__go_to_bare_type(&last) &&
+		    die__tag(&last) == DW_TAG_array_type)
+			die_multimap__add(headers, 0, &entry);
 	}
 }
 
@@ -442,8 +427,7 @@ struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, struct 
 			continue;
 		top = die__from_libdw(die->unit->all, &found);
 		unit__init(&unit, cache, &top, &top);
-		(which == MAP_USERS ? index_users : index_holders)(unit__with(&unit, UNIT_ENTRIES),
-								   map);
+		(which == MAP_USERS ? index_users : index_holders)(&unit, map);
 		unit__deinit(&unit);
 	}
 	return map;
@@ -460,7 +444,7 @@ static unsigned int start_building(struct unit *unit, unsigned int parts)
 struct unit *unit__with(struct unit *unit, unsigned int parts)
 {
 	static void (*const index[NR_UNIT_MAPS])(struct unit *, struct die_multimap *) = {
-		[MAP_DECLARED_VARIABLES] = index_variables,
+		[MAP_DECLARED_VARIABLES] = index_declared_variables,
 		[MAP_DECLARED_SYMBOLS] = index_declared_symbols,
 		[MAP_PROTOTYPES] = index_prototypes,
 		[MAP_STRUCTS] = index_structs,
@@ -471,22 +455,20 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 		[MAP_HEADERS] = index_headers,
 	};
 
-	if (start_building(unit, UNIT_ENTRIES)) {
-		collect_children(unit, &unit->die, 0, 0);
-		unit->nr_outer_subprograms = unit->subprograms.len;
-	}
 	if (start_building(unit, parts & UNIT_LOCAL_ENTRIES))
 		collect_local_entries(unit);
 	if (start_building(unit, parts & UNIT_FUNCTIONS))
 		index_functions(unit);
-	for_each_bit(which, start_building(unit, parts & (UNIT_ENTRIES - 1)))
+	if (start_building(unit, parts & UNIT_VARIABLES))
+		index_variables(unit);
+	for_each_bit(which, start_building(unit, parts & (BIT(NR_UNIT_MAPS) - 1)))
 		index[which](unit, &unit->maps[which]);
 	return unit;
 }
 
 struct die_multimap *unit__map(struct unit *unit, enum unit_map which)
 {
-	return &unit__with(unit, BIT(which))->maps[which];
+	return &(unit->built & BIT(which) ? unit : unit__with(unit, BIT(which)))->maps[which];
 }
 
 /* The catalog reads units that are not in the cache, and they are to stay out of it. */
@@ -509,8 +491,7 @@ const char *unit__name(struct unit *unit, struct die *die)
 	unit = unit_of(unit, die);
 	if (!name || unit->language != LANGUAGE_CXX || strchr(name, '<') ||
 	    die__tag(die) == DW_TAG_namespace ||
-	    (die__tag(die) != DW_TAG_subprogram &&
-	     !unit__with(unit, UNIT_ENTRIES)->has_simple_names))
+	    (die__tag(die) != DW_TAG_subprogram && !unit__outline(unit)->has_simple_names))
 		return name;
 	if (!u64map__get(&cache->names, (uintptr_t)die->addr) &&
 	    cache->name_depth < TYPE_MAX_DEPTH) {
@@ -528,40 +509,44 @@ const char *unit__name(struct unit *unit, struct die *die)
 
 static const char *qualify(struct unit *unit, struct die *die, const char *name);
 
-static const char *scope_name(struct unit *unit, struct scope *scope)
+static const char *scope_name(struct unit *unit, struct die scope)
 {
-	if (!scope->qualified_name) {
-		struct die die = scope->die;
-		const char *name;
+	struct u64map *names = &unit->cache->scope_names;
+	const char *name = u64map__get_pointer(names, (uintptr_t)scope.addr);
+	struct die die = scope;
 
-		die__follow(&die, DW_AT_signature, &die);
-		name = unit__name(unit, &die);
-		if (!name)
-			name = die__tag(&die) == DW_TAG_namespace ? "{anonymous}" : "{unnamed}";
-		scope->qualified_name = name; /* damaged entries may be each other's scopes */
-		scope->qualified_name = qualify(unit, &scope->die, name);
-	}
-	return scope->qualified_name;
+	if (name)
+		return name;
+	die__follow(&die, DW_AT_signature, &die);
+	name = unit__name(unit, &die);
+	if (!name)
+		name = die__tag(&die) == DW_TAG_namespace ? "{anonymous}" : "{unnamed}";
+	/* Damaged entries may be each other's scopes. */
+	u64map__set_pointer(names, (uintptr_t)scope.addr, name);
+	name = qualify(unit, &scope, name);
+	u64map__set_pointer(names, (uintptr_t)scope.addr, name);
+	return name;
 }
 
 static const char *qualify(struct unit *unit, struct die *die, const char *name)
 {
 	struct die declaration = *die;
-	struct scope *scope;
-	u64 place;
+	const struct scope *scope;
+	const char *outer;
+	char *joined;
 
 	if (unit->language == LANGUAGE_C || unit->language == LANGUAGE_GO)
 		return name;
 	/* A definition may stand outside the scope that declares it. */
 	die__go_to_origin(&declaration);
 	unit = unit_of(unit, &declaration);
-	place = (uintptr_t)declaration.addr;
-	unit__with(unit, UNIT_ENTRIES);
-	scope = sorted__floor(unit->scopes.items, unit->scopes.len, start, place);
-	while (scope && place >= scope->end)
-		scope = scope->parent ? &unit->scopes.items[scope->parent - 1] : NULL;
-	return scope ? arena__printf(&unit->cache->arena, "%s::%s", scope_name(unit, scope), name) :
-		       name;
+	scope = outline__scope_of(unit__outline(unit), &declaration);
+	if (!scope)
+		return name;
+	outer = scope_name(unit, die__in_unit(&declaration, scope->start));
+	joined = arena__alloc(&unit->cache->arena, strlen(outer) + sizeof("::") + strlen(name));
+	stpcpy(stpcpy(stpcpy(joined, outer), "::"), name);
+	return joined;
 }
 
 const char *unit__qualified_name(struct unit *unit, struct die *die)

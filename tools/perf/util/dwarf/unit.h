@@ -20,14 +20,6 @@ struct die_multimap {
 	}) links;
 };
 
-/* A namespace or class, as the span in memory of the entries inside it. */
-struct scope {
-	u64 start, end;
-	struct die die;
-	u32 parent; /* index + 1, or 0 */
-	const char *qualified_name;
-};
-
 /* A name's key is its hash. An entry's or a symbol's key is its address in memory. */
 enum unit_map {
 	MAP_DECLARED_VARIABLES, /* symbol name -> variable that has no location */
@@ -44,10 +36,10 @@ enum unit_map {
 
 /* What unit__with() can build. The bits below these stand for the maps. */
 enum unit_part {
-	UNIT_ENTRIES = 1 << NR_UNIT_MAPS,	/* the lists of entries, `scopes` and `has_types` */
-	UNIT_LOCAL_ENTRIES = UNIT_ENTRIES << 1, /* adds those declared inside functions */
-	UNIT_FUNCTIONS = UNIT_ENTRIES << 2,	/* `functions` */
-	UNIT_VARIABLES = BIT(MAP_DECLARED_VARIABLES), /* also `globals` and `thread_locals` */
+	UNIT_LOCAL_ENTRIES =
+		1 << NR_UNIT_MAPS, /* the two below then take in those inside functions */
+	UNIT_FUNCTIONS = UNIT_LOCAL_ENTRIES << 1, /* `functions` */
+	UNIT_VARIABLES = UNIT_LOCAL_ENTRIES << 2, /* `globals` and `thread_locals` */
 };
 
 struct unit {
@@ -58,14 +50,11 @@ struct unit {
 	unsigned int built; /* enum unit_part */
 	u64 visible_in;	    /* the cache's `generation` when it was last made visible */
 
-	VEC(struct die) subprograms, variables, aggregates, typedefs, arrays, imports;
-	size_t nr_outer_subprograms; /* those that are in no function come first */
-	VEC(struct scope) scopes;
-	bool has_types;	       /* false under -g1 */
-	bool has_simple_names; /* under -gsimple-template-names, which leaves arguments out */
-
+	const struct outline *outline; /* read it through unit__outline() */
+	struct entry_list local_functions, local_variables;
 	struct address_index functions, globals, thread_locals; /* sorted */
 	struct die_multimap maps[NR_UNIT_MAPS];
+	struct u64map embeddings;  /* struct type -> struct embeddings, in the arena */
 	struct unit_tables tables; /* read it through unit__tables() */
 };
 
@@ -77,8 +66,9 @@ struct unit_cache {
 
 	struct arena arena; /* of the units, and of the names and types read from them */
 	struct u64map by_unit;
-	struct u64map names;	 /* entry -> its name with template arguments */
-	unsigned int name_depth; /* of nested calls that make such names */
+	struct u64map names;	   /* entry -> its name with template arguments */
+	struct u64map scope_names; /* entry -> its qualified name */
+	unsigned int name_depth;   /* of nested calls that make such names */
 	VEC(struct unit *) units;
 
 	/*
@@ -103,6 +93,10 @@ static inline struct linked_die *die_multimap__link(struct die_multimap *map, u6
 	for (struct linked_die *link = die_multimap__link(map, u64map__get(&(map)->first, key));   \
 	     link; (link) = die_multimap__link(map, (link)->next))
 
+/* Sets `each`, a `struct die` of the caller's, to the entries in one list of a unit's outline. */
+#define for_each_outlined(each, unit, which)                                                       \
+	for_each_entry(each, &unit__outline(unit)->lists[which], &(unit)->die)
+
 /* The item that holds `address`, or NULL. */
 struct addressed_die *address_index__find(struct address_index *index, u64 address);
 
@@ -121,7 +115,9 @@ struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, struct 
 /* Set up a unit that the cache does not keep, to be read once and freed with unit__deinit(). */
 void unit__init(struct unit *unit, struct unit_cache *cache, struct die *skeleton, struct die *die);
 void unit__deinit(struct unit *unit);
-/* Build these parts, and UNIT_ENTRIES, if they are not built yet. Returns the unit. */
+/* The unit's outline, found if need be. */
+const struct outline *unit__outline(struct unit *unit);
+/* Build these parts if they are not built yet. Returns the unit. */
 struct unit *unit__with(struct unit *unit, unsigned int parts);
 /* One of the unit's maps, built if need be. */
 struct die_multimap *unit__map(struct unit *unit, enum unit_map which);
@@ -131,5 +127,7 @@ const struct unit_tables *unit__tables(struct unit *unit);
 const char *unit__name(struct unit *unit, struct die *die);
 /* The same, after those of the namespaces and classes that hold the entry. */
 const char *unit__qualified_name(struct unit *unit, struct die *die);
+/* The same for a struct, class or union; NULL if it is only declared. */
+const char *unit__defined_name(struct unit *unit, struct die *aggregate);
 
 #endif
