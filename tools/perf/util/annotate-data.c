@@ -292,6 +292,24 @@ static bool has_code(const struct known_object *known)
 	       (known->failure == FAILURE_NO_DEBUG_INFO && object__traits(known->object)->arch);
 }
 
+static void unpack_new_objects(struct request *request)
+{
+	struct u64map seen __cleanup(u64map__deinit) = { 0 };
+	VEC(struct object *) objects = { 0 };
+
+	for (size_t i = 0; i < request->count; i++) {
+		struct object *object = request->queries[i].code.object;
+
+		if (!object || u64map__get(&seen, (uintptr_t)object))
+			continue;
+		u64map__set(&seen, (uintptr_t)object, true);
+		if (!u64map__get(&request->engine->by_object, (uintptr_t)object))
+			vec__push(&objects, object);
+	}
+	objects__unpack(objects.items, objects.len, request->engine->batch.nr_workers);
+	vec__deinit(&objects);
+}
+
 static void ask_code(struct request *request)
 {
 	/* The kernel comes first, since the BTF of its modules builds on its own. */
@@ -470,6 +488,7 @@ void type_engine__resolve(struct type_engine *engine, const struct type_query *q
 	u8 *arguments __autofree = xcalloc(nr_queries, sizeof(*arguments));
 	struct request request = { engine, queries, answers, NULL, nr_queries, arguments };
 
+	unpack_new_objects(&request);
 	ask_code(&request);
 	ask_callers(&request);
 	ask_data(&request);

@@ -8,6 +8,7 @@
 #include "util/dwarf-aux.h"
 #include "util/dwarf/debug-info.h"
 #include "util/dwarf/inlined.h"
+#include "util/object/dwarf-image.h"
 
 /* Stands in the map for an object whose DWARF cannot be opened. */
 #define NO_DEBUG_INFO 1
@@ -32,9 +33,11 @@ static struct debug_info *debug_info_of(struct source_lines *lines, struct objec
 	u64 key = (uintptr_t)object;
 	struct error ignored;
 
-	if (!u64map__get(&lines->objects, key))
+	if (!u64map__get(&lines->objects, key)) {
 		u64map__set(&lines->objects, key,
 			    (uintptr_t)debug_info__open(object, 1, &ignored) ?: NO_DEBUG_INFO);
+		object__load_lines(object);
+	}
 	if (u64map__get(&lines->objects, key) == NO_DEBUG_INFO)
 		return NULL;
 	return u64map__get_pointer(&lines->objects, key);

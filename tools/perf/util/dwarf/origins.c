@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "util/object/dwarf-image.h"
+
 #define RUST_UNIT_MARK "/@/"
 
 static const char *file_of_function(struct dwarf_reader *reader, struct die *die)
@@ -150,6 +152,7 @@ const char *dwarf_reader__package_file(struct debug_reader *base, const char *pa
 	if (known || !u64map__get(&reader->packages, key) ||
 	    !dwarf_offdie(dwarf, u64map__get(&reader->packages, key), &unit))
 		return known;
+	object__load_lines(reader->cache.object);
 	path = file_of_unit(&unit);
 	if (!path)
 		return NULL;

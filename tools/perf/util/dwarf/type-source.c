@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The parts of a DWARF type that are read only when asked for: its names, members and source. */
 #include "util/dwarf/type-reader.h"
+#include "util/object/dwarf-image.h"
 #include "util/types/spelling.h"
 
 static void load_typedef_names(struct dwarf_type *self, struct unit *unit)
@@ -81,14 +82,18 @@ static const char *find_declaration(const struct type_locator *locator, unsigned
 	Dwarf_Files *files;
 	Dwarf_Die unit;
 
-	if (!cu || !dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	if (!cu)
+		return NULL;
+	object__load_lines((const struct object *)(uintptr_t)locator->entry[3]);
+	if (!dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
 	    dwarf_getsrcfiles(&unit, &files, NULL))
 		return NULL;
 	*line = locator->entry[2];
 	return dwarf_filesrc(files, locator->entry[1], NULL, NULL);
 }
 
-/* The locator has the unit, the file's index and the line. A split unit's files are its skeleton's.
+/* The locator has the unit, the file's index, the line and the object. A split unit's files are its
+ * skeleton's.
  */
 static void locate(struct type *type, struct type_locator *locator)
 {
@@ -105,6 +110,7 @@ static void locate(struct type *type, struct type_locator *locator)
 	locator->entry[0] =
 		(uintptr_t)unit_cache__unit_of(&self->reader->cache, &self->die)->skeleton.unit->cu;
 	locator->entry[2] = line;
+	locator->entry[3] = (uintptr_t)self->reader->cache.object;
 }
 
 static bool spell_use(struct dwarf_type *wanted, struct die *user, struct textbuf *text)

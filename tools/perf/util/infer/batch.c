@@ -15,6 +15,8 @@
 struct job {
 	struct task *tasks;
 	size_t len;
+	u64 size; /* bytes of code */
+	bool is_long;
 };
 
 struct run {
@@ -93,19 +95,26 @@ static u64 new_code(const struct task *task, const struct symbol **previous)
 static void split_into_jobs(struct run *run, struct task *tasks, size_t count, u64 job_size)
 {
 	const struct symbol *function = NULL;
-	u64 size = 0;
+	struct job *job = NULL;
 
 	run->jobs.len = 0;
 	for (struct task *task = tasks; task < tasks + count; task++) {
 		u64 added = new_code(task, &function);
 
-		if (task == tasks || task->unit != task[-1].unit || (added && size >= job_size)) {
-			vec__push(&run->jobs, (struct job){ task, 0 });
-			size = 0;
-		}
-		size += added;
-		vec__last(&run->jobs)->len++;
+		if (!job || task->unit != task[-1].unit || (added && job->size >= job_size))
+			job = vec__push(&run->jobs, (struct job){ .tasks = task });
+		job->size += added;
+		job->is_long = job->size > 2 * job_size;
+		job->len++;
 	}
+}
+
+/* A long job that started last would leave the other workers idle. */
+static int compare_jobs(const void *left, const void *right)
+{
+	const struct job *a = left, *b = right;
+
+	return a->is_long || b->is_long ? COMPARE(b->size, a->size) : COMPARE(a->tasks, b->tasks);
 }
 
 static void run_object(struct run *run, struct task *tasks, size_t count)
@@ -117,6 +126,7 @@ static void run_object(struct run *run, struct task *tasks, size_t count)
 		total += new_code(&tasks[i], &function);
 	split_into_jobs(run, tasks, count,
 			MAX(total / JOBS_PER_WORKER / run->batch->nr_workers, SMALLEST_SPLIT_JOB));
+	vec__sort(&run->jobs, compare_jobs);
 	parallel__run(run->batch->nr_workers, run->jobs.len, run_job, run);
 }
 

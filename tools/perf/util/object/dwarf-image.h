@@ -27,6 +27,9 @@ struct dwarf_images {
  */
 struct dwarf_images object__dwarf_images(const struct object *object);
 
+/* Call this before libdw reads a line table, which is unpacked only then. From any thread. */
+void object__load_lines(const struct object *object);
+
 /* The symbols that no address gives: further names for one address, and labels. In no order. */
 const struct symbol *object__other_symbols(const struct object *object, size_t *count);
 

@@ -271,20 +271,35 @@ static int find_dwz_file(struct object *object, const struct elf_file *file)
 	return -1;
 }
 
-static int unpack_if_packed(struct object *object, const struct elf_file *file,
-			    struct elf_file **unpacked)
+static int refuse_packed(struct object *object, const struct elf_file *file,
+			 const struct error *cause)
+{
+	object__set_problem(object, OBJECT_BAD_DEBUG_INFO,
+			    "cannot read the debug info in %s: %s; rebuild or reinstall it",
+			    file->path, cause->message);
+	return -1;
+}
+
+static int plan_unpacking(struct object *object, const struct elf_file *file, bool defers_lines,
+			  struct unpacking **plan)
 {
 	struct error cause;
 
 	if (!file || !unpack__has_packed_dwarf(file))
 		return 0;
-	*unpacked = unpack__dwarf(file, &cause);
-	if (*unpacked)
+	*plan = unpacking__create(file, defers_lines, &cause);
+	return *plan ? 0 : refuse_packed(object, file, &cause);
+}
+
+static int finish_unpacking(struct object *object, const struct elf_file *file,
+			    struct unpacking *plan, struct elf_file **unpacked)
+{
+	struct error cause;
+
+	if (!plan)
 		return 0;
-	object__set_problem(object, OBJECT_BAD_DEBUG_INFO,
-			    "cannot read the debug info in %s: %s; rebuild or reinstall it",
-			    file->path, cause.message);
-	return -1;
+	*unpacked = unpacking__finish(plan, &cause);
+	return *unpacked ? 0 : refuse_packed(object, file, &cause);
 }
 
 /*
@@ -300,20 +315,73 @@ static bool is_rewritten_by_bolt(const struct elf_file *binary)
 		       strlen("-update-debug-sections"));
 }
 
-void object__load_dwarf(struct object *object)
+static void find_dwarf(struct object *object)
 {
 	const struct elf_file *file;
 
+	if (object->problem || object->dwarf_state != DWARF_UNSOUGHT)
+		return;
+	object->dwarf_state = DWARF_FOUND;
 	object__find_debug_file(object);
 	if (is_rewritten_by_bolt(object->binary))
 		object__set_problem(
 			object, OBJECT_NO_DEBUG_INFO,
 			"no debug info for the code that BOLT has rewritten; build with -g, and run llvm-bolt with -update-debug-sections");
 	file = object->debug_file ?: object->binary;
-	if (object->problem || find_dwz_file(object, file) ||
-	    unpack_if_packed(object, file, &object->unpacked) ||
-	    unpack_if_packed(object, object->dwz_file, &object->unpacked_dwz))
+	/* Most reports need no lines. A module's are relocated with the rest, so cannot wait. */
+	if (!object->problem && !find_dwz_file(object, file) &&
+	    !plan_unpacking(object, file, file->header.e_type != ET_REL, &object->unpacking))
+		plan_unpacking(object, object->dwz_file, false, &object->dwz_unpacking);
+}
+
+static void load_dwarf(struct object *object)
+{
+	const struct elf_file *file;
+
+	find_dwarf(object);
+	if (object->problem || object->dwarf_state == DWARF_LOADED)
+		return;
+	object->dwarf_state = DWARF_LOADED;
+	file = object->debug_file ?: object->binary;
+	if (finish_unpacking(object, file, object->unpacking, &object->unpacked) ||
+	    finish_unpacking(object, object->dwz_file, object->dwz_unpacking,
+			     &object->unpacked_dwz))
 		return;
 	if (file->header.e_type == ET_REL)
 		object__relocate(object, file, object->unpacked ?: file, RELOCATE_DWARF);
+}
+
+enum object_problem object__problem(struct object *object, const char **message)
+{
+	pthread_mutex_lock(&object->cache->lock);
+	load_dwarf(object);
+	pthread_mutex_unlock(&object->cache->lock);
+	if (message)
+		*message = object->message;
+	return object->problem;
+}
+
+void objects__unpack(struct object *const *objects, size_t count, unsigned int nr_threads)
+{
+	VEC(struct unpacking *) plans = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		struct object *object = objects[i];
+
+		find_dwarf(object);
+		if (!object->problem && object->unpacking)
+			vec__push(&plans, object->unpacking);
+		if (!object->problem && object->dwz_unpacking)
+			vec__push(&plans, object->dwz_unpacking);
+	}
+	unpacking__run(plans.items, plans.len, nr_threads);
+	vec__deinit(&plans);
+}
+
+void object__load_lines(const struct object *object)
+{
+	pthread_mutex_lock(&object->cache->lock);
+	if (object->unpacked)
+		unpacking__fill_lines(object->unpacking);
+	pthread_mutex_unlock(&object->cache->lock);
 }

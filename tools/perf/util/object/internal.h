@@ -77,7 +77,12 @@ struct object {
 	struct elf_file *debug_file; /* NULL if the binary has its own DWARF, or none was found */
 	struct elf_file *dwz_file, *mini_debug_info;
 	struct elf_file *unpacked, *unpacked_dwz;
-	bool dwarf_sought;
+	struct unpacking *unpacking, *dwz_unpacking; /* which make those two */
+	enum {
+		DWARF_UNSOUGHT,
+		DWARF_FOUND,
+		DWARF_LOADED
+	} dwarf_state;
 	const char *process_root; /* see object__process_root() */
 
 	enum object_problem problem;
@@ -103,8 +108,6 @@ void object__find_binary(struct object *object);
 
 /* If the binary has no DWARF, sets `debug_file` or a problem. A second call does nothing. */
 void object__find_debug_file(struct object *object);
-/* Find, unpack and relocate all that holds its DWARF, or set a problem. */
-void object__load_dwarf(struct object *object);
 
 /* Lay out and relocate a module, and give it regions and symbols for its imports. */
 void object__load_module(struct object *object);

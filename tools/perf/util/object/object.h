@@ -156,7 +156,13 @@ const struct object_traits *object__traits(const struct object *object);
  * asked for, names the file, the cause and the remedy.
  */
 enum object_problem object__problem(struct object *object, const char **message);
-/* The same message if its file is missing, changed or damaged; else NULL, with no search. */
+/*
+ * Save object__problem() time, by unpacking the debug info of several distinct objects side by
+ * side. No other thread may be using them.
+ */
+void objects__unpack(struct object *const *objects, size_t count, unsigned int nr_threads);
+/* The message of object__problem() if its file is missing, changed or damaged; else NULL, with no
+ * search. */
 const char *object__why_no_file(const struct object *object);
 /*
  * "/proc/PID/root" of a recorded process that is still alive and maps it, or NULL. Files that

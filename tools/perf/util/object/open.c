@@ -6,6 +6,7 @@
 #include "util/object/kernel-code.h"
 #include "util/object/dwarf-image.h"
 #include "util/object/kernel.h"
+#include "util/object/unpack.h"
 
 static const char *keep(struct object *object, const char *text)
 {
@@ -100,6 +101,8 @@ void object__close(struct object *object)
 		return;
 	if (object->cache->attachment)
 		object->cache->attachment->release(object->cache->attachment);
+	unpacking__destroy(object->dwz_unpacking);
+	unpacking__destroy(object->unpacking);
 	elf_file__close(object->unpacked_dwz);
 	elf_file__close(object->unpacked);
 	elf_file__close(object->mini_debug_info);
@@ -116,17 +119,4 @@ void object__close(struct object *object)
 	pthread_mutex_destroy(&object->cache->lock);
 	arena__deinit(&object->arena);
 	free(object);
-}
-
-enum object_problem object__problem(struct object *object, const char **message)
-{
-	pthread_mutex_lock(&object->cache->lock);
-	if (!object->problem && !object->dwarf_sought) {
-		object->dwarf_sought = true;
-		object__load_dwarf(object);
-	}
-	pthread_mutex_unlock(&object->cache->lock);
-	if (message)
-		*message = object->message;
-	return object->problem;
 }

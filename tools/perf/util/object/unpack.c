@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/object/unpack.h"
 
+#include "lib/pages.h"
+#include "lib/parallel.h"
 #include "util/object/decompress.h"
 
 #ifndef ELFCOMPRESS_ZSTD
@@ -72,16 +74,30 @@ static int describe_section(const struct elf_file *file, const struct elf_sectio
 	return bytes.overrun ? error__set(error, "%s is truncated", section->name) : 0;
 }
 
-/* The headers of the new image, and where the bytes of each section come from. */
-struct image_plan {
+/* One section on its way into the image. */
+struct part {
+	struct packed source;
+	u8 *to;
+	enum {
+		PART_DONE,
+		PART_WAITING,
+		PART_DEFERRED,
+		PART_DAMAGED
+	} state;
+	bool is_mapped; /* its source is part of a file, and can be read from there again */
+};
+
+struct unpacking {
+	const struct elf_file *file;
 	GElf_Ehdr header;
 	GElf_Shdr *sections;
-	struct packed *sources;
+	struct part *parts; /* one for each section */
 	size_t names_index;
+	u8 *image; /* NULL once it has been handed over */
 	u64 size;
 };
 
-static int plan_image(const struct elf_file *file, struct image_plan *plan, struct error *error)
+static int plan_image(const struct elf_file *file, struct unpacking *plan, struct error *error)
 {
 	u64 limit = decompress__limit(file->size);
 
@@ -99,14 +115,14 @@ static int plan_image(const struct elf_file *file, struct image_plan *plan, stru
 		*header = (GElf_Shdr){ .sh_type = SHT_NOBITS };
 		if (!is_wanted(section) && !has_names)
 			continue;
-		if (describe_section(file, section, &plan->sources[i], error))
+		if (describe_section(file, section, &plan->parts[i].source, error))
 			return -1;
-		if (plan->size > limit || plan->sources[i].unpacked_size > limit - plan->size)
+		if (plan->size > limit || plan->parts[i].source.unpacked_size > limit - plan->size)
 			return decompress__refuse(file->size, error);
 		header->sh_name = section->header.sh_name + is_zdebug(section);
 		header->sh_type = has_names ? SHT_STRTAB : SHT_PROGBITS;
 		header->sh_offset = plan->size;
-		header->sh_size = plan->sources[i].unpacked_size;
+		header->sh_size = plan->parts[i].source.unpacked_size;
 		plan->size += ROUND_UP(header->sh_size, SECTION_ALIGNMENT);
 	}
 	return 0;
@@ -119,7 +135,7 @@ static u8 *put(const struct elf_file *file, u8 *to, u64 value, size_t size)
 }
 
 /* The two ELF classes have the same fields in these headers, and differ only in their widths. */
-static void write_headers(const struct elf_file *file, const struct image_plan *plan, u8 *image)
+static void write_headers(const struct elf_file *file, const struct unpacking *plan, u8 *image)
 {
 	const GElf_Ehdr *header = &plan->header;
 	size_t word = file->pointer_size;
@@ -148,45 +164,130 @@ static void write_headers(const struct elf_file *file, const struct image_plan *
 	}
 }
 
-static int write_sections(const struct elf_file *file, const struct image_plan *plan, u8 *image,
-			  struct error *error)
+static bool is_line_table(const struct elf_section *section)
+{
+	return !strcmp(section->name, ".debug_line") || !strcmp(section->name, ".zdebug_line");
+}
+
+struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lines,
+				    struct error *error)
+{
+	struct unpacking *plan = xcalloc(1, sizeof(*plan));
+
+	plan->file = file;
+	plan->sections = xcalloc(file->sections.len, sizeof(*plan->sections));
+	plan->parts = xcalloc(file->sections.len, sizeof(*plan->parts));
+	if (!plan_image(file, plan, error))
+		plan->image = decompress__allocate(plan->size, error);
+	if (!plan->image) {
+		unpacking__destroy(plan);
+		return NULL;
+	}
+	write_headers(file, plan, plan->image);
+	for (size_t i = 0; i < file->sections.len; i++) {
+		struct part *part = &plan->parts[i];
+
+		part->to = plan->image + plan->sections[i].sh_offset;
+		part->is_mapped = !file->is_copy && file->header.e_type != ET_REL;
+		if (part->source.bytes)
+			part->state = defers_lines && is_line_table(&file->sections.items[i]) ?
+					      PART_DEFERRED :
+					      PART_WAITING;
+	}
+	return plan;
+}
+
+void unpacking__destroy(struct unpacking *plan)
+{
+	if (!plan)
+		return;
+	free(plan->image);
+	free(plan->parts);
+	free(plan->sections);
+	free(plan);
+}
+
+static void fill_part(struct part *part)
+{
+	size_t size = part->source.unpacked_size;
+
+	pages__expect_filling(part->to, size);
+	part->state = decompress(&part->source, part->to, &size) == UNPACKED &&
+				      size == part->source.unpacked_size ?
+			      PART_DONE :
+			      PART_DAMAGED;
+	if (part->is_mapped)
+		pages__give_back(part->source.bytes, part->source.size);
+}
+
+static void run_job(void *parts, unsigned int worker __maybe_unused, size_t job)
+{
+	fill_part(((struct part **)parts)[job]);
+}
+
+static int compare_sizes(const void *left, const void *right)
+{
+	const struct part *const *a = left, *const *b = right;
+
+	return COMPARE((*b)->source.size, (*a)->source.size);
+}
+
+void unpacking__run(struct unpacking *const *all, size_t count, unsigned int nr_threads)
+{
+	VEC(struct part *) waiting = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		for (size_t section = 0; section < all[i]->file->sections.len; section++) {
+			if (all[i]->parts[section].state == PART_WAITING)
+				vec__push(&waiting, &all[i]->parts[section]);
+		}
+	}
+	/* A section is one stream, so the largest decides how long it takes, and starts first. */
+	vec__sort(&waiting, compare_sizes);
+	parallel__run(nr_threads, waiting.len, run_job, waiting.items);
+	vec__deinit(&waiting);
+}
+
+struct elf_file *unpacking__finish(struct unpacking *plan, struct error *error)
 {
 	const GElf_Shdr *names = &plan->sections[plan->names_index];
+	const struct elf_file *file = plan->file;
+	u8 *image = plan->image;
 
-	for (size_t i = 0; i < file->sections.len; i++) {
-		const struct packed *source = &plan->sources[i];
-		size_t size = source->unpacked_size;
+	unpacking__run(&plan, 1, 1);
+	for (size_t i = 1; i < file->sections.len; i++) {
+		const struct elf_section *section = &file->sections.items[i];
 
-		if (source->bytes &&
-		    (decompress(source, image + plan->sections[i].sh_offset, &size) != UNPACKED ||
-		     size != source->unpacked_size))
-			return error__set(error, "the compressed data of %s is damaged",
-					  file->sections.items[i].name);
-	}
-	/* The name ".zdebug_x" now starts one byte later: make that ".debug_x". */
-	for (size_t i = 1; i < file->sections.len; i++)
-		if (plan->sources[i].bytes && is_zdebug(&file->sections.items[i]) &&
+		if (plan->parts[i].state == PART_DAMAGED) {
+			error__format(error, "the compressed data of %s is damaged", section->name);
+			return NULL;
+		}
+		/* The name ".zdebug_x" now starts one byte later: make that ".debug_x". */
+		if (plan->parts[i].source.bytes && is_zdebug(section) &&
 		    plan->sections[i].sh_name < names->sh_size)
 			image[names->sh_offset + plan->sections[i].sh_name] = '.';
-	return 0;
+	}
+	plan->image = NULL;
+	return elf_file__adopt(file->path, image, plan->size, error);
+}
+
+void unpacking__fill_lines(struct unpacking *plan)
+{
+	for (struct part *part = plan->parts; part < plan->parts + plan->file->sections.len;
+	     part++) {
+		if (part->state != PART_DEFERRED)
+			continue;
+		fill_part(part);
+		if (part->state == PART_DAMAGED)
+			memset(part->to, 0, part->source.unpacked_size);
+	}
 }
 
 struct elf_file *unpack__dwarf(const struct elf_file *file, struct error *error)
 {
-	GElf_Shdr *sections __autofree = xcalloc(file->sections.len, sizeof(*sections));
-	struct packed *sources __autofree = xcalloc(file->sections.len, sizeof(*sources));
-	struct image_plan plan = { .sections = sections, .sources = sources };
-	u8 *image;
+	struct unpacking *plan = unpacking__create(file, false, error);
+	struct elf_file *image = plan ? unpacking__finish(plan, error) : NULL;
 
-	if (plan_image(file, &plan, error))
-		return NULL;
-	image = decompress__allocate(plan.size, error);
-	if (!image)
-		return NULL;
-	write_headers(file, &plan, image);
-	if (write_sections(file, &plan, image, error)) {
-		free(image);
-		return NULL;
-	}
-	return elf_file__adopt(file->path, image, plan.size, error);
+	unpacking__destroy(plan);
+	return image;
 }

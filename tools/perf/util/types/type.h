@@ -44,7 +44,7 @@ struct member {
 struct type_locator {
 	/* The file's path, or NULL. This reads a whole line table. NULL if there are no lines. */
 	const char *(*find)(const struct type_locator *locator, unsigned int *line);
-	u64 entry[3]; /* for `find` */
+	u64 entry[4]; /* for `find` */
 };
 
 /* How a format of debug info fills in the parts of its types that are read only when asked for. */

@@ -14,39 +14,51 @@
  */
 #include "util/infer/heuristics/heuristic.h"
 
-static bool is_queued(const struct embeddings *queue, size_t count, struct embedding embedding)
+/* The holders that are to be tried, each once. */
+struct holder_queue {
+	struct embeddings holders;
+	u64 hashes[MAX_ENCLOSING_TYPES / 4]; /* a bit for each holder, which spares most searches */
+};
+
+static bool is_queued(struct holder_queue *queue, size_t count, struct embedding embedding)
 {
-	for (size_t i = 0; i < count; i++) {
-		if (queue->items[i].outer == embedding.outer &&
-		    queue->items[i].offset == embedding.offset)
+	u64 hash = hash__add((uintptr_t)embedding.outer, embedding.offset);
+	u64 *word = &queue->hashes[hash / 64 % ARRAY_SIZE(queue->hashes)];
+	bool may_be = *word & BIT(hash % 64);
+
+	*word |= BIT(hash % 64);
+	for (size_t i = 0; may_be && i < count; i++) {
+		if (queue->holders.items[i].outer == embedding.outer &&
+		    queue->holders.items[i].offset == embedding.offset)
 			return true;
 	}
 	return false;
 }
 
 static void queue_holders(struct debug_reader *reader, struct embedding inner,
-			  struct embeddings *queue)
+			  struct holder_queue *queue)
 {
-	size_t kept = queue->len;
+	struct embeddings *holders = &queue->holders;
+	size_t kept = holders->len;
 
-	debug_reader__embeddings(reader, inner.outer, queue);
-	for (size_t i = kept; i < queue->len && kept < MAX_ENCLOSING_TYPES; i++) {
-		queue->items[i].offset += inner.offset;
-		if (!is_queued(queue, kept, queue->items[i]))
-			queue->items[kept++] = queue->items[i];
+	debug_reader__embeddings(reader, inner.outer, holders);
+	for (size_t i = kept; i < holders->len && kept < MAX_ENCLOSING_TYPES; i++) {
+		holders->items[i].offset += inner.offset;
+		if (!is_queued(queue, kept, holders->items[i]))
+			holders->items[kept++] = holders->items[i];
 	}
-	queue->len = kept;
+	holders->len = kept;
 }
 
 bool guess_site__search_holders(const struct guess_site *site, const struct claim *anchor,
 				bool only_derived, struct shortlist *shortlist)
 {
-	struct embeddings queue = { 0 };
+	struct holder_queue queue = { 0 };
 	bool is_possible = false;
 
 	queue_holders(site->infer->reader, (struct embedding){ anchor->type, 0 }, &queue);
-	for (size_t i = 0; i < queue.len && queue.len < MAX_ENCLOSING_TYPES; i++) {
-		struct embedding holder = queue.items[i];
+	for (size_t i = 0; i < queue.holders.len && queue.holders.len < MAX_ENCLOSING_TYPES; i++) {
+		struct embedding holder = queue.holders.items[i];
 		struct claim guess =
 			claim__to(holder.outer, ORIGIN_GUESS, type__qualified_name(anchor->type),
 				  site->access->insn);
@@ -69,8 +81,8 @@ bool guess_site__search_holders(const struct guess_site *site, const struct clai
 		else if (mention || agreement == EXACT)
 			shortlist__add(shortlist, &guess, mention);
 	}
-	shortlist->is_incomplete = queue.len >= MAX_ENCLOSING_TYPES;
-	vec__deinit(&queue);
+	shortlist->is_incomplete = queue.holders.len >= MAX_ENCLOSING_TYPES;
+	vec__deinit(&queue.holders);
 	return is_possible || shortlist->is_incomplete;
 }
 

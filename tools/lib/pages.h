@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Hints to the kernel about large ranges of memory. None changes what the memory holds. */
+#ifndef LIB_PAGES_H
+#define LIB_PAGES_H
+
+#include "lib/base.h"
+
+/* All of these bytes are about to be written, so huge pages would save page faults. */
+void pages__expect_filling(void *bytes, size_t size);
+/*
+ * These bytes of a mapped file, which must never have been written, need not stay in this process.
+ * Touching them reads them from the file again. From any thread.
+ */
+void pages__give_back(const void *bytes, size_t size);
+
+#endif
