@@ -67,6 +67,7 @@ struct encoder {
 	struct strpool strings;
 	struct u64map string_ids; /* interned text -> its index + 1 */
 	struct u64map function_ids, mapping_ids, code_location_ids, name_location_ids;
+	struct u64map dsos; /* by the hash of their input and path */
 	u64 nr_locations;
 	bool short_names, has_latency;
 	u32 *main_twins; /* by event */
@@ -109,15 +110,31 @@ static u64 function_id(struct encoder *encoder, const char *name, const char *fi
 	return id;
 }
 
-static const struct build_id *recorded_build_id(const struct recording *recording, const char *path)
+/* Of several files with one path, the first counts. */
+static void index_dsos(struct encoder *encoder)
 {
-	for (size_t i = 0; i < recording__nr_dsos(recording); i++) {
-		const struct dso *dso = recording__dso(recording, i);
+	for (size_t input = 0; input < encoder->profile->recordings.len; input++) {
+		const struct recording *recording = encoder->profile->recordings.items[input];
 
-		if (!strcmp(dso->long_name, path))
-			return dso__build_id(dso);
+		for (size_t i = recording__nr_dsos(recording); i--;) {
+			const struct dso *dso = recording__dso(recording, i);
+
+			u64map__set_pointer(&encoder->dsos,
+					    hash__add_string(hash__add(0, input), dso->long_name),
+					    dso);
+		}
 	}
-	return NULL;
+}
+
+static const struct build_id *recorded_build_id(struct encoder *encoder, u32 input,
+						const char *path)
+{
+	const struct dso *dso;
+
+	if (!encoder->dsos.len)
+		index_dsos(encoder);
+	dso = u64map__get_pointer(&encoder->dsos, hash__add_string(hash__add(0, input), path));
+	return dso ? dso__build_id(dso) : NULL;
 }
 
 /* One mapping stands for a whole file, since addresses are link-time ones. */
@@ -135,7 +152,7 @@ static u64 mapping_id(struct encoder *encoder, const struct profile_place *place
 	protobuf__add_number(&mapping, MAPPING_ID, id);
 	protobuf__add_number(&mapping, MAPPING_MEMORY_LIMIT, UINT64_MAX);
 	protobuf__add_number(&mapping, MAPPING_FILENAME, path_id);
-	build_id = recorded_build_id(encoder->profile->recordings.items[input], place->dso_path);
+	build_id = recorded_build_id(encoder, input, place->dso_path);
 	if (build_id && build_id->size)
 		protobuf__add_number(&mapping, MAPPING_BUILD_ID,
 				     string_id(encoder, build_id__text(build_id).hex));
@@ -384,6 +401,7 @@ void pprof__encode(struct profile *profile, bool short_names, struct textbuf *by
 	vec__deinit(&encoder.summed);
 	textbuf__deinit(&encoder.message);
 	strpool__deinit(&encoder.strings);
+	u64map__deinit(&encoder.dsos);
 	u64map__deinit(&encoder.string_ids);
 	u64map__deinit(&encoder.function_ids);
 	u64map__deinit(&encoder.mapping_ids);

@@ -82,6 +82,11 @@ static int read_names(struct sample_filter *filter, name_list *names, const char
 	return names->len > before ? 0 : error__set(error, "%s: it lists no names", path);
 }
 
+static int compare_names(const void *left, const void *right)
+{
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 static int parse_names(struct sample_filter *filter, name_list *names, const char *option,
 		       const char *text, struct error *error)
 {
@@ -99,6 +104,7 @@ static int parse_names(struct sample_filter *filter, name_list *names, const cha
 			return -1;
 		text += length + (text[length] == ',');
 	}
+	vec__sort(names, compare_names);
 	return names->len ? 0 : error__set(error, "%s needs at least one name", option);
 }
 
@@ -313,17 +319,21 @@ static bool has_number(const range_list *ranges, u64 number)
 	return !ranges->len;
 }
 
+/* A comm is cut to 15 characters, of which the last may be a space. Listed names end in none. */
+static int compare_with_listed(const void *key, const void *item)
+{
+	const char *wanted = key, *name = *(const char *const *)item;
+	size_t length = strlen(wanted);
+
+	while (length && wanted[length - 1] == ' ')
+		length--;
+	return strncmp(wanted, name, length) ?: -(name[length] != '\0');
+}
+
 static bool has_name(const name_list *names, const char *wanted)
 {
-	vec__for_each(name, names) {
-		size_t length = strlen(*name);
-
-		/* A comm is cut to 15 characters, of which the last may be a space. */
-		if (wanted && !strncmp(*name, wanted, length) &&
-		    !wanted[length + strspn(wanted + length, " ")])
-			return true;
-	}
-	return !names->len;
+	return !names->len || (wanted && bsearch(wanted, names->items, names->len,
+						 sizeof(*names->items), compare_with_listed));
 }
 
 bool sample_filter__covers(const struct sample_filter *filter, const struct sample *sample)

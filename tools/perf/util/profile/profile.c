@@ -110,8 +110,10 @@ static bool is_wanted_query(const void *context, u32 id)
 
 static u32 questions__add(struct questions *questions, struct type_query query)
 {
-	u64 hash = hash__add(hash__add(hash__add(0, query.code.address), query.caller.address),
-			     query.data.address ^ (uintptr_t)query.callers);
+	const u64 words[] = { (uintptr_t)query.code.object, query.code.address,
+			      query.caller.address ^ (uintptr_t)query.caller.object,
+			      query.data.address ^ (uintptr_t)query.callers };
+	u64 hash = hash__add_bytes(0, words, sizeof(words));
 	u32 id;
 
 	questions->wanted = query;

@@ -34,6 +34,7 @@ struct spe_queue {
 	bool is_timed;
 	u64 time; /* of `next` */
 	s32 cpu, tid;
+	struct spe_queue *next_of_thread; /* among the untimed ones */
 };
 
 struct spe {
@@ -41,6 +42,7 @@ struct spe {
 	struct time_conversion clock;
 	VEC(struct spe_queue) queues;
 	struct run_queue by_time; /* the timed queues; each position is a queue's index */
+	struct u64map untimed;	  /* from a thread to the first of its other queues */
 	struct u64map midr_of_cpu;
 	u64 usual_midr;
 	const struct event *events[NR_SPE_CLASSES];
@@ -118,6 +120,14 @@ static void make_queues(struct spe *spe, const struct aux_trace *trace)
 					(struct run){ .first = { queue->time,
 								 queue - spe->queues.items } });
 	}
+	for (size_t i = spe->queues.len; i--;) {
+		struct spe_queue *queue = &spe->queues.items[i];
+
+		if (queue->is_timed)
+			continue;
+		queue->next_of_thread = u64map__get_pointer(&spe->untimed, (u32)queue->tid);
+		u64map__set_pointer(&spe->untimed, (u32)queue->tid, queue);
+	}
 }
 
 static const struct event *add_event(struct spe *spe, const char *name)
@@ -176,6 +186,7 @@ static void destroy(void *state)
 		vec__deinit(&queue->buffers);
 	vec__deinit(&spe->queues);
 	run_queue__deinit(&spe->by_time);
+	u64map__deinit(&spe->untimed);
 	u64map__deinit(&spe->midr_of_cpu);
 	free(spe);
 }
@@ -241,11 +252,11 @@ static int deliver_next(struct spe *spe, struct spe_queue *queue)
 }
 
 /* Operations with no time are delivered when their thread's maps are complete: at its end. */
-static int deliver_untimed(struct spe *spe, bool of_all_threads, s32 tid)
+static int deliver_untimed(struct spe *spe, s32 tid)
 {
-	vec__for_each(queue, &spe->queues) {
-		while (!queue->is_timed && queue->has_next &&
-		       (of_all_threads || queue->tid == tid)) {
+	for (struct spe_queue *queue = u64map__get_pointer(&spe->untimed, (u32)tid); queue;
+	     queue = queue->next_of_thread) {
+		while (queue->has_next) {
 			if (deliver_next(spe, queue))
 				return -1;
 		}
@@ -272,8 +283,10 @@ static int advance(void *state, u64 time, __maybe_unused struct error *error)
 	}
 	if (!is_end)
 		return 0;
-	if (deliver_untimed(spe, true, -1))
-		return -1;
+	vec__for_each(queue, &spe->queues) {
+		if (queue->has_next && deliver_untimed(spe, queue->tid))
+			return -1;
+	}
 	if (spe->nr_bad_records)
 		recording__warn(spe->recording,
 				"%" PRIu64
@@ -290,7 +303,7 @@ static int note_sideband(void *state, const struct sideband *record,
 	if (record->type != PERF_RECORD_EXIT)
 		return 0;
 	cursor__take(&body, 2 * sizeof(u32)); /* the process and its parent */
-	return deliver_untimed(state, false, (s32)cursor__u32(&body));
+	return deliver_untimed(state, (s32)cursor__u32(&body));
 }
 
 const struct aux_decoder arm_spe_decoder = {
