@@ -152,6 +152,8 @@ bool object__load_kallsyms(struct object *object, const char *path, const char *
 void object__add_go_symbols(struct object *object);
 /* Take the symbols from the JIT map that the request names, and set the problem. */
 void object__load_jit_map(struct object *object);
+/* Likewise for a request with `is_ksymbol`: its one function starts at 0. */
+void object__load_ksymbol(struct object *object);
 
 /* Fill in `patch_sites` for a kernel or module. Needs the symbols. */
 void object__load_patch_sites(struct object *object);

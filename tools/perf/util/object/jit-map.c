@@ -119,3 +119,16 @@ void object__load_jit_map(struct object *object)
 	keep_newest(&object->symbols);
 	symbol_table__finish(&object->symbols, SYMBOL_FUNCTION, NULL, NULL);
 }
+
+void object__load_ksymbol(struct object *object)
+{
+	/* Trampolines share a name and differ in size; each one's mapping says where it ends. */
+	struct symbol function = { .size = UINT32_MAX, .name = object->shown_path };
+
+	object->is_jit_map = true;
+	vec__push(&object->symbols.lists[SYMBOL_FUNCTION], function);
+	symbol_table__finish(&object->symbols, SYMBOL_FUNCTION, NULL, NULL);
+	object__set_problem(
+		object, OBJECT_NO_DEBUG_INFO,
+		"the kernel made this code at run time, as from a BPF program, so it has no types");
+}

@@ -67,6 +67,7 @@ struct object_request {
 	bool build_id_is_late;
 	bool path_is_reused;	/* the recording maps another file at this path, too */
 	bool recorded_here;	/* on this host, under the running kernel */
+	bool is_ksymbol;	/* `path` names one function that the kernel made, as from BPF */
 	bool address_is_hidden; /* of the kernel: kptr_restrict kept it from the recorder */
 };
 

@@ -81,6 +81,10 @@ struct object *object__open(const struct object_request *request,
 	object->cache->symbols = &object->symbols;
 	pthread_mutex_init(&object->cache->lock, NULL);
 	keep_request(object, request, search ?: &(struct object_search){ 0 });
+	if (request->is_ksymbol) {
+		object__load_ksymbol(object);
+		return object;
+	}
 	if (is_jit_map(object->request.path)) {
 		object__load_jit_map(object);
 		return object;

@@ -31,7 +31,7 @@ struct dso_entry {
 	bool was_probed, has_code_shift;
 	u64 code_shift;			 /* link-time address - file offset, in its code */
 	u64 kernel_start, kernel_anchor; /* the start and file offset of the kernel's mapping */
-	const struct symbol *symbol;	 /* of a BPF program or trampoline, which fills the dso */
+	bool is_ksymbol;		 /* it is a BPF program or a trampoline */
 	struct object *object;
 };
 

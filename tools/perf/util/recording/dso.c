@@ -246,7 +246,7 @@ struct object *dso__object(struct dso *dso)
 	const struct recording_facts *facts = entry->table->facts;
 	struct object_request request;
 
-	if (entry->object || dso->kind == DSO_MEMORY)
+	if (entry->object || (dso->kind == DSO_MEMORY && !entry->is_ksymbol))
 		return entry->object;
 	request = (struct object_request){
 		.path = entry->path,
@@ -260,6 +260,7 @@ struct object *dso__object(struct dso *dso)
 		.recorded_at = facts->recorded_at,
 		.address_is_hidden =
 			dso->kind == DSO_KERNEL && !entry->kernel_start && !entry->kernel_anchor,
+		.is_ksymbol = entry->is_ksymbol,
 		.recorded_here = host_clock__is_this_host(facts),
 	};
 	if (request.kind == OBJECT_USER)
@@ -297,8 +298,6 @@ struct location place__locate(struct place place)
 
 	if (location.object && find_address(place, &location))
 		location.symbol = object__find_function(location.object, location.address);
-	else if (place.dso)
-		location.symbol = dso__entry(place.dso)->symbol;
 	return location;
 }
 
@@ -313,8 +312,5 @@ struct location place__locate_data(struct place place)
 
 const char *location__symbol_name(const struct location *location)
 {
-	if (!location->symbol)
-		return NULL;
-	return location->object ? symbol__display_name(location->object, location->symbol) :
-				  location->symbol->name;
+	return location->symbol ? symbol__display_name(location->object, location->symbol) : NULL;
 }

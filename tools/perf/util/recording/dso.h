@@ -36,12 +36,12 @@ struct place {
 struct location {
 	struct object *object;	     /* NULL for memory with no file; it may have a problem */
 	u64 address;		     /* link-time; the place's offset if the object cannot tell */
-	const struct symbol *symbol; /* NULL if none; a BPF program's has no object */
+	const struct symbol *symbol; /* NULL if none, as always without an object */
 };
 
 /*
  * The dso's object, which is opened at the first call and closed with the recording. NULL for
- * DSO_MEMORY.
+ * DSO_MEMORY, other than a BPF program.
  */
 struct object *dso__object(struct dso *dso);
 /* As the recording gives it; its size is 0 if it gives none. */

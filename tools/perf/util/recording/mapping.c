@@ -234,10 +234,8 @@ static bool apply_ksymbol(struct machine *machine, struct cursor body)
 	if (!(flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER)) {
 		struct dso_entry *entry = dso_table__get(&machine->dsos, DSO_MEMORY, name,
 							 &(struct file_identity){ 0 });
-		struct symbol symbol = { .size = size, .name = entry->dso.long_name };
 
-		entry->symbol =
-			entry->symbol ?: arena__copy(&machine->arena, &symbol, sizeof(symbol));
+		entry->is_ksymbol = true;
 		map.dso = &entry->dso;
 	}
 	maps__insert(&machine->kernel_maps, map);
