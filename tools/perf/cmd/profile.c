@@ -252,6 +252,8 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 
 	request->inputs = profile_command__inputs(command)->items;
 	request->nr_inputs = command->inputs.len;
+	if (profile_filters__check_inputs(&request->filters, request->nr_inputs, error))
+		return NULL;
 	if (command->explain || command->explain_all)
 		request->details |= PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_PATHS;
 	profile_command__warn_of_unused_rules(command);

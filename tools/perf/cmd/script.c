@@ -212,6 +212,7 @@ static int run(struct script *script, struct terminal *terminal, struct recordin
 	struct error error;
 
 	if (field_choice__check(&script->style.fields, recording, &error) ||
+	    profile_filters__check_inputs(&script->request.filters, 1, &error) ||
 	    sample_filter__init(&script->filter, &script->request.filters, recording, 0, &error))
 		return message__fail("%s", error.message);
 	terminal__start_pager(terminal);

@@ -174,7 +174,7 @@ static int wait_and_handle_keys(struct top *top, int fd, int timeout_ms)
 /* The target has exited. What it left stays on the screen. */
 static int finish(struct top *top, struct profile *so_far)
 {
-	if (!top->nr_refreshes && !so_far->entries.len)
+	if (!top->has_shown && !so_far->entries.len)
 		return end(top, ENDING_NO_SAMPLES);
 	if (refresh(top, so_far))
 		return end(top, ENDING_NO_SCREEN);

@@ -48,7 +48,9 @@ run "$PERF" diff -s type --json --time ,1.000008:1.000009, perf.data perf.data
 expect_equal '[["struct order",2,1],["struct shelf",0,1]]' \
 	"$(jq -c '[.comparisons[0].rows[] | [.type, .counts[].samples]] | sort' out)"
 run_fails "$PERF" diff --time 1,:1, perf.data perf.data perf.data
-expect_match 'has no part for' err
+expect_match 'one for each recording' err
+run_fails "$PERF" script --time 1,:1,
+expect_match 'one for each recording' err
 
 cp shop 'a,"b'
 make_recording --memory pebs perf.data 'a,"b' get_price+0

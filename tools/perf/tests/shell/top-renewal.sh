@@ -88,3 +88,15 @@ mv calm.data first.data
 mkfifo later
 "$PERF" top -s type -d 0.05 | churn_once_settled >out
 expect_match 'struct shelf'
+
+echo "a target that has ended by the time of a renewal is no failure"
+python3 - <<'END'
+from perfdata import Recording
+
+recording = Recording()
+recording.add_event("cycles:pp")
+recording.write("last.data", form="pipe")
+END
+rm later
+mv taken.data first.data
+"$PERF" top -s type -d 0.2 | overwrite_once_shown >out

@@ -65,6 +65,21 @@ void profile_filters__describe(const struct profile_filters *typed, struct textb
 	}
 }
 
+int profile_filters__check_inputs(const struct profile_filters *typed, size_t nr_inputs,
+				  struct error *error)
+{
+	size_t nr_parts = 1;
+
+	for (const char *next = typed->time ?: ""; *next; next++)
+		nr_parts += *next == ':';
+	if (nr_parts == 1 || nr_parts == nr_inputs)
+		return 0;
+	return error__set(
+		error,
+		"--time %s has %zu parts between colons; give one, or one for each recording",
+		typed->time, nr_parts);
+}
+
 static int read_names(struct sample_filter *filter, name_list *names, const char *path,
 		      struct error *error)
 {
@@ -254,13 +269,8 @@ static int parse_own_times(struct sample_filter *filter, const char *text, size_
 
 	if (!text || !strchr(text, ':'))
 		return parse_times(&filter->times, text, recording, error);
-	for (; input; input--) {
-		part = strchr(part, ':');
-		if (!part++)
-			return error__set(error,
-					  "--time %s has no part for %s; add a colon and its span",
-					  text, recording__path(recording));
-	}
+	for (; input && strchr(part, ':'); input--)
+		part = strchr(part, ':') + 1;
 	part = arena__printf(&filter->arena, "%.*s", (int)strcspn(part, ":"), part);
 	return parse_times(&filter->times, *part ? part : NULL, recording, error);
 }

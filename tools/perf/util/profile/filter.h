@@ -23,6 +23,9 @@ struct profile_filters {
 
 /* Append each filter that was given, as " --pid '12'". */
 void profile_filters__describe(const struct profile_filters *typed, struct textbuf *text);
+/* Fails if --time has colons, but not one part for each of so many inputs. */
+int profile_filters__check_inputs(const struct profile_filters *typed, size_t nr_inputs,
+				  struct error *error);
 /* Whether a list of names, which may be NULL, is a single one. */
 bool names__are_one(const char *names);
 

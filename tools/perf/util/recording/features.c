@@ -112,7 +112,7 @@ static void read_groups(struct recording *recording, struct cursor *section)
 	}
 }
 
-/* Before Linux 4.4 the section ends after its two lists of siblings. */
+/* The section's first revision ends after its two lists of siblings. */
 static void read_sockets(struct recording *recording, struct cursor *section)
 {
 	struct recording_facts *facts = &recording->facts;

@@ -163,14 +163,15 @@ static void *create(struct recording *recording, const struct aux_trace *trace,
 		    __maybe_unused struct error *error)
 {
 	struct spe *spe = xcalloc(1, sizeof(*spe));
+	const char *letters = trace->spe_letters ?: "";
 
 	spe->recording = recording;
 	spe->clock = trace->clock;
-	spe->only_memory = trace->spe_letters && *trace->spe_letters;
+	spe->only_memory = *letters;
 	read_midrs(spe, trace->info, trace->facts->cpu_id);
 	make_queues(spe, trace);
-	for (size_t i = 0; spe->only_memory && i < ARRAY_SIZE(access_events); i++) {
-		if (strchr(trace->spe_letters, access_events[i].letter))
+	for (size_t i = 0; i < ARRAY_SIZE(access_events); i++) {
+		if (strchr(letters, access_events[i].letter))
 			spe->chosen[i] = add_event(spe, access_events[i].name);
 	}
 	if (!spe->only_memory)
