@@ -141,6 +141,7 @@ static int run(struct perf_context *context, int nr_words, char **argv)
 	return run_command(context, &chosen, argc, argv);
 }
 
+#define IDLE_HEAP_KEPT (8 << 20)
 #define LARGEST_HEAP_BLOCK (128 * 1024)
 
 int main(int argc, char **argv)
@@ -155,6 +156,8 @@ int main(int argc, char **argv)
 	 * freed. The copies that a vector outgrows would then stay in the heap. Fix the threshold.
 	 */
 	mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+	/* Each function's analysis frees what the next one needs, and a page fault is dear. */
+	mallopt(M_TRIM_THRESHOLD, IDLE_HEAP_KEPT);
 	memcpy(words, argv, argc * sizeof(*words));
 	config__init(&context.config);
 	terminal__init(&context.terminal, &context.config);

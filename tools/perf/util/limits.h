@@ -200,6 +200,8 @@
 #define MAX_EVENTS 16384
 /* Sorted runs of records that wait for their turn. Past it, the earliest half is delivered. */
 #define MAX_RUNS (256 * 1024)
+/* Addresses whose samples are summed before they are delivered. Past it, they are delivered. */
+#define MAX_TALLY_ROWS (32 * 1024)
 /* Bytes of tracepoint formats in a pipe. More count as a damaged section. */
 #define MAX_TRACING_DATA (64 << 20)
 /* Bytes that one tracepoint sample prints. The rest is left off. */

@@ -6,7 +6,6 @@
 #include "lib/printable.h"
 #include "util/profile/call-chains.h"
 #include "util/profile/data-hints.h"
-#include "util/profile/sample-cache.h"
 #include "util/recording/data-source.h"
 #include "util/recording/recording.h"
 #include "util/trace/trace.h"
@@ -26,8 +25,7 @@ struct collector {
 	struct address_finder *address_finder;
 	struct hash_index entry_index;
 	struct data_hints data_hints;
-	struct cache_slot *cache; /* NR_CACHE_SLOTS */
-	VEC(u32) event_ids;	  /* the profile's index for each event of the recording */
+	VEC(u32) event_ids; /* the profile's index for each event of the recording */
 	/* Consecutive samples mostly have one data source, and decoding it is slow. */
 	u64 last_data_source;
 	const struct event *last_event;
@@ -132,7 +130,7 @@ static const struct sample_counts *counts_of_source(struct collector *collector,
 static void count_sample(struct collector *collector, const struct sample *sample,
 			 struct sample_counts *counts)
 {
-	counts->samples++;
+	counts->samples += 1 + sample->nr_merged;
 	counts->period +=
 		collector->request->weigh_by_latency ? MAX(sample->weight, 1) : sample->period;
 	counts->latency += sample->weight;
@@ -331,27 +329,7 @@ static void count_in_entry(struct collector *collector, const struct sample *sam
 		address_log__add(&collector->profile->address_log, &entry->addresses, sample,
 				 address);
 	entry->first_time = MIN(entry->first_time, sample->time);
-	entry->last_time = MAX(entry->last_time, sample->time);
-}
-
-static void count_in_cache(struct collector *collector, const struct sample *sample)
-{
-	struct cache_key key = sample__cache_key(sample, collector->request->details);
-	struct cache_slot *slot = sample_cache__find(collector->cache, &key);
-
-	if (!cache_slot__is_for(slot, &key) || slot->samples == UINT32_MAX) {
-		const struct profile_entry *entry = entry_of(collector, sample);
-
-		if (!entry)
-			return;
-		cache_slot__flush(slot, collector->profile);
-		*slot = (struct cache_slot){
-			.key = key,
-			.entry = entry - collector->profile->entries.items,
-			.first_time = sample->time,
-		};
-	}
-	cache_slot__count(slot, sample);
+	entry->last_time = MAX(entry->last_time, sample->time + sample->merged_span);
 }
 
 static const struct sample *with_address(struct collector *collector, const struct sample *sample)
@@ -373,7 +351,6 @@ static const struct sample *with_address(struct collector *collector, const stru
 static int collect_sample(void *context, const struct sample *sample)
 {
 	struct collector *collector = context;
-	const struct profile_request *request = collector->request;
 
 	if (collector->has_filters && !sample_filter__covers(&collector->filter, sample))
 		return 0;
@@ -384,11 +361,7 @@ static int collect_sample(void *context, const struct sample *sample)
 	}
 	if (sample->user_regs.abi | sample->interrupt_regs.abi)
 		sample = with_address(collector, sample);
-	if (sample__is_plain(sample, request->details) && !request->weigh_by_latency &&
-	    !request->wait)
-		count_in_cache(collector, sample);
-	else
-		count_in_entry(collector, sample);
+	count_in_entry(collector, sample);
 	return 0;
 }
 
@@ -441,20 +414,18 @@ static int read_recording(struct profile *profile, const struct profile_request 
 		.wait = request->wait ? wait_for_input : NULL,
 		.skip_aux = request->skip_aux,
 		.unwind = request->details & (PROFILE_CALL_CHAIN | PROFILE_TYPES),
+		.merges_samples = !(request->details & (PROFILE_CPU | PROFILE_TIME_SLICE)) &&
+				  !typed->cpus && !typed->time && !request->weigh_by_latency &&
+				  !request->wait,
 	};
-	char *cache_memory __autofree = xcalloc(NR_CACHE_SLOTS + 1, sizeof(struct cache_slot));
 	int result;
 
 	if (sample_filter__init(&collector.filter, typed, collector.recording,
 				profile->recordings.len - 1, error))
 		return -1;
-	collector.cache = (void *)(cache_memory + -(uintptr_t)cache_memory %
-							  sizeof(struct cache_slot)); /* aligned */
 	result = trace__read_recording(collector.recording, &options, &request->itrace, error);
 	if (!result && request->wait)
 		result = wait_for_input(&collector, -1);
-	for (size_t i = 0; i < NR_CACHE_SLOTS; i++)
-		cache_slot__flush(&collector.cache[i], profile);
 	match_new_events(&collector);
 	add_losses(&collector);
 

@@ -9,13 +9,13 @@ static __always_inline int pass_to_consumer(struct recording *recording, struct 
 	struct event *event = &event__reader(sample->event)->event;
 	const struct read_options *options = recording->options;
 
-	event->nr_samples++;
+	event->nr_samples += 1 + sample->nr_merged;
 	event->total_period += sample->period;
 	/* Keep the earliest time. Subtracting 1 makes 0, which means "no time", the largest. */
 	if (sample->time - 1 < counts->first_time - 1)
 		counts->first_time = sample->time;
-	counts->last_time = MAX(counts->last_time, sample->time);
-	counts->samples++;
+	counts->last_time = MAX(counts->last_time, sample->time + sample->merged_span);
+	counts->samples += 1 + sample->nr_merged;
 	return options->sample ? options->sample(options->context, sample) : 0;
 }
 
@@ -38,6 +38,19 @@ int recording__deliver(struct recording *recording, struct sample *sample)
 {
 	place_sample(recording, sample);
 	return pass_to_consumer(recording, sample);
+}
+
+int recording__flush_tally(struct recording *recording)
+{
+	vec__for_each(row, &recording->tally.rows) {
+		struct sample sample =
+			tally_row__sample(*row, &recording->events, recording->facts.big_endian);
+
+		if (recording__deliver(recording, &sample))
+			return -1;
+	}
+	tally__clear(&recording->tally);
+	return 0;
 }
 
 /* Leader sampling: each counter that has moved gets a sample, weighted by how far. */
@@ -180,6 +193,8 @@ static __always_inline int deliver_record(struct recording *recording, struct ev
 {
 	struct sample *sample = &reader->sample;
 
+	if (recording->tally.rows.len && recording__flush_tally(recording))
+		return -1;
 	if (!sample__parse(reader, record, recording->arrays)) {
 		recording->counts.broken_records++;
 		return 0;
@@ -221,6 +236,8 @@ int recording__deliver_sideband(struct recording *recording, const struct sideba
 {
 	const struct aux_session *aux = &recording->aux;
 
+	if (recording__flush_tally(recording))
+		return -1;
 	if (aux->decoder && (advance_aux(recording, record->time) ||
 			     (aux->decoder->sideband &&
 			      aux->decoder->sideband(aux->state, record, recording->error))))
@@ -250,7 +267,7 @@ static int deliver_first_sideband(struct recording *recording)
 	struct sideband sideband;
 	int result = 0;
 
-	if (has_changed(recording, &record, &run))
+	if (has_changed(recording, &record, &run) || recording__flush_tally(recording))
 		return -1;
 	run_queue__pop(&recording->sideband);
 	if (record.type == RECORD_CALLCHAIN_DEFERRED)
@@ -271,6 +288,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 	struct run *run = recording->samples.runs.items;
 	bool big_endian = recording->facts.big_endian;
 	struct moment now = run->first;
+	bool merges = recording->options->merges_samples && !recording->aux.decoder;
 	const u8 *at = run->next;
 
 	while (at < run->end) {
@@ -285,10 +303,14 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 			if (!moment__is_before(now, limit))
 				break;
 		}
-		if (owner && deliver_record(recording, owner, &record))
+		if (merges && owner && owner->is_plain && record.size == owner->fixed_size)
+			at = tally__add(&recording->tally, &recording->events, owner, &record,
+					run->end, limit.time);
+		else if (owner && deliver_record(recording, owner, &record))
 			return -1;
-		at += record.size;
-		now.position += record.size;
+		else
+			at += record.size;
+		now.position += at - record.bytes;
 	}
 	storage__touch(&recording->storage, at - run->next);
 	if (at < run->end) {
@@ -299,7 +321,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		storage__release(&recording->storage, run->block);
 		run_queue__pop(&recording->samples);
 	}
-	return 0;
+	return recording->tally.rows.len < MAX_TALLY_ROWS ? 0 : recording__flush_tally(recording);
 }
 
 /* Deliver something that is before `limit`. Gives 1, 0 if there is nothing, or -1. */

@@ -4,6 +4,10 @@
 #include "util/recording/event-name.h"
 
 /* Sample fields of one word, by what they come before. */
+#define PLAIN_FIELDS (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
+#define PLAIN_OPTIONS                                                                              \
+	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |       \
+	 PERF_SAMPLE_PERIOD)
 #define BEFORE_TIME (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID)
 #define BEFORE_ID (BEFORE_TIME | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)
 #define AFTER_TRAILING_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)
@@ -109,6 +113,9 @@ static void lay_out_records(struct event_reader *reader)
 		reader->time_offset = RECORD_HEADER_SIZE + size_of_fields(fields & BEFORE_TIME);
 	if (!(fields & ~ONE_WORD))
 		reader->fixed_size = RECORD_HEADER_SIZE + size_of_fields(fields);
+	reader->is_plain = (fields & ~PLAIN_OPTIONS) == PLAIN_FIELDS;
+	if (reader->is_plain && fields & PERF_SAMPLE_PERIOD)
+		reader->period_offset = reader->fixed_size - sizeof(u64);
 	if (attr->sample_id_all)
 		reader->trailer_fields = fields & IN_TRAILER;
 	reader->sample = (struct sample){

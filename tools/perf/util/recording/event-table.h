@@ -13,6 +13,8 @@ struct event_reader {
 	struct event event; /* first, so that either converts to the other */
 	bool is_named;	    /* by the recording, and not from its attributes */
 	u16 time_offset;    /* in a sample record; 0 if it has no time */
+	bool is_plain;	    /* its samples can be summed: see tally.h */
+	u16 period_offset;  /* in a plain one; 0 if it has none */
 	u16 fixed_size;	    /* of its sample records; 0 if they differ */
 	u64 trailer_fields; /* of the sample id that ends its other records, a word each */
 	/* Reused, so that what this event does not record is never written again. */
@@ -69,6 +71,46 @@ static __always_inline struct event_reader *event_table__owner(const struct even
 		return table->events.items[0];
 	return event_table__find(table,
 				 record__word(record, is_sample ? offset : record->size - offset));
+}
+
+/*
+ * The size and id of a sample. A loop over samples that share them need not find each one's event,
+ * nor wait for one's size to know where the next is.
+ */
+struct sample_shape {
+	size_t size;
+	size_t id_offset; /* 0 if it has none */
+	u64 id;
+	bool big_endian;
+};
+
+/* The shape of a whole sample record. */
+static __always_inline struct sample_shape event_table__shape(const struct event_table *table,
+							      const struct record *sample)
+{
+	size_t id_offset =
+		table->sample_id_offset + sizeof(u64) <= sample->size ? table->sample_id_offset : 0;
+
+	return (struct sample_shape){ sample->size, id_offset, record__word(sample, id_offset),
+				      sample->big_endian };
+}
+
+/* The word at this place in a record of that shape. */
+static __always_inline u64 sample_shape__word(struct sample_shape shape, const u8 *at)
+{
+	struct cursor word = { at, at, at + sizeof(u64), shape.big_endian, false };
+
+	return cursor__u64(&word);
+}
+
+/* Whether a whole sample of that shape starts at `at`. */
+static __always_inline bool sample_shape__is_at(struct sample_shape shape, const u8 *at,
+						const u8 *end)
+{
+	return (size_t)(end - at) >= shape.size &&
+	       record__at(at, shape.big_endian).type == PERF_RECORD_SAMPLE &&
+	       record__at(at, shape.big_endian).size == shape.size &&
+	       (!shape.id_offset || sample_shape__word(shape, at + shape.id_offset) == shape.id);
 }
 
 #endif

@@ -41,6 +41,7 @@ void recording__close(struct recording *recording)
 	u64map__deinit(&recording->deferred_chains);
 	u64map__deinit(&recording->counter_values);
 	free(recording->arrays);
+	tally__deinit(&recording->tally);
 	run_queue__deinit(&recording->samples);
 	run_queue__deinit(&recording->sideband);
 	if (recording->owned_pipe >= 0)
@@ -72,7 +73,7 @@ static int read_everything(struct recording *recording)
 		if (recording__scan(recording, source))
 			return -1;
 	}
-	if (recording__flush(recording, UINT64_MAX))
+	if (recording__flush(recording, UINT64_MAX) || recording__flush_tally(recording))
 		return -1;
 	return aux->decoder ? aux->decoder->advance(aux->state, UINT64_MAX, recording->error) : 0;
 }

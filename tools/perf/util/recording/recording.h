@@ -51,6 +51,11 @@ struct read_options {
 	 * dwarf` from the sampled stacks. Both read the sampled code.
 	 */
 	bool unwind;
+	/*
+	 * Samples that differ only in time, period, CPU and id may come as one, which has the first
+	 * time and the sum of the periods. Its CPU and ids mean nothing.
+	 */
+	bool merges_samples;
 
 	bool skip_aux; /* --no-itrace */
 	/* Those of --itrace that choose among Arm SPE's loads and stores; with none, all is kept.

@@ -81,6 +81,10 @@ struct sample {
 	const u8 *user_stack, *raw; /* in the recording's byte order */
 	u32 user_stack_size, raw_size;
 
+	/* With `merges_samples`: the later ones that it stands for too, and the time to the last.
+	 */
+	u64 nr_merged, merged_span;
+
 	/* Only in synthesized samples. */
 	u32 flags;	 /* enum sample_flag */
 	u32 stack_depth; /* of calls, for indenting */

@@ -68,21 +68,27 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 
 	while (end - at >= RECORD_HEADER_SIZE) {
 		struct record record = record__at(at, big_endian);
+		struct sample_shape shape;
+		size_t time_offset;
 		u64 next_time;
 
-		/*
-		 * Each record's address depends on the size of the last, which hardware cannot
-		 * prefetch.
-		 */
-		__builtin_prefetch(at + MIN(mapped_end - at, PREFETCH_DISTANCE));
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;
 		next_time = time_in_run(&recording->events, &record);
 		if (next_time < time || next_time == UINT64_MAX)
 			break;
-		time = next_time;
-		at += record.size;
-		count++;
+		shape = event_table__shape(&recording->events, &record);
+		time_offset = event_table__owner(&recording->events, &record)->time_offset;
+		do {
+			/* Hardware does not prefetch past a page, nor records of many sizes. */
+			__builtin_prefetch(at + MIN(mapped_end - at, PREFETCH_DISTANCE));
+			time = next_time;
+			at += shape.size;
+			count++;
+			next_time = sample_shape__is_at(shape, at, end) ?
+					    sample_shape__word(shape, at + time_offset) :
+					    0;
+		} while (next_time >= time && next_time != UINT64_MAX);
 	}
 	recording->counts.total_records += count;
 	recording->counts.records[PERF_RECORD_SAMPLE] += count;

@@ -24,6 +24,7 @@
 #include "util/recording/order.h"
 #include "util/recording/sample-parser.h"
 #include "util/recording/source.h"
+#include "util/recording/tally.h"
 #include "util/recording/tracepoint.h"
 #include "util/recording/user-stack.h"
 
@@ -67,6 +68,7 @@ struct recording {
 	struct error *error;
 	const struct arch *arch; /* of the machine; NULL if it is not known, or has no decoder */
 	struct run_queue samples, sideband;
+	struct tally tally;
 	u64 position;		     /* bytes read so far */
 	u64 latest_time, round_time; /* seen so far, and by the end of the last round */
 	struct sample_arrays *arrays;
@@ -111,6 +113,8 @@ int recording__apply_tool_record(struct recording *recording, struct source *sou
 
 /* Deliver what is queued, up to and including `time`. */
 int recording__flush(struct recording *recording, u64 time);
+/* Deliver the samples that have been summed. */
+int recording__flush_tally(struct recording *recording);
 /* Deliver the earliest of what is queued, until half of the runs are left. */
 int recording__flush_half(struct recording *recording);
 /* Deliver a sample now, past the queues: for one that has no time. */

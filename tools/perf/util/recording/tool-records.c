@@ -68,7 +68,8 @@ int recording__apply_tool_record(struct recording *recording, struct source *sou
 	case RECORD_FINISHED_ROUND:
 		return finish_round(recording);
 	case RECORD_AUXTRACE_INFO:
-		return recording__start_aux(recording, source, body);
+		return recording__flush_tally(recording) ?:
+			       recording__start_aux(recording, source, body);
 	case RECORD_ATTR:
 		parsed = apply_attr(recording, body);
 		break;

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "util/recording/tally.h"
+
+#define MISC_BITS 16
+/* The rows of this many samples are fetched side by side, before any is needed. */
+#define BATCH 32
+#define FIRST_CAPACITY 256
+#define LEAST_ROOM_PER_ROW 2
+
+void tally__deinit(struct tally *tally)
+{
+	vec__deinit(&tally->rows);
+	free(tally->memory);
+}
+
+void tally__clear(struct tally *tally)
+{
+	while (tally->rows.len)
+		vec__pop(&tally->rows)->samples = 0;
+}
+
+static __always_inline size_t hash_of(struct tally_key key)
+{
+	return hash__add(key.ip, key.thread * (key.event_and_misc << 1 | 1));
+}
+
+/* The key's row, or the free one where it belongs. */
+static __always_inline struct tally_row *probe(struct tally_row *table, size_t capacity,
+					       struct tally_key key, size_t at)
+{
+	for (;; at++) {
+		struct tally_row *row = &table[at & (capacity - 1)];
+
+		if (!((row->key.ip ^ key.ip) | (row->key.thread ^ key.thread) |
+		      (row->key.event_and_misc ^ key.event_and_misc)) ||
+		    !row->samples)
+			return row;
+	}
+}
+
+static void grow(struct tally *tally)
+{
+	void *old __autofree = tally->memory;
+	size_t size = sizeof(*tally->table);
+
+	tally->capacity = MAX(2 * tally->capacity, FIRST_CAPACITY);
+	tally->memory = xcalloc(tally->capacity + 1, size);
+	tally->table = (void *)((char *)tally->memory + -(uintptr_t)tally->memory % size);
+	vec__for_each(row, &tally->rows) {
+		struct tally_row moved = **row;
+
+		*row = probe(tally->table, tally->capacity, moved.key, hash_of(moved.key));
+		**row = moved;
+	}
+}
+
+/* Where a plain sample has its fields. */
+struct layout {
+	struct sample_shape shape;
+	size_t time_offset, period_offset;
+	u64 event, period;
+};
+
+/* The address and the thread are the two words before the time. */
+static __always_inline struct tally_key key_at(const struct layout *layout, const u8 *at)
+{
+	const u8 *time = at + layout->time_offset;
+
+	return (struct tally_key){ sample_shape__word(layout->shape, time - 2 * sizeof(u64)),
+				   sample_shape__word(layout->shape, time - sizeof(u64)),
+				   layout->event | record__at(at, layout->shape.big_endian).misc };
+}
+
+static __always_inline void add_batch(struct tally *tally, const struct layout *layout,
+				      const u8 *at, const size_t *hashes, size_t count)
+{
+	struct tally_row *table = tally->table;
+	size_t capacity = tally->capacity;
+
+	for (size_t i = 0; i < count; i++, at += layout->shape.size) {
+		struct tally_key key = key_at(layout, at);
+		struct tally_row *row = probe(table, capacity, key, hashes[i]);
+		u64 time = sample_shape__word(layout->shape, at + layout->time_offset);
+
+		if (__builtin_expect(!row->samples++, false)) {
+			*row = (struct tally_row){ key, 1, .first_time = time };
+			vec__push(&tally->rows, row);
+		}
+		row->period +=
+			layout->period_offset ?
+				sample_shape__word(layout->shape, at + layout->period_offset) :
+				layout->period;
+		row->first_time = MIN(row->first_time, time);
+		row->last_time = MAX(row->last_time, time);
+	}
+}
+
+static __always_inline const u8 *add_all(struct tally *tally, struct layout layout, bool big_endian,
+					 const u8 *at, const u8 *end, u64 limit)
+{
+	size_t hashes[BATCH];
+
+	layout.shape.big_endian = big_endian;
+	for (bool has_more = true; has_more;) {
+		const u8 *start = at;
+		size_t count = 0;
+
+		if ((tally->rows.len + BATCH) * LEAST_ROOM_PER_ROW > tally->capacity)
+			grow(tally);
+		for (; has_more && count < BATCH; count++) {
+			hashes[count] = hash_of(key_at(&layout, at));
+			__builtin_prefetch(&tally->table[hashes[count] & (tally->capacity - 1)]);
+			at += layout.shape.size;
+			has_more =
+				sample_shape__is_at(layout.shape, at, end) &&
+				sample_shape__word(layout.shape, at + layout.time_offset) < limit;
+		}
+		add_batch(tally, &layout, start, hashes, count);
+	}
+	return at;
+}
+
+const u8 *tally__add(struct tally *tally, const struct event_table *events,
+		     const struct event_reader *reader, const struct record *first, const u8 *end,
+		     u64 limit)
+{
+	struct layout layout = { event_table__shape(events, first), reader->time_offset,
+				 reader->period_offset, (u64)reader->event.index << MISC_BITS,
+				 reader->sample.period };
+
+	/* One copy of the loop for each byte order. */
+	return first->big_endian ? add_all(tally, layout, true, first->bytes, end, limit) :
+				   add_all(tally, layout, false, first->bytes, end, limit);
+}
+
+struct sample tally_row__sample(const struct tally_row *row, const struct event_table *events,
+				bool big_endian)
+{
+	struct sample sample = events->events.items[row->key.event_and_misc >> MISC_BITS]->sample;
+	u16 misc = row->key.event_and_misc;
+
+	sample.cpumode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	sample.exact_ip = misc & PERF_RECORD_MISC_EXACT_IP;
+	sample.ip = row->key.ip;
+	sample.pid = (s32)(row->key.thread >> (big_endian ? 32 : 0));
+	sample.tid = (s32)(row->key.thread >> (big_endian ? 0 : 32));
+	sample.period = row->period;
+	sample.time = row->first_time;
+	sample.nr_merged = row->samples - 1;
+	sample.merged_span = row->last_time - row->first_time;
+	return sample;
+}

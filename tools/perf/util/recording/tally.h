@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Summing samples before they are delivered. Most samples are plain: an address, a thread and a
+ * period. Until a sideband record changes the maps, all those of one thread at one address have the
+ * same place, so a long recording need not look each one up.
+ */
+#ifndef UTIL_RECORDING_TALLY_H
+#define UTIL_RECORDING_TALLY_H
+
+#include "util/recording/event-table.h"
+
+struct tally_key {
+	u64 ip;
+	u64 thread; /* its pid and tid, as one word of the record */
+	u64 event_and_misc;
+};
+
+struct tally_row {
+	struct tally_key key;
+	u64 samples; /* 0: the row is free */
+	u64 period;
+	u64 first_time, last_time;
+} __attribute__((aligned(64)));
+
+/* A zeroed one is empty. */
+struct tally {
+	struct tally_row *table; /* open-addressed, so that a sample costs one cache line */
+	size_t capacity;
+	void *memory;		      /* that holds the table */
+	VEC(struct tally_row *) rows; /* in the order first sampled */
+};
+
+/* Free its memory. */
+void tally__deinit(struct tally *tally);
+/* Drop the rows. */
+void tally__clear(struct tally *tally);
+
+/*
+ * Add `first`, a whole sample of the plain event `reader`, and the samples like it that follow, up
+ * to `end` or to the first whose time is not before `limit`. Returns where it has stopped.
+ */
+const u8 *tally__add(struct tally *tally, const struct event_table *events,
+		     const struct event_reader *reader, const struct record *first, const u8 *end,
+		     u64 limit);
+
+/* A row as one sample, but for its thread and place. */
+struct sample tally_row__sample(const struct tally_row *row, const struct event_table *events,
+				bool big_endian);
+
+#endif
