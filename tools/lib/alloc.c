@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "lib/alloc.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "lib/pages.h"
+
+#define LARGE_BLOCK (4 << 20)
 
 static void *checked(void *memory)
 {
@@ -16,19 +21,27 @@ static void *checked(void *memory)
 	return memory;
 }
 
+/* Filling a large block by small pages spends more time in page faults than in filling it. */
+static void *prepared(void *memory, size_t size)
+{
+	if (size >= LARGE_BLOCK)
+		pages__expect_filling(memory, malloc_usable_size(memory));
+	return memory;
+}
+
 void *xmalloc(size_t size)
 {
-	return checked(malloc(MAX(size, 1)));
+	return prepared(checked(malloc(MAX(size, 1))), size);
 }
 
 void *xcalloc(size_t count, size_t size)
 {
-	return checked(calloc(MAX(count, 1), MAX(size, 1)));
+	return prepared(checked(calloc(MAX(count, 1), MAX(size, 1))), count * size);
 }
 
 void *xreallocarray(void *memory, size_t count, size_t size)
 {
-	return checked(reallocarray(memory, MAX(count, 1), MAX(size, 1)));
+	return prepared(checked(reallocarray(memory, MAX(count, 1), MAX(size, 1))), count * size);
 }
 
 char *xstrdup(const char *text)

@@ -36,29 +36,23 @@ static void *add_chunk(struct arena *arena, size_t size)
 	return chunk->bytes;
 }
 
-void *arena__alloc(struct arena *arena, size_t size)
+void *arena__take_from_new_chunk(struct arena *arena, size_t size)
 {
-	void *memory;
+	size_t chunk_size = MIN(SMALLEST_CHUNK + arena->total, LARGEST_CHUNK);
+	char *chunk;
 
-	size = ROUND_UP(MAX(size, 1), sizeof(u64));
-	if (size > arena->left) {
-		size_t chunk_size = MIN(SMALLEST_CHUNK + arena->total, LARGEST_CHUNK);
-
-		/* A large request gets a chunk of its own, so the current one stays in use. */
-		if (size > chunk_size / 2)
-			return memset(add_chunk(arena, size), 0, size);
-		arena->next = add_chunk(arena, chunk_size);
-		arena->left = chunk_size;
-	}
-	memory = arena->next;
-	arena->next += size;
-	arena->left -= size;
-	return memset(memory, 0, size);
+	/* A large request gets a chunk of its own, so the current one stays in use. */
+	if (size > chunk_size / 2)
+		return add_chunk(arena, size);
+	chunk = add_chunk(arena, chunk_size);
+	arena->next = chunk + size;
+	arena->left = chunk_size - size;
+	return chunk;
 }
 
 void *arena__copy(struct arena *arena, const void *data, size_t size)
 {
-	void *copy = arena__alloc(arena, size);
+	void *copy = arena__take(arena, size);
 
 	return size ? memcpy(copy, data, size) : copy;
 }

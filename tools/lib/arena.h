@@ -8,6 +8,8 @@
 #ifndef LIB_ARENA_H
 #define LIB_ARENA_H
 
+#include <string.h>
+
 #include "lib/base.h"
 
 struct arena {
@@ -20,8 +22,26 @@ struct arena {
 /* Free everything that was allocated from the arena, and leave it empty and usable. */
 void arena__deinit(struct arena *arena);
 
-/* `size` zeroed bytes, aligned for a 64-bit integer or a pointer. */
-__attribute__((returns_nonnull)) void *arena__alloc(struct arena *arena, size_t size);
+/* The slow path of arena__take(). */
+__attribute__((returns_nonnull)) void *arena__take_from_new_chunk(struct arena *arena, size_t size);
+
+/* `size` bytes that are not initialised, aligned for a 64-bit integer or a pointer. */
+static inline void *arena__take(struct arena *arena, size_t size)
+{
+	size = ROUND_UP(MAX(size, 1), sizeof(u64));
+	if (size > arena->left)
+		return arena__take_from_new_chunk(arena, size);
+	arena->next += size;
+	arena->left -= size;
+	return arena->next - size;
+}
+
+/* The same, zeroed. */
+static inline void *arena__alloc(struct arena *arena, size_t size)
+{
+	return memset(arena__take(arena, size), 0, size);
+}
+
 /* A copy of the `size` bytes at `data`, which may be NULL if `size` is 0. */
 void *arena__copy(struct arena *arena, const void *data, size_t size);
 /* A copy of `text`, which must not be NULL. */

@@ -4,21 +4,22 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Only the pages that lie wholly within the range. */
-static void advise(const void *bytes, size_t size, int advice)
-{
-	size_t page_size = getpagesize(), before = -(uintptr_t)bytes % page_size;
+#define HUGE_PAGE_SIZE (2 << 20)
 
-	if (size >= before + page_size)
-		madvise((char *)bytes + before, (size - before) / page_size * page_size, advice);
-}
-
+/* It takes in the pages at both ends: realloc() cannot move a mapping whose parts differ. */
 void pages__expect_filling(void *bytes, size_t size)
 {
-	advise(bytes, size, MADV_HUGEPAGE);
+	size_t before = (uintptr_t)bytes % getpagesize();
+
+	if (size >= HUGE_PAGE_SIZE)
+		madvise((char *)bytes - before, before + size, MADV_HUGEPAGE);
 }
 
 void pages__give_back(const void *bytes, size_t size)
 {
-	advise(bytes, size, MADV_DONTNEED);
+	size_t page_size = getpagesize(), before = -(uintptr_t)bytes % page_size;
+
+	if (size >= before + page_size)
+		madvise((char *)bytes + before, (size - before) / page_size * page_size,
+			MADV_DONTNEED);
 }

@@ -261,6 +261,11 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 	const struct type_query *query = &request->queries[task->query];
 	struct typed_access found;
 
+	/* Tasks are in order of address, and so lead all over these two arrays. */
+	if (task != vec__last(&request->engine->batch.tasks)) {
+		__builtin_prefetch(&request->queries[task[1].query].skid);
+		__builtin_prefetch(&request->answers[task[1].query], true);
+	}
 	infer__answer(infer, task->address, query->skid, &found);
 	if (task->program)
 		*answer = found;

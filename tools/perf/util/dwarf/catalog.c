@@ -183,6 +183,7 @@ static void scan_unit(const struct catalog *catalog, const struct unit_cache *as
 		return;
 	findings->place.unit = offset;
 	scan_entries(catalog, &cache, &skeleton, &top, findings);
+	debug_info__give_back(cache.info, top.unit);
 	/* A split unit has its type units in its own file. */
 	file = top.unit != skeleton.unit ? dwarf_cu_getdwarf(top.unit->cu) : NULL;
 	while (file && !dwarf_get_units(file, cu, &cu, &version, &kind, &found, NULL)) {

@@ -270,6 +270,11 @@ struct outlines *debug_info__outlines(struct debug_info *info)
 	return &info->outlines;
 }
 
+void debug_info__give_back(const struct debug_info *info, const struct die_unit *unit)
+{
+	elf_file__give_back(info->images.dwarf, unit->start, unit->end - unit->start);
+}
+
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,
 			  struct die *skeleton, struct die *full, struct error *error)
 {

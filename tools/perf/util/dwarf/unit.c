@@ -68,8 +68,10 @@ void unit__deinit(struct unit *unit)
 
 void unit_cache__clear(struct unit_cache *cache)
 {
-	vec__for_each(unit, &cache->units)
+	vec__for_each(unit, &cache->units) {
+		debug_info__give_back(cache->info, (*unit)->die.unit);
 		unit__deinit(*unit);
+	}
 	vec__deinit(&cache->units);
 	vec__deinit(&cache->visible);
 	u64map__deinit(&cache->by_unit);

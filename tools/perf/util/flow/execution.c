@@ -31,7 +31,7 @@ static struct snapshot take_snapshot(struct execution *execution)
 {
 	u32 nr_regs = execution->code->arch->nr_regs;
 	struct term *terms =
-		arena__array(&execution->arena, struct term, nr_regs + execution->nr_slots);
+		arena__take(&execution->arena, (nr_regs + execution->nr_slots) * sizeof(*terms));
 
 	memcpy(terms, execution->cells, nr_regs * sizeof(*terms));
 	memcpy(terms + nr_regs, execution->cells + FIRST_SLOT,
@@ -50,7 +50,8 @@ static void restore(const struct execution *execution, struct snapshot snapshot,
 	       (execution->nr_slots - snapshot.nr_slots) * sizeof(*slots));
 }
 
-static struct term term_in(const struct execution *execution, struct snapshot snapshot, u32 cell)
+static inline struct term term_in(const struct execution *execution, struct snapshot snapshot,
+				  u32 cell)
 {
 	if (cell < FIRST_SLOT)
 		return snapshot.terms[cell];
@@ -145,18 +146,38 @@ static bool is_marked(const u64 *cells, u32 cell)
 	return cells[cell / 64] & BIT(cell % 64);
 }
 
-static void join_forward_edge(struct execution *execution, struct snapshot brought, u64 *differing)
+static void join_cells(struct execution *execution, const struct term *brought, u32 first,
+		       u32 count, u64 *differing)
 {
-	for_each_cell(cell, execution) {
-		struct term term = term_in(execution, brought, cell);
-
-		if (term__equal(term, execution->cells[cell]) || is_undefined(execution, term))
+	for (u32 cell = first; cell < first + count; cell++, brought++) {
+		if (term__equal(*brought, execution->cells[cell]) ||
+		    is_undefined(execution, *brought))
 			continue;
 		if (is_undefined(execution, execution->cells[cell]))
-			execution->cells[cell] = term;
+			execution->cells[cell] = *brought;
 		else
 			mark_cell(differing, cell);
 	}
+}
+
+static void join_forward_edge(struct execution *execution, struct snapshot brought, u64 *differing)
+{
+	u32 nr_regs = execution->code->arch->nr_regs;
+
+	join_cells(execution, brought.terms, 0, nr_regs, differing);
+	join_cells(execution, brought.terms + nr_regs, FIRST_SLOT, brought.nr_slots, differing);
+}
+
+static void merge_cell(struct execution *execution, u32 index, u32 cell)
+{
+	if (cell < NR_REGS && !(execution->cfg->blocks[index].live & BIT(cell))) {
+		execution->cells[cell] = term__of(VALUE_NONE, 0);
+		return;
+	}
+	execution->cells[cell] = values__fresh(&execution->values, VALUE_MERGE);
+	vec__last(&execution->values)->number = cell;
+	vec__last(&execution->values)->is_stack = cell == execution->code->arch->stack_pointer;
+	execution->blocks.items[index].nr_merges++;
 }
 
 static void enter_block(struct execution *execution, u32 index)
@@ -190,17 +211,9 @@ static void enter_block(struct execution *execution, u32 index)
 			join_forward_edge(execution, execution->blocks.items[*from].after,
 					  differing);
 	}
-	for_each_cell(cell, execution) {
-		if (!is_marked(differing, cell))
-			continue;
-		if (cell < NR_REGS && !(block->live & BIT(cell))) {
-			execution->cells[cell] = term__of(VALUE_NONE, 0);
-			continue;
-		}
-		execution->cells[cell] = values__fresh(&execution->values, VALUE_MERGE);
-		vec__last(&execution->values)->number = cell;
-		vec__last(&execution->values)->is_stack = cell == stack_pointer;
-		state->nr_merges++;
+	for (u32 word = 0; word < ARRAY_SIZE(differing); word++) {
+		for_each_bit(bit, differing[word])
+			merge_cell(execution, index, word * 64 + bit);
 	}
 	state->before = take_snapshot(execution);
 }
@@ -274,14 +287,15 @@ static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bo
 {
 	const struct block *block = &execution->cfg->blocks[to];
 	struct block_state *state = &execution->blocks.items[to];
+	struct snapshot after = execution->blocks.items[from].after, before = state->before;
 	bool found = false;
 
 	if (is_false_edge(execution, from, block,
 			  state->before.terms[execution->code->arch->stack_pointer]))
 		return false;
 	for_each_cell(cell, execution) {
-		struct term brought = term_in(execution, execution->blocks.items[from].after, cell);
-		struct term assumed = term_in(execution, state->before, cell);
+		struct term brought = term_in(execution, after, cell);
+		struct term assumed = term_in(execution, before, cell);
 		/* A cell that is empty when the loop starts is written before it is read. */
 		bool differs = !term__equal(brought, assumed) &&
 			       !is_undefined(execution, brought) && assumed.value != VALUE_NONE;

@@ -51,13 +51,13 @@ static const struct {
 /* The index of the routine whose name starts `name`, and what follows that; or NULL. */
 static const char *match(const char *name, size_t *index)
 {
-	for (*index = 0;
-	     (*name == 'm' || *name == 's' || *name == 'b') && *index < ARRAY_SIZE(routines);
-	     ++*index) {
-		size_t length = strlen(routines[*index].name);
+	for (*index = 0; strchr("bms", *name) && *index < ARRAY_SIZE(routines); ++*index) {
+		const char *known = routines[*index].name, *rest = name;
 
-		if (strncmp(name, routines[*index].name, length) == 0 && strchr("_@", name[length]))
-			return name + length;
+		while (*known && *known == *rest)
+			known++, rest++;
+		if (!*known && strchr("_@", *rest))
+			return rest;
 	}
 	return NULL;
 }

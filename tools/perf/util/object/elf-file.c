@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "lib/pages.h"
 #include "util/object/build-id.h"
 #include "util/object/decompress.h"
 
@@ -285,6 +286,13 @@ bool elf_file__has_changed(const struct elf_file *file)
 {
 	return map_guard__has_faulted(&file->guard) ||
 	       (!file->is_copy && regular_file__was_rewritten(file->path, &file->status));
+}
+
+void elf_file__give_back(const struct elf_file *file, const u8 *bytes, size_t size)
+{
+	if (!file->is_copy && file->header.e_type != ET_REL &&
+	    holds(file, (uintptr_t)bytes - (uintptr_t)file->bytes, size))
+		pages__give_back(bytes, size);
 }
 
 const struct elf_section *elf_file__section(const struct elf_file *file, const char *name)

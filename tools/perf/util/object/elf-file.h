@@ -91,6 +91,9 @@ void elf_file__close(struct elf_file *file);
 /* Whether it was cut short or overwritten in place, so that its bytes are not those it had. */
 bool elf_file__has_changed(const struct elf_file *file);
 
+/* If these bytes are in the file and can be read from the disk again, let them leave memory. */
+void elf_file__give_back(const struct elf_file *file, const u8 *bytes, size_t size);
+
 /* The first section of this name, or NULL. */
 const struct elf_section *elf_file__section(const struct elf_file *file, const char *name);
 /* The first section of this SHT_* type, or NULL. */

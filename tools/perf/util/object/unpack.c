@@ -84,7 +84,7 @@ struct part {
 		PART_DEFERRED,
 		PART_DAMAGED
 	} state;
-	bool is_mapped; /* its source is part of a file, and can be read from there again */
+	const struct elf_file *file;
 };
 
 struct unpacking {
@@ -188,7 +188,7 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 		struct part *part = &plan->parts[i];
 
 		part->to = plan->image + plan->sections[i].sh_offset;
-		part->is_mapped = !file->is_copy && file->header.e_type != ET_REL;
+		part->file = file;
 		if (part->source.bytes)
 			part->state = defers_lines && is_line_table(&file->sections.items[i]) ?
 					      PART_DEFERRED :
@@ -216,8 +216,7 @@ static void fill_part(struct part *part)
 				      size == part->source.unpacked_size ?
 			      PART_DONE :
 			      PART_DAMAGED;
-	if (part->is_mapped)
-		pages__give_back(part->source.bytes, part->source.size);
+	elf_file__give_back(part->file, part->source.bytes, part->source.size);
 }
 
 static void run_job(void *parts, unsigned int worker __maybe_unused, size_t job)

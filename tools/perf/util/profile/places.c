@@ -133,6 +133,9 @@ static u8 skids_that_use_caller(const struct profile_place *place)
 {
 	u8 skids = 0;
 
+	/* A sample that is late has every use for its caller that an exact one has. */
+	if (!type_query__uses_caller(place->object, place->symbol, place->address, SKID_TRAP))
+		return 0;
 	for (enum sample_skid skid = SKID_NONE; skid <= SKID_TRAP; skid++)
 		skids |= type_query__uses_caller(place->object, place->symbol, place->address, skid)
 			 << skid;

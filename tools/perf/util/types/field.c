@@ -65,6 +65,14 @@ static void enter_bit_field(struct descent *descent, const struct member *member
 		add_candidate(descent, member->type, within, FIT_EXACT);
 }
 
+/* In a C struct only bit fields overlap, so other members can be ruled out by offsets alone. */
+static bool ends_by(const struct type *type, const struct member *member, s64 offset)
+{
+	return type->kind == TYPE_STRUCT && type->language == LANGUAGE_C &&
+	       member + 1 < type->members + type->nr_members && member[1].offset <= offset &&
+	       !(member->bit_size | member[1].bit_size);
+}
+
 /* Every member is tried, as in a union: bit fields, empty bases and reused tail padding overlap. */
 static void enter_members(struct descent *descent, struct type *type, s64 offset, s64 stride)
 {
@@ -75,6 +83,8 @@ static void enter_members(struct descent *descent, struct type *type, s64 offset
 		bool may_overrun = type->is_open_ended &&
 				   (type->kind == TYPE_UNION || member + 1 == member_end);
 
+		if (ends_by(type, member, offset))
+			continue;
 		if (within <= -descent->size || (within < 0 && !member->bit_size))
 			break;
 		if (within >= type__size(member->type) && !member->bit_size &&
