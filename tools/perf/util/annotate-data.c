@@ -169,6 +169,9 @@ static struct known_object *know(struct type_engine *engine, struct object *obje
 		open_debug_info(engine, known);
 	else
 		known->failure = FAILURE_NO_OBJECT;
+	for (unsigned int i = 0; known->program && i < engine->batch.nr_workers; i++)
+		debug_program__reader(known->program, i)->object_rank =
+			MIN(known->rank, UINT16_MAX);
 	u64map__set_pointer(&engine->by_object, (uintptr_t)object, known);
 	known->traced = (struct traced_object){ known->program,
 						known->program ? call_sites__create(object) : NULL,

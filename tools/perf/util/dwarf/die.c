@@ -12,6 +12,7 @@ void die_units__deinit(struct die_units *units)
 			abbreviations__clear((void *)(uintptr_t)units->tables.entries[i].value);
 	}
 	u64map__deinit(&units->tables);
+	u64map__deinit(&units->sections);
 	u64map__deinit(&units->by_cu);
 	arena__deinit(&units->arena);
 }
@@ -22,9 +23,8 @@ void die_unit__trim(const struct die_unit *unit)
 		abbreviations__clear(unit->abbreviations);
 }
 
-struct cursor dwarf_cu__section(Dwarf_CU *cu, const char *name)
+static struct cursor find_section(Elf *elf, const char *name)
 {
-	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(cu));
 	bool big_endian = elf_getident(elf, NULL)[EI_DATA] == ELFDATA2MSB;
 	Elf_Scn *section = NULL;
 	size_t names;
@@ -43,6 +43,20 @@ struct cursor dwarf_cu__section(Dwarf_CU *cu, const char *name)
 			return cursor__over(data->d_buf, data->d_size, big_endian);
 	}
 	return cursor__over(NULL, 0, big_endian);
+}
+
+struct cursor die_unit__section(const struct die_unit *unit, const char *name)
+{
+	Dwarf *file = dwarf_cu_getdwarf(unit->cu);
+	u64 key = hash__add_string(hash__add(0, (uintptr_t)file), name);
+	struct cursor *section = u64map__get_pointer(&unit->all->sections, key);
+
+	if (!section) {
+		section = arena__new(&unit->all->arena, struct cursor);
+		*section = find_section(dwarf_getelf(file), name);
+		u64map__set_pointer(&unit->all->sections, key, section);
+	}
+	return *section;
 }
 
 /* dwz and some linkers let many units share a table. */
@@ -99,11 +113,11 @@ const struct die_unit *die_units__find(struct die_units *units, Dwarf_CU *cu)
 				   .all = units };
 	unit->end = unit->start;
 	for (size_t i = 0; i < ARRAY_SIZE(names) && unit->end == unit->start; i++) {
-		struct cursor section = dwarf_cu__section(cu, names[i][0]);
+		struct cursor section = die_unit__section(unit, names[i][0]);
 
 		if ((uintptr_t)section.start + unit->offset == (uintptr_t)unit->start) {
 			unit->end = find_end(section, unit->offset);
-			table = dwarf_cu__section(cu, names[i][1]);
+			table = die_unit__section(unit, names[i][1]);
 		}
 	}
 	unit->abbreviations = find_table(units, table, table_offset, encoding);

@@ -19,7 +19,8 @@
 struct die_units {
 	struct arena arena;
 	struct u64map by_cu;
-	struct u64map tables; /* hash of a place and an encoding -> struct abbreviations */
+	struct u64map sections; /* hash of a Dwarf and a name -> struct cursor */
+	struct u64map tables;	/* hash of a place and an encoding -> struct abbreviations */
 };
 
 struct die_unit {
@@ -56,7 +57,7 @@ static inline Dwarf_Die die__for_libdw(const struct die *die)
 }
 
 /* The bytes of a section of the file that a unit is in; empty if it has none of this name. */
-struct cursor dwarf_cu__section(Dwarf_CU *cu, const char *name);
+struct cursor die_unit__section(const struct die_unit *unit, const char *name);
 
 /* The entry's place in its section. */
 static inline Dwarf_Off die__offset(const struct die *die)

@@ -16,7 +16,7 @@ static bool are_variants(const char *a, const char *b)
 /* GCC folds within a unit, and leaves the duplicate its prototype and variables. */
 static u64 types_in_unit(struct unit *unit, const struct symbol *symbol)
 {
-	for_each_linked_die(link, unit__map(unit, MAP_PROTOTYPES),
+	for_each_linked_die(link, unit__prototypes(unit, symbol->name),
 			    hash__add_string(0, symbol->name)) {
 		/* A static inline function may have the name of a symbol that it is not. */
 		if (symbol->is_global &&

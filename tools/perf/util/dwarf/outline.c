@@ -30,7 +30,7 @@ void entry_list__add(struct entry_list *list, const struct die *die)
 		vec__push(list, offset_of(die));
 }
 
-static void add_entry(struct sketch *sketch, const struct die *die, int tag)
+static void add_entry(struct sketch *sketch, const struct die *die, int tag, bool is_in_class)
 {
 	struct entry_list *lists = sketch->outline.lists;
 
@@ -38,7 +38,7 @@ static void add_entry(struct sketch *sketch, const struct die *die, int tag)
 	case DW_TAG_subprogram:
 		if (die__has_code(die))
 			entry_list__add(&lists[LIST_FUNCTIONS], die);
-		return entry_list__add(&lists[LIST_SUBPROGRAMS], die);
+		return entry_list__add(&lists[is_in_class ? LIST_METHODS : LIST_SUBPROGRAMS], die);
 	case DW_TAG_variable:
 		return entry_list__add(
 			&lists[die__has(die, DW_AT_location) ? LIST_PLACED_VARIABLES :
@@ -68,14 +68,14 @@ static void add_children(struct sketch *sketch, const struct die *parent, struct
 			 u32 scope, unsigned int depth)
 {
 	enum walk_step step = die__first_child(parent, child);
-	bool is_template = false;
+	bool is_class = dwarf_tag__is_aggregate(die__tag(parent)), is_template = false;
 
 	while (die__was_found(step)) {
 		int tag = die__tag(child);
 
 		__builtin_prefetch(child->addr +
 				   MIN(child->unit->end - child->addr, PREFETCH_DISTANCE));
-		add_entry(sketch, child, tag);
+		add_entry(sketch, child, tag, is_class);
 		is_template |= dwarf_tag__is_template_parameter(tag);
 		if (depth < MAX_UNIT_SCOPE_DEPTH &&
 		    (tag == DW_TAG_namespace || tag == DW_TAG_module ||

@@ -12,8 +12,9 @@
 #include "util/dwarf-aux.h"
 
 enum outline_list {
-	LIST_SUBPROGRAMS,
-	LIST_FUNCTIONS, /* the subprograms that have code */
+	LIST_SUBPROGRAMS, /* those outside classes */
+	LIST_METHODS,	  /* those inside */
+	LIST_FUNCTIONS,	  /* those of both kinds that have code */
 	LIST_DECLARED_VARIABLES,
 	LIST_PLACED_VARIABLES, /* those that have a location */
 	LIST_AGGREGATES,

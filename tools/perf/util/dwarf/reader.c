@@ -95,6 +95,7 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 		unit_cache__clear(cache);
 		u64map__clear(&reader->types);
 		reader->void_type = NULL;
+		base->generation++;
 	}
 	reader->current_unit = offset;
 	reader->has_described = false;
@@ -239,10 +240,13 @@ static bool parameters_at(struct debug_reader *base, u64 address, struct debug_f
 	return true;
 }
 
-static struct type *find_visible(struct dwarf_reader *reader, enum unit_map map, const char *name)
+static struct type *find_visible(struct dwarf_reader *reader, enum unit_map which, const char *name)
 {
 	vec__for_each(unit, &reader->cache.visible) {
-		for_each_linked_die(link, unit__map(*unit, map), hash__add_string(0, name))
+		struct die_multimap *map = which == MAP_PROTOTYPES ? unit__prototypes(*unit, name) :
+								     unit__map(*unit, which);
+
+		for_each_linked_die(link, map, hash__add_string(0, name))
 			return dwarf_reader__type(reader, &link->die);
 	}
 	return NULL;

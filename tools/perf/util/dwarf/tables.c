@@ -54,26 +54,26 @@ void unit_tables__init(struct unit_tables *tables, const struct object *object,
 		      &tables->address_size, &tables->offset_size);
 	tables->is_split = die->unit->cu != skeleton->unit->cu;
 	tables->addresses =
-		rest_from(dwarf_cu__section(skeleton->unit->cu, ".debug_addr"),
+		rest_from(die_unit__section(skeleton->unit, ".debug_addr"),
 			  number_of(tables, skeleton,
 				    tables->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base));
 	dwarf_lowpc(&top, &tables->base_address);
 	if (tables->version < 5) {
-		locations->bytes = dwarf_cu__section(
-			die->unit->cu, tables->is_split ? ".debug_loc.dwo" : ".debug_loc");
-		ranges->bytes = rest_from(dwarf_cu__section(skeleton->unit->cu, ".debug_ranges"),
+		locations->bytes = die_unit__section(
+			die->unit, tables->is_split ? ".debug_loc.dwo" : ".debug_loc");
+		ranges->bytes = rest_from(die_unit__section(skeleton->unit, ".debug_ranges"),
 					  number_of(tables, skeleton, DW_AT_GNU_ranges_base));
 	} else if (tables->is_split) {
-		locations->bytes = dwarf_cu__section(die->unit->cu, ".debug_loclists.dwo");
-		ranges->bytes = dwarf_cu__section(die->unit->cu, ".debug_rnglists.dwo");
+		locations->bytes = die_unit__section(die->unit, ".debug_loclists.dwo");
+		ranges->bytes = die_unit__section(die->unit, ".debug_rnglists.dwo");
 		locations->base = ranges->base = LISTS_HEADER_SIZE(tables->offset_size);
 	} else {
-		locations->bytes = dwarf_cu__section(die->unit->cu, ".debug_loclists");
+		locations->bytes = die_unit__section(die->unit, ".debug_loclists");
 		locations->base = number_of(tables, die, DW_AT_loclists_base);
 	}
 	/* GCC before 11 keeps a split unit's ranges with its skeleton too. */
 	if (tables->version >= 5 && !cursor__left(&ranges->bytes)) {
-		ranges->bytes = dwarf_cu__section(skeleton->unit->cu, ".debug_rnglists");
+		ranges->bytes = die_unit__section(skeleton->unit, ".debug_rnglists");
 		ranges->base = number_of(tables, skeleton, DW_AT_rnglists_base);
 	}
 }

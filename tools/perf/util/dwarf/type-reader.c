@@ -27,7 +27,7 @@ struct type *dwarf_reader__new_type(struct dwarf_reader *reader, struct die *die
 	self->type.bare = &self->type;
 	if (die) {
 		self->die = *die;
-		self->type.origin = die__offset(die);
+		self->type.origin = die__offset(die) << 16 | reader->base.object_rank;
 		self->type.language = unit_cache__unit_of(&reader->cache, die)->language;
 	}
 	return &self->type;

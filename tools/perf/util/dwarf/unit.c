@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/dwarf/unit.h"
 
+#include <ctype.h>
+
 #include "util/dwarf/template-names.h"
 
 static enum data_language language_of(struct die *die)
@@ -167,6 +169,7 @@ static void collect_local_entries(struct unit *unit)
 	struct die function;
 
 	for_each_outlined(function, unit, LIST_SUBPROGRAMS) collect_locals(unit, &function, 0);
+	for_each_outlined(function, unit, LIST_METHODS) collect_locals(unit, &function, 0);
 	unit->built &= ~(UNIT_FUNCTIONS | UNIT_VARIABLES);
 }
 
@@ -292,6 +295,11 @@ static void index_prototypes(struct unit *unit, struct die_multimap *map)
 	add_by_symbol_name(unit, LIST_SUBPROGRAMS, map);
 }
 
+static void index_methods(struct unit *unit, struct die_multimap *map)
+{
+	add_by_symbol_name(unit, LIST_METHODS, map);
+}
+
 static void add_call_sites(struct die_multimap *map, struct die *scope, unsigned int depth)
 {
 	struct die child, callee;
@@ -316,6 +324,7 @@ static void index_call_sites(struct unit *unit, struct die_multimap *map)
 	struct die function;
 
 	for_each_outlined(function, unit, LIST_SUBPROGRAMS) add_call_sites(map, &function, 0);
+	for_each_outlined(function, unit, LIST_METHODS) add_call_sites(map, &function, 0);
 }
 
 static void index_typedefs(struct unit *unit, struct die_multimap *map)
@@ -449,6 +458,7 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 		[MAP_DECLARED_VARIABLES] = index_declared_variables,
 		[MAP_DECLARED_SYMBOLS] = index_declared_symbols,
 		[MAP_PROTOTYPES] = index_prototypes,
+		[MAP_METHODS] = index_methods,
 		[MAP_STRUCTS] = index_structs,
 		[MAP_TYPEDEFS] = index_typedefs,
 		[MAP_HOLDERS] = index_holders,
@@ -471,6 +481,17 @@ struct unit *unit__with(struct unit *unit, unsigned int parts)
 struct die_multimap *unit__map(struct unit *unit, enum unit_map which)
 {
 	return &(unit->built & BIT(which) ? unit : unit__with(unit, BIT(which)))->maps[which];
+}
+
+/* A C++ unit declares thousands of methods, and only a mangled name can be that of one. */
+struct die_multimap *unit__prototypes(struct unit *unit, const char *name)
+{
+	struct die_multimap *outside = unit__map(unit, MAP_PROTOTYPES);
+
+	return *name != '_' || !isupper((u8)name[1]) ||
+			       u64map__get(&outside->first, hash__add_string(0, name)) ?
+		       outside :
+		       unit__map(unit, MAP_METHODS);
 }
 
 /* The catalog reads units that are not in the cache, and they are to stay out of it. */

@@ -24,7 +24,8 @@ struct die_multimap {
 enum unit_map {
 	MAP_DECLARED_VARIABLES, /* symbol name -> variable that has no location */
 	MAP_DECLARED_SYMBOLS,	/* struct symbol -> the same */
-	MAP_PROTOTYPES,		/* symbol name -> function */
+	MAP_PROTOTYPES,		/* symbol name -> function; read it through unit__prototypes() */
+	MAP_METHODS,		/* the same for those in classes */
 	MAP_STRUCTS,		/* qualified name -> struct, class or union that is defined here */
 	MAP_TYPEDEFS,		/* type -> typedef of it */
 	MAP_HOLDERS,		/* struct -> struct that has it as a member or base */
@@ -121,6 +122,8 @@ const struct outline *unit__outline(struct unit *unit);
 struct unit *unit__with(struct unit *unit, unsigned int parts);
 /* One of the unit's maps, built if need be. */
 struct die_multimap *unit__map(struct unit *unit, enum unit_map which);
+/* The map in which to look for a function by the name of its symbol. */
+struct die_multimap *unit__prototypes(struct unit *unit, const char *name);
 /* The unit's tables, found if need be. */
 const struct unit_tables *unit__tables(struct unit *unit);
 /* An entry's name, with a template's arguments; or NULL. It lives at least as long as the arena. */

@@ -27,37 +27,39 @@ void execution__deinit(struct execution *execution)
 	vec__deinit(&execution->uses);
 }
 
-static struct snapshot take_snapshot(struct execution *execution)
+static struct term *copy_cells(struct execution *execution, u32 first, u32 count)
 {
-	u32 nr_regs = execution->code->arch->nr_regs;
-	struct term *terms =
-		arena__take(&execution->arena, (nr_regs + execution->nr_slots) * sizeof(*terms));
+	return arena__copy(&execution->arena, execution->cells + first,
+			   count * sizeof(struct term));
+}
 
-	memcpy(terms, execution->cells, nr_regs * sizeof(*terms));
-	memcpy(terms + nr_regs, execution->cells + FIRST_SLOT,
-	       execution->nr_slots * sizeof(*terms));
-	return (struct snapshot){ terms, execution->nr_slots };
+/* `earlier` may be NULL; if not, the slots are as they were then. */
+static struct snapshot take_snapshot(struct execution *execution, const struct snapshot *earlier)
+{
+	struct term *registers = copy_cells(execution, 0, execution->code->arch->nr_regs);
+
+	if (earlier)
+		return (struct snapshot){ registers, earlier->slots, earlier->nr_slots };
+	return (struct snapshot){ registers, copy_cells(execution, FIRST_SLOT, execution->nr_slots),
+				  execution->nr_slots };
 }
 
 static void restore(const struct execution *execution, struct snapshot snapshot, struct term *cells)
 {
-	u32 nr_regs = execution->code->arch->nr_regs;
 	struct term *slots = cells + FIRST_SLOT;
 
-	memcpy(cells, snapshot.terms, nr_regs * sizeof(*slots));
-	memcpy(slots, snapshot.terms + nr_regs, snapshot.nr_slots * sizeof(*slots));
+	memcpy(cells, snapshot.terms, execution->code->arch->nr_regs * sizeof(*slots));
+	memcpy(slots, snapshot.slots, snapshot.nr_slots * sizeof(*slots));
 	memset(slots + snapshot.nr_slots, 0,
 	       (execution->nr_slots - snapshot.nr_slots) * sizeof(*slots));
 }
 
-static inline struct term term_in(const struct execution *execution, struct snapshot snapshot,
-				  u32 cell)
+static inline struct term term_in(struct snapshot snapshot, u32 cell)
 {
 	if (cell < FIRST_SLOT)
 		return snapshot.terms[cell];
-	if (cell - FIRST_SLOT < snapshot.nr_slots)
-		return snapshot.terms[execution->code->arch->nr_regs + cell - FIRST_SLOT];
-	return term__of(VALUE_NONE, 0);
+	return cell - FIRST_SLOT < snapshot.nr_slots ? snapshot.slots[cell - FIRST_SLOT] :
+						       term__of(VALUE_NONE, 0);
 }
 
 static u32 next_cell(const struct execution *execution, u32 cell)
@@ -160,12 +162,15 @@ static void join_cells(struct execution *execution, const struct term *brought, 
 	}
 }
 
-static void join_forward_edge(struct execution *execution, struct snapshot brought, u64 *differing)
+/* Returns whether it brings other slots than the `leading` ones, which are in the cells. */
+static bool join_forward_edge(struct execution *execution, struct snapshot brought,
+			      const struct snapshot *leading, u64 *differing)
 {
-	u32 nr_regs = execution->code->arch->nr_regs;
-
-	join_cells(execution, brought.terms, 0, nr_regs, differing);
-	join_cells(execution, brought.terms + nr_regs, FIRST_SLOT, brought.nr_slots, differing);
+	join_cells(execution, brought.terms, 0, execution->code->arch->nr_regs, differing);
+	if (leading && brought.slots == leading->slots)
+		return false;
+	join_cells(execution, brought.slots, FIRST_SLOT, brought.nr_slots, differing);
+	return true;
 }
 
 static void merge_cell(struct execution *execution, u32 index, u32 cell)
@@ -186,21 +191,24 @@ static void enter_block(struct execution *execution, u32 index)
 	struct block_state *state = &execution->blocks.items[index];
 	u8 stack_pointer = execution->code->arch->stack_pointer;
 	u64 differing[ARRAY_SIZE(state->varying)];
+	const struct snapshot *leading = NULL;
+	bool has_new_slots = false;
 	u32 leader = NO_INDEX;
 
 	execution->values.insn = block->first;
 	if (block->predecessors.len &&
 	    execution->cfg->blocks[block->predecessors.items[0]].rank < block->rank) {
 		leader = leading_predecessor(execution, block);
-		restore(execution, execution->blocks.items[leader].after, execution->cells);
+		leading = &execution->blocks.items[leader].after;
+		restore(execution, *leading, execution->cells);
 	} else {
 		start_root(execution, block->rank ? VALUE_INHERITED : VALUE_ENTRY);
-		state->arrival = take_snapshot(execution);
+		state->arrival = take_snapshot(execution, NULL);
 	}
 	state->first_merge = execution->values.len;
 	state->nr_merges = 0;
-	if (leader != NO_INDEX && block->predecessors.len == 1) {
-		state->before = execution->blocks.items[leader].after;
+	if (leading && block->predecessors.len == 1) {
+		state->before = *leading;
 		return;
 	}
 
@@ -208,14 +216,17 @@ static void enter_block(struct execution *execution, u32 index)
 	for_each_edge(from, block->predecessors) {
 		if (*from != leader && execution->cfg->blocks[*from].rank < block->rank &&
 		    !is_false_edge(execution, *from, block, execution->cells[stack_pointer]))
-			join_forward_edge(execution, execution->blocks.items[*from].after,
-					  differing);
+			has_new_slots |=
+				join_forward_edge(execution, execution->blocks.items[*from].after,
+						  leading, differing);
 	}
 	for (u32 word = 0; word < ARRAY_SIZE(differing); word++) {
-		for_each_bit(bit, differing[word])
+		for_each_bit(bit, differing[word]) {
 			merge_cell(execution, index, word * 64 + bit);
+			has_new_slots |= word * 64 + bit >= FIRST_SLOT;
+		}
 	}
-	state->before = take_snapshot(execution);
+	state->before = take_snapshot(execution, has_new_slots ? NULL : leading);
 }
 
 /* A prologue and an epilogue are short, so the answer is the term that most instructions see. */
@@ -257,6 +268,21 @@ struct term execution__body_frame(const struct execution *execution, u8 reg, u32
 		       term__of(VALUE_FRAME, 0);
 }
 
+static void execute_block(struct execution *execution, u32 index)
+{
+	const struct block *block = &execution->cfg->blocks[index];
+	struct block_state *state = &execution->blocks.items[index];
+	size_t write = execution->writes.len;
+
+	enter_block(execution, index);
+	for (u32 insn = block->first; insn <= block->last; insn++)
+		execution__execute(execution, insn);
+	while (write < execution->writes.len && execution->writes.items[write].cell < FIRST_SLOT)
+		write++;
+	state->after =
+		take_snapshot(execution, write < execution->writes.len ? NULL : &state->before);
+}
+
 static void make_pass(struct execution *execution)
 {
 	const struct cfg *cfg = execution->cfg;
@@ -276,10 +302,7 @@ static void make_pass(struct execution *execution)
 				execution__body_frame(execution, arch->frame_pointer, block->rank);
 			knows_frame = true;
 		}
-		enter_block(execution, *index);
-		for (u32 insn = block->first; insn <= block->last; insn++)
-			execution__execute(execution, insn);
-		execution->blocks.items[*index].after = take_snapshot(execution);
+		execute_block(execution, *index);
 	}
 }
 
@@ -294,8 +317,8 @@ static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bo
 			  state->before.terms[execution->code->arch->stack_pointer]))
 		return false;
 	for_each_cell(cell, execution) {
-		struct term brought = term_in(execution, after, cell);
-		struct term assumed = term_in(execution, before, cell);
+		struct term brought = term_in(after, cell);
+		struct term assumed = term_in(before, cell);
 		/* A cell that is empty when the loop starts is written before it is read. */
 		bool differs = !term__equal(brought, assumed) &&
 			       !is_undefined(execution, brought) && assumed.value != VALUE_NONE;
@@ -346,11 +369,11 @@ static void connect_merges(struct execution *execution, u32 index)
 
 		merge->first_input = execution->values.inputs.len;
 		if (!block->rank)
-			add_input(execution, merge,
-				  term_in(execution, state->arrival, merge->number), block->first);
+			add_input(execution, merge, term_in(state->arrival, merge->number),
+				  block->first);
 		for_each_edge(from, block->predecessors) {
-			struct term term = term_in(execution, execution->blocks.items[*from].after,
-						   merge->number);
+			struct term term =
+				term_in(execution->blocks.items[*from].after, merge->number);
 
 			if (execution__is_null_on_edge(execution, *from, index, term))
 				term = term__of(VALUE_ZERO, 0);

@@ -53,9 +53,10 @@ struct step {
 	u32 repeats; /* of a string instruction, if known */
 };
 
-/* The registers, then the slots that were known when it was taken. */
+/* The registers, and the slots that were known when it was taken. */
 struct snapshot {
 	struct term *terms;
+	struct term *slots; /* most blocks write none, and share them with the block before */
 	u32 nr_slots;
 };
 

@@ -81,27 +81,32 @@ static void run_job(void *context, unsigned int worker, size_t number)
 		batch->progress(batch->progress_context, nr_done, batch->tasks.len);
 }
 
-/* The size of the task's function if `*previous` is another, else 0. */
-static u64 new_code(const struct task *task, const struct symbol **previous)
-{
-	const struct symbol *function = *previous;
-
-	if (function && task->address - function->address < function->size)
-		return 0;
-	*previous = function = object__find_function(task->object, task->address);
-	return function ? function->size : 0;
-}
-
-static void split_into_jobs(struct run *run, struct task *tasks, size_t count, u64 job_size)
+/* Set each task's `new_code`, and give their sum. */
+static u64 measure_code(struct batch *batch)
 {
 	const struct symbol *function = NULL;
+	u64 total = 0;
+
+	vec__for_each(task, &batch->tasks) {
+		if (function && task->object == task[-1].object &&
+		    task->address - function->address < function->size)
+			continue;
+		function = object__find_function(task->object, task->address);
+		task->new_code = function ? MIN(function->size, INT32_MAX) : 0;
+		total += task->new_code;
+	}
+	return total;
+}
+
+static void split_into_jobs(struct run *run, u64 job_size)
+{
 	struct job *job = NULL;
 
-	run->jobs.len = 0;
-	for (struct task *task = tasks; task < tasks + count; task++) {
-		u64 added = new_code(task, &function);
+	vec__for_each(task, &run->batch->tasks) {
+		u64 added = task->new_code;
 
-		if (!job || task->unit != task[-1].unit || (added && job->size >= job_size))
+		if (!job || task->object != task[-1].object || task->unit != task[-1].unit ||
+		    (added && job->size >= job_size))
 			job = vec__push(&run->jobs, (struct job){ .tasks = task });
 		job->size += added;
 		job->is_long = job->size > 2 * job_size;
@@ -117,33 +122,18 @@ static int compare_jobs(const void *left, const void *right)
 	return a->is_long || b->is_long ? COMPARE(b->size, a->size) : COMPARE(a->tasks, b->tasks);
 }
 
-static void run_object(struct run *run, struct task *tasks, size_t count)
-{
-	const struct symbol *function = NULL;
-	u64 total = 0;
-
-	for (size_t i = 0; i < count; i++)
-		total += new_code(&tasks[i], &function);
-	split_into_jobs(run, tasks, count,
-			MAX(total / JOBS_PER_WORKER / run->batch->nr_workers, SMALLEST_SPLIT_JOB));
-	vec__sort(&run->jobs, compare_jobs);
-	parallel__run(run->batch->nr_workers, run->jobs.len, run_job, run);
-}
-
 void batch__run(struct batch *batch)
 {
 	struct run run = { .batch = batch };
-	struct task *tasks = batch->tasks.items;
 
 	vec__for_each(task, &batch->tasks)
 		task->unit =
 			task->program ? debug_program__unit_of(task->program, task->address) : 0;
 	vec__sort(&batch->tasks, compare_tasks);
-	for (size_t first = 0, end = 0; first < batch->tasks.len; first = end) {
-		while (end < batch->tasks.len && tasks[end].object == tasks[first].object)
-			end++;
-		run_object(&run, tasks + first, end - first);
-	}
+	split_into_jobs(&run, MAX(measure_code(batch) / JOBS_PER_WORKER / batch->nr_workers,
+				  SMALLEST_SPLIT_JOB));
+	vec__sort(&run.jobs, compare_jobs);
+	parallel__run(batch->nr_workers, run.jobs.len, run_job, &run);
 	vec__deinit(&run.jobs);
 	batch->tasks.len = 0;
 }

@@ -12,8 +12,9 @@ struct task {
 	u64 unit;	 /* set by batch__run() */
 	u32 object_rank; /* objects are taken in this order */
 	u32 query;
-	u32 worker; /* set by batch__run() */
-	bool is_done;
+	u32 worker;	   /* set by batch__run() */
+	u32 new_code : 31; /* likewise: the size of its function, if it is the first task there */
+	bool is_done : 1;
 };
 
 struct batch {

@@ -222,7 +222,6 @@ static void fill_in(struct type_registry *registry, struct registered_type *regi
 	size = flat.members.len * sizeof(*flat.members.items);
 	if (!registered->members) {
 		registered->members = arena__copy(&registry->arena, flat.members.items, size);
-		registered->type.name = registered->members[0].type_name;
 		registered->type.size = type__size(type);
 		registered->type.members = registered->members;
 		registered->type.nr_members = flat.members.len;
@@ -234,6 +233,7 @@ static void fill_in(struct type_registry *registry, struct registered_type *regi
 			registered->members[i].declaration = flat.members.items[i].declaration;
 		}
 	}
+	registered->type.name = registered->members[0].type_name;
 	registered->type.language = type->language;
 	registered->origin = type->origin;
 	type->source->locate(type->bare, &registered->locator);

@@ -78,8 +78,8 @@ struct type {
 	struct type *bare;   /* itself, without typedefs and qualifiers */
 	struct type *target; /* pointee, element, result or aliased type; never NULL for those */
 	s64 size;
-	u64 length;    /* of an array; 0 if it has none */
-	u64 origin;    /* where it stands in the debug info */
+	u64 length; /* of an array; 0 if it has none */
+	u64 origin; /* where it stands in the debug info; in the low 16 bits, its object's rank */
 	u32 alignment; /* if the source asked for one */
 	u8 kind;
 	u8 language;
