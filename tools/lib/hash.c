@@ -42,11 +42,14 @@ void u64map__clear(struct u64map *map)
 	map->len = 0;
 }
 
-static void u64map__grow(struct u64map *map)
+void u64map__reserve(struct u64map *map, size_t len)
 {
 	struct u64map old = *map;
 
-	map->capacity = MAX(old.capacity * 2, FIRST_CAPACITY);
+	if (len * 2 <= map->capacity)
+		return;
+	while (len * 2 > map->capacity)
+		map->capacity = MAX(map->capacity * 2, FIRST_CAPACITY);
 	map->entries = xcalloc(map->capacity, sizeof(*map->entries));
 	for (size_t i = 0; i < old.capacity; i++) {
 		if (old.entries[i].value)
@@ -60,7 +63,7 @@ void u64map__set(struct u64map *map, u64 key, u64 value)
 	struct u64map_entry *entry;
 
 	if (map->len * 2 >= map->capacity)
-		u64map__grow(map);
+		u64map__reserve(map, map->len + 1);
 	entry = u64map__probe(map, key);
 	map->len += !entry->value;
 	*entry = (struct u64map_entry){ key, value };

@@ -39,6 +39,8 @@ struct u64map {
 void u64map__deinit(struct u64map *map);
 /* Remove every key. The memory is kept for reuse, unless most of it was unused. */
 void u64map__clear(struct u64map *map);
+/* Make room for this many keys in all. */
+void u64map__reserve(struct u64map *map, size_t len);
 /* Add `key`, or replace its value. `value` must not be 0, which stands for "absent". */
 void u64map__set(struct u64map *map, u64 key, u64 value);
 

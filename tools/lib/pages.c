@@ -15,6 +15,14 @@ void pages__expect_filling(void *bytes, size_t size)
 		madvise((char *)bytes - before, before + size, MADV_HUGEPAGE);
 }
 
+void pages__fault_in(void *bytes, size_t size)
+{
+	size_t before = (uintptr_t)bytes % getpagesize();
+
+	pages__expect_filling(bytes, size);
+	madvise((char *)bytes - before, before + size, MADV_POPULATE_WRITE);
+}
+
 void pages__give_back(const void *bytes, size_t size)
 {
 	size_t page_size = getpagesize(), before = -(uintptr_t)bytes % page_size;

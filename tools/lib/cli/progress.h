@@ -1,22 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One line of progress on stderr: only on a terminal, and only once the work has taken a second. */
+/*
+ * One line of progress on stderr: only on a terminal, and only once the work has taken a second. A
+ * thread of its own draws it, so it also shows through a step that cannot say how far it is.
+ */
 #ifndef LIB_CLI_PROGRESS_H
 #define LIB_CLI_PROGRESS_H
+
+#include <pthread.h>
 
 #include "lib/base.h"
 
 struct progress {
-	const char *label; /* may be changed between the stages of one piece of work */
-	u64 next_draw_ms;
-	bool is_enabled, is_drawn;
+	const char *_Atomic label; /* may be changed between the stages of one piece of work */
+	_Atomic size_t done, total;
+	bool is_running; /* the thread */
+	pthread_t thread;
+	pthread_mutex_t unfinished; /* held until the work ends */
 };
 
-/* Starts the clock, and draws nothing yet. `label` must outlive it. */
+/*
+ * Starts the clock, unless `label` is NULL. Until it is ended the caller must not move it, free the
+ * label or write to the terminal.
+ */
 void progress__init(struct progress *progress, const char *label);
-/* Erases the line. */
+/* Erases the line. It may be called again. */
 void progress__deinit(struct progress *progress);
 
-/* Takes a `struct progress`, and fits a library's callback. `total` is 0 if it is not known. */
+/*
+ * Takes a `struct progress`, and fits a library's callback. `total` is 0 if it is not known. From
+ * any thread.
+ */
 void progress__update(void *context, size_t done, size_t total);
 
 #endif

@@ -257,9 +257,9 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 	if (command->explain || command->explain_all)
 		request->details |= PROFILE_TYPES | PROFILE_OWNERS | PROFILE_OWNER_PATHS;
 	profile_command__warn_of_unused_rules(command);
-	request->progress = command->quiet ? NULL : show_progress;
+	request->progress = show_progress;
 	request->progress_context = &progress;
-	progress__init(&progress, "");
+	progress__init(&progress, command->quiet ? NULL : "Reading samples");
 	profile = profile__collect(request, error);
 	request->progress = NULL;
 	request->progress_context = NULL;

@@ -164,14 +164,14 @@ static int print_samples(struct script *script, struct recording *recording)
 		/* A type may come from the caller, even where the chain is not printed. */
 		.unwind = !script->style.hides_call_chains ||
 			  field_choice__added(&script->style.fields) & TYPE_FIELDS,
-		.progress = writes_to_file() ? show_progress : NULL,
+		.progress = show_progress,
 	};
 	struct recording_warnings warnings;
 	struct error error;
 	int result;
 
 	script->line = (struct script_line){ .style = &script->style, .recording = recording };
-	progress__init(&script->progress, "Writing samples");
+	progress__init(&script->progress, writes_to_file() ? "Writing samples" : NULL);
 	result = trace__read_recording(recording, &read, &script->request.itrace, &error);
 	progress__deinit(&script->progress);
 	/* If stdout failed, terminal__deinit() says so. */

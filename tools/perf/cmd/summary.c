@@ -29,13 +29,13 @@ static int print_summary(const struct summary_options *options,
 	const struct read_options read = {
 		.skip_aux = true,
 		.context = &summary,
-		.progress = command->quiet ? NULL : show_progress,
+		.progress = show_progress,
 		.task_event = lists_tasks ? add_task_event : NULL,
 	};
 	int result;
 
 	/* Read before the pager starts, since it takes the terminal that shows the progress. */
-	progress__init(&summary.progress, "Counting records");
+	progress__init(&summary.progress, command->quiet ? NULL : "Counting records");
 	result = options->header_only ? 0 : recording__read(recording, &read, error);
 	progress__deinit(&summary.progress);
 	terminal__start_pager(terminal);

@@ -314,6 +314,8 @@ static void unpack_new_objects(struct request *request)
 		if (!u64map__get(&request->engine->by_object, (uintptr_t)object))
 			vec__push(&objects, object);
 	}
+	if (request->engine->batch.progress)
+		request->engine->batch.progress(request->engine->batch.progress_context, 0, 0);
 	objects__unpack(objects.items, objects.len, request->engine->batch.nr_workers);
 	vec__deinit(&objects);
 }

@@ -15,7 +15,7 @@ struct type_engine;
 
 struct type_engine_options {
 	unsigned int nr_threads; /* 0: one for each CPU */
-	/* Optional; called now and then on the caller's thread. */
+	/* Optional; called now and then on any thread. `total` is 0 while debug info is opened. */
 	void (*progress)(void *context, size_t done, size_t total);
 	void *progress_context;
 	struct owner_rules owner_rules; /* the strings are copied */

@@ -3,6 +3,9 @@
 
 #include <dwarf.h>
 
+#define USUAL_ABBREVIATIONS 128
+#define USUAL_SPECS 768
+
 void abbreviations__clear(struct abbreviations *table)
 {
 	vec__deinit(&table->parsed);
@@ -112,6 +115,10 @@ const struct abbreviation *abbreviations__search(struct abbreviations *table, u6
 
 	if (number)
 		return &table->parsed.items[number - 1];
+	if (!table->parsed.items) {
+		vec__reserve(&table->parsed, USUAL_ABBREVIATIONS);
+		vec__reserve(&table->specs, USUAL_SPECS);
+	}
 	while (code && parse_next(table)) {
 		if (vec__last(&table->parsed)->code == code)
 			return vec__last(&table->parsed);

@@ -72,7 +72,8 @@ static inline struct die die__in_unit(const struct die *near, u32 offset)
 	return (struct die){ near->unit->start + offset, near->unit };
 }
 
-/* Sets `die`, a `struct die` of the caller's, to each entry of a list in the unit of `near`. */
+/* Sets `die`, a `struct die` of the caller's, to each entry of a list in the unit of `near`.
+ * Declares `die_index`. */
 #define for_each_entry(die, list, near)                                                            \
 	for (size_t die##_index = 0;                                                               \
 	     die##_index < (list)->len &&                                                          \

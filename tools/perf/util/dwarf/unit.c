@@ -5,6 +5,8 @@
 
 #include "util/dwarf/template-names.h"
 
+#define FETCH_AHEAD 8
+
 static enum data_language language_of(struct die *die)
 {
 	switch (die__language(die)) {
@@ -238,17 +240,26 @@ static void index_variables(struct unit *unit)
 
 static void add_by_symbol_name(struct unit *unit, enum outline_list which, struct die_multimap *map)
 {
+	const struct entry_list *list = &unit__outline(unit)->lists[which];
+	const char **names __autofree = xcalloc(list->len, sizeof(*names));
 	struct attributes attributes;
 	struct die die;
 
-	for_each_outlined(die, unit, which)
+	/* Neither the entries nor their names are likely to be in the cache, so fetch ahead. */
+	for_each_entry(die, list, &unit->die)
 	{
-		const char *name;
-
+		__builtin_prefetch(die.unit->start +
+				   list->items[MIN(die_index + FETCH_AHEAD, list->len - 1)]);
 		die__read(&die, &attributes);
-		name = attributes__symbol_name(&attributes);
-		if (name)
-			die_multimap__add(map, hash__add_string(0, name), &die);
+		names[die_index] = attributes__symbol_name(&attributes);
+	}
+	vec__reserve(&map->links, list->len);
+	u64map__reserve(&map->first, list->len);
+	for_each_entry(die, list, &unit->die)
+	{
+		__builtin_prefetch(names[MIN(die_index + FETCH_AHEAD, list->len - 1)]);
+		if (names[die_index])
+			die_multimap__add(map, hash__add_string(0, names[die_index]), &die);
 	}
 }
 

@@ -77,7 +77,7 @@ static void run_job(void *context, unsigned int worker, size_t number)
 		answer_function(batch, infer, job);
 	}
 	nr_done = atomic_fetch_add(&run->nr_done, job->len) + job->len;
-	if (!worker && batch->progress)
+	if (batch->progress)
 		batch->progress(batch->progress_context, nr_done, batch->tasks.len);
 }
 

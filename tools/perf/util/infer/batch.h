@@ -27,7 +27,7 @@ struct batch {
 	/* Optional: gives the task's function analysed, in place of the worker's own inference. */
 	struct inference *(*analyse)(void *context, const struct task *task);
 	void *context;
-	/* Optional; called on the caller's thread. */
+	/* Optional; called on any thread. */
 	void (*progress)(void *context, size_t done, size_t total);
 	void *progress_context;
 };

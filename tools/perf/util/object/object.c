@@ -9,7 +9,7 @@
 #include "util/object/internal.h"
 
 /* Indexing the names costs about as much as this many searches through all of them. */
-#define LOOKUPS_PER_INDEX 32
+#define LOOKUPS_PER_INDEX 8
 
 void object__set_problem(struct object *object, enum object_problem problem, const char *format,
 			 ...)

@@ -219,9 +219,15 @@ static void fill_part(struct part *part)
 	elf_file__give_back(part->file, part->source.bytes, part->source.size);
 }
 
-static void run_job(void *parts, unsigned int worker __maybe_unused, size_t job)
+/* The first job unpacks the largest section, and the second clears pages ahead of it. */
+static void run_job(void *context, unsigned int worker __maybe_unused, size_t job)
 {
-	fill_part(((struct part **)parts)[job]);
+	struct part **parts = context;
+
+	if (job != 1)
+		fill_part(parts[job ? job - 1 : 0]);
+	else
+		pages__fault_in(parts[0]->to, parts[0]->source.unpacked_size);
 }
 
 static int compare_sizes(const void *left, const void *right)
@@ -243,7 +249,8 @@ void unpacking__run(struct unpacking *const *all, size_t count, unsigned int nr_
 	}
 	/* A section is one stream, so the largest decides how long it takes, and starts first. */
 	vec__sort(&waiting, compare_sizes);
-	parallel__run(nr_threads, waiting.len, run_job, waiting.items);
+	if (waiting.len)
+		parallel__run(nr_threads, waiting.len + 1, run_job, waiting.items);
 	vec__deinit(&waiting);
 }
 

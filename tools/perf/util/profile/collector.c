@@ -473,7 +473,8 @@ static void report_engine_progress(void *context, size_t done, size_t total)
 	const struct profile_request *request = ((struct engine_progress *)context)->request;
 
 	if (request && request->progress)
-		request->progress(request->progress_context, "Finding data types", done, total);
+		request->progress(request->progress_context,
+				  total ? "Finding data types" : "Reading debug info", done, total);
 }
 
 struct profile *profile__collect(const struct profile_request *request, struct error *error)

@@ -65,7 +65,7 @@ struct profile_request {
 	bool weigh_by_latency;	/* a sample's period is its weight, or 1 if it has none */
 	bool skip_aux;		/* leave out what a trace or SPE data would give */
 	struct itrace_options itrace;
-	/* Optional; called now and then on the caller's thread. */
+	/* Optional; called now and then, on any thread. */
 	void (*progress)(void *context, const char *stage, size_t done, size_t total);
 	void *progress_context;
 	/*
