@@ -4,10 +4,11 @@ import os
 import random
 import subprocess
 import tempfile
+from collections import Counter
 
 from perfdata import Recording
 
-from .support import PERF, Case, program, report, save, script, start
+from .support import PERF, Case, perf, program, report, save, script, start
 
 BASE = 0x10000
 
@@ -15,6 +16,50 @@ BASE = 0x10000
 def bare():
     recording = Recording()
     return recording, recording.add_event("cycles")
+
+
+class Sums(Case):
+    """Plain samples are summed before they are placed, unless a key needs each one's CPU."""
+
+    def random_recording(self, seed):
+        rng = random.Random(seed)
+        recording = Recording(rng.choice(("x86_64", "ppc64")))
+        events = [recording.add_event(name) for name in ("cycles", "instructions")[:1 + seed % 2]]
+        expected, files = Counter(), {}
+        for number in range(rng.choice((300, 3000))):
+            pid, event = rng.choice((10, 20)), rng.choice(events)
+            if pid not in files or rng.random() < 0.01:
+                files[pid] = f"file{number}"
+                recording.mmap("/" + files[pid], BASE, 0x1000, pid=pid)
+            for _ in range(rng.choice((1, 1, 40))):
+                period = rng.randrange(1, 1000)
+                callers = [] if seed % 3 == 0 and event is not events[0] else None
+                recording.sample(event, BASE + rng.randrange(400), pid, pid + rng.randrange(2),
+                                 period=period, callers=callers)
+                expected[files[pid]] += period
+            if rng.random() < 0.02:
+                recording.finish_round()
+        return recording, expected
+
+    def test_same_as_one_by_one(self):
+        for seed in range(6):
+            recording, expected = self.random_recording(seed)
+            periods, path = Counter(), save(recording)
+            summed, single = (
+                perf("report", "-i", path, "--stdio", "-g", "none", "--no-children", "-F",
+                     "period,sample,dso,pid,sym", "-s", "dso,pid,sym", *more).rows
+                for more in ([], ["--cpu", "0"]))
+            self.assertEqual(summed, single)
+            for period, _, name, *_ in map(str.split, summed):
+                periods[name] += int(period)
+            self.assertEqual(periods, expected)
+
+    def test_more_addresses_than_are_summed_at_once(self):
+        recording, event = bare()
+        recording.mmap("/file", BASE, 0x10000)
+        for offset in [*range(40_000), *range(40_000)]:
+            recording.sample(event, BASE + offset)
+        self.expect(report(recording, "dso"), ["80000 file"])
 
 
 class Order(Case):

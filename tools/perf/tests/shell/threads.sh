@@ -13,3 +13,21 @@ done
 expect_match 'struct option_parser \+0 \(usage\)' 1.txt
 expect_same 1.txt 2.txt
 expect_same 1.txt 5.txt
+
+# Threads unpack sections side by side, and share the search for classes that a unit only declares.
+for unit in 1 2 3 4 5 6; do
+	cat >unit$unit.cc <<END
+struct Part$unit { virtual ~Part$unit(); long pad[$unit], size; };
+struct Part$((unit % 6 + 1)) { virtual ~Part$((unit % 6 + 1))(); long pad[$((unit % 6 + 1))], size; };
+Part$unit::~Part$unit() {}
+long size_of(Part$((unit % 6 + 1)) *part) { return part->size; }
+END
+done
+g++ -O2 -g -gz -fPIC -shared -o parts.so unit?.cc
+"$ROOT/scripts/make-recording" perf.data parts.so all
+for jobs in 1 4; do
+	run "$PERF" report --stdio -s symoff,typeoff,srcline -j $jobs
+	cat out err >$jobs.txt
+done
+expect_equal 6 "$(grep -c 'struct Part. +0x.. (size) *unit.\.cc:4' 1.txt)"
+expect_same 1.txt 4.txt
