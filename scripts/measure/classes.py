@@ -83,6 +83,16 @@ class Classes:
         scalars = {POINTER, NUMBER} if SCALAR in types else set()
         return types.union(*map(self.own_types, types), scalars)
 
+    def is_declared(self, name: str) -> bool:
+        return name in self.layouts and not self.layouts[name]
+
+    def is_in_declared_member(self, name: str, offset: int) -> bool:
+        """Whether that byte of a class is in a member or base whose class is only declared."""
+        return any(self.is_declared(member.type_) or self.is_in_declared_member(
+                       member.type_, (offset - member.start) % (member.stride or UNBOUNDED))
+                   for _, members in self.layouts.get(name, []) for member in members
+                   if member.start <= offset < member.end)
+
     def hides_fields(self, name: str) -> bool:
         return not self.layouts.get(name) or bool(STORAGE.match(name))
 
@@ -97,6 +107,10 @@ class Classes:
         truths, result = parse(paths), "wrong"
         for name in candidates - {POINTER, NUMBER}:
             size = max((size for size, _ in self.layouts[name]), default=0)
+            # Nothing tells which classes are inside a declared one, such as a stream.
+            if (self.is_in_declared_member(name, offset)
+                    and any(not self.layouts.get(truth[0][0]) for truth in truths)):
+                result = "vague"
             for answer in self.paths(name, offset % size if arrays and size else offset):
                 if any(agree(answer, truth) for truth in truths):
                     if names_field or not any(self.hides_fields(class_) for class_, _ in answer):

@@ -74,6 +74,13 @@ class Layouts:
             offset = (position & 0xFFFFFF if bits else position) // 8
             yield self.string(name), self.resolve(member), offset, bits
 
+    def may_run_on(self, type_: Type) -> bool:
+        """Whether it is an array or ends in one, which may be longer than it is declared."""
+        if type_.kind not in (STRUCT, UNION):
+            return type_.kind == ARRAY
+        members = [member for _, member, _, _ in self.members(type_)]
+        return any(map(self.may_run_on, members if type_.kind == UNION else members[-1:]))
+
     def covering(self, type_: Type, offset: int) -> set[str]:
         """Names of the members, at any depth and in any union arm, that hold byte `offset`."""
         names = set()
@@ -82,14 +89,17 @@ class Layouts:
             size = self.size(member)
             if bits:  # a bit field is reached through any byte of its storage unit
                 start -= start % size
-            open_ended = member.kind == ARRAY and position == len(members)
+            is_last = position == len(members) or (type_.kind == UNION and not size)
+            open_ended = is_last and self.may_run_on(member)
             if offset < start or (offset >= start + size and not open_ended):
                 continue
             names.add(name)
             inner = self.element(member)
             if member.kind == ARRAY and inner.kind == INT and self.size(inner) == 1:
                 names.add(BYTE_BUFFER)
-            if inner.kind in (STRUCT, UNION) and self.size(inner):
+            if member.kind in (STRUCT, UNION):
+                names |= self.covering(member, offset - start)
+            elif inner.kind in (STRUCT, UNION) and self.size(inner):
                 names |= self.covering(inner, (offset - start) % self.size(inner))
         return names
 

@@ -59,6 +59,10 @@ def load_truth(binary: Binary) -> dict[int, Truth]:
             for address in range(start, start + size) if address in rows}
 
 
+def names_field(truth: Truth, answer: Answer) -> bool:
+    return bool(truth.fields & set(re.findall(r"\w+", answer.field)))
+
+
 def grade_c(layouts: Layouts, holders: dict[str, set[str]], truth: Truth, answer: Answer) -> str:
     candidates, covering = layouts.aggregates(answer.type), set()
     for each in candidates:
@@ -67,6 +71,9 @@ def grade_c(layouts: Layouts, holders: dict[str, set[str]], truth: Truth, answer
                                      else answer.offset)
     if truth.fields & covering:
         return "right"
+    # A struct with no name cannot be looked up, so it goes by the field that the answer prints.
+    if answer.type.startswith("typeof(") and names_field(truth, answer):
+        return "right"
     is_own_type = any(each.name in holders.get(field, ())
                       for each in candidates for field in truth.fields)
     is_cast_buffer = BYTE_BUFFER in covering and truth.expression.startswith("MEM")
@@ -74,8 +81,7 @@ def grade_c(layouts: Layouts, holders: dict[str, set[str]], truth: Truth, answer
 
 
 def grade_cxx(classes: Classes, truth: Truth, answer: Answer) -> str:
-    names_field = bool(truth.fields & set(re.findall(r"\w+", answer.field)))
-    return classes.grade(truth.paths, answer.type, answer.offset, names_field)
+    return classes.grade(truth.paths, answer.type, answer.offset, names_field(truth, answer))
 
 
 def is_cxx(path: Path) -> bool:

@@ -40,6 +40,31 @@ g++ pair.cc
 clang++ pair.cc
 END
 
+# Right answers that the layouts alone do not show as such.
+cat >pair.c <<'END'
+struct table { long count; union { long first; struct { struct { } none; long slots[]; }; }; };
+struct { long gap, level; } settings;
+__attribute__((noinline)) long slot(struct table *t, long i) { return t->slots[i] + settings.level; }
+struct table *volatile table;
+int main(int count, char **words) { return slot(table, count); }
+END
+rm -f pair*.{truth,btf,classes}
+"$ROOT/scripts/with-answers" gcc -O2 -o pair pair.c
+accuracy --perf "$PERF"
+expect_match '^pair +2 accesses +right 100.00%'
+
+cat >pair.cc <<'END'
+#include <sstream>
+struct Log { long level; std::ostringstream text; };
+__attribute__((noinline)) bool is_good(Log *log) { return log->text.good(); }
+int main() { return is_good(new Log); }
+END
+rm -f pair*.{truth,btf,classes}
+"$ROOT/scripts/with-answers" g++ -O2 -o pair pair.cc
+accuracy --perf "$PERF" --show vague
+expect_match 'struct Log \+0x[0-9a-f]+ \(text\)'
+expect_match 'wrong +0.00%'
+
 gcc -O2 -g -o plain pair.c
 run_fails "$ROOT/scripts/accuracy" ./plain
 expect_match 'build it under scripts/with-answers' err
