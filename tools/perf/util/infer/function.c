@@ -70,6 +70,38 @@ static enum failure find_function(struct inference *infer, u64 address)
 	return symbol ? FAILURE_NONE : FAILURE_NO_FUNCTION;
 }
 
+/*
+ * Assembly may have one function's symbol within another's. Each address belongs to the inner one,
+ * and must get the same answer whichever was asked about first. So the outer one is cut around it.
+ */
+static void leave_out_nested_symbols(struct inference *infer)
+{
+	struct debug_function *function = &infer->function;
+	size_t count, nr_ranges = function->ranges.len;
+	const struct symbol *symbols = object__functions(infer->object, &count);
+
+	for (size_t i = 0; i < nr_ranges; i++) {
+		struct address_range rest = function->ranges.items[i];
+		size_t next = sorted__count_up_to(symbols, count, sizeof(*symbols),
+						  offsetof(struct symbol, address), rest.low);
+
+		for (; next < count && symbols[next].address < rest.high; next++) {
+			if (symbols[next].size && symbols[next].address > rest.low)
+				vec__push(
+					&function->ranges,
+					(struct address_range){ rest.low, symbols[next].address });
+			if (symbols[next].size)
+				rest.low =
+					MAX(rest.low, symbols[next].address + symbols[next].size);
+		}
+		if (rest.low < rest.high)
+			vec__push(&function->ranges, rest);
+	}
+	function->ranges.len -= nr_ranges;
+	memmove(function->ranges.items, function->ranges.items + nr_ranges,
+		function->ranges.len * sizeof(struct address_range));
+}
+
 static struct type *find_prototype(const struct code *code, struct debug_reader *reader,
 				   const struct symbol *symbol, const char *name)
 {
@@ -132,6 +164,8 @@ enum failure infer__load_function(struct inference *infer, u64 address)
 	struct code *code = &infer->flow.code;
 	enum failure failure = find_function(infer, address);
 
+	if (!failure && infer->debug_failure)
+		leave_out_nested_symbols(infer);
 	code->abi = function->language == LANGUAGE_GO ? code->arch->go_abi : code->arch->abi;
 	failure = failure ?:
 			    code__read(code, function->ranges.items, function->ranges.len,
