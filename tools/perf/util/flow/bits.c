@@ -90,3 +90,10 @@ u64 flow__bits_used(const struct flow *flow, const struct access *access)
 	return (partner ? flow->usage[load->loaded].changed_bits & mask : 0) ?:
 		       flow->usage[load->loaded].used_bits & mask;
 }
+
+bool flow__is_masked(const struct flow *flow, const struct access *access)
+{
+	u64 used = flow__bits_used(flow, access);
+
+	return used && used != bytes_mask(access->size);
+}

@@ -27,6 +27,7 @@ struct usage {
 	u64 used_bits;	  /* those that masks and shifts of it keep; 0 if there are none */
 	u64 changed_bits; /* of a load: those that an AND clears or an OR sets */
 	u32 accesses;	  /* the last one through it; index + 1 */
+	u32 indexed;	  /* the last access at it plus an index; index + 1 */
 	u32 merged_into;  /* some merge that it is an input of, or 0 */
 	bool is_number;	  /* arithmetic that no pointer takes is done on it */
 	bool is_called;
@@ -60,6 +61,8 @@ void flow__trace_bits(struct flow *flow);
  * 0 if no mask or shift tells.
  */
 u64 flow__bits_used(const struct flow *flow, const struct access *access);
+/* Whether that is some of its bits, and not all. */
+bool flow__is_masked(const struct flow *flow, const struct access *access);
 
 /* In unoptimized code, the term that a variable was given before it was loaded as this one. */
 struct term flow__before_reloads(const struct flow *flow, struct term term);
@@ -81,6 +84,9 @@ static inline const struct access *flow__access(const struct flow *flow, u32 num
 {
 	return number ? &flow->accesses.items[number - 1] : NULL;
 }
+
+/* The access that an instruction makes at this address, or NULL. */
+const struct access *flow__access_at(const struct flow *flow, u32 insn, struct term address);
 
 /* The accesses whose address is value `id` plus a constant, last first. */
 #define for_each_access(each, flow, id)                                                            \

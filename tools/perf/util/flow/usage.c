@@ -32,7 +32,7 @@ static void index_insn(struct flow *flow, u32 index)
 	}
 }
 
-static struct access *find_access(struct flow *flow, u32 insn, struct term address)
+static struct access *find_access(const struct flow *flow, u32 insn, struct term address)
 {
 	struct access *access = &flow->accesses.items[flow->first_access[insn] - 1];
 
@@ -42,6 +42,14 @@ static struct access *find_access(struct flow *flow, u32 insn, struct term addre
 	return access;
 }
 
+const struct access *flow__access_at(const struct flow *flow, u32 insn, struct term address)
+{
+	const struct access *access =
+		flow->first_access[insn] ? find_access(flow, insn, address) : NULL;
+
+	return access && term__equal(access->address, address) ? access : NULL;
+}
+
 static void note_operands(struct flow *flow, u32 id)
 {
 	const struct value *value = flow__value(flow, id);
@@ -49,6 +57,10 @@ static void note_operands(struct flow *flow, u32 id)
 	if (value->kind == VALUE_LOAD)
 		find_access(flow, value->insn, value->a)->loaded = id;
 
+	if (value->kind == VALUE_SUM && flow->usage[id].accesses &&
+	    flow__value(flow, value->b.value)->modulus > 1 &&
+	    value__is_integer(flow__value(flow, value->b.value)))
+		flow->usage[value->a.value].indexed = flow->usage[id].accesses;
 	if (value->kind == VALUE_SCALED ?
 		    value->number != -1 :
 		    value->kind == VALUE_PRODUCT || value->kind == VALUE_SHIFTED)

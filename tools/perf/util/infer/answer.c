@@ -56,7 +56,8 @@ static u32 name_fields(struct inference *infer, const struct data_type *publishe
 		unsigned int shared = 0;
 
 		/* Arms that start with the same header hold one field, not several. */
-		if (field > first && have_same_leaf(first, field) && first->depth > 1 &&
+		if (field > first && have_same_leaf(first, field) &&
+		    first->offset == field->offset && first->depth > 1 &&
 		    first->path[first->depth - 1]->offset ==
 			    field->path[field->depth - 1]->offset &&
 		    type__same(first->type, field->type))

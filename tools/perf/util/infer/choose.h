@@ -1,26 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Which of the claims about an address to believe for one access. */
+/*
+ * What the data that an access moves says about the place that it is in. A free list is threaded
+ * through dead objects with no variable of the link's type:
+ *
+ *	((struct link *)item)->next = free_links;	stores a `struct link *` at offset 0
+ *	free_links = (struct link *)item;		claims that `item` is a link, but only later
+ *
+ * The live variable `item` is trusted more. But the store fits the type of `link.next` alone.
+ */
 #ifndef UTIL_INFER_CHOOSE_H
 #define UTIL_INFER_CHOOSE_H
 
-#include "util/infer/statements.h"
+#include "util/infer/weigh.h"
 
-/* The best claim for an access, and where in its type the access is. */
-struct choice {
-	struct claim claim;
-	struct placement placement;
-	struct claim inner; /* the same, or one nested in it that shows which union arm is meant */
-	enum fit fit;
-	enum failure failure;
-};
-
-/* Choose for `size` bytes at `address` in instruction `at`. If false, only `failure` is set. */
+/* infer__weigh(), where the data and the other accesses tell which cast is in use. */
 bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at,
 		   struct choice *choice);
+/* Whether `claim` puts an access on a pointer of the very type that its data is known to have. */
+bool infer__data_confirms(struct inference *infer, const struct access *access,
+			  const struct claim *claim);
 /* The member that a value is loaded from, or NULL. `holder`, if given, is set to its struct. */
 const struct member *infer__loaded_member(struct inference *infer, const struct value *load,
 					  struct type **holder);
-/* The fields that a choice allows: several, where union arms or bit fields overlap. */
-void choice__find_fields(const struct choice *choice, struct field_candidates *fields);
 
 #endif

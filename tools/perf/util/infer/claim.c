@@ -54,22 +54,13 @@ void claim__add_stride(struct claim *claim, u64 stride)
 
 	if (!stride)
 		return;
+	claim->is_either = false;
 	if (size && stride % size == 0 && !claim->is_single &&
 	    (claim->in_array || !type__is_open_ended(claim->type)))
 		claim->in_array = true;
 	else
 		claim->stride = (s64)greatest_common_divisor(claim->stride,
 							     MIN(stride, (u64)TYPE_MAX_SIZE));
-}
-
-bool claim__is_aggregate(const struct claim *claim)
-{
-	return claim->type && type__is_aggregate(claim->type);
-}
-
-bool claim__is_doubtful(const struct claim *claim)
-{
-	return claim->is_one_arm || (claim->trust == TRUST_ELSEWHERE && claim__is_aggregate(claim));
 }
 
 bool claim__is_data(const struct claim *claim)
@@ -156,9 +147,38 @@ static enum fit place_in_scalars(const struct claim *claim, struct placement *pl
 	return type__fit(claim->type, *placement);
 }
 
+/* The place is the first of the two, and choice__find_fields() adds the second. */
+static enum fit place_on_either(const struct claim *claim, struct placement *placement)
+{
+	struct placement second = { wrapping_sum(placement->offset, placement->stride), 0,
+				    placement->size };
+
+	placement->stride = 0;
+	return type__fit(claim->type, *placement) == FIT_EXACT &&
+			       type__fit(claim->type, second) == FIT_EXACT ?
+		       FIT_EXACT :
+		       FIT_NONE;
+}
+
+/* Whether a place is in an array whose elements are just one stride long. */
+static bool is_in_array_of_stride(struct type *type, struct placement placement)
+{
+	struct field_candidates fields;
+
+	type__find_fields(type, placement, &fields);
+	for (unsigned int i = 0; fields.len && i < fields.items[0].depth; i++) {
+		const struct type *member = fields.items[0].path[i]->type->bare;
+
+		if (member->kind == TYPE_ARRAY && type__size(member->target) == placement.stride)
+			return true;
+	}
+	return false;
+}
+
 enum fit claim__place(const struct claim *claim, u32 size, struct placement *placement)
 {
 	s64 type_size = type__size(claim->type), start;
+	struct placement next;
 	enum fit fit;
 
 	*placement = (struct placement){ claim->offset, claim->stride, size };
@@ -173,11 +193,21 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 	if (claim->in_array && type_size)
 		placement->offset = wrap(claim->offset, type_size);
 	fit = type__fit(claim->type, *placement);
-	if (fit != FIT_NONE || !placement->stride || claim->is_choice)
+	if (fit == FIT_NONE && placement->stride && claim->is_either)
+		return place_on_either(claim, placement);
+	if (!placement->stride || claim->is_choice)
 		return fit;
 
-	/* `a[i - 1]` has its constant part before the array, and `a[c - '0']` far before it. */
-	placement->offset = wrapping_sum(placement->offset, placement->stride);
+	/*
+	 * `a[i - 1]` has its constant part before the array, perhaps in an array of smaller things,
+	 * and `a[c - '0']` far before it.
+	 */
+	next = *placement;
+	next.offset = wrapping_sum(next.offset, next.stride);
+	if (fit != FIT_NONE && (is_in_array_of_stride(claim->type, *placement) ||
+				!is_in_array_of_stride(claim->type, next)))
+		return fit;
+	*placement = next;
 	fit = type__fit(claim->type, *placement);
 	if (fit == FIT_NONE && placement->stride > 1 &&
 	    type__find_only_array(claim->type, placement->stride, &start)) {

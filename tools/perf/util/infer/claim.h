@@ -70,9 +70,10 @@ struct claim {
 	bool is_one_arm;    /* it was loaded from a union of pointers to several types */
 	bool may_be_number; /* it was loaded from a union, which may hold no pointer at all */
 	bool is_choice;	    /* its stride is only the distance between two members: `c ? &a : &b` */
-	bool is_spread;	    /* it was stated of a merge that the value flows into */
-	bool in_array;	    /* there are more of the type before and after */
-	bool is_single;	    /* there are not: it is a variable */
+	bool is_either; /* and it is at `offset` or just one stride on: `c ? p->left : p->right` */
+	bool is_spread; /* it was stated of a merge that the value flows into */
+	bool in_array;	/* there are more of the type before and after */
+	bool is_single; /* there are not: it is a variable */
 };
 
 struct claims {
@@ -87,10 +88,6 @@ struct claim claim__of_variable(struct type *type, enum origin origin, const cha
 /* Allow for some multiple of `stride` being added. Whole elements make it a claim about an array.
  */
 void claim__add_stride(struct claim *claim, u64 stride);
-/* Whether it is about a struct or union. */
-bool claim__is_aggregate(const struct claim *claim);
-/* Whether it is too weak to answer by itself, and is left for a heuristic to take up. */
-bool claim__is_doubtful(const struct claim *claim);
 /* False for a vtable, and for a function, of which ELFv1 code reads a descriptor. */
 bool claim__is_data(const struct claim *claim);
 /* Whether `inner` says nothing that `outer` does not: its type is `outer`'s, or a member of that.
@@ -101,5 +98,17 @@ enum fit claim__place(const struct claim *claim, u32 size, struct placement *pla
 /* Add a copy. Of two that say the same, the more trusted stays; of too many, the least trusted
  * goes. */
 void claims__add(struct claims *claims, const struct claim *claim);
+
+/* Whether it is about a struct or union. */
+static inline bool claim__is_aggregate(const struct claim *claim)
+{
+	return claim->type && type__is_aggregate(claim->type);
+}
+
+/* Whether it is too weak to answer by itself, and is left for a heuristic to take up. */
+static inline bool claim__is_doubtful(const struct claim *claim)
+{
+	return claim->is_one_arm || (claim->trust == TRUST_ELSEWHERE && claim__is_aggregate(claim));
+}
 
 #endif

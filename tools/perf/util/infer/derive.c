@@ -221,15 +221,45 @@ static bool derive_virtual_base(struct inference *infer, const struct value *sum
 	return true;
 }
 
-static bool is_choice_of_constants(const struct inference *infer, const struct value *value)
+/* The constants that an index is one of. */
+struct constants {
+	s64 least, greatest;
+	u32 count; /* 0 if it is no choice of constants */
+};
+
+static struct constants find_constants(const struct inference *infer, const struct value *value)
 {
-	while (value->kind == VALUE_SCALED || value->kind == VALUE_EXTENDED)
+	struct constants found = { INT64_MAX, INT64_MIN, 0 };
+	u64 factor = 1, addend = 0;
+
+	while (value->kind == VALUE_SCALED || value->kind == VALUE_EXTENDED ||
+	       value->kind == VALUE_OPAQUE) {
+		factor *= value->kind == VALUE_SCALED ? value->number : 1;
+		addend += factor * value->a.offset;
 		value = infer__value(infer, value->a.value);
-	for_each_input(input, &infer->flow.execution.values, value) {
-		if (input->term.value != VALUE_ZERO)
-			return false;
 	}
-	return value->nr_inputs;
+	for_each_input(input, &infer->flow.execution.values, value) {
+		s64 constant = wrapping_sum(factor * input->term.offset, addend);
+
+		if (input->term.value != VALUE_ZERO)
+			return (struct constants){ 0 };
+		found = (struct constants){ MIN(found.least, constant),
+					    MAX(found.greatest, constant), found.count + 1 };
+	}
+	return found;
+}
+
+static void add_index(const struct inference *infer, struct claim *claim, const struct value *index)
+{
+	struct constants constants = find_constants(infer, index);
+	bool is_either = constants.count == 2 && !claim->stride;
+
+	claim->offset = wrapping_sum(claim->offset, is_either ? constants.least : index->residue);
+	claim__add_stride(
+		claim, is_either ? (u64)wrapping_difference(constants.greatest, constants.least) :
+				   index->modulus);
+	claim->is_choice |= constants.count > 0;
+	claim->is_either = is_either && claim->stride;
 }
 
 /* Take over an operand's reason for having no type. Not a conflict, which is final for a merge. */
@@ -274,11 +304,8 @@ static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 	inherit_failure(infer, id, sum->a.value);
 	keep_most_trusted(derived);
 	drop_members(derived);
-	for (u32 i = 0; i < derived->len; i++) {
-		derived->items[i].offset = wrapping_sum(derived->items[i].offset, index->residue);
-		claim__add_stride(&derived->items[i], index->modulus);
-		derived->items[i].is_choice |= is_choice_of_constants(infer, index);
-	}
+	for (u32 i = 0; i < derived->len; i++)
+		add_index(infer, &derived->items[i], index);
 }
 
 /* What both say, allowing that the value moves between the two places in one type. */
@@ -420,7 +447,8 @@ static bool claims_differ(const struct claim *a, const struct claim *b)
 	return a->type != b->type || a->region != b->region || a->offset != b->offset ||
 	       a->stride != b->stride || a->trust != b->trust || a->in_array != b->in_array ||
 	       a->guess != b->guess || a->is_unconfirmed != b->is_unconfirmed ||
-	       a->is_one_arm != b->is_one_arm || a->is_single != b->is_single;
+	       a->is_one_arm != b->is_one_arm || a->is_single != b->is_single ||
+	       a->is_either != b->is_either;
 }
 
 void infer__derive(struct inference *infer, u32 id)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The stages that find the facts about one function, in order. */
 #include "util/infer/propagate.h"
+#include "util/infer/untracked.h"
 
 void infer__find_facts(struct inference *infer, struct object *object, struct debug_reader *reader,
 		       u64 address)
@@ -23,6 +24,7 @@ void infer__find_facts(struct inference *infer, struct object *object, struct de
 	infer->is_past_limit = infer->flow.execution.nr_slots == MAX_SLOTS;
 	u64map__clear(&infer->stack_guesses);
 	infer__mark_wanted(infer);
+	infer__find_untracked(infer);
 	infer__seed_variables(infer);
 	infer__seed_conventions(infer);
 	infer__propagate(infer);

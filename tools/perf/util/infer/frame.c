@@ -166,6 +166,16 @@ static bool is_there(const struct inference *infer, const struct stack_object *o
 					       !(insn->mems[0].flags & MEM_READ)));
 }
 
+/*
+ * Above 0 if the first of two variables in scope is further in. GCC drops the ranges of some
+ * blocks, whose variables then take those of the block outside, so depth only breaks a tie.
+ */
+static int compare_scopes(const struct stack_object *a, const struct stack_object *b)
+{
+	return COMPARE(b->span.last - b->span.first, a->span.last - a->span.first) ?:
+		       COMPARE(a->claim.depth, b->claim.depth);
+}
+
 static struct occupancy find_occupancy(struct inference *infer, struct term probe, u32 at)
 {
 	struct occupancy found = { 0 };
@@ -182,7 +192,7 @@ static struct occupancy find_occupancy(struct inference *infer, struct term prob
 		if (object->is_spill)
 			found.spill = object;
 		else if (object->is_variable &&
-			 (!found.variable || object->claim.depth > found.variable->claim.depth))
+			 (!found.variable || compare_scopes(object, found.variable) > 0))
 			found.variable = object;
 		else if (!object->is_variable &&
 			 (!found.in_use || stack_object__covers(object, found.in_use) ||
@@ -193,9 +203,20 @@ static struct occupancy find_occupancy(struct inference *infer, struct term prob
 	return found;
 }
 
+const struct stack_object *infer__stack_variable(struct inference *infer, struct term probe, u32 at)
+{
+	return find_occupancy(infer, probe, at).variable;
+}
+
+bool stack_objects__share_scope(const struct stack_object *a, const struct stack_object *b)
+{
+	return a->is_variable && b->is_variable && !a->is_spill && !b->is_spill &&
+	       a->span.first == b->span.first && a->span.last == b->span.last;
+}
+
 /*
- * Whether anything but `owner` is ever there. A variable in scope has no rivals among other
- * variables, nor among what is seen while one of those is in scope.
+ * Whether anything but `owner` is ever there. A variable in scope has no rivals among those of
+ * other scopes, nor among what is seen while one of those is in scope.
  */
 static bool has_rival(struct inference *infer, struct term probe, const struct stack_object *owner,
 		      bool is_in_scope)
@@ -203,6 +224,9 @@ static bool has_rival(struct inference *infer, struct term probe, const struct s
 	const struct stack_object *covered = NULL;
 
 	for_each_stack_object(object, infer, probe) {
+		if (is_in_scope && stack_objects__share_scope(object, owner) &&
+		    !stack_object__covers(owner, object) && !stack_object__covers(object, owner))
+			return true;
 		if (object->is_spill ||
 		    (is_in_scope &&
 		     (object->is_variable || !span__holds(owner->span, object->span.first))) ||
@@ -255,13 +279,15 @@ void infer__add_stack_objects(struct inference *infer, const struct claim *regio
 	owner = find_owner(infer, address, at, &is_shared);
 	if (!owner)
 		return;
-	/* Those inside the owner tell which arm of a union is meant, or what a buffer holds. */
+	/* Those inside the owner tell which arm of a union is meant, or what a buffer is cast to.
+	 */
 	for_each_stack_object(object, infer, address) {
 		if (object != owner &&
 		    !(is_there(infer, object, at) &&
 		      (object->is_spill ? owner->is_spill :
 					  stack_object__covers(owner, object) ||
-						  !claim__is_aggregate(&owner->claim))))
+						  (!object->is_variable &&
+						   !claim__is_aggregate(&owner->claim)))))
 			continue;
 		claim = stack_object__claim(object, region);
 		claims__add(claims, &claim);

@@ -41,8 +41,13 @@ enum failure infer__why_no_stack_object(struct inference *infer, const struct cl
  * NULL. */
 const struct stack_object *infer__next_stack_object(struct inference *infer, struct term probe,
 						    const struct stack_object *after);
+/* The innermost variable in scope at instruction `at` that holds that byte, or NULL. */
+const struct stack_object *infer__stack_variable(struct inference *infer, struct term probe,
+						 u32 at);
 /* Whether `inner` is `outer`, or a member of it. */
 bool stack_object__covers(const struct stack_object *outer, const struct stack_object *inner);
+/* Whether both are variables, and nothing tells their scopes apart. */
+bool stack_objects__share_scope(const struct stack_object *a, const struct stack_object *b);
 /* Its claim about the address that `region` gives. */
 struct claim stack_object__claim(const struct stack_object *object, const struct claim *region);
 

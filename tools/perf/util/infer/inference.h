@@ -18,9 +18,9 @@
  * forward, and a cast is only two claims about one value. What differs from place to place is how
  * far each claim is trusted.
  *
- * Each header here uses only those before it: statements.h stores claims, choose.h weighs them for
- * an access, propagate.h makes them, narrow.h picks among fields, heuristics/ guesses, and answer.h
- * gives the result.
+ * Each header here uses only those before it: statements.h stores claims, weigh.h and choose.h pick
+ *one for an access, propagate.h makes them, narrow.h picks among fields, heuristics/ guesses, and
+ *answer.h gives the result.
  */
 #ifndef UTIL_INFER_INFERENCE_H
 #define UTIL_INFER_INFERENCE_H
@@ -79,6 +79,8 @@ struct inference {
 	struct flow flow;	       /* only read, once it is solved */
 	VEC(struct type *) prototypes; /* for each call; NULL if it has none */
 
+	bool *is_untracked; /* for each location; see untracked.h */
+	bool has_untracked;
 	struct value_claims *known; /* for each value */
 	VEC(struct statement) statements;
 	VEC(struct span) spans;

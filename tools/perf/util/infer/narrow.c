@@ -38,6 +38,23 @@ static bool accesses_fit(const struct inference *infer, struct term pointer, str
 	return true;
 }
 
+/* The same for an access at the value plus an index. */
+static bool index_fits(const struct inference *infer, struct term pointer, struct type *pointee)
+{
+	const struct access *access =
+		flow__access(&infer->flow, infer->flow.usage[pointer.value].indexed);
+	const struct value *index =
+		infer__value(infer, infer__value(infer, access->address.value)->b.value);
+	struct claim claim = { .type = pointee };
+	struct placement placement;
+
+	claim.offset = wrapping_sum(wrapping_difference(access->address.offset, pointer.offset),
+				    index->residue);
+	claim__add_stride(&claim, index->modulus);
+	return claim__place(&claim, access->size, &placement) >=
+	       (claim__is_aggregate(&claim) || access->size > POINTER_SIZE ? FIT_SPAN : FIT_EXACT);
+}
+
 enum verdict {
 	AGAINST = -4,
 	DOUBTFUL = -1,
@@ -79,6 +96,8 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 		    type__same(claim.type, pointee))
 			return CONFIRMED;
 	}
+	if (!verdict && usage->indexed && pointee && !pointee->bare->is_declaration)
+		return index_fits(infer, data, pointee) ? 1 : DOUBTFUL;
 	/* Under BTF, an arm that is too short may be in use, cast to a longer struct. */
 	if (!verdict && usage->accesses && pointee &&
 	    (infer->debug_failure == FAILURE_ONLY_BTF || accesses_fit(infer, data, pointee)))
@@ -112,7 +131,7 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 	}
 	is_pointer = data.value == VALUE_IMAGE || value->is_stack ||
 		     (data.value >= NR_FIXED_VALUES &&
-		      (known->statements || usage->accesses || usage->is_called ||
+		      (known->statements || usage->accesses || usage->indexed || usage->is_called ||
 		       (!access->loaded && known->nr_derived)));
 	is_number =
 		data.value == VALUE_ZERO ?
@@ -178,7 +197,7 @@ void infer__narrow_fields(struct inference *infer, const struct access *access, 
  * A compiler narrows an access only to read an integer's low end or a long's high half, or to test
  * or change flags in one of its bytes. It never stores part of a pointer.
  */
-static bool may_be_narrowed(const struct inference *infer, const struct access *access,
+bool infer__may_be_narrowed(const struct inference *infer, const struct access *access,
 			    const struct field *field)
 {
 	s64 size = type__size(field->type);
@@ -196,7 +215,7 @@ static bool may_be_narrowed(const struct inference *infer, const struct access *
 		return true;
 	/* `x >> 8 & 0xff` is a plain load of one byte, but is seldom written of 64 bits. */
 	return (access->size == 1 && (size < POINTER_SIZE || access->flags & MEM_WRITE)) ||
-	       access->flags & MEM_ATOMIC || flow__bits_used(&infer->flow, access);
+	       access->flags & MEM_ATOMIC || flow__is_masked(&infer->flow, access);
 }
 
 /* Whether this access to part of a field, or another through the same pointer, is no narrowing. */
@@ -206,12 +225,13 @@ static bool is_cut_up(const struct inference *infer, const struct access *access
 	s64 start = wrapping_difference(access->address.offset, field.within);
 	unsigned int tried = 0;
 
-	if (!may_be_narrowed(infer, access, &field))
+	if (!infer__may_be_narrowed(infer, access, &field))
 		return true;
 	for_each_access(other, &infer->flow, access->address.value) {
 		field.within = wrapping_difference(other->address.offset, start);
 		if ((u64)field.within < (u64)type__size(field.type) &&
-		    other->size < type__size(field.type) && !may_be_narrowed(infer, other, &field))
+		    other->size < type__size(field.type) &&
+		    !infer__may_be_narrowed(infer, other, &field))
 			return true;
 		if (++tried == MAX_ACCESSES_CHECKED)
 			break;
@@ -224,7 +244,12 @@ bool infer__shows_cast(const struct inference *infer, const struct access *acces
 {
 	struct field_candidates fields;
 
-	if (choice->fit != FIT_PARTIAL || !claim__is_aggregate(&choice->claim))
+	if (!claim__is_aggregate(&choice->claim))
+		return false;
+	/* A word that is followed as a pointer is not made of several smaller fields. */
+	if (choice->fit == FIT_SPAN && access->size == POINTER_SIZE && access->loaded)
+		return infer->flow.usage[access->loaded].accesses;
+	if (choice->fit != FIT_PARTIAL)
 		return false;
 	choice__find_fields(choice, &fields);
 	for (unsigned int i = 0; i < fields.len; i++) {

@@ -9,6 +9,9 @@
  */
 int infer__judge_field(struct inference *infer, const struct access *access,
 		       const struct field *field, struct type *owner);
+/* Whether a compiler may have made this access to part of a field out of a use of all of it. */
+bool infer__may_be_narrowed(const struct inference *infer, const struct access *access,
+			    const struct field *field);
 /* Whether an access takes part of the chosen field in a way that only a cast explains. */
 bool infer__shows_cast(const struct inference *infer, const struct access *access,
 		       const struct choice *choice);

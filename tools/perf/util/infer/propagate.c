@@ -172,12 +172,18 @@ static void spread_to_inputs(struct inference *infer, u32 id)
 {
 	const struct value *merge = infer__value(infer, id);
 	u32 number = infer->known[id].statements, newest = number;
+	/* A conditional move drops one input, which the code before it may have used as anything.
+	 */
+	bool is_select =
+		merge->nr_inputs &&
+		infer->flow.execution.values.inputs.items[merge->first_input].insn == merge->insn;
 
 	for (; number > infer->known[id].spread_statements;
 	     number = infer->statements.items[number - 1].next) {
 		struct claim claim = infer->statements.items[number - 1].claim;
 		bool is_certain = infer->flow.cfg.block_of[claim.insn] ==
-				  infer->flow.cfg.block_of[merge->insn];
+					  infer->flow.cfg.block_of[merge->insn] &&
+				  !is_select;
 
 		if (!claim__is_aggregate(&claim) || claim.guess)
 			continue;

@@ -334,7 +334,8 @@ void infer__seed_variables(struct inference *infer)
 
 	vec__reserve(&sweep.tracked, infer->function.locations.len);
 	vec__for_each(location, &infer->function.locations) {
-		track(&sweep, location);
+		if (!infer->is_untracked[location - infer->function.locations.items])
+			track(&sweep, location);
 		needs_frame |= location->base == BASE_REGISTER && !location->is_listed &&
 			       !location->is_value;
 	}

@@ -63,6 +63,15 @@ static void lower_select(struct x86_decoding *decoding)
 	emit_result(decoding->insn, to, make_op(OP_SELECT, 0, to->reg, other, 0));
 }
 
+/* setcc writes one byte, so the choice of 0 or 1 stays in a temporary, as a byte's mask does. */
+static void lower_set(struct x86_decoding *decoding)
+{
+	if (decoding->operands[0].kind == X86_MEMORY)
+		return;
+	emit_immediate(decoding->insn, OP_ADD, REG_TMP1, REG_NONE, 1);
+	emit_binary(decoding->insn, OP_SELECT, REG_TMP0, REG_NONE, REG_TMP1);
+}
+
 /* The two operands' values, of which at most one needs REG_TMP0. */
 struct pair {
 	u8 first, second;
@@ -408,6 +417,8 @@ x86_lowering *x86__find_lowering(const ZydisDecodedInstruction *zydis)
 {
 	if (zydis->meta.category == ZYDIS_CATEGORY_CMOV)
 		return lower_select;
+	if (zydis->meta.category == ZYDIS_CATEGORY_SETCC)
+		return lower_set;
 	return lowerings[zydis->mnemonic]		 ?:
 		       x86__find_control_lowering(zydis) ?:
 							   x86__find_vector_lowering(zydis);

@@ -13,13 +13,7 @@
 /* What lies near such a block is the rest of its holder, even if that has two of them. */
 static bool is_widely_held(const struct inference *infer, struct type *type)
 {
-	struct embeddings holders = { 0 };
-	size_t count;
-
-	debug_reader__embeddings(infer->reader, type, &holders);
-	count = holders.len;
-	vec__deinit(&holders);
-	return count > MANY_HOLDERS;
+	return infer__count_holders(infer, type) > MANY_HOLDERS;
 }
 
 /*
@@ -143,13 +137,42 @@ static bool fits_array(const struct guess_site *site, struct claim *guess)
 	guess->stride = 0;
 	if (anchor->trust == TRUST_LATER)
 		guess->insn = site->access->insn;
-	return guess_site__check(site, guess) == EXACT &&
-	       (anchor->stride || !is_widely_held(site->infer, anchor->type));
+	return guess_site__check(site, guess) == EXACT;
+}
+
+/* An index shows an array, whatever holds the struct elsewhere. */
+static bool is_building_block(const struct guess_site *site)
+{
+	return !site->anchor->stride && is_widely_held(site->infer, site->anchor->type);
+}
+
+/*
+ * `atoi(words[1].text)`: the data has the type that the next element's member has. That shows
+ * nothing of a link, whose holder has others like it, nor if a longer struct has such a member
+ * there.
+ */
+static bool data_shows_array(const struct guess_site *site, const struct claim *guess)
+{
+	if (site->anchor->offset < 0 || !guess_site__is_confirmed(site, guess))
+		return false;
+	return is_building_block(site) ? !type__has_pointer_to(guess->type, guess->type) :
+					 !guess_site__may_derive(site, site->anchor);
+}
+
+/* C derives one struct from another by putting that first, and casts to it with no trace. */
+static bool may_be_downcast(const struct guess_site *site)
+{
+	return site->anchor->offset > 0 && site->anchor->type->language == LANGUAGE_C &&
+	       guess_site__may_derive(site, site->anchor);
 }
 
 bool guess_array_element(const struct guess_site *site, struct claim *guess)
 {
 	if (!fits_array(site, guess))
+		return false;
+	if (data_shows_array(site, guess))
+		return true;
+	if (is_building_block(site) || may_be_downcast(site))
 		return false;
 	/* What other functions do counts only if no struct around this one offers an explanation.
 	 */
@@ -162,5 +185,7 @@ bool guess_site__may_be_element(const struct guess_site *site)
 {
 	struct claim guess;
 
-	return fits_array(site, &guess) && code_shows_array(site->infer, guess.type, true);
+	return fits_array(site, &guess) && !is_building_block(site) &&
+	       ((site->anchor->offset > 0 && !guess_site__has_several_fields(site)) ||
+		code_shows_array(site->infer, guess.type, true));
 }

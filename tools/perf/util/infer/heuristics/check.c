@@ -3,6 +3,8 @@
 #include "util/infer/heuristics/heuristic.h"
 #include "util/infer/narrow.h"
 
+#define EXACT_PER_ODD_ACCESS 8
+
 static enum agreement check_access(struct inference *infer, struct claim claim,
 				   const struct access *access)
 {
@@ -23,7 +25,8 @@ static enum agreement check_access(struct inference *infer, struct claim claim,
 		    (field->fit == FIT_BYTES && access->size == 1))
 			return EXACT;
 		if (field->fit == FIT_PARTIAL && is_inside &&
-		    field->type->bare->kind == TYPE_INTEGER)
+		    field->type->bare->kind == TYPE_INTEGER &&
+		    infer__may_be_narrowed(infer, access, field))
 			best = NARROW;
 		else if (field->fit != FIT_PARTIAL || is_inside)
 			best = MAX(best, POSSIBLE);
@@ -53,7 +56,7 @@ static bool is_in_anchor(const struct guess_site *site, const struct access *acc
 enum agreement guess_site__check(const struct guess_site *site, const struct claim *guess)
 {
 	enum agreement worst = check_access(site->infer, *guess, site->access);
-	unsigned int tried = 0;
+	unsigned int tried = 0, counts[EXACT + 1] = { 0 };
 
 	for_each_access(access, &site->infer->flow, site->access->address.value) {
 		struct claim claim = *guess;
@@ -66,9 +69,14 @@ enum agreement guess_site__check(const struct guess_site *site, const struct cla
 			continue;
 		claim.offset = wrapping_sum(guess->offset, distance_to(site, access));
 		agreement = check_access(site->infer, claim, access);
-		worst = MIN(worst, agreement);
+		counts[agreement]++;
+		if (agreement != POSSIBLE)
+			worst = MIN(worst, agreement);
 	}
-	return worst;
+	/* Among many that fit, one odd access is a cast of a member, or two stores that were
+	 * merged. */
+	return counts[POSSIBLE] * EXACT_PER_ODD_ACCESS > counts[EXACT] ? MIN(worst, POSSIBLE) :
+									 worst;
 }
 
 bool guess_site__has_several_fields(const struct guess_site *site)
@@ -78,6 +86,22 @@ bool guess_site__has_several_fields(const struct guess_site *site)
 	for_each_access(access, &site->infer->flow, site->access->address.value) {
 		if (distance_to(site, access) && is_on_path(site, access) &&
 		    !is_in_anchor(site, access))
+			return true;
+		if (++tried == MAX_ACCESSES_CHECKED)
+			break;
+	}
+	return false;
+}
+
+bool guess_site__is_confirmed(const struct guess_site *site, const struct claim *guess)
+{
+	struct claim claim = *guess;
+	unsigned int tried = 0;
+
+	for_each_access(access, &site->infer->flow, site->access->address.value) {
+		claim.offset = wrapping_sum(guess->offset, distance_to(site, access));
+		if (is_on_path(site, access) && !is_in_anchor(site, access) &&
+		    infer__data_confirms(site->infer, access, &claim))
 			return true;
 		if (++tried == MAX_ACCESSES_CHECKED)
 			break;
@@ -99,6 +123,7 @@ bool guess_site__is_in_bytes(const struct guess_site *site)
 
 void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int rank)
 {
+	shortlist->nr_offered++;
 	if (rank < shortlist->rank)
 		return;
 	if (rank > shortlist->rank)
@@ -123,4 +148,24 @@ bool shortlist__take(const struct shortlist *shortlist, struct claim *guess)
 			return false;
 	}
 	return true;
+}
+
+bool type__has_pointer_to(struct type *owner, struct type *pointee)
+{
+	for_each_member(member, owner) {
+		if (type__pointee(member->type) == pointee)
+			return true;
+	}
+	return false;
+}
+
+size_t infer__count_holders(const struct inference *infer, struct type *type)
+{
+	struct embeddings holders = { 0 };
+	size_t count;
+
+	debug_reader__embeddings(infer->reader, type, &holders);
+	count = holders.len;
+	vec__deinit(&holders);
+	return count;
 }

@@ -17,10 +17,14 @@ bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 						   guess_site__check(site, arm) :
 						   CONTRADICTED;
 
-		/* A flag is tested in one byte of any field, but half a word is seldom read. */
+		/*
+		 * A flag is tested in one byte of any field, but half a word is seldom read. Data
+		 * of the very type of a field says more than any width.
+		 */
 		if (agreement >= NARROW)
 			shortlist__add(&shortlist, arm,
-				       agreement == EXACT && site->access->size > 1);
+				       (agreement == EXACT && site->access->size > 1) +
+					       2 * guess_site__is_confirmed(site, arm));
 	}
 	if (site->anchor || !shortlist__take(&shortlist, guess))
 		return false;

@@ -37,20 +37,30 @@ enum agreement guess_site__check(const struct guess_site *site, const struct cla
  * explain. */
 bool guess_site__has_several_fields(const struct guess_site *site);
 
+/* Whether one of those is, by the guess, a pointer of the very type that its data has. */
+bool guess_site__is_confirmed(const struct guess_site *site, const struct claim *guess);
+
 /* Whether some struct that holds `inner`'s type fits the site's accesses, however loosely. */
 bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner);
 
 /* Whether some struct that starts with a `base` fits them exactly. */
 bool guess_site__may_derive(const struct guess_site *site, const struct claim *base);
-/* Whether the accesses fit an array of the anchor, such as the functions around have. */
+/* Whether they fit an array of the anchor, and are to one later field or functions around have one.
+ */
 bool guess_site__may_be_element(const struct guess_site *site);
 /* Whether the pointer is also known as one to bytes, from which the anchor was carved out. */
 bool guess_site__is_in_bytes(const struct guess_site *site);
+
+/* In how many places the structs of the current unit directly hold a `type`. */
+size_t infer__count_holders(const struct inference *infer, struct type *type);
+/* Whether a struct has a member that points to a `pointee`. */
+bool type__has_pointer_to(struct type *owner, struct type *pointee);
 
 /* The guesses that fit, of which there must be one. A zeroed one is empty. */
 struct shortlist {
 	struct claims claims;
 	int rank;
+	unsigned int nr_offered; /* of any rank */
 	bool is_incomplete;
 };
 
@@ -95,6 +105,7 @@ int infer__mention_of(struct inference *infer, struct type *type, u32 insn);
  * about the site's address whose `insn` is where it starts to hold.
  */
 bool guess_shared_slot(const struct guess_site *site, struct claim *guess);
+bool guess_untracked_variable(const struct guess_site *site, struct claim *guess);
 bool guess_inlined_result(const struct guess_site *site, struct claim *guess);
 bool guess_same_member(const struct guess_site *site, struct claim *guess);
 bool guess_member_nearby(const struct guess_site *site, struct claim *guess);
@@ -106,6 +117,7 @@ bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
 bool guess_array_element(const struct guess_site *site, struct claim *guess);
 bool guess_enclosing_struct(const struct guess_site *site, struct claim *guess);
 bool guess_header(const struct guess_site *site, struct claim *guess);
+bool guess_handle(const struct guess_site *site, struct claim *guess);
 bool guess_same_tag(const struct guess_site *site, struct claim *guess);
 
 /*

@@ -41,6 +41,10 @@ static const struct {
 	{ ABOUT("other_path", "a pointer that is cast to one type only has that type on every path",
 		"if (c) use_item(p); else ((struct item *)p)->weight++;"),
 	  guess_other_path },
+	{ ABOUT("untracked_variable",
+		"a variable that is given one register for its whole scope is in it where the accesses fit",
+		"for (;;) switch (*frame->next++) { ... }"),
+	  guess_untracked_variable },
 	{ ABOUT("unplaced_variable",
 		"a variable in scope that has no location is the pointer that has no type",
 		"struct item *item = p; item->weight"),
@@ -51,6 +55,10 @@ static const struct {
 	{ ABOUT("member_nearby", "a void * member holds what it holds in all the functions around",
 		"skb_shinfo(skb)->gso_size"),
 	  guess_member_nearby },
+	{ ABOUT("handle",
+		"a pointer is cast to the one struct that the functions around cast its type to",
+		"((struct private *)handle)->depth"),
+	  guess_handle },
 	{ &same_tag, guess_same_tag },
 };
 

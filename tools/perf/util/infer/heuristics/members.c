@@ -93,6 +93,11 @@ static bool find_untyped_expression(const struct guess_site *site, struct expres
 
 	if (site->anchor || !find_expression(site->infer, site->access->address.value, expression))
 		return false;
+	/* What is seen of a union's typed pointers says nothing of its other arms. */
+	for_each_member(arm, expression->holder) {
+		if (expression->holder->kind == TYPE_UNION && type__pointee(arm->type))
+			return false;
+	}
 	pointee = type__pointee(expression->pointer->type);
 	return !pointee || (expression->offset && type__size(pointee) == 1);
 }

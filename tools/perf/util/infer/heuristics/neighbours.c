@@ -11,14 +11,9 @@ static bool is_given(struct type *prototype, struct type *type)
 	for_each_member(parameter, prototype) {
 		struct type *pointee = type__pointee(parameter->type);
 
-		if (pointee == type)
+		if (pointee == type ||
+		    (pointee && type__is_aggregate(pointee) && type__has_pointer_to(pointee, type)))
 			return true;
-		if (!pointee || !type__is_aggregate(pointee))
-			continue;
-		for_each_member(member, pointee) {
-			if (type__pointee(member->type) == type)
-				return true;
-		}
 	}
 	return false;
 }

@@ -73,10 +73,16 @@ static struct candidate weigh(struct inference *infer, const struct stack_object
 	return candidate;
 }
 
+static int compare_depths(const struct stack_object *a, const struct stack_object *b)
+{
+	return a->is_variable && b->is_variable ? COMPARE(a->claim.depth, b->claim.depth) : 0;
+}
+
 static int compare_candidates(const struct candidate *a, const struct candidate *b)
 {
-	return COMPARE(a->sign, b->sign)		 ?:
-		       COMPARE(a->nearness, b->nearness) ?:
+	return COMPARE(a->sign, b->sign)		    ?:
+		       COMPARE(a->nearness, b->nearness)    ?:
+		       compare_depths(a->object, b->object) ?:
 		       COMPARE(a->object->end - a->object->start.offset,
 			       b->object->end - b->object->start.offset);
 }
@@ -88,20 +94,15 @@ static bool find_nearest(const struct guess_site *site, const struct claim *regi
 	struct term probe = term__of(region->region, region->offset);
 	u32 at = site->access->insn;
 	struct candidate best = { 0 };
-	const struct stack_object *variable = NULL;
+	const struct stack_object *variable = infer__stack_variable(infer, probe, at);
 	struct type *asked = NULL;
 	bool is_mentioned = false;
 
 	for_each_stack_object(object, infer, probe) {
-		if (object->is_variable && span__holds(object->span, at) && !object->is_spill &&
-		    (!variable || object->claim.depth > variable->claim.depth))
-			variable = object;
-	}
-	for_each_stack_object(object, infer, probe) {
 		struct candidate candidate = weigh(infer, object, site->access);
 
-		if (object->is_spill ||
-		    (object->is_variable && object != variable && candidate.sign))
+		if (object->is_spill || (object->is_variable && candidate.sign && variable &&
+					 !stack_objects__share_scope(object, variable)))
 			continue;
 		if (object->claim.type != asked)
 			is_mentioned = inlined_mention(infer, asked = object->claim.type, at);

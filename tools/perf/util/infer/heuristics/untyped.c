@@ -2,6 +2,8 @@
 /* Guesses for a pointer that the debug info never gives a type. */
 #include "util/infer/heuristics/heuristic.h"
 
+#include <string.h>
+
 /* The term of a value that its own instruction leaves in a register. */
 static struct term first_term_of(const struct inference *infer, u32 id)
 {
@@ -58,15 +60,6 @@ static bool uses_value(const struct inference *infer, u32 scope, u32 id)
 	return false;
 }
 
-static bool has_pointer_to(struct type *owner, struct type *pointee)
-{
-	for_each_member(member, owner) {
-		if (type__pointee(member->type) == pointee)
-			return true;
-	}
-	return false;
-}
-
 /*
  * Often no instruction is credited to the accessor. If the function inlines one that takes just the
  * struct that the `void *` is in, and no typed member explains its result, it is for that member.
@@ -90,7 +83,7 @@ bool guess_accessor(const struct guess_site *site, struct claim *guess)
 		if (!result || !type__is_aggregate(result) ||
 		    type__members(accessor)->nr_members != 1 ||
 		    type__pointee(accessor->members[0].type) != choice.inner.type ||
-		    result == choice.inner.type || has_pointer_to(choice.inner.type, result))
+		    result == choice.inner.type || type__has_pointer_to(choice.inner.type, result))
 			continue;
 		/* One that goes on to use the pointer itself returns something further on. */
 		if (uses_value(infer, scope - infer->source.scopes.items,
@@ -127,5 +120,42 @@ bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
 		if (guess_site__check(site, guess) == EXACT)
 			shortlist__add(&shortlist, guess, (int)variable->scope);
 	}
-	return shortlist__take(&shortlist, guess) && guess_site__has_several_fields(site);
+	return shortlist__take(&shortlist, guess) &&
+	       (guess_site__has_several_fields(site) || guess_site__is_confirmed(site, guess));
+}
+
+/* A parameter's register is the one that it came in, which is soon used for other things. */
+static bool is_argument_register(const struct abi *abi, u8 reg)
+{
+	return memchr(abi->arguments, reg, abi->nr_arguments);
+}
+
+/* Of the variables that may be in the base register (infer/untracked.h), the innermost. */
+bool guess_untracked_variable(const struct guess_site *site, struct claim *guess)
+{
+	const struct inference *infer = site->infer;
+	const struct insn *insn = &infer->flow.code.insns.items[site->access->insn];
+	const struct mem_operand *operand = insn->mems;
+	struct shortlist shortlist = { 0 };
+
+	if (!infer->has_untracked || !site->failure || operand->index != REG_NONE ||
+	    site->access != infer__access(infer, site->access->insn))
+		return false;
+	vec__for_each(location, &infer->function.locations) {
+		struct type *pointee =
+			location->reg == operand->base ? type__pointee(location->type) : NULL;
+
+		if (!pointee || !infer->is_untracked[location - infer->function.locations.items] ||
+		    !address_range__holds(location->code, insn->address) ||
+		    (location->is_parameter &&
+		     is_argument_register(infer->flow.code.abi, location->reg)))
+			continue;
+		*guess = claim__to(pointee, ORIGIN_GUESS, location->name, site->access->insn);
+		guess->offset = wrapping_difference(operand->displacement, location->offset);
+		if ((!site->anchor ||
+		     (claim__is_aggregate(guess) && claim__covers(guess, site->anchor))) &&
+		    guess_site__check(site, guess) == EXACT)
+			shortlist__add(&shortlist, guess, location->depth);
+	}
+	return shortlist__take(&shortlist, guess);
 }
