@@ -31,6 +31,7 @@ struct type_engine {
 	struct batch batch;
 	struct arena arena;
 	struct owner_rules owner_rules;
+	struct function_caches function_caches;
 	struct tracer **tracers;      /* one for each worker */
 	struct u64map traced_objects; /* object -> its `traced` */
 	struct u64map known_chains;   /* frames whose objects are all known */
@@ -66,11 +67,11 @@ struct type_engine *type_engine__create(const struct type_engine_options *option
 					   NULL,
 		arena__strdup(&engine->arena, options->owner_rules.library ?: "")
 	};
+	engine->function_caches = (struct function_caches){ engine->registry, &engine->owner_rules,
+							    .objects = &engine->traced_objects };
 	for (unsigned int i = 0; i < batch->nr_workers; i++) {
 		batch->workers[i] = infer__create(engine->registry);
-		engine->tracers[i] = tracer__create(
-			&(struct function_cache){ engine->registry, &engine->owner_rules,
-						  &engine->traced_objects, .worker = i });
+		engine->tracers[i] = tracer__create(&engine->function_caches);
 	}
 	return engine;
 }
@@ -91,6 +92,7 @@ void type_engine__destroy(struct type_engine *engine)
 	kernel_btf__deinit(&engine->kernel_btf);
 	free(engine->batch.workers);
 	free(engine->tracers);
+	vec__deinit(&engine->function_caches.all);
 	u64map__deinit(&engine->traced_objects);
 	u64map__deinit(&engine->known_chains);
 	u64map__deinit(&engine->plain_owners);
@@ -210,6 +212,19 @@ static void run_tasks(struct request *request,
 	batch__run(&request->engine->batch);
 }
 
+/* For tasks whose functions have mostly been analysed. If those are kept, one worker has them all.
+ */
+static void run_later_tasks(struct request *request,
+			    void (*answer)(void *, struct inference *, const struct task *))
+{
+	struct batch *batch = &request->engine->batch;
+	unsigned int nr_workers = batch->nr_workers;
+
+	batch->nr_workers = batch->analyse ? 1 : nr_workers;
+	run_tasks(request, answer);
+	batch->nr_workers = nr_workers;
+}
+
 static bool is_at_entry(const struct symbol *function, u64 address)
 {
 	return address == function->address || address == function->address + function->local_entry;
@@ -254,7 +269,8 @@ static struct inference *analyse_and_keep(void *context, const struct task *task
 {
 	const struct request *request = context;
 
-	return tracer__analyse(request->engine->tracers[task->worker], task->object, task->address);
+	return tracer__analyse(request->engine->tracers[task->worker], task->object, task->address,
+			       request->engine->batch.nr_workers == 1);
 }
 
 static void answer_from_code(void *context, struct inference *infer, const struct task *task)
@@ -320,6 +336,31 @@ static void unpack_new_objects(struct request *request)
 	vec__deinit(&objects);
 }
 
+static void answer_owner(void *context, struct inference *infer __maybe_unused,
+			 const struct task *task)
+{
+	struct request *request = context;
+
+	request->answers[task->query].owner =
+		find_owner(request->engine->tracers[0], &request->queries[task->query], NULL);
+}
+
+/* The owners that workers had to leave, as the way to them goes through other functions. */
+static void ask_other_functions(struct request *request)
+{
+	for (size_t i = 0; i < request->count; i++) {
+		const struct type_query *query = &request->queries[i];
+		const struct known_object *known =
+			query->owner && !request->answers[i].owner ?
+				know(request->engine, query->code.object) :
+				NULL;
+
+		if (known && has_code(known))
+			add_task(request->engine, known, query->code.address, i);
+	}
+	run_later_tasks(request, answer_owner);
+}
+
 static void ask_code(struct request *request)
 {
 	/* The kernel comes first, since the BTF of its modules builds on its own. */
@@ -345,6 +386,7 @@ static void ask_code(struct request *request)
 			add_task(request->engine, known, query->code.address, i);
 	}
 	run_tasks(request, answer_from_code);
+	ask_other_functions(request);
 }
 
 static bool make_call_question(const struct request *request, size_t index,
@@ -406,7 +448,7 @@ static void ask_callers(struct request *request)
 			add_task(request->engine, know(request->engine, caller.object),
 				 caller.address - 1, i);
 	}
-	run_tasks(request, answer_from_caller);
+	run_later_tasks(request, answer_from_caller);
 	/* memcpy makes no frame, so a frame-pointer chain goes straight to its caller's caller. */
 	for (size_t i = 0; i < request->count; i++) {
 		if (skipped[i])
@@ -414,7 +456,7 @@ static void ask_callers(struct request *request)
 				 know(request->engine, request->queries[i].caller.object),
 				 skipped[i], i);
 	}
-	run_tasks(request, answer_from_caller);
+	run_later_tasks(request, answer_from_caller);
 	request->skipped_callers = NULL;
 }
 
@@ -453,7 +495,7 @@ static void ask_data(struct request *request)
 				 query->data.object == query->code.object ? query->code.address : 0,
 				 i);
 	}
-	run_tasks(request, answer_from_data);
+	run_later_tasks(request, answer_from_data);
 }
 
 /* These have only a name or a reason, and a stream of samples asks for them again and again. */
@@ -509,7 +551,7 @@ static struct inference *analyse_here(struct type_engine *engine, const struct k
 				      u64 address)
 {
 	if (engine->batch.analyse)
-		return tracer__analyse(engine->tracers[0], known->object, address);
+		return tracer__analyse(engine->tracers[0], known->object, address, true);
 	infer__analyse(engine->batch.workers[0], known->object,
 		       known->program ? debug_program__reader(known->program, 0) : NULL, address);
 	return engine->batch.workers[0];

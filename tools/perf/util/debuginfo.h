@@ -201,6 +201,13 @@ struct debuginfo_ops {
 	 */
 	const char *(*declarer)(struct debug_reader *reader, const struct debug_function *function,
 				const struct location *location, const char **path);
+	/*
+	 * Set the name, type and scope of the struct or pointer that has no location and is
+	 * declared where the source has the code at `address` of `function`. False if there is not
+	 * just one.
+	 */
+	bool (*declared_at)(struct debug_reader *reader, const struct debug_function *function,
+			    u64 address, struct location *variable);
 	/* A source file of a Rust crate or Go package, or NULL. It lives as long as the reader. */
 	const char *(*package_file)(struct debug_reader *reader, const char *package);
 };
@@ -235,6 +242,8 @@ struct debug_program *debug_program__open(struct object *object, unsigned int nr
 	((self)->ops->return_to ? (self)->ops->return_to(self, __VA_ARGS__) : (void)0)
 #define debug_reader__declarer(self, ...)                                                          \
 	((self)->ops->declarer ? (self)->ops->declarer(self, __VA_ARGS__) : NULL)
+#define debug_reader__declared_at(self, ...)                                                       \
+	((self)->ops->declared_at && (self)->ops->declared_at(self, __VA_ARGS__))
 #define debug_reader__package_file(self, ...)                                                      \
 	((self)->ops->package_file ? (self)->ops->package_file(self, __VA_ARGS__) : NULL)
 

@@ -73,6 +73,9 @@ class Build(NamedTuple):
         if self.compiler == "gcc":
             # Folding would leave one of two equal functions with no debug info.
             return [f"{self.target.triple}-{'g++' if is_cxx else 'gcc'}", "-fno-ipa-icf"]
+        if "-stdlib=libc++" in self.flags:
+            # Debian installs one version of libc++ at a time, and each needs a clang as new.
+            return ["clang++-19"]
         if self.compiler == "clang":
             return ["clang++" if is_cxx else "clang", f"--target={self.target.triple}"]
         return [self.compiler]

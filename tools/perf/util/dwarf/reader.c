@@ -10,6 +10,7 @@
  */
 #include "util/dwarf/damage.h"
 #include "util/dwarf/folded.h"
+#include "util/dwarf/declarations.h"
 #include "util/dwarf/function.h"
 #include "util/dwarf/origins.h"
 
@@ -485,6 +486,7 @@ static const struct debuginfo_ops dwarf_ops = {
 	.struct_named = struct_named,
 	.embeddings = embeddings,
 	.return_to = return_to,
+	.declared_at = dwarf_reader__declared_at,
 	.declarer = dwarf_reader__declarer,
 	.package_file = dwarf_reader__package_file,
 };

@@ -4,8 +4,11 @@
 #include <string.h>
 
 #include "util/owner/call-sites.h"
+#include "util/owner/calls.h"
 
 #define MAX_TAIL_CALLS 2
+#define MAX_UNOPTIMIZED_DESCENTS (3 * MAX_OWNER_DESCENTS)
+#define MAX_RESOLVING_STEPS 256
 #define LARGEST_STUB 128 /* bytes of a function that may only lead on to another */
 
 static struct trace_frame *add_frame(struct frames *frames, struct trace_frame frame)
@@ -13,72 +16,20 @@ static struct trace_frame *add_frame(struct frames *frames, struct trace_frame f
 	return arena__copy(frames->arena, &frame, sizeof(frame));
 }
 
-/* A loop may load an imported function's address once, and call it through a register. */
-static const char *name_of_callee(const struct inference *infer, u32 call)
-{
-	for_each_use(use, &infer->flow.execution, call) {
-		const struct value *target = infer__value(infer, use->term.value);
-
-		if (use->kind == USE_CALL_TARGET && target->kind == VALUE_IMPORT)
-			return target->name;
-	}
-	return code__call(&infer->flow.code, call)->name;
-}
-
-bool call__is_allocation(const struct inference *infer, u32 call)
-{
-	static const char *const allocators[] = { "malloc", "calloc", "aligned_alloc",
-						  "_Znwm",  "_Znam",  "runtime.mallocgc" };
-	const char *name = name_of_callee(infer, call);
-
-	for (size_t i = 0; name && i < ARRAY_SIZE(allocators); i++) {
-		if (symbol_name__is(name, allocators[i]))
-			return true;
-	}
-	return false;
-}
-
-bool call__is_routine(const struct inference *infer, u32 call, struct routine *routine)
-{
-	const char *name = name_of_callee(infer, call);
-
-	return name && routine__find(infer->flow.code.arch, name, routine);
-}
-
-/* The function of `object` that a call goes to, directly or through the PLT or GOT; or NULL. */
-static const struct symbol *callee_in(const struct inference *infer, const struct call *call,
-				      const struct object *object)
-{
-	const struct symbol *symbol = call->symbol;
-	const char *name = name_of_callee(infer, call->insn);
-	char *plain __autofree = NULL;
-
-	if (symbol && !symbol->is_import && !strchr(symbol->name, '@'))
-		return object == infer->object ? symbol : NULL;
-	for_each_use(use, &infer->flow.execution, call->insn) {
-		if (use->kind == USE_CALL_TARGET && use->term.value == VALUE_IMAGE)
-			return object == infer->object ?
-				       object__find_function(object, use->term.offset) :
-				       NULL;
-	}
-	if (!name)
-		return NULL;
-	plain = xstrndup(name, strcspn(name, "@"));
-	symbol = object__find_named(object, plain);
-	return symbol && !symbol->is_import ? symbol : NULL;
-}
-
 static bool calls(const struct inference *infer, const struct call *call,
 		  const struct traced_function *callee)
 {
-	const struct symbol *symbol = object__find_function(callee->object, callee->entry);
-	const struct symbol *called = callee_in(infer, call, callee->object);
+	const struct symbol *symbol = callee->symbol;
+	const struct symbol *called = call__callee_in(infer, call->insn, callee->object);
 	struct routine wanted, found;
 
 	if (!cfg__is_reached(&infer->flow.cfg, call->insn))
 		return false;
 	if (called && called == symbol)
 		return true;
+	/* `operator delete` goes on to free() by a jump, from a third object. */
+	if (callee->allocation && callee->allocation != COPIES)
+		return call__allocation(infer, call->insn) == callee->allocation;
 	/* A routine has a variant for each CPU, and a stripped library names none of them. */
 	if (!call__is_routine(infer, call->insn, &found))
 		return false;
@@ -88,12 +39,20 @@ static bool calls(const struct inference *infer, const struct call *call,
 	       memcmp(&wanted, &found, sizeof(found)) == 0;
 }
 
-static struct trace_frame *frame_of_callee(struct frames *frames, struct call_place call,
-					   struct object *object)
+struct term call_place__passed(struct call_place call, u8 reg)
 {
-	const struct inference *infer = call.frame->function->infer;
-	const struct symbol *symbol =
-		callee_in(infer, code__call(&infer->flow.code, call.insn), object);
+	const struct code *code = &call.frame->function->infer->flow.code;
+	struct term passed = traced_function__in_cell(
+		call.frame->function, reg == REG_NONE ? code->arch->stack_pointer : reg, call.insn);
+
+	if (reg == REG_NONE && code->insns.items[call.insn].class == INSN_CALL)
+		return term__plus(passed, -(u64)code->arch->cfa_offset);
+	return passed;
+}
+
+static struct trace_frame *frame_at(struct frames *frames, struct call_place call,
+				    struct object *object, const struct symbol *symbol)
+{
 	enum failure failure;
 	struct traced_function *function =
 		symbol ? function_cache__find(frames->cache, object, symbol->address, &failure) :
@@ -106,10 +65,132 @@ static struct trace_frame *frame_of_callee(struct frames *frames, struct call_pl
 			  NULL;
 }
 
+static struct trace_frame *frame_of_callee(struct frames *frames, struct call_place call,
+					   struct object *object)
+{
+	return frame_at(frames, call, object,
+			call__callee_in(call.frame->function->infer, call.insn, object));
+}
+
+/* A term of one frame, as it is at an instruction. */
+struct framed_term {
+	struct call_place place;
+	struct term term;
+};
+
+static bool resolve(struct frames *frames, struct framed_term *framed, unsigned int *budget);
+
+static bool resolve_in_caller(struct frames *frames, struct framed_term *framed, u8 reg)
+{
+	struct trace_frame *frame = framed->place.frame;
+
+	frames__find_callers(frames, frame);
+	if (frame->failure || frame->nr_callers != 1)
+		return false;
+	framed->place = frame->callers[0];
+	framed->term = term__plus(call_place__passed(framed->place, reg), framed->term.offset);
+	return true;
+}
+
+static bool resolve_load(struct frames *frames, struct framed_term *framed,
+			 const struct value *load, unsigned int *budget)
+{
+	struct framed_term address = { { framed->place.frame, load->insn }, load->a };
+	struct traced_function *function;
+	struct slot_value slot;
+
+	if (load->size != POINTER_SIZE || !resolve(frames, &address, budget))
+		return false;
+	function = address.place.frame->function;
+	if (address.term.value == VALUE_IMAGE) {
+		if (!object__read_slot(function->object, address.term.offset, &slot) ||
+		    slot.kind != SLOT_ADDRESS)
+			return false;
+		address.term = term__of(VALUE_IMAGE, (s64)slot.value);
+	} else {
+		address.term = traced_function__in_cell(
+			function,
+			execution__find_slot(&function->infer->flow.execution, address.term),
+			address.place.insn);
+	}
+	address.term = term__plus(address.term, framed->term.offset);
+	*framed = address;
+	return true;
+}
+
+/* Paths that join must bring the same pointer. What comes round a loop adds nothing. */
+static bool resolve_merge(struct frames *frames, struct framed_term *framed,
+			  const struct value *merge, unsigned int *budget)
+{
+	struct framed_term agreed = { .term = { 0 } };
+
+	for_each_input(input, &framed->place.frame->function->infer->flow.execution.values, merge) {
+		struct framed_term each = { framed->place,
+					    term__plus(input->term, framed->term.offset) };
+
+		if (input->term.value >= framed->term.value)
+			continue;
+		if (!resolve(frames, &each, budget) ||
+		    (agreed.term.value && (agreed.place.frame != each.place.frame ||
+					   !term__equal(agreed.term, each.term))))
+			return false;
+		agreed = each;
+	}
+	*framed = agreed;
+	return agreed.term.value;
+}
+
+/*
+ * Take a pointer back through arguments, tables and slots, until it is an address in an object or
+ * in a frame. A function pointer that is passed down, as to qsort(), ends at its function.
+ */
+static bool resolve(struct frames *frames, struct framed_term *framed, unsigned int *budget)
+{
+	for (bool goes_on = true; goes_on && *budget;) {
+		const struct inference *infer = framed->place.frame->function->infer;
+		const struct value *value = infer__value(infer, framed->term.value);
+
+		--*budget;
+		/* Code that is not position-independent has addresses as plain numbers. */
+		if (value->kind == VALUE_ZERO)
+			framed->term.value = VALUE_IMAGE;
+		if (framed->term.value == VALUE_IMAGE || value->is_stack)
+			return true;
+		if (value->kind == VALUE_ENTRY)
+			goes_on = resolve_in_caller(frames, framed, value->number);
+		else if (value->kind == VALUE_MERGE)
+			goes_on = resolve_merge(frames, framed, value, budget);
+		else
+			goes_on = value->kind == VALUE_LOAD &&
+				  resolve_load(frames, framed, value, budget);
+	}
+	return false;
+}
+
+static struct trace_frame *frame_of_indirect_callee(struct frames *frames, struct call_place call)
+{
+	struct framed_term target = { call, call__target(call.frame->function->infer, call.insn) };
+	unsigned int budget = MAX_RESOLVING_STEPS;
+	const struct symbol *symbol;
+	struct object *object;
+
+	if (!resolve(frames, &target, &budget) || target.term.value != VALUE_IMAGE)
+		return NULL;
+	object = target.place.frame->function->object;
+	symbol = object__find_function(object, target.term.offset);
+	return symbol && symbol->address == (u64)target.term.offset ?
+		       frame_at(frames, call, object, symbol) :
+		       NULL;
+}
+
 struct trace_frame *frames__descend(struct frames *frames, struct trace_frame *frame, u32 call)
 {
+	/* Unoptimized code has a call for each of a library's layers. */
+	unsigned int limit = frame->function->infer->flow.execution.separates_reloads ?
+				     MAX_UNOPTIMIZED_DESCENTS :
+				     MAX_OWNER_DESCENTS;
 	struct trace_frame *callee =
-		frame->nr_descents < MAX_OWNER_DESCENTS ?
+		frame->nr_descents < limit ?
 			frame_of_callee(frames, (struct call_place){ frame, call },
 					frame->function->object) :
 			NULL;
@@ -130,12 +211,12 @@ static void add_caller(struct trace_frame *frame, struct call_place place)
 static bool may_call(const struct inference *infer, const struct call *call,
 		     const struct traced_function *callee)
 {
-	const struct symbol *symbol = object__find_function(callee->object, callee->entry);
+	const struct symbol *symbol = callee->symbol;
 	struct type *prototype = callee->infer->function.prototype;
 	struct routine routine;
 
-	return cfg__is_reached(&infer->flow.cfg, call->insn) &&
-	       !name_of_callee(infer, call->insn) && !callee_in(infer, call, infer->object) &&
+	return cfg__is_reached(&infer->flow.cfg, call->insn) && !call__name(infer, call->insn) &&
+	       !call__callee_in(infer, call->insn, infer->object) &&
 	       (!symbol || !routine__of_function(callee->object, symbol, &routine)) &&
 	       (callee->infer->function.language != LANGUAGE_GO ||
 		(prototype && type__members(prototype)->nr_members));
@@ -144,6 +225,8 @@ static bool may_call(const struct inference *infer, const struct call *call,
 static struct trace_frame *frame_between(struct frames *frames, const struct trace_frame *frame,
 					 struct call_place call)
 {
+	if (!call__name(call.frame->function->infer, call.insn))
+		return frame_of_indirect_callee(frames, call);
 	return frame_of_callee(frames, call, call.frame->function->object) ?:
 		       frame_of_callee(frames, call, frame->function->object);
 }
@@ -155,6 +238,8 @@ static void look_past_tail_calls(struct frames *frames, struct trace_frame *fram
 	struct trace_frame *between = frame_between(frames, frame, call);
 	const struct inference *infer = between ? between->function->infer : NULL;
 
+	if (between && between->function == frame->function)
+		return add_caller(frame, call);
 	for (size_t i = 0; infer && i < infer->flow.code.calls.len; i++) {
 		const struct call *each = &infer->flow.code.calls.items[i];
 		struct call_place place = { between, each->insn };
@@ -164,7 +249,7 @@ static void look_past_tail_calls(struct frames *frames, struct trace_frame *fram
 			continue;
 		if (calls(infer, each, frame->function))
 			add_caller(frame, place);
-		else if (levels > 1)
+		else if (levels > 1 && call__name(infer, each->insn))
 			look_past_tail_calls(frames, frame, place, levels - 1);
 	}
 }
@@ -176,7 +261,9 @@ static void look_in_skipped_caller(struct frames *frames, struct trace_frame *fr
 	struct trace_frame *skipped = frame_between(frames, frame, call);
 	const struct inference *infer = skipped ? skipped->function->infer : NULL;
 
-	if (!skipped)
+	u8 nr_direct;
+
+	if (!skipped || skipped->function == frame->function)
 		return;
 	vec__for_each(each, &infer->flow.code.calls) {
 		struct call_place place = { skipped, each->insn };
@@ -189,6 +276,14 @@ static void look_in_skipped_caller(struct frames *frames, struct trace_frame *fr
 			 cfg__is_reached(&infer->flow.cfg, each->insn))
 			look_past_tail_calls(frames, frame, place, MAX_TAIL_CALLS);
 	}
+	nr_direct = frame->nr_callers;
+	vec__for_each(each, &infer->flow.code.calls) {
+		if (!nr_direct && cfg__is_reached(&infer->flow.cfg, each->insn) &&
+		    !call__name(infer, each->insn))
+			look_past_tail_calls(frames, frame,
+					     (struct call_place){ skipped, each->insn },
+					     MAX_TAIL_CALLS);
+	}
 	if (frame->nr_callers)
 		return;
 	frame->guess = owner_habit__heuristic(HABIT_INDIRECT_CALL);
@@ -198,26 +293,34 @@ static void look_in_skipped_caller(struct frames *frames, struct trace_frame *fr
 	}
 }
 
-static const struct failure_text *take_from_chain(struct frames *frames, struct trace_frame *frame)
+struct call_place frames__recorded_call(struct frames *frames, const struct trace_frame *frame,
+					const struct failure_text **failure)
 {
 	const struct call_frame *recorded = frame->chain;
-	enum failure failure;
-	struct traced_function *function = function_cache__find(
-		frames->cache, recorded->object, recorded->return_address - 1, &failure);
-	const struct inference *infer = function ? function->infer : NULL;
-	const struct call *call =
-		infer ? code__call_before(&infer->flow.code, recorded->return_address) : NULL;
-	struct call_place place;
+	struct return_place place = function_cache__find_call(frames->cache, recorded->object,
+							      recorded->return_address);
+	struct trace_frame caller = { place.function, recorded->caller, .depth = frame->depth + 1 };
 
-	if (!function)
-		return recorded->object ? failure__text(failure) :
-					  owner_failure__text(OWNER_CHAIN_ENDS);
-	if (!call || !cfg__is_reached(&infer->flow.cfg, call->insn))
-		return owner_failure__text(OWNER_OTHER_CALLEE);
-	place = (struct call_place){ add_frame(frames,
-					       (struct trace_frame){ function, recorded->caller,
-								     .depth = frame->depth + 1 }),
-				     call->insn };
+	if (place.function)
+		*failure = owner_failure__text(OWNER_OTHER_CALLEE);
+	else
+		*failure = recorded->object ? failure__text(place.failure) :
+					      owner_failure__text(OWNER_CHAIN_ENDS);
+	return (struct call_place){ place.call == NO_INDEX ? NULL : add_frame(frames, caller),
+				    place.call };
+}
+
+static const struct failure_text *take_from_chain(struct frames *frames, struct trace_frame *frame)
+{
+	const struct failure_text *failure;
+	struct call_place place = frames__recorded_call(frames, frame, &failure);
+	const struct inference *infer;
+	const struct call *call;
+
+	if (!place.frame)
+		return failure;
+	infer = place.frame->function->infer;
+	call = code__call(&infer->flow.code, place.insn);
 	if (calls(infer, call, frame->function)) {
 		add_caller(frame, place);
 	} else if (!frame->may_skip_caller && may_call(infer, call, frame->function)) {
@@ -237,12 +340,11 @@ static bool take_call_sites(struct frames *frames, struct trace_frame *frame)
 {
 	struct object *object = frame->function->object;
 	const struct traced_object *known =
-		u64map__get_pointer(frames->cache->objects, (uintptr_t)object);
-	const struct symbol *symbol = object__find_function(object, frame->function->entry);
+		u64map__get_pointer(frames->cache->shared->objects, (uintptr_t)object);
+	const struct symbol *symbol = frame->function->symbol;
 	struct traced_function *callee = frame->function;
 	const u64 *sites = callee->sites;
 	struct routine routine;
-	enum failure failure;
 
 	if (!symbol || !known->program || frame->nr_unrecorded == MAX_UNRECORDED_CALLS ||
 	    routine__of_function(object, symbol, &routine))
@@ -252,16 +354,17 @@ static bool take_call_sites(struct frames *frames, struct trace_frame *frame)
 			call_sites__find(known->calls, symbol, callee->sites, MAX_CALL_SITES);
 	callee->has_sites = true;
 	for (size_t i = 0; i < callee->nr_sites; i++) {
-		struct traced_function *function =
-			function_cache__find(frames->cache, object, sites[i] - 1, &failure);
-		const struct call *call =
-			function ? code__call_before(&function->infer->flow.code, sites[i]) : NULL;
-		struct trace_frame caller = { function, .nr_unrecorded = frame->nr_unrecorded + 1 };
+		struct return_place place =
+			function_cache__find_call(frames->cache, object, sites[i]);
+		struct trace_frame caller = { place.function,
+					      .nr_unrecorded = frame->nr_unrecorded + 1 };
 
-		if (!call || !cfg__is_reached(&function->infer->flow.cfg, call->insn))
+		if (place.call == NO_INDEX)
 			return false;
-		frame->callers[frame->nr_callers++] =
-			(struct call_place){ add_frame(frames, caller), call->insn };
+		/* A function that calls itself makes a loop, which a trace folds as any other. */
+		frame->callers[frame->nr_callers++] = (struct call_place){
+			place.function == callee ? frame : add_frame(frames, caller), place.call
+		};
 	}
 	frame->guess = owner_habit__heuristic(HABIT_DIRECT_CALLS);
 	return callee->nr_sites;

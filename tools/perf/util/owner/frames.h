@@ -3,7 +3,7 @@
 #ifndef UTIL_OWNER_FRAMES_H
 #define UTIL_OWNER_FRAMES_H
 
-#include "util/owner/functions.h"
+#include "util/owner/questions.h"
 
 struct call_place {
 	struct trace_frame *frame;
@@ -39,9 +39,11 @@ void frames__find_callers(struct frames *frames, struct trace_frame *frame);
 /* The frame that a direct call in this one makes, or NULL if it cannot be followed. */
 struct trace_frame *frames__descend(struct frames *frames, struct trace_frame *frame, u32 call);
 
-/* Whether a call returns new memory, so that what the allocator does is of no interest. */
-bool call__is_allocation(const struct inference *infer, u32 call);
-/* Whether a call is one of a routine; if so, describe it. */
-bool call__is_routine(const struct inference *infer, u32 call, struct routine *routine);
+/* The call that the chain has next, whatever it goes to; or no frame, and why in `*failure`. */
+struct call_place frames__recorded_call(struct frames *frames, const struct trace_frame *frame,
+					const struct failure_text **failure);
+
+/* What a call has in `reg`; with REG_NONE, the stack pointer that its callee starts with. */
+struct term call_place__passed(struct call_place call, u8 reg);
 
 #endif

@@ -3,7 +3,12 @@
 
 #include "util/infer/propagate.h"
 #include "util/object/unnamed-code.h"
-#include "util/owner/pointer.h"
+
+void function_cache__init(struct function_cache *cache, struct function_caches *shared)
+{
+	*cache = (struct function_cache){ shared, .worker = shared->all.len };
+	vec__push(&shared->all, cache);
+}
 
 void function_cache__clear(struct function_cache *cache)
 {
@@ -11,30 +16,54 @@ void function_cache__clear(struct function_cache *cache)
 		if ((*each)->infer->reader)
 			(*each)->infer->reader->keeps_types = false;
 		infer__destroy((*each)->infer);
-		u64map__deinit(&(*each)->variables);
+		u64map__deinit(&(*each)->answers);
 		free(*each);
 	}
 	vec__deinit(&cache->functions);
 	u64map__deinit(&cache->by_address);
+	u64map__deinit(&cache->places);
+	arena__deinit(&cache->arena);
+	if (cache->spare)
+		infer__destroy(cache->spare);
+	cache->spare = NULL;
 	cache->nr_insns = 0;
 	cache->current = NULL;
+	cache->was_cleared = true;
 }
 
 void function_cache__trim(struct function_cache *cache)
 {
 	if (cache->nr_insns > MAX_TRACED_INSNS || cache->functions.len > MAX_TRACED_FUNCTIONS)
 		function_cache__clear(cache);
+	for (size_t i = 0; cache->is_alone && i < cache->shared->all.len; i++) {
+		if (cache->shared->all.items[i]->was_cleared)
+			u64map__deinit(&cache->places);
+		cache->shared->all.items[i]->was_cleared = false;
+	}
 }
 
-struct inference *function_cache__enter(struct function_cache *cache,
-					const struct traced_function *function)
+struct inference *traced_function__enter(const struct traced_function *function)
 {
 	struct inference *infer = function->infer;
 
-	if (cache->current != function && infer->reader)
+	if (function->cache->current != function && infer->reader)
 		debug_reader__return_to(infer->reader, &infer->function);
-	cache->current = function;
+	function->cache->current = function;
 	return infer;
+}
+
+/* What an analysis keeps only to speed up the next one goes from each function to the next. */
+static void swap_caches(struct inference *a, struct inference *b)
+{
+	struct inference *other = a->other;
+	struct u64map neighbours = a->silent_neighbours, clobbers = a->flow.code.clobbers;
+
+	a->other = b->other;
+	a->silent_neighbours = b->silent_neighbours;
+	a->flow.code.clobbers = b->flow.code.clobbers;
+	b->other = other;
+	b->silent_neighbours = neighbours;
+	b->flow.code.clobbers = clobbers;
 }
 
 static struct traced_function *analyse(struct function_cache *cache, struct object *object,
@@ -44,18 +73,21 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 	struct debug_reader *reader =
 		program ? debug_program__reader(program, cache->worker) : NULL;
 
-	function->infer = infer__create(cache->registry);
+	function->infer = infer__create(cache->shared->registry);
+	cache->spare = cache->spare ?: infer__create(cache->shared->registry);
+	swap_caches(function->infer, cache->spare);
 	infer__analyse(function->infer, object, reader, address);
+	swap_caches(function->infer, cache->spare);
 	if (reader)
 		reader->keeps_types = true;
 	if (!function->infer->failure)
 		infer__type_passed_values(function->infer);
-	/* Heuristics leave a neighbour's analysis behind, which is as large again. */
-	if (function->infer->other)
-		infer__destroy(function->infer->other);
-	function->infer->other = NULL;
+	function->cache = cache;
 	function->object = object;
 	function->entry = function->infer->function.entry;
+	function->symbol = object__find_function(object, function->entry);
+	function->allocation =
+		symbol_name__allocation(function->symbol ? function->symbol->name : NULL);
 	cache->nr_insns += function->infer->flow.code.insns.len;
 	cache->current = function;
 	return *vec__push(&cache->functions, function);
@@ -70,10 +102,20 @@ static bool holds(const struct traced_function *function, u64 address)
 	return false;
 }
 
+static struct traced_function *look_up(const struct function_cache *cache, u64 key)
+{
+	struct traced_function *function = u64map__get_pointer(&cache->by_address, key);
+
+	for (size_t i = 0; !function && cache->is_alone && i < cache->shared->all.len; i++)
+		function = u64map__get_pointer(&cache->shared->all.items[i]->by_address, key);
+	return function;
+}
+
 struct traced_function *function_cache__analyse(struct function_cache *cache, struct object *object,
 						u64 address)
 {
-	const struct traced_object *known = u64map__get_pointer(cache->objects, (uintptr_t)object);
+	const struct traced_object *known =
+		u64map__get_pointer(cache->shared->objects, (uintptr_t)object);
 	const struct symbol *symbol = object__find_function(object, address);
 	u64 start = symbol ? symbol->address : address, end;
 	struct traced_function *function;
@@ -82,10 +124,10 @@ struct traced_function *function_cache__analyse(struct function_cache *cache, st
 	if (!symbol && !object__find_unnamed_code(object, address, &start, &end))
 		start = address;
 	key = hash__add(hash__add(0, (uintptr_t)object), start);
-	function = u64map__get_pointer(&cache->by_address, key);
+	function = look_up(cache, key);
 	if (function && !holds(function, address)) {
 		key = hash__add(key, address);
-		function = u64map__get_pointer(&cache->by_address, key);
+		function = look_up(cache, key);
 	}
 	if (!function) {
 		function = analyse(cache, object, known->program, address);
@@ -94,14 +136,14 @@ struct traced_function *function_cache__analyse(struct function_cache *cache, st
 	return function;
 }
 
-struct traced_function *function_cache__for_trace(struct function_cache *cache,
-						  struct traced_function *function)
+struct traced_function *traced_function__for_trace(struct traced_function *function)
 {
 	enum failure failure = function->infer->failure;
 
 	if (!function->untyped && (failure == FAILURE_NO_TYPES || failure == FAILURE_FOLDED) &&
 	    function->entry) {
-		function->untyped = analyse(cache, function->object, NULL, function->entry);
+		function->untyped =
+			analyse(function->cache, function->object, NULL, function->entry);
 		function->untyped->infer->debug_failure = failure;
 	}
 	return function->untyped ?: function;
@@ -110,92 +152,47 @@ struct traced_function *function_cache__for_trace(struct function_cache *cache,
 struct traced_function *function_cache__find(struct function_cache *cache, struct object *object,
 					     u64 address, enum failure *failure)
 {
-	const struct traced_object *known = u64map__get_pointer(cache->objects, (uintptr_t)object);
+	const struct traced_object *known =
+		u64map__get_pointer(cache->shared->objects, (uintptr_t)object);
 	struct traced_function *function;
 
 	*failure = known ? known->failure : FAILURE_NO_OBJECT;
-	if (!known || (*failure && *failure != FAILURE_NO_DEBUG_INFO) ||
+	cache->needs_others |= !cache->is_alone;
+	if (!cache->is_alone || !known || (*failure && *failure != FAILURE_NO_DEBUG_INFO) ||
 	    !object__traits(object)->arch)
 		return NULL;
-	function =
-		function_cache__for_trace(cache, function_cache__analyse(cache, object, address));
+	function = traced_function__for_trace(function_cache__analyse(cache, object, address));
 	*failure = *failure ?: function->infer->failure;
 	return function->infer->failure ? NULL : function;
 }
 
-static bool holds_pointer(const struct location *location)
+struct return_place *function_cache__place(struct function_cache *cache, struct object *object,
+					   u64 return_address)
 {
-	struct field_candidates fields;
+	u64 key = hash__add(hash__add(0, (uintptr_t)object), return_address);
+	struct return_place *place = u64map__get_pointer(&cache->places, key);
 
-	if ((location->piece_size ?: type__size(location->type)) != POINTER_SIZE)
-		return false;
-	type__find_fields(location->type,
-			  (struct placement){ location->piece_offset, 0, POINTER_SIZE }, &fields);
-	for (unsigned int i = 0; i < fields.len; i++) {
-		if (fields.items[i].type->bare->kind == TYPE_POINTER)
-			return true;
-	}
-	return false;
+	if (place)
+		return place;
+	place = arena__new(&cache->arena, struct return_place);
+	place->symbol = object ? object__find_function(object, return_address - 1) : NULL;
+	place->allocation = symbol_name__allocation(place->symbol ? place->symbol->name : NULL);
+	u64map__set_pointer(&cache->places, key, place);
+	return place;
 }
 
-/* The larger is the container, and not an iterator or a pointer into it; then the outer one. */
-static bool names_better(const struct location *a, const struct location *b)
+struct return_place function_cache__find_call(struct function_cache *cache, struct object *object,
+					      u64 return_address)
 {
-	return (COMPARE(type__size(a->type), type__size(b->type)) ?: COMPARE(b->depth, a->depth)) >
-	       0;
-}
+	struct return_place *place = function_cache__place(cache, object, return_address);
+	const struct flow *flow;
+	const struct call *call;
 
-static u32 value_at_start(const struct inference *infer, const struct location *location)
-{
-	const struct flow *flow = &infer->flow;
-	struct term place =
-		term__plus(term__of(VALUE_FRAME, flow->code.arch->cfa_offset), location->offset);
-	u32 at = code__count_below(&flow->code, location->code.low);
-
-	if (location->is_loaded)
-		return VALUE_NONE;
-	if (location->is_value && location->base == BASE_ENTRY_REGISTER)
-		return flow__entry_term(flow, location->reg).value;
-	if (location->is_value && location->base == BASE_REGISTER)
-		return pointer__in_cell(infer, location->reg, at).value;
-	if (!location->is_value && location->base == BASE_FRAME && location->is_listed)
-		return pointer__in_cell(infer, execution__find_slot(&flow->execution, place), at)
-			.value;
-	return VALUE_NONE;
-}
-
-/* Claims will not do for this: of two variables with one value and type, they keep only one. */
-static void find_variables(struct traced_function *function, const struct owner_rules *rules)
-{
-	struct inference *infer = function->infer;
-	const struct location *locations = infer->function.locations.items, *last = NULL;
-	bool is_wanted = false;
-	const char *declarer;
-
-	vec__for_each(location, &infer->function.locations) {
-		u32 value;
-		u64 known;
-
-		if (!last || last->name != location->name || last->scope != location->scope)
-			is_wanted = home__of_local(rules, infer, location, &declarer) == HOME_OWN;
-		last = location;
-		value = is_wanted && holds_pointer(location) ? value_at_start(infer, location) :
-							       VALUE_NONE;
-		known = u64map__get(&function->variables, value);
-		if (value >= NR_FIXED_VALUES &&
-		    (!known || names_better(location, &locations[known - 1])))
-			u64map__set(&function->variables, value, location - locations + 1);
-	}
-}
-
-const struct location *traced_function__variable(struct traced_function *function,
-						 const struct owner_rules *rules, u32 value)
-{
-	u64 known;
-
-	if (!function->has_variables)
-		find_variables(function, rules);
-	function->has_variables = true;
-	known = u64map__get(&function->variables, value);
-	return known ? &function->infer->function.locations.items[known - 1] : NULL;
+	if (place->function && cache->is_alone)
+		return *place;
+	place->function = function_cache__find(cache, object, return_address - 1, &place->failure);
+	flow = place->function ? &place->function->infer->flow : NULL;
+	call = flow ? code__call_before(&flow->code, return_address) : NULL;
+	place->call = call && cfg__is_reached(&flow->cfg, call->insn) ? call->insn : NO_INDEX;
+	return *place;
 }

@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "util/infer/narrow.h"
+#include "util/type-names.h"
+
+#define MAX_MAKING_STORES 4
 
 static bool is_pointer(const struct field *field)
 {
@@ -25,10 +28,27 @@ static bool is_same_leaf(const struct field *a, const struct field *b)
 	       !is_positional(left->name) && type__same(a->type, b->type);
 }
 
+/* Note the first named member of each candidate past the steps that they share. */
+static void find_arms(struct holder *holder, const struct field_candidates *fields)
+{
+	unsigned int len = 0;
+
+	for (const struct field *each = fields->items;
+	     each < fields->items + fields->len && len < MAX_ARMS_NAMED; each++) {
+		u8 step = holder->field.depth;
+
+		while (step < each->depth && !each->path[step]->name)
+			step++;
+		if (step < each->depth && (!len || holder->arms[len - 1] != each->path[step]))
+			holder->arms[len++] = each->path[step];
+	}
+}
+
 /* The steps that all arms of a union share, of those that the access can be to. */
 static bool find_field(struct inference *infer, const struct choice *choice,
-		       const struct target *target, struct field *field)
+		       const struct target *target, struct holder *holder)
 {
+	struct field *field = &holder->field;
 	const struct access *access = infer__access(infer, target->at);
 	struct field_candidates fields;
 	const struct field *first = NULL;
@@ -53,18 +73,20 @@ static bool find_field(struct inference *infer, const struct choice *choice,
 		if (!field__leaf(each) || !field__leaf(each)->bit_size)
 			field->depth = shared;
 	}
+	if (first)
+		find_arms(holder, &fields);
 	return first;
 }
 
 /* With an index, a pointer to the start of a struct stands for all of it, or for an array of them.
  */
-static bool is_of_one_member(const struct choice *choice, const struct field *field)
+static bool is_in_array(const struct field *field)
 {
 	for (unsigned int i = 0; i < field->depth; i++) {
 		if (field->path[i]->type->bare->kind == TYPE_ARRAY)
 			return true;
 	}
-	return choice->placement.offset;
+	return false;
 }
 
 static void find_member(struct holder *holder, const struct owner_rules *rules,
@@ -72,12 +94,16 @@ static void find_member(struct holder *holder, const struct owner_rules *rules,
 {
 	struct type *type = holder->outer;
 	enum home home = HOME_STANDARD;
-	bool is_in_anonymous = false;
+	bool is_in_anonymous = false, has_named_member = false;
 	u8 depth = 0;
 
 	for (u8 i = 0; i < holder->field.depth; i++) {
 		const struct member *member = holder->field.path[i];
 
+		/* What the compiler adds to a struct counts on the member that the struct is. */
+		if (member->is_artificial && has_named_member)
+			break;
+		holder->is_vtable_pointer = member->is_artificial && type->language == LANGUAGE_CXX;
 		if (type__qualified_name(type) || !i) {
 			home = i && type__is_link(type, true) ? HOME_STANDARD :
 								home__of_type(rules, infer, type);
@@ -95,6 +121,8 @@ static void find_member(struct holder *holder, const struct owner_rules *rules,
 		if (is_in_anonymous) {
 			holder->member = member;
 			depth = i + 1;
+			has_named_member =
+				member->name && !member->is_base && holder->home == HOME_OWN;
 			is_in_anonymous = !member->name && !member->is_base;
 		}
 		type = type__element(member->type);
@@ -129,12 +157,14 @@ static void find_local(struct holder *holder, const struct owner_rules *rules,
 				find_location(infer, &object->claim, at) :
 				NULL;
 		const char *function;
+		enum home home = location ? home__of_local(rules, infer, location, &function) :
+					    HOME_STANDARD;
 
-		if (!location || object->end - object->start.offset <= size ||
-		    home__of_local(rules, infer, location, &function) != HOME_OWN)
+		if (home == HOME_STANDARD || home < holder->variable_home)
 			continue;
 		/* An object with no name of its own goes by that of a pointer to it. */
-		if (!object->is_variable && size >= 0)
+		if (home == holder->variable_home &&
+		    (!object->is_variable || object->end - object->start.offset <= size))
 			continue;
 		/* A temporary may have the slot before the variable's life begins. */
 		if (holder->outer && !object->is_spill && type__is_aggregate(holder->outer) &&
@@ -146,9 +176,35 @@ static void find_local(struct holder *holder, const struct owner_rules *rules,
 		holder->variable = local__name(location);
 		holder->variable_type = object->is_variable ? location->type : object->claim.type;
 		holder->variable_is_array = location->type->bare->kind == TYPE_ARRAY;
-		holder->variable_home = HOME_OWN;
+		holder->variable_home = home;
 		holder->function = function;
 		holder->is_parameter = location->is_parameter;
+	}
+}
+
+/* Go gives no location to a map or slice that it keeps in the frame, but clears it on its line. */
+static void find_unplaced_local(struct holder *holder, const struct owner_rules *rules,
+				struct inference *infer)
+{
+	unsigned int nr_stores = 0;
+	struct location location;
+
+	vec__for_each(access, &infer->flow.accesses) {
+		u64 within = wrapping_difference(holder->place.offset, access->address.offset);
+
+		if (!(access->flags & MEM_WRITE) || access->address.value != holder->place.value ||
+		    within >= access->size)
+			continue;
+		if (++nr_stores > MAX_MAKING_STORES)
+			return;
+		if (!local__declared_at(infer, access->insn, &location) ||
+		    home__of_local(rules, infer, &location, &holder->function) != HOME_OWN)
+			continue;
+		holder->variable = local__name(&location);
+		holder->variable_type = location.type;
+		holder->variable_home = HOME_OWN;
+		holder->variable_guess = owner_habit__heuristic(HABIT_DECLARED_HERE);
+		return;
 	}
 }
 
@@ -165,7 +221,7 @@ static void find_global(struct holder *holder, const struct owner_rules *rules,
 	holder->variable = claims.items[0].name;
 	holder->variable_type = claims.items[0].type;
 	holder->variable_is_array = claims.items[0].in_array;
-	holder->variable_home = home__of_global(rules, infer, holder->variable);
+	holder->variable_home = home__of_global(rules, infer, holder->variable, holder->place);
 }
 
 static void find_variable(struct holder *holder, const struct owner_rules *rules,
@@ -177,10 +233,14 @@ static void find_variable(struct holder *holder, const struct owner_rules *rules
 	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
 		if (claim->type || claim__is_doubtful(claim))
 			continue;
-		if (infer__value(infer, claim->region)->is_stack)
-			return find_local(holder, rules, infer,
-					  term__of(claim->region, claim->offset), target->at);
-		return find_global(holder, rules, infer, claim, target->at);
+		holder->place = term__of(claim->region, claim->offset);
+		if (!infer__value(infer, claim->region)->is_stack)
+			return find_global(holder, rules, infer, claim, target->at);
+		find_local(holder, rules, infer, holder->place, target->at);
+		if (!holder->variable && infer->function.language == LANGUAGE_GO &&
+		    home__of_function(rules, infer) == HOME_OWN)
+			find_unplaced_local(holder, rules, infer);
+		return;
 	}
 }
 
@@ -224,8 +284,9 @@ void holder__find(struct holder *holder, const struct owner_rules *rules, struct
 		holder->in_array = choice.claim.in_array;
 		holder->guess = choice.claim.guess;
 		if (claim__is_aggregate(&choice.claim) &&
-		    find_field(infer, &choice, target, &holder->field) &&
-		    (!target->is_indexed || is_of_one_member(&choice, &holder->field)))
+		    find_field(infer, &choice, target, holder) &&
+		    (!target->is_indexed || choice.placement.offset ||
+		     (target->size && is_in_array(&holder->field))))
 			find_member(holder, rules, infer);
 		if (!holder->member && !target->is_indexed &&
 		    infer->function.language == LANGUAGE_CXX)
@@ -252,6 +313,20 @@ void holder__spell(const struct holder *holder, const struct owner_rules *rules,
 			textbuf__add(text, "[]");
 		type = type__element(member->type);
 	}
+}
+
+void holder__name_member(const struct holder *holder, struct textbuf *text)
+{
+	const struct member *member = holder->member;
+
+	if (member->is_base)
+		return textbuf__add(text,
+				    type_name__without_scope(
+					    type__qualified_name(member->type->bare) ?: "(base)"));
+	if (member->name || !holder->arms[0])
+		return textbuf__add(text, member->name ?: "(anonymous)");
+	for (size_t i = 0; i < MAX_ARMS_NAMED && holder->arms[i]; i++)
+		textbuf__printf(text, "%s%s", i ? "|" : "", holder->arms[i]->name);
 }
 
 bool holder__same_member(const struct holder *a, const struct holder *b)

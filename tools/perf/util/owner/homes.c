@@ -66,12 +66,15 @@ static enum home home_in_go(struct inference *infer, const char *path)
 static enum home home_of_path(const struct owner_rules *rules, struct inference *infer,
 			      const char *path)
 {
+	bool is_go = path && infer->function.language == LANGUAGE_GO;
+	enum home in_go = is_go ? home_in_go(infer, path) : HOME_OWN;
+
 	if (has_part(path, rules->own))
 		return HOME_OWN;
-	if (has_part(path, STANDARD_FOLDERS))
+	if (!is_go && has_part(path, STANDARD_FOLDERS))
 		return HOME_STANDARD;
-	if (path && infer->function.language == LANGUAGE_GO && home_in_go(infer, path) != HOME_OWN)
-		return home_in_go(infer, path);
+	if (in_go != HOME_OWN)
+		return in_go;
 	return has_part(path, rules->library) || has_part(path, LIBRARY_FOLDERS) ||
 			       is_installed_library(rules, infer->object) ?
 		       HOME_LIBRARY :
@@ -189,14 +192,19 @@ enum home home__of_type(const struct owner_rules *rules, struct inference *infer
 	return type->home - 1;
 }
 
+bool local__is_made_up(const struct location *location)
+{
+	return !location->name || starts_with(location->name, "__") ||
+	       strchr(".~", *location->name);
+}
+
 enum home home__of_local(const struct owner_rules *rules, struct inference *infer,
 			 const struct location *location, const char **function)
 {
 	const char *path = NULL;
 
 	*function = NULL;
-	/* Compilers make up variables: `__for_range`, `.autotmp_3`, `~r0`. */
-	if (!location->name || starts_with(location->name, "__") || strchr(".~", *location->name))
+	if (local__is_made_up(location))
 		return HOME_STANDARD;
 	*function = debug_reader__declarer(infer->reader, &infer->function, location, &path);
 	/* A function with no file is one that the compiler wrote. */
@@ -204,11 +212,31 @@ enum home home__of_local(const struct owner_rules *rules, struct inference *infe
 }
 
 enum home home__of_global(const struct owner_rules *rules, struct inference *infer,
-			  const char *name)
+			  const char *name, struct term place)
 {
+	const struct symbol *symbol = NULL;
+
 	if (infer->function.language == LANGUAGE_GO)
 		return home_of_name(rules, infer, name, LANGUAGE_GO);
-	return is_installed_library(rules, infer->object) ? HOME_LIBRARY : HOME_OWN;
+	if (is_installed_library(rules, infer->object))
+		return HOME_LIBRARY;
+	/* A library that is linked in shows only in the symbol, which has its crate or namespace.
+	 */
+	if (place.value == VALUE_IMAGE)
+		symbol = object__find_variable(infer->object, place.offset);
+	else if (place.value == VALUE_TLS_BLOCK)
+		symbol = object__find_thread_local(infer->object, place.offset);
+	name = symbol ? object__symbol_name(infer->object, symbol) : "";
+	if (infer->function.language == LANGUAGE_RUST && strstr(name, "::"))
+		return home_of_name(rules, infer, name + (*name == '<'), LANGUAGE_RUST);
+	return starts_with(name, "std::") ? HOME_STANDARD : HOME_OWN;
+}
+
+bool local__declared_at(struct inference *infer, u32 insn, struct location *variable)
+{
+	return infer->reader && infer->function.prototype &&
+	       debug_reader__declared_at(infer->reader, &infer->function,
+					 infer->flow.code.insns.items[insn].address, variable);
 }
 
 enum home home__of_function(const struct owner_rules *rules, struct inference *infer)

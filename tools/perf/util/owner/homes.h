@@ -19,9 +19,9 @@ enum home home__of_type(const struct owner_rules *rules, struct inference *infer
 /* Of a local variable. `*function` is set to the name of the function that declares it, or NULL. */
 enum home home__of_local(const struct owner_rules *rules, struct inference *infer,
 			 const struct location *location, const char **function);
-/* Of a global variable that the analysed function uses. */
+/* Of a global variable that the analysed function uses, at `place`. */
 enum home home__of_global(const struct owner_rules *rules, struct inference *infer,
-			  const char *name);
+			  const char *name, struct term place);
 /* Of the analysed function itself. */
 enum home home__of_function(const struct owner_rules *rules, struct inference *infer);
 
@@ -30,6 +30,11 @@ enum home home__of_function(const struct owner_rules *rules, struct inference *i
  * another may also have a number, such as a tree's colour.
  */
 bool type__is_link(struct type *type, bool is_embedded);
+
+/* Whether the compiler made a variable: `__for_range`, `.autotmp_3`, `~r0`. */
+bool local__is_made_up(const struct location *location);
+/* Describe the variable with no location that is declared on an instruction's line, if any. */
+bool local__declared_at(struct inference *infer, u32 insn, struct location *variable);
 
 /* As the source has it. Go names a variable that it has moved to the heap `&buffer`. */
 static inline const char *local__name(const struct location *location)

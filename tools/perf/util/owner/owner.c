@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/owner/owner.h"
 
+const char owner__temporary[] = "(temporary)";
+const char owner__runtime[] = "(runtime)";
+const char owner__collector[] = "(garbage collector)";
+
 static const struct failure_text failures[NR_OWNER_FAILURES] = {
 	[OWNER_NEEDS_CHAIN] = { "needs_call_chain",
 				"the pointer is an argument, callers may differ in what they pass, and no call chain was recorded",
@@ -43,6 +47,12 @@ static const struct heuristic habits[NR_OWNER_HABITS] = {
 	[HABIT_SAME_STRUCTURE] = { "same_structure",
 				   "A library function that takes and returns one type of pointer moves within one structure",
 				   "node = next_node(node)" },
+	[HABIT_CALLED_ON] = { "called_on",
+			      "What a standard library's function keeps or allocates is for the container that it is called on",
+			      "shop.waiting.sort()" },
+	[HABIT_DECLARED_HERE] = { "declared_here",
+				  "A variable that has no location is the object that is made on the line that declares it",
+				  "std::vector<long> sums(n);" },
 };
 
 const struct failure_text *owner_failure__text(enum owner_failure failure)

@@ -74,8 +74,13 @@ enum owner_habit {
 	HABIT_ONE_SOURCE,
 	HABIT_LAST_STORE,
 	HABIT_SAME_STRUCTURE,
+	HABIT_CALLED_ON,
+	HABIT_DECLARED_HERE,
 	NR_OWNER_HABITS,
 };
+
+/* The names of what has no owner, beyond the pseudo types. */
+extern const char owner__temporary[], owner__runtime[], owner__collector[];
 
 /* Static text. */
 const struct failure_text *owner_failure__text(enum owner_failure failure);

@@ -44,14 +44,42 @@ static enum likeness likeness_of_argument(const struct inference *infer, u32 id)
 		       LIKE_NUMBER;
 }
 
+/* A container's length is `end - begin`, two pointers that lie side by side. */
+static bool is_length(const struct inference *infer, u32 end, u32 begin)
+{
+	const struct value *first = infer__value(infer, begin), *second = infer__value(infer, end);
+
+	return first->kind == VALUE_LOAD && second->kind == VALUE_LOAD &&
+	       term__equal(term__plus(first->a, POINTER_SIZE), second->a);
+}
+
+static bool is_only_length(const struct inference *infer, const struct value *value,
+			   unsigned int *budget)
+{
+	if (value->kind == VALUE_SUM)
+		return value__is_negated(infer__value(infer, value->b.value)) &&
+		       is_length(infer, value->a.value,
+				 infer__value(infer, value->b.value)->a.value);
+	for_each_input(input, &infer->flow.execution.values, value) {
+		if (!*budget)
+			return false;
+		--*budget;
+		if (!is_only_length(infer, infer__value(infer, input->term.value), budget))
+			return false;
+	}
+	return value->nr_inputs;
+}
+
 static enum likeness likeness_of(struct inference *infer, u32 id, u32 at, unsigned int *budget)
 {
 	const struct value *value = infer__value(infer, id);
 	enum likeness best = LIKE_NUMBER;
 	const struct member *member;
 	struct claims claims;
+	unsigned int nr_merges = MAX_ADDENDS;
 
-	if (id == VALUE_ZERO || value__is_integer(value) || !*budget)
+	if (id == VALUE_ZERO || value__is_integer(value) || !*budget ||
+	    is_only_length(infer, value, &nr_merges))
 		return LIKE_NUMBER;
 	--*budget;
 	infer__gather(infer, term__of(id, 0), at, &claims);
@@ -100,7 +128,7 @@ static void list_addends(const struct inference *infer, u32 id, bool is_subtract
 	if (value->kind == VALUE_SUM && depth < MAX_ADDENDS) {
 		list_addends(infer, value->a.value, is_subtracted, depth + 1, addends);
 		list_addends(infer, value->b.value, is_subtracted, depth + 1, addends);
-	} else if (value->kind == VALUE_SCALED && value->number == -1 && depth < MAX_ADDENDS) {
+	} else if (value__is_negated(value) && depth < MAX_ADDENDS) {
 		list_addends(infer, value->a.value, !is_subtracted, depth + 1, addends);
 	} else if (is_subtracted && addends->nr_subtracted < MAX_ADDENDS) {
 		addends->subtracted[addends->nr_subtracted++] = id;
@@ -140,6 +168,17 @@ static bool cancel(const struct inference *infer, u32 added, struct addends *add
 	return false;
 }
 
+static bool cancel_length(const struct inference *infer, u32 added, struct addends *addends)
+{
+	for (unsigned int i = 0; i < addends->nr_subtracted; i++) {
+		if (is_length(infer, added, addends->subtracted[i])) {
+			addends->subtracted[i] = addends->subtracted[--addends->nr_subtracted];
+			return true;
+		}
+	}
+	return false;
+}
+
 struct sum_pointers pointer__in_sum(struct inference *infer, u32 sum, u32 at)
 {
 	struct addends addends = { 0 };
@@ -149,9 +188,12 @@ struct sum_pointers pointer__in_sum(struct inference *infer, u32 sum, u32 at)
 	list_addends(infer, sum, false, 0, &addends);
 	for (unsigned int i = 0; i < addends.nr_added; i++) {
 		unsigned int budget = MAX_LOOK_BACK;
-		enum likeness each = cancel(infer, addends.added[i], &addends) ?
-					     LIKE_NUMBER :
-					     likeness_of(infer, addends.added[i], at, &budget);
+		enum likeness each =
+			cancel(infer, addends.added[i], &addends) ||
+					(addends.nr_added > 1 &&
+					 cancel_length(infer, addends.added[i], &addends)) ?
+				LIKE_NUMBER :
+				likeness_of(infer, addends.added[i], at, &budget);
 
 		if (each > best)
 			found.len = 0;
@@ -185,6 +227,32 @@ bool pointer__comes_from(const struct inference *infer, u32 value, u32 source)
 	unsigned int budget = MAX_LOOK_BACK;
 
 	return comes_from(infer, value, source, &budget);
+}
+
+static bool starts_with_link(struct type *type)
+{
+	/* A red-black tree's node has its colour first. */
+	for (s64 offset = 0; offset <= POINTER_SIZE; offset += POINTER_SIZE) {
+		struct type *pointer = type__pointer_at(type, offset);
+		struct type *other = pointer ? type__pointee(pointer) : NULL;
+
+		if (other && type__is_aggregate(other) &&
+		    (type__contains(type, 0, other) || type__contains(other, 0, type)))
+			return true;
+	}
+	return false;
+}
+
+bool pointer__is_to_node(struct inference *infer, u32 value, u32 at)
+{
+	struct claims claims;
+
+	infer__gather(infer, term__of(value, 0), at, &claims);
+	for (const struct claim *claim = claims.items; claim < claims.items + claims.len; claim++) {
+		if (claim__is_aggregate(claim) && !claim->offset && starts_with_link(claim->type))
+			return true;
+	}
+	return false;
 }
 
 /* A bit for each argument that the value may be, and bit NO_ARGUMENT % 64 for anything else. */
@@ -246,4 +314,61 @@ struct term pointer__in_cell(const struct inference *infer, u32 cell, u32 at)
 		return term__of(VALUE_NONE, 0);
 	execution__replay_to(&flow->execution, at, cells);
 	return cells[cell].value == VALUE_CLOBBERED ? term__of(VALUE_NONE, 0) : cells[cell];
+}
+
+u32 pointer__received(const struct inference *infer, u8 argument)
+{
+	const struct abi *abi = infer->flow.code.abi;
+	u8 reg = argument < abi->nr_arguments ? abi->arguments[argument] : abi->indirect_result;
+
+	return reg == REG_NONE ? VALUE_NONE : flow__entry_term(&infer->flow, reg).value;
+}
+
+u32 pointer__result(const struct inference *infer, u32 call, u8 number)
+{
+	const struct execution *execution = &infer->flow.execution;
+	const struct step *step = &execution->steps.items[call];
+
+	for (u32 i = step->end_write; i-- > step->first_write;) {
+		if (execution->writes.items[i].cell == infer->flow.code.abi->results[number])
+			return execution->writes.items[i].term.value;
+	}
+	return VALUE_NONE;
+}
+
+struct type *type__pointer_at(struct type *type, s64 offset)
+{
+	struct field_candidates fields;
+
+	type__find_fields(type, (struct placement){ offset, 0, POINTER_SIZE }, &fields);
+	for (unsigned int i = 0; i < fields.len; i++) {
+		if (fields.items[i].type->bare->kind == TYPE_POINTER)
+			return fields.items[i].type;
+	}
+	return NULL;
+}
+
+struct type *location__pointer(const struct location *location)
+{
+	if ((location->piece_size ?: type__size(location->type)) != POINTER_SIZE)
+		return NULL;
+	return type__pointer_at(location->type, location->piece_offset);
+}
+
+struct term location__first_term(const struct inference *infer, const struct location *location)
+{
+	const struct flow *flow = &infer->flow;
+	struct term place =
+		term__plus(term__of(VALUE_FRAME, flow->code.arch->cfa_offset), location->offset);
+	u32 at = code__count_below(&flow->code, location->code.low);
+
+	if (location->is_loaded)
+		return term__of(VALUE_NONE, 0);
+	if (location->is_value && location->base == BASE_ENTRY_REGISTER)
+		return flow__entry_term(flow, location->reg);
+	if (location->is_value && location->base == BASE_REGISTER)
+		return pointer__in_cell(infer, location->reg, at);
+	if (!location->is_value && location->base == BASE_FRAME && location->is_listed)
+		return pointer__in_cell(infer, execution__find_slot(&flow->execution, place), at);
+	return term__of(VALUE_NONE, 0);
 }

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "util/infer/answer.h"
+#include "util/owner/path.h"
 #include "util/owner/pointer.h"
-#include "util/owner/trace.h"
-#include "util/type-names.h"
 
 struct tracer {
 	struct function_cache cache;
@@ -15,15 +14,19 @@ struct tracer {
 	struct arena scratch, owners;
 	/* By the question and only those frames of its chain that the answer depended on. */
 	struct u64map answers;
+	struct u64map depths; /* by the question: how many frames those were, as bit_of() each */
 };
 
-struct tracer *tracer__create(const struct function_cache *setup)
+/* Stands in `answers` for one that only a tracer that is alone can give. */
+static const struct owner put_off;
+
+struct tracer *tracer__create(struct function_caches *shared)
 {
 	struct tracer *tracer = xcalloc(1, sizeof(*tracer));
 
-	tracer->cache = *setup;
+	function_cache__init(&tracer->cache, shared);
 	tracer->trace =
-		(struct trace){ { &tracer->cache, &tracer->scratch, 0 }, .rules = setup->rules };
+		(struct trace){ { &tracer->cache, &tracer->scratch, 0 }, .rules = shared->rules };
 	return tracer;
 }
 
@@ -32,36 +35,30 @@ void tracer__destroy(struct tracer *tracer)
 	function_cache__clear(&tracer->cache);
 	u64map__deinit(&tracer->trace.seen);
 	u64map__deinit(&tracer->answers);
+	u64map__deinit(&tracer->depths);
 	arena__deinit(&tracer->owners);
 	free(tracer);
 }
 
-struct inference *tracer__analyse(struct tracer *tracer, struct object *object, u64 address)
+struct inference *tracer__analyse(struct tracer *tracer, struct object *object, u64 address,
+				  bool is_alone)
 {
+	tracer->cache.is_alone = is_alone;
 	function_cache__trim(&tracer->cache);
 	tracer->sampled = function_cache__analyse(&tracer->cache, object, address);
-	return function_cache__enter(&tracer->cache, tracer->sampled);
+	return traced_function__enter(tracer->sampled);
 }
 
 static const char *intern(struct tracer *tracer, const char *text)
 {
-	return type_registry__intern(tracer->cache.registry, text);
-}
-
-static const char *member_name(struct tracer *tracer, const struct member *member)
-{
-	if (member->is_base)
-		return type_name__without_scope(type__qualified_name(member->type->bare) ?:
-											   "(base)");
-	return member->name ?:
-			      arena__printf(&tracer->scratch, "(union at %lld)",
-					    (long long)member->offset);
+	return type_registry__intern(tracer->cache.shared->registry, text);
 }
 
 /* The steps from the struct that has the member are the last ones of the holder's field. */
 static void describe_member(struct tracer *tracer, const struct holder *holder, struct owner *owner)
 {
 	struct type *type = holder->outer;
+	struct textbuf name __cleanup(textbuf__deinit) = { 0 };
 	struct field steps = { .depth = 0 };
 
 	for (u8 i = 0; i < holder->field.depth; i++) {
@@ -77,92 +74,11 @@ static void describe_member(struct tracer *tracer, const struct holder *holder, 
 			steps.path[0] = member;
 	}
 	owner->kind = OWNER_MEMBER;
-	owner->type = type_registry__publish(tracer->cache.registry, holder->type);
+	owner->type = type_registry__publish(tracer->cache.shared->registry, holder->type);
 	owner->member = data_type__member_index(owner->type, holder->type, &steps, steps.depth);
-	owner->name = arena__printf(&tracer->scratch, "%s.%s", type__qualified_name(holder->type),
-				    member_name(tracer, holder->member));
-}
-
-static const char *spell_member(struct tracer *tracer, const struct finding *found)
-{
-	struct textbuf text = { 0 };
-	const char *spelled;
-
-	holder__spell(found->holder, tracer->trace.rules,
-		      function_cache__enter(&tracer->cache, found->frame->function), &text);
-	spelled = arena__strdup(&tracer->scratch,
-				text.len ? text.items : member_name(tracer, found->holder->member));
-	textbuf__deinit(&text);
-	return spelled;
-}
-
-/* What stands between an owner and a member of a struct that is reached through it. */
-static const char *joint(const struct finding *up, const struct holder *holder)
-{
-	bool is_container = up->is_member ? type__size(type__element(up->holder->member->type)) >
-						    2L * POINTER_SIZE :
-					    up->is_container;
-
-	if (!up->nr_pointers)
-		return ".";
-	if (up->is_indexed || holder->in_array || is_container || up->nr_pointers > 1)
-		return up->nr_pointers > 1 && !is_container ? "[]->" : "[].";
-	return "->";
-}
-
-static bool is_array(const struct holder *holder)
-{
-	return holder && holder->variable_is_array;
-}
-
-/* Each step is a trace of its own: for the owner of the pointer to the last step's struct. */
-static const char *spell_path(struct tracer *tracer, struct finding found)
-{
-	struct arena *arena = &tracer->scratch;
-	const char *rest = found.nr_plain_pointers ? "[][]" : found.nr_pointers ? "[]" : "";
-	const char *step, *last_step = "";
-
-	if (!found.is_member)
-		return arena__printf(arena, "%s%s%s", found.name,
-				     is_array(found.holder) ? "[]" : "", rest);
-	tracer->trace.is_for_path = true;
-	step = spell_member(tracer, &found);
-	for (unsigned int i = 0;; i++) {
-		const struct holder *holder = found.holder;
-		const char *path;
-		struct finding up = { .kind = FOUND_LOST };
-
-		/* The first turns of a walk may be unrolled: `p->next->next`. */
-		if (strcmp(step, last_step) != 0 || i < 2)
-			path = arena__printf(arena, "%s%s", step, rest);
-		else
-			path = rest + strspn(rest, "[]->.");
-		if (holder->variable)
-			return arena__printf(arena, "%s%s.%s", holder->variable,
-					     is_array(holder) ? "[]" : "", path);
-		tracer->trace.passed_over = holder->outer;
-		if (!holder->storage && i < MAX_PATH_STEPS)
-			up = trace__pointer(&tracer->trace, found.frame, &found.target);
-		if (up.kind < FOUND_LIBRARY || up.kind == FOUND_CONFLICT ||
-		    (!up.is_member && !up.nr_pointers))
-			return arena__printf(
-				arena, "%s%s%s",
-				up.name && up.kind >= FOUND_LIBRARY ?
-					up.name :
-					arena__printf(arena, "(%s)",
-						      type__qualified_name(holder->outer) ?:
-							      type__qualified_name(holder->type)),
-				holder->storage || up.kind == FOUND_OWNER ? "." : "->", path);
-		if (!up.is_member)
-			return arena__printf(arena, "%s%s%s", up.name, joint(&up, holder), path);
-		/* A caller sees the same bytes, perhaps in a larger struct. */
-		if (up.nr_pointers || !holder__same_member(up.holder, holder)) {
-			rest = arena__printf(arena, "%s%s", joint(&up, holder), path);
-			last_step = step;
-		}
-		step = spell_member(tracer, &up);
-		found = up;
-	}
+	textbuf__printf(&name, "%s.", type__qualified_name(holder->type));
+	holder__name_member(holder, &name);
+	owner->name = intern(tracer, name.items);
 }
 
 static void explain(const struct owner *owner, const struct finding *found, struct textbuf *text)
@@ -184,8 +100,13 @@ static void explain(const struct owner *owner, const struct finding *found, stru
 }
 
 static struct owner describe(struct tracer *tracer, const struct finding *found,
-			     enum owner_detail detail)
+			     enum owner_detail detail, enum allocation allocation)
 {
+	static const char *const verbs[] = { [NO_ALLOCATION] = "",
+					     [ALLOCATES] = "allocating ",
+					     [COPIES] = "allocating ",
+					     [RESIZES] = "allocating ",
+					     [FREES] = "freeing " };
 	struct owner owner = { found->name ?: "",
 			       found->function ? intern(tracer, found->function) : NULL,
 			       .guess = found->guess,
@@ -201,44 +122,46 @@ static struct owner describe(struct tracer *tracer, const struct finding *found,
 		describe_member(tracer, found->holder, &owner);
 	owner.path = owner.name = intern(tracer, owner.name);
 	if (detail == OWNER_AND_PATH_WANTED)
-		owner.path = intern(tracer, spell_path(tracer, *found));
+		owner.path =
+			intern(tracer, arena__printf(&tracer->scratch, "%s%s", verbs[allocation],
+						     path__spell(&tracer->trace, *found)));
 	return owner;
 }
 
-/* Code with no types of its own, such as a routine's, may read past what it was asked to. */
-static struct target target_of(const struct inference *infer, const struct access *access)
+/*
+ * Code with no types of its own, such as a routine's, may read past what it was asked to. Go's nil
+ * check reads an object's first byte, and is no use of the field there.
+ */
+static struct target target_of(const struct traced_function *function, const struct access *access)
 {
-	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
+	const struct code *code = &function->infer->flow.code;
 	struct target target = { access->address, access->size, access->insn, .then = NULL };
 	struct routine routine;
 
+	if (code->abi->is_nil_check && code->abi->is_nil_check(&code->insns.items[access->insn]) &&
+	    !access->address.offset)
+		target.size = 0;
 	if (access->address.value >= NR_FIXED_VALUES &&
-	    (!symbol || routine__of_function(infer->object, symbol, &routine))) {
-		target.address.offset = 0;
-		target.is_indexed = true;
-	}
+	    (!function->symbol ||
+	     routine__of_function(function->object, function->symbol, &routine) || !target.size))
+		return target__indexed(target);
 	return target;
 }
 
-static bool is_in_runtime(const struct object *object, u64 address)
-{
-	const struct symbol *symbol = object ? object__find_function(object, address) : NULL;
-
-	return symbol && strncmp(symbol->name, "runtime.", strlen("runtime.")) == 0;
-}
-
-/* Go's allocator, collector and scheduler work on their own tables, and on any object at all. */
+/* Go's allocator and scheduler work on their own tables, and on any object at all. */
 static bool ends_in_runtime(const struct finding *found)
 {
 	const struct trace_frame *frame = found->frame;
 
 	if (!frame || (found->kind != FOUND_LOST && found->kind != FOUND_LIBRARY) ||
-	    !is_in_runtime(frame->function->object, frame->function->entry))
+	    !symbol__is_in_go_runtime(frame->function->symbol))
 		return false;
 	/* An argument that cannot be followed may be the program's, unless the runtime passed it.
 	 */
 	return !frame->failure || frame->failure != found->failure ||
-	       (frame->chain && is_in_runtime(frame->chain->object, frame->chain->return_address));
+	       (frame->chain && frame->chain->object &&
+		symbol__is_in_go_runtime(
+			object__find_function(frame->chain->object, frame->chain->return_address)));
 }
 
 static bool has_made_frame(const struct inference *infer, u32 at)
@@ -248,40 +171,102 @@ static bool has_made_frame(const struct inference *infer, u32 at)
 	return infer__value(infer, frame.value)->is_stack;
 }
 
+/* A slot that no variable is described in may yet be where one is spilled. */
+static struct finding find_spilled(struct tracer *tracer, struct trace_frame *frame,
+				   const struct access *access)
+{
+	struct named_value variable;
+	struct finding found;
+
+	if (!traced_function__spilled(frame->function, access, &variable))
+		return NOTHING_NEW;
+	found = finding__behind_variable(frame, &(struct target){ .then = NULL }, &variable);
+	found.nr_pointers = 0;
+	return trace__noted(&tracer->trace, frame, access->insn, "spilled or reloaded", found);
+}
+
+/* The owner of the bytes that an instruction touches, whose type is in `answer`. */
+static struct finding find_touched(struct tracer *tracer, struct trace_frame *frame,
+				   const struct access *access, const struct typed_access *answer)
+{
+	const struct traced_function *function = frame->function;
+	struct finding found, spilled;
+	struct target target;
+
+	if (!access || (!answer->failure && answer->type->is_pseudo)) {
+		found = finding__none(answer->type->name);
+	} else {
+		target = target_of(function, access);
+		found = trace__bytes(&tracer->trace, frame, &target);
+	}
+	if (found.name == owner__temporary ||
+	    answer->type == data_type__pseudo(PSEUDO_STACK_OPERATION)) {
+		spilled = access ? find_spilled(tracer, frame, access) : NOTHING_NEW;
+		found = spilled.kind ? spilled : found;
+	}
+	/* Where the program's own code has no types, that is the cause that a user can remove. */
+	if (function->infer->debug_failure && answer->failure && found.failure &&
+	    found.frame == frame && !frame->failure &&
+	    traced_function__home(frame->function) == HOME_OWN)
+		found.failure = failure__text(answer->failure);
+	if (ends_in_runtime(&found))
+		found = (struct finding){ FOUND_NO_OWNER, .name = owner__runtime,
+					  .notes = found.notes };
+	return found;
+}
+
+/* That or, if it says more, the owner that an allocator works for; `*allocation` says which. */
+static struct finding find_worked_for(struct tracer *tracer, struct trace_frame *frame,
+				      const struct access *access,
+				      const struct typed_access *answer,
+				      enum allocation *allocation)
+{
+	struct allocator_work work = allocator_work__find(&tracer->trace.frames, frame);
+	struct finding touched = NOTHING_NEW, served;
+
+	*allocation = NO_ALLOCATION;
+	if (work.is_collector)
+		return finding__none(owner__collector);
+	if (!work.allocation || work.allocation == COPIES)
+		touched = find_touched(tracer, frame, access, answer);
+	if (!work.allocation || finding__has_owner(&touched))
+		return touched;
+	served = trace__allocation(&tracer->trace, &work);
+	if (!finding__has_owner(&served))
+		return touched.kind ? touched : find_touched(tracer, frame, access, answer);
+	*allocation = work.allocation;
+	return served;
+}
+
 static struct owner find_owner(struct tracer *tracer, const struct owner_question *question,
 			       struct textbuf *text)
 {
-	struct trace_frame frame = { function_cache__for_trace(&tracer->cache, tracer->sampled),
+	struct trace_frame frame = { traced_function__for_trace(tracer->sampled),
 				     .chain = question->callers };
-	struct inference *infer = function_cache__enter(&tracer->cache, frame.function);
+	struct inference *infer = traced_function__enter(frame.function);
 	struct typed_access answer;
 	u32 insn = infer__blame(infer, question->address, question->skid, &answer);
 	const struct access *access = insn == NO_INDEX ? NULL : infer__access(infer, insn);
+	enum allocation allocation;
 	struct finding found;
 	struct choice choice;
-	struct target target;
 	struct owner owner;
 
 	if (insn != NO_INDEX)
 		infer__answer_insn(infer, insn, &answer, &choice);
-	if (!answer.failure && answer.type->is_pseudo)
-		return owner__none(answer.type->name);
-	if (!access || !answer.mem_flags)
+	if (answer.failure && (!access || !answer.mem_flags))
 		return owner__unknown(failure__text(answer.failure));
-	frame.may_skip_caller = question->may_skip_caller && !has_made_frame(infer, insn);
-	target = target_of(infer, access);
+	if (!access && answer.type != data_type__pseudo(PSEUDO_STACK_OPERATION))
+		return owner__none(answer.type->name);
+	frame.may_skip_caller =
+		question->may_skip_caller &&
+		!has_made_frame(infer, code__find(&infer->flow.code, question->address));
 	tracer->trace.explains = text;
 	tracer->trace.is_for_path = false;
-	found = trace__bytes(&tracer->trace, &frame, &target);
-	/* Where the program's own code has no types, that is the cause that a user can remove. */
-	if (infer->debug_failure && answer.failure && found.failure && found.frame == &frame &&
-	    !frame.failure && home__of_function(tracer->trace.rules, infer) == HOME_OWN)
-		found.failure = failure__text(answer.failure);
-	if (ends_in_runtime(&found))
-		found = (struct finding){ FOUND_NO_OWNER, .name = RUNTIME_OWNER,
-					  .notes = found.notes };
-	owner = describe(tracer, &found, question->detail);
-	if (text)
+	found = find_worked_for(tracer, &frame, access, &answer, &allocation);
+	owner = tracer->cache.needs_others ? put_off :
+					     describe(tracer, &found, question->detail, allocation);
+	if (text && (answer.failure || owner.name != answer.type->name))
 		explain(&owner, &found, text);
 	arena__deinit(&tracer->scratch);
 	return owner;
@@ -295,33 +280,57 @@ static u64 add_frame(u64 key, const struct call_frame **frame)
 	return key;
 }
 
+static u64 key_of(u64 question, const struct call_frame *frame, u32 nr_frames)
+{
+	while (nr_frames--)
+		question = add_frame(question, &frame);
+	return question;
+}
+
+/* A depth is marked by a bit. The last bit stands for all that are deeper too. */
+static u64 bit_of(u32 depth)
+{
+	return BIT(MIN(depth, 63));
+}
+
+static const struct owner *look_up(const struct tracer *tracer, u64 key,
+				   const struct call_frame *frame)
+{
+	u64 depths = u64map__get(&tracer->depths, key);
+
+	for (u32 depth = 0; depth <= MAX_OWNER_FRAMES + 1 && depths >= bit_of(depth); depth++) {
+		const struct owner *known =
+			depths & bit_of(depth) ? u64map__get_pointer(&tracer->answers, key) : NULL;
+
+		if (known && (known != &put_off || !tracer->cache.is_alone))
+			return known;
+		key = add_frame(key, &frame);
+	}
+	return NULL;
+}
+
 const struct owner *tracer__find(struct tracer *tracer, const struct owner_question *question,
 				 struct textbuf *text)
 {
-	struct inference *infer = tracer->sampled->infer;
-	u64 start = hash__add(hash__add(hash__add(0, (uintptr_t)infer->object), question->address),
-			      question->may_skip_caller << 16 | question->skid << 8 |
-				      question->detail),
-	    key = start;
-	const struct call_frame *frame = question->callers;
-	const struct owner *known = u64map__get_pointer(&tracer->answers, key);
+	struct object *object = tracer->sampled->object;
+	u64 key =
+		hash__add(hash__add(hash__add(0, (uintptr_t)object), question->address),
+			  question->may_skip_caller << 16 | question->skid << 8 | question->detail);
+	const struct owner *known = look_up(tracer, key, question->callers);
 	struct owner owner;
+	u32 depth;
 
-	for (bool more = true; !known && more;) {
-		more = frame;
-		key = add_frame(key, &frame);
-		known = u64map__get_pointer(&tracer->answers, key);
-	}
 	if (known && !text)
-		return known;
+		return known == &put_off ? NULL : known;
 	tracer->trace.frames.chain_used = 0;
+	tracer->cache.needs_others = false;
 	owner = find_owner(tracer, question, text);
-	function_cache__enter(&tracer->cache, tracer->sampled);
-	known = arena__copy(&tracer->owners, &owner, sizeof(owner));
-	frame = question->callers;
-	key = start;
-	for (u32 i = 0; i < tracer->trace.frames.chain_used; i++)
-		key = add_frame(key, &frame);
-	u64map__set_pointer(&tracer->answers, key, known);
-	return known;
+	traced_function__enter(tracer->sampled);
+	known = tracer->cache.needs_others ? &put_off :
+					     arena__copy(&tracer->owners, &owner, sizeof(owner));
+	/* Whatever the callers are, to put a sample off is never wrong. */
+	depth = known == &put_off ? 0 : tracer->trace.frames.chain_used;
+	u64map__set(&tracer->depths, key, u64map__get(&tracer->depths, key) | bit_of(depth));
+	u64map__set_pointer(&tracer->answers, key_of(key, question->callers, depth), known);
+	return known == &put_off ? NULL : known;
 }
