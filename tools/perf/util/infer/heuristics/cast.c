@@ -36,6 +36,10 @@ static bool is_coincidence(const struct guess_site *site, const struct shortlist
 {
 	bool is_cxx = guess->type->language == LANGUAGE_CXX;
 
+	/* The struct that has a list's head is mentioned too, but the entries are in another. */
+	if (shortlist->rank && shortlist->nr_offered > 1 &&
+	    !guess_site__may_be_mentioned(site, guess->type))
+		return true;
 	/*
 	 * C code that handles a large family mentions some of its members, and casts to others by a
 	 * macro. C++ casts in inlined functions, which do mention the one that is meant.

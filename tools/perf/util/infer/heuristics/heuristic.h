@@ -99,6 +99,11 @@ bool infer__is_in_scope(const struct inference *infer, u32 insn, u32 scope);
  * innermost scope that holds both, which grows with depth. 0 if the function never mentions one.
  */
 int infer__mention_of(struct inference *infer, struct type *type, u32 insn);
+/*
+ * Whether some such mention may be of the site's own pointer. A variable that has a location, or a
+ * member that an inlined function reads, is known to be another.
+ */
+bool guess_site__may_be_mentioned(const struct guess_site *site, struct type *type);
 
 /*
  * The heuristics; heuristics.c has their habits. Each gives whether it has set `guess`, a claim
@@ -114,6 +119,7 @@ bool guess_passed(const struct guess_site *site, struct claim *guess);
 bool guess_union_arm(const struct guess_site *site, struct claim *guess);
 bool guess_other_path(const struct guess_site *site, struct claim *guess);
 bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess);
+bool guess_unplaced_container(const struct guess_site *site, struct claim *guess);
 bool guess_array_element(const struct guess_site *site, struct claim *guess);
 bool guess_enclosing_struct(const struct guess_site *site, struct claim *guess);
 bool guess_header(const struct guess_site *site, struct claim *guess);

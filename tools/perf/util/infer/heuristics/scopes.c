@@ -50,12 +50,36 @@ static bool share_arguments(const struct type *a, const struct type *b)
 	return right && strcmp(left, right) == 0;
 }
 
-int infer__mention_of(struct inference *infer, struct type *type, u32 insn)
+static bool is_claimed(const struct guess_site *site, struct type *type)
+{
+	for (u32 i = 0; i < site->claims.len; i++) {
+		if (site->claims.items[i].type == type && !site->claims.items[i].guess)
+			return true;
+	}
+	return false;
+}
+
+/* Whether a function is given a struct that points to its result: `type_of(object)`. */
+static bool is_getter(struct type *function, struct type *result)
+{
+	for_each_member(parameter, function) {
+		struct type *given = type__pointee(parameter->type);
+
+		if (given && type__is_aggregate(given) && type__has_pointer_to(given, result))
+			return true;
+	}
+	return false;
+}
+
+/* With `only_unexplained`, leave out the mentions that are of some other pointer. */
+static int find_mention(struct inference *infer, struct type *type, u32 insn, bool only_unexplained)
 {
 	const struct source_scopes *source = infer__scopes(infer);
 	int nearest = 0;
 
 	vec__for_each(variable, &source->variables) {
+		if (only_unexplained && variable->has_location && variable->type == type)
+			continue;
 		/* Another block's variable is for another case, but an inlined call may be part of
 		 * this statement. */
 		if (((variable->is_pointer && variable->type == type) ||
@@ -65,8 +89,19 @@ int infer__mention_of(struct inference *infer, struct type *type, u32 insn)
 			nearest = MAX(nearest, nearness(infer, insn, variable->scope));
 	}
 	vec__for_each(scope, &source->scopes) {
-		if (scope->inlined && type__pointee(scope->inlined->target) == type)
+		if (scope->inlined && type__pointee(scope->inlined->target) == type &&
+		    !(only_unexplained && is_getter(scope->inlined, type)))
 			nearest = MAX(nearest, nearness(infer, insn, scope->parent));
 	}
 	return nearest;
+}
+
+int infer__mention_of(struct inference *infer, struct type *type, u32 insn)
+{
+	return find_mention(infer, type, insn, false);
+}
+
+bool guess_site__may_be_mentioned(const struct guess_site *site, struct type *type)
+{
+	return is_claimed(site, type) || find_mention(site->infer, type, site->access->insn, true);
 }

@@ -124,6 +124,37 @@ bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
 	       (guess_site__has_several_fields(site) || guess_site__is_confirmed(site, guess));
 }
 
+/*
+ * The compiler takes a local container apart, and may keep no location for any piece. What it has
+ * allocated is then just a call's result, and only the stride and the width show whose it is.
+ */
+bool guess_unplaced_container(const struct guess_site *site, struct claim *guess)
+{
+	struct inference *infer = site->infer;
+	const struct value *sum = infer__value(infer, site->access->address.value);
+	const struct value *index = infer__value(infer, sum->b.value);
+	struct shortlist shortlist = { 0 };
+
+	if (site->failure != FAILURE_UNTYPED_POINTER || sum->kind != VALUE_SUM ||
+	    index->modulus <= 1 || infer__value(infer, sum->a.value)->kind != VALUE_RESULT)
+		return false;
+	vec__for_each(variable, &infer__scopes(infer)->variables) {
+		struct type *element = variable->is_pointer || variable->has_location ?
+					       NULL :
+					       type__pointee_at(variable->type, 0);
+
+		if (!element || type__size(element) != index->modulus ||
+		    !infer__is_in_scope(infer, site->access->insn, variable->scope))
+			continue;
+		*guess = claim__to(element, ORIGIN_GUESS, variable->name, site->access->insn);
+		guess->offset = wrapping_sum(site->access->address.offset, index->residue);
+		guess->in_array = true;
+		if (guess_site__check(site, guess) == EXACT)
+			shortlist__add(&shortlist, guess, 0);
+	}
+	return shortlist__take(&shortlist, guess);
+}
+
 /* A parameter's register is the one that it came in, which is soon used for other things. */
 static bool is_argument_register(const struct abi *abi, u8 reg)
 {
