@@ -60,6 +60,7 @@ struct debug_function {
 	u64 entry;
 	struct type *prototype;
 	enum data_language language;
+	bool has_no_variables; /* the format has no locals and no scopes, so nothing shows a cast */
 	bool keeps_convention; /* a local function too is bound by its prototype */
 	struct error error;    /* with FAILURE_BAD_DEBUG_INFO */
 };
@@ -253,7 +254,7 @@ static inline void debug_function__reset(struct debug_function *function)
 	function->ranges.len = function->locations.len = function->calls.len = 0;
 	function->prototype = NULL;
 	function->language = LANGUAGE_C;
-	function->keeps_convention = false;
+	function->has_no_variables = function->keeps_convention = false;
 }
 
 /* Free that memory. */

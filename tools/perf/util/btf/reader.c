@@ -108,7 +108,7 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 	if (other && strstr(symbol->name, COLD_SUFFIX))
 		symbol = other;
 	function->entry = symbol->address;
-	function->keeps_convention = true;
+	function->has_no_variables = function->keeps_convention = true;
 	function->prototype =
 		prototype_of(reader, symbol) ?:
 			u64map__get_pointer(&reader->unknown_functions, (uintptr_t)symbol);

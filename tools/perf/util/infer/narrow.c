@@ -98,9 +98,10 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 	}
 	if (!verdict && usage->indexed && pointee && !pointee->bare->is_declaration)
 		return index_fits(infer, data, pointee) ? 1 : DOUBTFUL;
-	/* Under BTF, an arm that is too short may be in use, cast to a longer struct. */
+	/* An arm that is too short may be cast to a longer struct, if no variable would show that.
+	 */
 	if (!verdict && usage->accesses && pointee &&
-	    (infer->debug_failure == FAILURE_ONLY_BTF || accesses_fit(infer, data, pointee)))
+	    (infer->function.has_no_variables || accesses_fit(infer, data, pointee)))
 		verdict = 1;
 	return verdict;
 }

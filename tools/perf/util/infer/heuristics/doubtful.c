@@ -4,7 +4,7 @@
 
 /*
  * An arm that the accesses contradict may still be in use, cast to a longer struct. It is a rival
- * if it is the base of one that fits; and always under BTF, where no variable would show the cast.
+ * if it is the base of one that fits; and always where no variable would show the cast.
  */
 bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 {
@@ -33,8 +33,7 @@ bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 
 		if (arm->is_one_arm && claim__is_aggregate(arm) &&
 		    guess_site__check(site, arm) == CONTRADICTED &&
-		    (site->infer->debug_failure == FAILURE_ONLY_BTF ||
-		     guess_site__may_derive(site, arm)))
+		    (site->infer->function.has_no_variables || guess_site__may_derive(site, arm)))
 			return false;
 	}
 	guess->insn = site->access->insn;

@@ -113,8 +113,8 @@ static bool find_nearest(const struct guess_site *site, const struct claim *regi
 		if (candidate.sign && (!best.object || compare_candidates(&candidate, &best) > 0))
 			best = candidate;
 	}
-	/* BTF has no scopes, so only a call just before or after tells whose turn it is. */
-	if (!best.object || (infer->debug_failure == FAILURE_ONLY_BTF && best.sign < SIGN_NEXT))
+	/* With no scopes, only a call just before or after tells whose turn it is. */
+	if (!best.object || (infer->function.has_no_variables && best.sign < SIGN_NEXT))
 		return false;
 
 	if (variable && stack_object__covers(variable, best.object))
