@@ -53,6 +53,13 @@ struct library_names {
 	const char *opcodes_comment; /* what starts a comment in libopcodes' text */
 };
 
+/* A prefetch for reading, for the languages that have none of their own. */
+struct prefetch_assembly {
+	const char *rust;    /* a template for asm!, with the address as its operand */
+	const char *go_name; /* GOARCH */
+	const char *go;	     /* lines of Go's assembly, for the argument `address` */
+};
+
 struct arch {
 	const char *uname; /* a pattern for what `uname -m` prints */
 	u16 elf_machine;
@@ -82,6 +89,7 @@ struct arch {
 	const struct sampled_registers *sampled;
 	struct library_names libraries;
 	const struct abi *abi, *go_abi;
+	struct prefetch_assembly prefetch;
 	const char *const *register_names; /* nr_regs of them, spelled as in assembly */
 
 	/*

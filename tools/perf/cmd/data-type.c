@@ -124,9 +124,16 @@ static struct sample_counts asked_for_total(const struct type_run *run)
 }
 
 /* A struct that has samples only behind its members still has a layout. */
+/* That a program's time is not in memory is an answer, even if no sample has a type. */
+static bool advises_without_types(const struct type_run *run)
+{
+	return run->options->advise && !run->view->options.pattern && !run->options->html &&
+	       run->advice->remedies.is_not_in_memory;
+}
+
 static bool shows_any(const struct type_run *run)
 {
-	return run->view->nr_shown ||
+	return run->view->nr_shown || advises_without_types(run) ||
 	       (run->options->layout && !run->options->json && run->owners.untouched.len);
 }
 
@@ -166,7 +173,7 @@ static void print(struct type_run *run)
 		type_stats__init(&stats, run->view);
 	if (!options->json)
 		print_text(run, &stats);
-	else if (run->view->nr_shown || has_stats)
+	else if (shows_any(run) || has_stats)
 		type_view__print_json(run->view, options->advise ? run->advice : NULL,
 				      has_stats ? &stats : NULL, run->code->short_names, stdout);
 }

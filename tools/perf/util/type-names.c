@@ -19,6 +19,13 @@ const char *type_name__without_scope(const char *name)
 	return start;
 }
 
+const char *type_name__bare(const char *name)
+{
+	const char *space = strchr(name, ' ');
+
+	return type_name__without_scope(space && space < strchrnul(name, '<') ? space + 1 : name);
+}
+
 static const char *name_or_alias(const struct data_type *type, u32 index)
 {
 	return index < type->nr_aliases ? type->aliases[index] : type->name;

@@ -16,6 +16,9 @@ size_t data_type__distance(const struct data_type *type, const char *pattern);
 /* "Node" of "a::Node" or "main.Node"; "vector<a::T>" of "std::vector<a::T>". */
 const char *type_name__without_scope(const char *name);
 
+/* Likewise, and without a leading "struct", "class" and so on. */
+const char *type_name__bare(const char *name);
+
 /* The member's name. A base has its type's, and an anonymous one "(struct)" or "(union)". */
 const char *data_member__name(const struct data_member *member);
 

@@ -7,10 +7,6 @@
 
 build program "$SOURCES/programs.c" -pthread
 
-# scattered SIZE: an expression for a random one of a million objects.
-scattered() {
-	echo "heap + $1 * pick(1 << 20)"
-}
 layout() {
 	query "top['advice']['kind']"
 }
@@ -47,6 +43,9 @@ expect_remedy 'split struct node child' hot_walk:child:900:None "hot_walk:key:40
 nodes="hot_list:count:2000:$(scattered 64) + 8"
 expect_remedy 'split struct link count' "$nodes" "hot_guests:bill:400:$(scattered 64) + 48"
 expect_match 'from a pool'
+# With few samples none shares a page with a node, but the nodes are all 64 bytes apart.
+expect_remedy 'split struct link count' "hot_list:count:300:$(scattered 64) + 8" \
+	"hot_guests:bill:60:$(scattered 64) + 48"
 expect_reason 'no_edit no_edit' "$nodes" "hot_guests:bill:400:(1 << 30) + $(scattered 32)"
 
 parent="hot_pointee:rate:500:$(scattered 16) + 8"
@@ -54,8 +53,11 @@ expect_remedy 'embed struct client rate' "$parent" "hot_pointee:low:500:(1 << 30
 expect_code '^struct rate rate;$'
 # A load may overwrite its own pointer, and then has no address. Its time tells whether it misses.
 expect_remedy 'embed struct client rate' "$parent" hot_pointee:low:500:None
+expect_remedy 'embed struct client rate' hot_pointee:rate:500:None "hot_pointee:low:500:$(scattered 32)"
 expect_reason 'no_edit no_addresses' "$parent" hot_pointee:low:100:None
 expect_reason 'no_edit fits_cache' "$parent" 'hot_pointee:low:400:heap + 32 * pick(8)'
+expect_remedy 'embed struct record key' "hot_keys:key:500:$(scattered 64)"
+expect_match 'a struct of the pointer and a copy of key'
 
 # Samples fall on the same few lines in every pass, and the sweep still counts whole.
 expect_remedy 'shrink struct trade time' 'hot_holes:time:900:heap + 8 + i % 30 * 4000000'
@@ -68,6 +70,8 @@ expect_equal reorder "$(layout)"
 expect_reason no_edit "hot_parallel:state:500:$(scattered 2048)" \
 	"hot_parallel:quota:300:$(scattered 2048) + 2040"
 expect_equal none "$(layout)"
+# But half the lines would all fit the last cache.
+expect_remedy 'reorder struct session state' 'hot_parallel:state:500:heap + 2048 * pick(1 << 16)'
 
 expect_remedy 'separate struct totals sent' hot_send:sent:200:heap:11 \
 	'hot_receive:received:200:heap + 8:12'
@@ -80,9 +84,11 @@ expect_reason fits_cache 'hot_pointers:state:500:heap + 128 * pick(100)'
 expect_reason fits_cache 'hot_pointers:state:3000:heap + (i // 10 << 16) + 128 * pick(512)'
 expect_reason hardware_prefetches 'hot_pointers:state:500:heap + (i << 20) + 128 * pick(999)'
 expect_reason hardware_prefetches 'hot_dense:low:500:heap + (i << 20)'
-expect_reason misses_overlap "hot_gather:state:500:$(scattered 128)"
+expect_reason misses_overlap 'hot_gather:state:500:heap + 128 * pick(1 << 16)'
 expect_reason few_samples "hot_pointers:state:10:$(scattered 128)"
 expect_reason 'not_in_memory small_share' "hot_pointers:state:70:$(scattered 128)" hot_scan::930:None
+# Even with no sample on data, that is an answer.
+expect_reason not_in_memory hot_scan::100:None
 expect_reason no_addresses hot_pointers:state:500:None
 annotate --advise
 expect_match '^No remedy was found\.$'

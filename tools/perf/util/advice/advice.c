@@ -242,11 +242,12 @@ static bool gets_advice(const struct type_view *view, const struct viewed_type *
 		type_view__sum(view, &viewed->members[0].tally).all.hitm);
 }
 
-/* Remedies are for the whole program, whatever types are shown. */
+/* Remedies are for the whole program, whatever types are shown. A prefetch needs no type. */
 static bool is_weighed(const struct type_view *view, const struct viewed_type *viewed)
 {
 	return gets_advice(view, viewed) ||
-	       (!viewed->type->is_pseudo && type_view__share(view, viewed) >= SMALLEST_VISIT);
+	       ((!viewed->type->is_pseudo || viewed_type__is_unknown(viewed)) &&
+		type_view__share(view, viewed) >= SMALLEST_VISIT);
 }
 
 struct advice *advice__create(struct type_view *view)

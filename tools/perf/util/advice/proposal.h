@@ -56,6 +56,12 @@ void proposal__deinit(struct proposal *proposal);
  */
 bool proposal__size_may_part_threads(const struct proposal *proposal);
 
+/* Whether these are the samples whose type could not be found. */
+static inline bool viewed_type__is_unknown(const struct viewed_type *viewed)
+{
+	return viewed->type->is_pseudo && viewed->sites.len && viewed->sites.items->access->failure;
+}
+
 /* The percent of the profile that so much of the type's weight is. */
 static inline double proposal__percent_of_profile(const struct proposal *proposal, double weight)
 {

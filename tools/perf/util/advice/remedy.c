@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "util/advice/declaration.h"
-#include "util/advice/obstacles.h"
 #include "util/type-names.h"
 
 #define MAX_LINES_LISTED 4
@@ -55,21 +54,9 @@ double visit_list__percent(const visit_list *visits)
 
 const char *survey__own_line(const struct survey *survey, struct object_address code)
 {
-	struct source_lines *lines = &survey->view->profile->lines;
-	source_frames frames = { 0 };
-	struct source_line line = { 0 };
+	struct source_line line = profile__own_line(survey->view->profile, code);
 
-	if (!code.object || !source_lines__find(lines, code.object, code.address, &line))
-		return NULL;
-	source_lines__find_inlined(lines, code.object, code.address, &frames);
-	vec__for_each(frame, &frames) {
-		if (frame->line.number && (!line.number || obstacles__is_foreign(line.path)))
-			line = frame->line;
-	}
-	vec__deinit(&frames);
-	return obstacles__is_foreign(line.path) ?
-		       NULL :
-		       arena__printf(survey->arena, "%s:%u", line.name, line.number);
+	return line.number ? arena__printf(survey->arena, "%s:%u", line.name, line.number) : NULL;
 }
 
 struct remedy *survey__add(struct survey *survey, const char *kind, const visit_list *visits,

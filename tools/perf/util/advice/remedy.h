@@ -39,6 +39,7 @@ struct no_remedy {
 struct remedies {
 	VEC(struct remedy) ranked;
 	VEC(struct no_remedy) declined; /* hottest first */
+	bool is_not_in_memory;		/* that is one of the reasons */
 	bool is_time;			/* the profile's weights are time, so gains are too */
 };
 

@@ -7,9 +7,11 @@
 
 /* For a recording that does not give it. A larger one is as a rule shared with other work. */
 #define USUAL_L3_SIZE (32 << 20)
-/* For a load with no addresses: its time against its parent's miss, and against its function. */
+/* For a load with no addresses: its time against its parent's miss, and against its loop. */
 #define LIKE_A_MISS 0.4
 #define STALL_SHARE 0.6
+/* Scattered loads begin to miss the last cache before they are this much short of filling it. */
+#define MOST_OF_CACHE (4.0 / 3)
 /* In a short loop: the time on the array, against that on the objects. */
 #define LEAST_ON_SHORT_RUNS 0.2
 
@@ -40,10 +42,25 @@ bool typed_access__is_own(const struct typed_access *access)
 	return owner && owner->kind == OWNER_MEMBER && !owner->is_behind && !owner->is_library;
 }
 
+bool visit__is_in_order(const struct visit *visit)
+{
+	return visit->pattern.is_ordered || visit->pattern.is_steady;
+}
+
 bool visit__is_stream(const struct visit *visit)
 {
-	return visit->pattern.is_ordered || visit->pattern.kind == PATTERN_SEQUENTIAL ||
-	       visit->pattern.kind == PATTERN_STRIDED;
+	return visit__is_in_order(visit) ||
+	       (!supply__starts_run(&visit->supply) && (visit->pattern.kind == PATTERN_SEQUENTIAL ||
+							visit->pattern.kind == PATTERN_STRIDED));
+}
+
+/* Where most misses go beyond the last cache, even such a loop has too few of them under way. */
+bool visit__overlaps_misses(const struct visit *visit)
+{
+	return supply__runs_ahead(&visit->supply) &&
+	       (visit->supply.stall_share < STALL_SHARE ||
+		!profile__outgrows_caches(visit->proposal->view->profile,
+					  visit->footprint.bytes.value * MOST_OF_CACHE));
 }
 
 bool visit__writes(const struct visit *visit)
@@ -83,55 +100,46 @@ static enum visit_state judge_by_samples(const struct type_view *view, struct vi
 										   VISIT_FITS_CACHE;
 }
 
-static double percent_in_function(const struct type_view *view, const struct symbol *function)
+/* Whether `visit` goes through a pointer that `parent` loads. */
+static bool hangs_off(const struct visit *visit, const struct visit *parent)
 {
-	double percent = 0;
-
-	vec__for_each(viewed, &view->types) {
-		vec__for_each(site, &viewed->sites) {
-			if (site->place->symbol == function)
-				percent += type_view__share_of_tally(view, &site->tally);
-		}
+	vec__for_each(each, &parent->group->accesses) {
+		if (each->access->address == visit->supply.pointer_load)
+			return parent->site->code.object == visit->site->code.object;
 	}
-	return percent;
+	return false;
+}
+
+static bool share_array(const struct supply *a, const struct supply *b)
+{
+	return a->nr_links && b->nr_links && a->links[0].load.object == b->links[0].load.object &&
+	       a->links[0].load.address == b->links[0].load.address;
 }
 
 /*
  * A load that overwrites its own pointer, as `mov (%rax),%eax` does, leaves no address in the
- * registers. It is taken to miss if it has about as much time as a miss that gave the pointer, or
- * most of the time of a loop that has much else to do.
+ * registers. It is taken to miss if it has about as much time as a miss just before or after it in
+ * a chain or from the same element, or most of the time of a loop that has much else to do.
  */
-static bool waits_unseen(const struct type_view *view, const struct visits *visits,
-			 const struct visit *visit)
+static bool waits_unseen(const struct visits *visits, const struct visit *visit)
 {
-	vec__for_each(parent, visits) {
-		if (parent->state != VISIT_WAITS || !parent->footprint.bytes.value ||
-		    parent->site->code.object != visit->site->code.object)
-			continue;
-		vec__for_each(each, &parent->group->accesses) {
-			if (each->access->address == visit->supply.pointer_load)
-				return visit->percent >= LIKE_A_MISS * parent->percent;
-		}
+	vec__for_each(other, visits) {
+		if (other->state == VISIT_WAITS && other->footprint.bytes.value &&
+		    (hangs_off(visit, other) || hangs_off(other, visit) ||
+		     share_array(&visit->supply, &other->supply)))
+			return visit->percent >= LIKE_A_MISS * other->percent;
 	}
-	return visit->supply.nr_links && !visit->supply.runs_ahead &&
-	       type_view__share_of_tally(view, &visit->site->tally) >=
-		       STALL_SHARE * percent_in_function(view, visit->site->place->symbol);
+	return visit->supply.nr_links && !supply__runs_ahead(&visit->supply) &&
+	       visit->supply.stall_share >= STALL_SHARE;
 }
 
-static void judge_by_code(struct supply_finder *finder, const struct visits *visits,
-			  struct visit *visit)
+static bool is_unseen(const struct type_view *view, const struct visit *visit)
 {
-	const struct type_view *view = finder->view;
-	bool is_unseen = visit->state == VISIT_NO_ADDRESSES && view->profile->address_log.nr_kept;
+	return visit->state == VISIT_NO_ADDRESSES && view->profile->address_log.nr_kept;
+}
 
-	if ((visit->state != VISIT_WAITS && !is_unseen) || !visit->site->code.object)
-		return;
-	visit->supply = supply_finder__find(finder, visit->site);
-	if (is_unseen && !waits_unseen(view, visits, visit))
-		return;
-	if (is_unseen)
-		visit->footprint = (struct footprint){ 0 };
-	visit->state = VISIT_WAITS;
+static void judge_by_code(const struct type_view *view, struct visit *visit)
+{
 	visit->pattern = access_site__pattern(view, visit->site);
 	vec__for_each(each, &visit->group->accesses) {
 		struct typed_access access;
@@ -161,10 +169,13 @@ static bool is_in_short_loop(const struct visits *visits, const struct visit *vi
 {
 	struct object_address load = visit->supply.links[0].load;
 
+	if (visit->supply.run == RUN_SHORT)
+		return true;
 	vec__for_each(array, visits) {
 		if (array->site->code.object == load.object &&
 		    array->site->code.address == load.address)
-			return array->state == VISIT_WAITS && !array->pattern.is_ordered &&
+			return array->state == VISIT_WAITS && !visit__is_in_order(array) &&
+			       (visit->supply.run != RUN_ADJACENT || !visit__is_stream(array)) &&
 			       array->percent >= LEAST_ON_SHORT_RUNS * visit->percent;
 	}
 	return false;
@@ -181,7 +192,7 @@ static int compare_visits(const void *left, const void *right)
 void visits__init(struct visits *visits, const struct type_view *view,
 		  struct proposal *const *proposals)
 {
-	struct supply_finder finder __cleanup(supply_finder__deinit) = { .view = view };
+	struct trail_finder finder __cleanup(trail_finder__deinit) = { .view = view };
 
 	*visits = (struct visits){ 0 };
 	for (size_t index = 0; index < view->types.len; index++) {
@@ -200,8 +211,21 @@ void visits__init(struct visits *visits, const struct type_view *view,
 	vec__sort(visits, compare_visits);
 	vec__for_each(visit, visits)
 		visit->state = judge_by_samples(view, visit);
-	vec__for_each(visit, visits)
-		judge_by_code(&finder, visits, visit);
+	vec__for_each(visit, visits) {
+		if ((visit->state == VISIT_WAITS || is_unseen(view, visit)) &&
+		    visit->site->code.object)
+			visit->supply = supply__find(&finder, visit->site);
+	}
+	vec__for_each(visit, visits) {
+		if (is_unseen(view, visit) && waits_unseen(visits, visit)) {
+			visit->state = VISIT_WAITS;
+			visit->footprint = (struct footprint){ 0 };
+		}
+	}
+	vec__for_each(visit, visits) {
+		if (visit->state == VISIT_WAITS && visit->site->code.object)
+			judge_by_code(view, visit);
+	}
 	vec__for_each(visit, visits)
 		visit->is_in_short_loop = visit->supply.nr_links && is_in_short_loop(visits, visit);
 }

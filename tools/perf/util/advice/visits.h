@@ -48,8 +48,12 @@ void visits__init(struct visits *visits, const struct type_view *view,
 /* Free the list. */
 void visits__deinit(struct visits *visits);
 
+/* Whether its samples show that it goes through memory in order. */
+bool visit__is_in_order(const struct visit *visit);
 /* Whether the hardware can foresee its addresses. */
 bool visit__is_stream(const struct visit *visit);
+/* Whether the CPU overlaps its misses so well by itself that a prefetch gains nothing. */
+bool visit__overlaps_misses(const struct visit *visit);
 /* Whether it may write the instance. */
 bool visit__writes(const struct visit *visit);
 

@@ -16,6 +16,7 @@
 /* So many moves in a row one way are no chance, even among thousands. */
 #define SHORTEST_SWEEP 10
 #define CLOSE_SHARE 0.75
+#define STEADY_SHARE 0.6
 
 /* How an instruction's address changed from each sample to the next. */
 struct moves {
@@ -23,6 +24,8 @@ struct moves {
 	u64 up, down;
 	u64 fast;  /* of those: too far for a sweep in that time */
 	u64 close; /* of those: as in `stays_close` */
+	u64 brief,
+		steady; /* from one tick of the timer to the next; of those, by the usual length */
 	u64 sweep;
 	u64 stride; /* the greatest common divisor of their lengths */
 };
@@ -32,6 +35,44 @@ static int compare_times(const void *left, const void *right)
 	const struct address_sample *a = left, *b = right;
 
 	return COMPARE(a->time, b->time) ?: COMPARE(a->address, b->address);
+}
+
+static int compare_lengths(const void *left, const void *right)
+{
+	return COMPARE(*(const u64 *)left, *(const u64 *)right);
+}
+
+/*
+ * A sweep that goes round every few samples does not show its order. But it moves about as far in
+ * each period of the timer, if the end of its range is taken to join the start.
+ */
+static void add_steady_moves(struct moves *moves, const struct address_sample *samples,
+			     size_t count)
+{
+	u64 low = UINT64_MAX, high = 0, period = UINT64_MAX, usual, tolerance;
+	VEC(u64) lengths = { 0 };
+
+	for (size_t at = 0; at < count; at++) {
+		low = MIN(low, samples[at].address);
+		high = MAX(high, samples[at].address);
+		if (at && samples[at].time != samples[at - 1].time)
+			period = MIN(period, samples[at].time - samples[at - 1].time);
+	}
+	for (size_t at = 1; at < count; at++) {
+		u64 length = samples[at].address - samples[at - 1].address;
+
+		if ((samples[at].time - samples[at - 1].time) / 2 < period * 7 / 8)
+			vec__push(&lengths, samples[at].address < samples[at - 1].address ?
+						    length + high - low :
+						    length);
+	}
+	vec__sort(&lengths, compare_lengths);
+	usual = lengths.len ? lengths.items[lengths.len / 2] : 0;
+	tolerance = MIN(MIN(usual, high - low - usual) / 2, (high - low) / 8);
+	moves->brief += lengths.len;
+	vec__for_each(length, &lengths)
+		moves->steady += magnitude((s64)(*length - usual)) < tolerance;
+	vec__deinit(&lengths);
 }
 
 /* An entry is one thread's, if the profile tells threads apart. */
@@ -44,6 +85,7 @@ static void add_moves(struct moves *moves, const struct address_reservoir *kept,
 
 	memcpy(samples, kept->items, kept->len * sizeof(*samples));
 	qsort(samples, kept->len, sizeof(*samples), compare_times);
+	add_steady_moves(moves, samples, kept->len);
 	for (size_t at = 1; at < kept->len; at++)
 		moves->stride = greatest_common_divisor(
 			moves->stride, magnitude((s64)(samples[at].address - samples[0].address)));
@@ -143,6 +185,8 @@ struct access_pattern access_site__pattern(const struct type_view *view,
 	pattern.is_ordered = moves.up + moves.down >= FEWEST_MOVES &&
 			     (double)MAX(moves.up, moves.down) >=
 				     ORDERED_SHARE * (double)(moves.up + moves.down);
+	pattern.is_steady = moves.brief >= FEWEST_MOVES &&
+			    (double)moves.steady >= STEADY_SHARE * (double)moves.brief;
 	pattern.stays_close = (double)moves.close > CLOSE_SHARE * (double)(moves.up + moves.down);
 	pattern.sweep = pattern.is_ordered ? moves.sweep : 0;
 	pattern.kind = kind_of(&access->motion, &moves, pattern.is_ordered, line_size);

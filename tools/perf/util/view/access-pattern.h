@@ -22,6 +22,8 @@ struct access_pattern {
 	enum pattern_kind kind;
 	s32 stride;	  /* bytes in one iteration; 0 if that is not known */
 	bool is_ordered;  /* the sampled addresses rise, or fall, as time goes on */
+	bool is_steady;	  /* they advance at one speed, though they go round too often to be ordered
+			   */
 	bool stays_close; /* most are within half of L2's size of the one before */
 	u64 sweep;	  /* bytes: the farthest that they went one way in a row, if ordered */
 	/* The percent of each fetched line that one iteration or call may use; 0 if none is

@@ -83,6 +83,8 @@ const struct arch arch_arm64 = {
 	.libraries = { CS_ARCH_ARM64, CS_MODE_ARM, "aarch64", NULL, " //" },
 	.abi = &arm64_abi,
 	.go_abi = &arm64_go_abi,
+	.prefetch = { "prfm pldl1keep, [{}]", "arm64",
+		      "\tMOVD address+0(FP), R0\n\tPRFM (R0), PLDL1KEEP\n" },
 	.is_atomic_routine = arm64__is_atomic_routine,
 	.register_names = register_names,
 	.dwarf_register = dwarf_register,

@@ -88,6 +88,8 @@ static const struct sampled_registers sampled = {
 		.sampled = &sampled,                                                               \
 		.libraries = { CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },     \
 		.abi = &powerpc_abi, .go_abi = &powerpc_go_abi, .register_names = register_names,  \
+		.prefetch = { "dcbt 0, {}", (is_big_endian) ? "ppc64" : "ppc64le",                 \
+			      "\tMOVD address+0(FP), R3\n\tDCBT (R3)\n" },                         \
 		.dwarf_register = dwarf_register, .decode = decode, .format = ppc__format,         \
 	}
 

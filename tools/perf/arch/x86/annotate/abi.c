@@ -136,6 +136,7 @@ const struct arch arch_x86_64 = {
 	.libraries = { CS_ARCH_X86, CS_MODE_64, "i386:x86-64", NULL, " #" },
 	.abi = &system_v_abi,
 	.go_abi = &go_abi,
+	.prefetch = { "prefetcht0 [{}]", "amd64", "\tMOVQ address+0(FP), AX\n\tPREFETCHT0 (AX)\n" },
 	.register_names = x86__register_names,
 	.dwarf_register = dwarf_register,
 	.decode = x86__decode,

@@ -30,5 +30,5 @@ generate_fields() {
 
 # query EXPRESSION: print it, with `doc` as the JSON in ./out and `top` as its first type.
 query() {
-	python3 -c "import json; doc = json.load(open('out')); top = doc['types'][0]; print($1)"
+	python3 -c "import json; doc = json.load(open('out')); top = next(iter(doc['types']), None); print($1)"
 }

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/advice/holders.h"
 #include "util/advice/remedies/remedies.h"
 #include "util/type-names.h"
 #include "util/view/type-layout.h"
@@ -15,6 +16,7 @@
 #define LARGEST_COPY 16
 
 static const struct yield yield = { 0.3, 1.0 };
+static const struct yield key_yield = { 0.2, 0.8 };
 
 struct parent {
 	struct proposal *proposal; /* NULL if it has too few samples for one */
@@ -35,6 +37,11 @@ static struct proposal *proposal_of(const struct survey *survey, const struct da
 static bool is_one_of_many(const struct survey *survey, const struct typed_access *load,
 			   const struct proposal *proposal)
 {
+	vec__for_each(visit, &survey->visits) {
+		if (visit->site->access->address == load->address && visit->proposal == proposal &&
+		    visit->state == VISIT_WAITS)
+			return true;
+	}
 	return load->motion.kind == MOTION_STEPS || load->motion.kind == MOTION_CHASE ||
 	       (proposal && !load->is_invariant &&
 		profile__outgrows_l2(survey->view->profile, proposal->footprint.bytes.value));
@@ -84,6 +91,14 @@ static bool has_twin(struct parent parent)
 	return false;
 }
 
+/* Of C++ or Rust: it refers to what something else owns. */
+static bool is_reference(struct parent parent)
+{
+	const char *name = parent.type->members[parent.member].type_name;
+
+	return *name && (*name == '&' || name[strlen(name) - 1] == '&');
+}
+
 static bool can_hold(struct parent parent, const struct proposal *pointee)
 {
 	const struct data_type *type = pointee->viewed->type;
@@ -92,7 +107,8 @@ static bool can_hold(struct parent parent, const struct proposal *pointee)
 		if (type->members[member].flags & DATA_MEMBER_ARTIFICIAL)
 			return false; /* it may be of a derived class */
 	}
-	return type->size <= LARGEST_POINTEE && !pointee->pieces.ends_open && !has_twin(parent);
+	return type->size <= LARGEST_POINTEE && !pointee->pieces.ends_open && !has_twin(parent) &&
+	       !is_reference(parent);
 }
 
 /* Adds the members that the visits read. False if they are too much, or are written. */
@@ -124,10 +140,8 @@ static bool can_copy(const visit_list *visits, struct remedy *copied, struct are
 
 static const char *declare(const struct data_type *pointee, const char *name, struct arena *arena)
 {
-	const char *bare = strchr(pointee->name, ' ');
+	const char *bare = type_name__bare(pointee->name);
 
-	bare = type_name__without_scope(
-		bare && bare < strchrnul(pointee->name, '<') ? bare + 1 : pointee->name);
 	switch (pointee->language) {
 	case LANGUAGE_RUST:
 		return arena__printf(arena, "%s: %s,\n", name, bare);
@@ -188,6 +202,58 @@ static void add(struct survey *survey, struct parent parent, const visit_list *v
 	}
 }
 
+/*
+ * A search or a heap goes by an array of pointers, and reads a key behind each. A bucket that leads
+ * to a chain is left alone, as is an array that a loop steps through, which a prefetch serves.
+ */
+static void try_array(struct survey *survey, const struct visit *visit)
+{
+	struct object_address code = { visit->site->code.object, visit->supply.pointer_load };
+	const struct typed_access *access = visit->site->access;
+	visit_list visits = { 0 };
+	struct remedy copied = { 0 }, *remedy;
+	struct typed_access load;
+	const char *keys;
+
+	if (visit->state != VISIT_WAITS || !code.address || visit->supply.nr_links ||
+	    !visit->is_own || visit->proposal->is_edited || access->in_array ||
+	    access->motion.kind == MOTION_CHASE || visit__is_stream(visit) ||
+	    visit->percent < SMALLEST_STAKE)
+		return;
+	load = type_view__named_access(survey->view, code).access;
+	if (load.member || !load.in_array || load.motion.kind == MOTION_STEPS || !load.owner ||
+	    load.owner->failure || load.owner->is_library ||
+	    profile__is_in_library_table(survey->view->profile, code))
+		return;
+	vec__for_each(each, &visit->group->accesses) {
+		if (each->is_likely && each->access->member &&
+		    access->type->members[each->access->member].flags & DATA_MEMBER_POINTER)
+			return;
+	}
+	vec__push(&visits, visit);
+	if (can_copy(&visits, &copied, survey->arena)) {
+		remedy = survey__add(survey, "embed", &visits, key_yield);
+		remedy__add_used_fields(remedy, visit, survey->arena);
+		keys = survey__join(survey, &copied.fields);
+		remedy->summary = arena__printf(survey->arena,
+						"Embed a copy of %s in %s, beside each pointer",
+						keys, load.owner->name);
+		remedy->seen = arena__printf(
+			survey->arena,
+			"%s loads a pointer from %s, and then waits for the '%s' behind it. Those take %s.",
+			visit__function(visit), load.owner->name, access->type->name,
+			survey__size_of(survey, visit));
+		remedy->edit = arena__printf(
+			survey->arena,
+			"Make each element a struct of the pointer and a copy of %s, and let that code read the copy.",
+			keys);
+		remedy->risk = "The array grows, and the copy must be kept up to date.";
+		visit->proposal->is_edited = true;
+	}
+	vec__deinit(&copied.fields);
+	vec__deinit(&visits);
+}
+
 void survey__find_embed(struct survey *survey)
 {
 	struct parent *parents __autofree = xcalloc(survey->visits.len + 1, sizeof(*parents));
@@ -211,4 +277,6 @@ void survey__find_embed(struct survey *survey)
 			add(survey, parent, &visits);
 		vec__deinit(&visits);
 	}
+	vec__for_each(visit, &survey->visits)
+		try_array(survey, visit);
 }

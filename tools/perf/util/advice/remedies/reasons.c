@@ -16,11 +16,15 @@ static struct no_remedy why_waiting(const struct survey *survey, const struct vi
 {
 	const struct proposal *proposal = visit->proposal;
 
-	if (visit__is_stream(visit))
+	/* The code of a scan and that of a look at one bucket are alike, but their addresses are
+	 * not. */
+	if (visit__is_stream(visit) &&
+	    (visit__is_in_order(visit) ||
+	     !profile__outgrows_caches(survey->view->profile, visit->footprint.bytes.value)))
 		return because(
 			"hardware_prefetches",
 			"it is walked in address order, which the hardware prefetches, and no smaller layout was found");
-	if (visit->supply.nr_links && visit->supply.runs_ahead)
+	if (visit__overlaps_misses(visit))
 		return because(
 			"misses_overlap",
 			"its loop is short and straight, so the CPU overlaps the misses by itself and a prefetch gains little");
@@ -80,20 +84,36 @@ static struct no_remedy why(const struct survey *survey, const struct visit *vis
 /* Samples whose type is unknown may be on anything, so they are a reason of their own. */
 static void add_whole_program(struct survey *survey)
 {
-	double on_data = 0, unknown = 0;
+	double on_data = 0, unknown = 0, served, prefetching = 0;
 
 	vec__for_each(viewed, &survey->view->types) {
 		double percent = type_view__share(survey->view, viewed);
 
 		on_data += viewed->type->is_pseudo ? 0 : percent;
-		unknown += viewed->sites.len && viewed->sites.items->access->failure ? percent : 0;
+		if (!viewed_type__is_unknown(viewed))
+			continue;
+		unknown += percent;
+		/* A prefetch, which waits when too many are under way, needs no type. */
+		vec__for_each(site, &viewed->sites) {
+			if (site->access->mem_flags & MEM_PREFETCH)
+				prefetching +=
+					type_view__share_of_tally(survey->view, &site->tally);
+		}
 	}
-	if (unknown >= SMALLEST_STAKE)
+	if (prefetching >= SMALLEST_LISTED)
+		vec__push(&survey->remedies->declined,
+			  (struct no_remedy){ "already_prefetches", NULL, prefetching,
+					      "these samples are on prefetches" });
+	served = prefetching;
+	vec__for_each(remedy, &survey->remedies->ranked)
+		served += remedy->type->is_pseudo ? remedy->percent : 0;
+	if (unknown - served >= SMALLEST_STAKE)
 		vec__push(&survey->remedies->declined,
 			  (struct no_remedy){
-				  "unknown_type", NULL, unknown,
+				  "unknown_type", NULL, unknown - served,
 				  "the type of these samples is unknown; --type-stat says why" });
-	if (on_data + unknown < LEAST_IN_MEMORY)
+	survey->remedies->is_not_in_memory = on_data + unknown < LEAST_IN_MEMORY;
+	if (survey->remedies->is_not_in_memory)
 		vec__push(
 			&survey->remedies->declined,
 			(struct no_remedy){
@@ -119,7 +139,8 @@ void survey__find_reasons(struct survey *survey)
 		struct proposal *proposal = visit->proposal;
 		struct no_remedy reason;
 
-		if (proposal->remedy || proposal->why_no_remedy)
+		if (proposal->remedy || proposal->why_no_remedy ||
+		    proposal->viewed->type->is_pseudo)
 			continue;
 		reason = why(survey, visit);
 		reason.type = proposal->viewed->type;

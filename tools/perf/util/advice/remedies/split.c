@@ -15,6 +15,8 @@
 /* Another type lies among the nodes if so many of its samples are on their pages. */
 #define FEWEST_NEIGHBOURS 5
 #define SMALLEST_PAGE 4096
+/* Or, if something is known to lie between the nodes, in their stretches of this size. */
+#define STRETCH (64 << 10)
 
 static const struct yield pool_yield = { 0.1, 0.4 };
 
@@ -68,6 +70,12 @@ static bool hangs_off_node(const struct visit *visit)
 	return load.type != visit->site->access->type && typed_access__is_own(&load);
 }
 
+/* A search of pointers to objects would gain nothing from an array that is indexed as they are. */
+static bool hangs_off_pointer(const struct visit *visit)
+{
+	return visit->supply.pointer_load && !visit->site->access->in_array;
+}
+
 static enum shape shape_of(const struct visit *visit)
 {
 	const struct typed_access *access = visit->site->access;
@@ -78,7 +86,7 @@ static enum shape shape_of(const struct visit *visit)
 	if (access->motion.kind == MOTION_CHASE ||
 	    (access->motion.kind == MOTION_UNKNOWN && count_links(visit)))
 		return !count_links(visit) && hangs_off_node(visit) ? SHAPE_NONE : SHAPE_WALK;
-	if (visit->supply.is_search)
+	if (visit->supply.is_search && !hangs_off_pointer(visit))
 		return SHAPE_SEARCH;
 	return access->motion.kind == MOTION_STEPS ? SHAPE_SCAN : SHAPE_NONE;
 }
@@ -223,14 +231,35 @@ static void try_type(struct survey *survey, struct proposal *proposal)
 	vec__deinit(&visits);
 }
 
+/* Whether all nodes that were seen are a multiple of twice their size apart, or more. */
+static bool are_spaced_out(const struct visit *visit)
+{
+	u64 first = 0, step = 0;
+
+	vec__for_each(site, &visit->group->sites) {
+		vec__for_each(entry, &(*site)->entries) {
+			for (size_t at = 0; (*entry)->addresses && at < (*entry)->addresses->len;
+			     at++) {
+				u64 start = (*entry)->addresses->items[at].address -
+					    (*site)->access->offset;
+
+				first = first ?: start;
+				step = greatest_common_divisor(step,
+							       magnitude((s64)(start - first)));
+			}
+		}
+	}
+	return step >= 2 * visit->proposal->today.size;
+}
+
 /* Mark the pages of a site's samples or, without `marks`, count its samples on marked pages. */
-static u64 visit_pages(struct u64map *pages, const struct access_site *site, bool marks)
+static u64 visit_pages(struct u64map *pages, u64 size, const struct access_site *site, bool marks)
 {
 	u64 count = 0;
 
 	vec__for_each(entry, &site->entries) {
 		for (size_t at = 0; (*entry)->addresses && at < (*entry)->addresses->len; at++) {
-			u64 page = (*entry)->addresses->items[at].address / SMALLEST_PAGE;
+			u64 page = (*entry)->addresses->items[at].address / size;
 
 			if (marks)
 				u64map__set(pages, page, true);
@@ -245,14 +274,15 @@ static const struct data_type *find_neighbour(const struct survey *survey,
 					      const struct visit *visit)
 {
 	struct u64map pages __cleanup(u64map__deinit) = { 0 };
+	u64 size = are_spaced_out(visit) ? STRETCH : SMALLEST_PAGE;
 
 	vec__for_each(site, &visit->group->sites)
-		visit_pages(&pages, *site, true);
+		visit_pages(&pages, size, *site, true);
 	vec__for_each(other, &survey->visits) {
 		const struct data_type *type = other->proposal->viewed->type;
 
 		if (other->proposal != visit->proposal && type->nr_members > 1 &&
-		    visit_pages(&pages, other->site, false) >= FEWEST_NEIGHBOURS)
+		    visit_pages(&pages, size, other->site, false) >= FEWEST_NEIGHBOURS)
 			return type;
 	}
 	return NULL;
