@@ -385,7 +385,9 @@ static void ask_code(struct request *request)
 					      query->code.address, query->skid))))
 			add_task(request->engine, known, query->code.address, i);
 	}
+	request->engine->batch.only_answers = true;
 	run_tasks(request, answer_from_code);
+	request->engine->batch.only_answers = false;
 	ask_other_functions(request);
 }
 

@@ -188,6 +188,8 @@
 #define MAX_NEIGHBOURS_SEEN 64
 #define MAX_NEIGHBOURS_ANALYSED 12
 #define MAX_NEIGHBOUR_BYTES 8192
+/* The analyses of those that a thread keeps. The one unused longest is dropped. */
+#define MAX_OTHERS_KEPT 16
 /* Callers that are analysed to learn a clone's argument. If none tells, it stays unknown. */
 #define MAX_CALLERS_TRIED 3
 /* Union arms in a field's name, and loads in an explanation. The text is cut there. */

@@ -7,6 +7,7 @@
 #include "util/flow/motion.h"
 #include "util/infer/heuristics/heuristic.h"
 #include "util/infer/narrow.h"
+#include "util/infer/propagate.h"
 
 static void answer_pseudo(struct typed_access *answer, enum pseudo_type pseudo)
 {
@@ -242,6 +243,15 @@ static void describe_instance(const struct inference *infer, const struct access
 				!cfg__is_in_loop(&infer->flow.cfg, base->insn, block->loop));
 }
 
+void infer__make_claims(struct inference *infer)
+{
+	if (infer->failure || infer->has_claims)
+		return;
+	infer__find_facts(infer);
+	if (infer->reader)
+		infer__guess(infer);
+}
+
 void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer,
 			struct choice *choice)
 {
@@ -268,6 +278,7 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 	if (is_canary(infer, access))
 		return answer_pseudo(answer, PSEUDO_STACK_CANARY);
 
+	infer__make_claims(infer);
 	if (!infer__choose(infer, access->address, access->size, index, choice) &&
 	    !infer__choose_foreign_struct(infer, access, choice)) {
 		pseudo = infer->flow.code.places.items[index].reads_jump_table ?

@@ -18,4 +18,7 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer,
 			struct choice *choice);
 
+/* Find the facts and make the guesses, unless that is done or the code could not be read. */
+void infer__make_claims(struct inference *infer);
+
 #endif

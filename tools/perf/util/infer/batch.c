@@ -68,7 +68,7 @@ static void run_job(void *context, unsigned int worker, size_t number)
 		if (batch->analyse)
 			infer = batch->analyse(batch->context, task);
 		else
-			infer__analyse(
+			(batch->only_answers ? infer__begin : infer__analyse)(
 				infer, task->object,
 				task->program ? debug_program__reader(task->program, worker) : NULL,
 				task->address);

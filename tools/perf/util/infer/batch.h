@@ -27,6 +27,7 @@ struct batch {
 	/* Optional: gives the task's function analysed, in place of the worker's own inference. */
 	struct inference *(*analyse)(void *context, const struct task *task);
 	void *context;
+	bool only_answers; /* `answer` starts with infer__answer(), so infer__begin() will do */
 	/* Optional; called on any thread. */
 	void (*progress)(void *context, size_t done, size_t total);
 	void *progress_context;

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The stages of one function's analysis, in order. */
+#include "util/infer/answer.h"
 #include "util/infer/propagate.h"
-
-#include "util/infer/heuristics/heuristic.h"
 
 struct inference *infer__create(struct type_registry *registry)
 {
@@ -36,16 +35,21 @@ void infer__destroy(struct inference *infer)
 	free(infer);
 }
 
-void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
-		    u64 address)
+void infer__begin(struct inference *infer, struct object *object, struct debug_reader *reader,
+		  u64 address)
 {
 	/* Questions often come one at a time about the same function. */
 	if (infer->object == object && !infer->failure &&
 	    code__find(&infer->flow.code, address) != NO_INDEX)
 		return;
-	infer__find_facts(infer, object, reader, address);
-	if (!infer->failure && reader)
-		infer__guess(infer);
+	infer__read_code(infer, object, reader, address);
+}
+
+void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
+		    u64 address)
+{
+	infer__begin(infer, object, reader, address);
+	infer__make_claims(infer);
 }
 
 const struct address_range *infer__ranges(const struct inference *infer, size_t *count)

@@ -23,6 +23,12 @@ void infer__destroy(struct inference *infer);
  */
 void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
 		    u64 address);
+/*
+ * The same for infer__answer() alone, which does the rest only if a sample touches data. Many a
+ * function has one sample, and that on an instruction that does not.
+ */
+void infer__begin(struct inference *infer, struct object *object, struct debug_reader *reader,
+		  u64 address);
 /* The code that the last analysis answers for; it holds the address that was asked for. */
 const struct address_range *infer__ranges(const struct inference *infer, size_t *count);
 

@@ -99,8 +99,13 @@ struct inference {
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
 
-	struct inference *other; /* of infer__analyse_other() */
+	bool has_claims; /* false while only the code has been read */
+
+	/* What infer__analyse_other() has made, as a list with the last used first. */
+	struct inference *other;
 	bool is_other;
+	u64 asked_at;	/* of one of those */
+	u32 generation; /* likewise: the reader's */
 };
 
 /* Make ready for the functions of `infer->object`. */

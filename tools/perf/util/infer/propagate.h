@@ -5,9 +5,11 @@
 
 #include "util/infer/choose.h"
 
-/* Load the function that holds `address`, and take the steps below. Sets `infer->failure`. */
-void infer__find_facts(struct inference *infer, struct object *object, struct debug_reader *reader,
-		       u64 address);
+/* Load the function that holds `address`, and find its values. Sets `infer->failure`. */
+void infer__read_code(struct inference *infer, struct object *object, struct debug_reader *reader,
+		      u64 address);
+/* Once that has succeeded, take the steps below. */
+void infer__find_facts(struct inference *infer);
 /* The facts about another function of the same unit, or NULL. They hold until the next call. */
 struct inference *infer__analyse_other(struct inference *infer, u64 address);
 

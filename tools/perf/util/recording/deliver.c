@@ -42,9 +42,8 @@ int recording__deliver(struct recording *recording, struct sample *sample)
 
 int recording__flush_tally(struct recording *recording)
 {
-	vec__for_each(row, &recording->tally.rows) {
-		struct sample sample =
-			tally_row__sample(*row, &recording->events, recording->facts.big_endian);
+	for (size_t i = 0; i < recording->tally.rows.len; i++) {
+		struct sample sample = tally__sample(&recording->tally, i);
 
 		if (recording__deliver(recording, &sample))
 			return -1;
@@ -288,8 +287,9 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 	struct run *run = recording->samples.runs.items;
 	bool big_endian = recording->facts.big_endian;
 	struct moment now = run->first;
-	bool merges = recording->options->merges_samples && !recording->aux.decoder;
-	const u8 *at = run->next;
+	bool sums =
+		run->plain_until && recording->options->merges_samples && !recording->aux.decoder;
+	const u8 *at = sums && run->plain_until < limit.time ? run->end : run->next;
 
 	while (at < run->end) {
 		struct record record = record__at(at, big_endian);
@@ -303,15 +303,13 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 			if (!moment__is_before(now, limit))
 				break;
 		}
-		if (merges && owner && owner->is_plain && record.size == owner->fixed_size)
-			at = tally__add(&recording->tally, &recording->events, owner, &record,
-					run->end, limit.time);
-		else if (owner && deliver_record(recording, owner, &record))
+		if (owner && !sums && deliver_record(recording, owner, &record))
 			return -1;
-		else
-			at += record.size;
-		now.position += at - record.bytes;
+		at += record.size;
+		now.position += record.size;
 	}
+	if (sums)
+		tally__add(&recording->tally, run->next, at);
 	storage__touch(&recording->storage, at - run->next);
 	if (at < run->end) {
 		run->first = now;

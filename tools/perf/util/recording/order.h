@@ -45,6 +45,7 @@ struct run {
 	struct moment first;
 	const u8 *next, *end; /* whole records */
 	struct block *block;
+	u64 plain_until; /* if all are plain samples, the time of the last; else 0 */
 };
 
 /* A binary heap, the earliest first. A zeroed one is empty. */

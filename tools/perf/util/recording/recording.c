@@ -41,7 +41,6 @@ void recording__close(struct recording *recording)
 	u64map__deinit(&recording->deferred_chains);
 	u64map__deinit(&recording->counter_values);
 	free(recording->arrays);
-	tally__deinit(&recording->tally);
 	run_queue__deinit(&recording->samples);
 	run_queue__deinit(&recording->sideband);
 	if (recording->owned_pipe >= 0)
@@ -89,7 +88,10 @@ int recording__read(struct recording *recording, const struct read_options *opti
 	recording->options = options;
 	recording->arch = arch__for_uname(recording->facts.arch);
 	recording->error = error;
+	recording->tally =
+		(struct tally){ &recording->events, recording->facts.big_endian, .table = NULL };
 	result = read_everything(recording);
+	tally__deinit(&recording->tally);
 	aux_session__deinit(&recording->aux);
 	storage__give_pages_back(&recording->storage);
 	if (recording->storage.has_changed)

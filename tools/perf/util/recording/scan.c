@@ -35,13 +35,14 @@ static void skip_damage(struct recording *recording, struct source *source, size
 }
 
 static int queue_run(struct recording *recording, struct run_queue *queue, struct source *source,
-		     u64 time, size_t size)
+		     u64 time, size_t size, u64 plain_until)
 {
 	block__hold(source->block);
 	run_queue__push(queue, (struct run){ { time, recording->position },
 					     source->next,
 					     source->next + size,
-					     source->block });
+					     source->block,
+					     plain_until });
 	step(recording, source, size);
 	return queue->runs.len < MAX_RUNS ? 0 : recording__flush_half(recording);
 }
@@ -58,16 +59,18 @@ static __always_inline u64 time_in_run(const struct event_table *events,
 	return record__word(record, owner->time_offset);
 }
 
-/* The hot loop: how many bytes of samples in time order there are from here on. */
-static size_t measure_run(struct recording *recording, const struct source *source, u64 time)
+/* The hot loop: queue the samples from here on that are in time order. */
+static int scan_run(struct recording *recording, struct source *source, u64 first_time)
 {
 	const u8 *at = source->next, *end = at + MIN(source__left(source), BLOCK_SIZE);
 	const u8 *mapped_end = at + source__left(source);
 	bool big_endian = recording->facts.big_endian;
-	u64 count = 0;
+	u64 count = 0, time = first_time;
+	bool is_plain = true;
 
 	while (end - at >= RECORD_HEADER_SIZE) {
 		struct record record = record__at(at, big_endian);
+		const struct event_reader *owner;
 		struct sample_shape shape;
 		size_t time_offset;
 		u64 next_time;
@@ -78,7 +81,9 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 		if (next_time < time || next_time == UINT64_MAX)
 			break;
 		shape = event_table__shape(&recording->events, &record);
-		time_offset = event_table__owner(&recording->events, &record)->time_offset;
+		owner = event_table__owner(&recording->events, &record);
+		time_offset = owner->time_offset;
+		is_plain &= owner->is_plain;
 		do {
 			/* Hardware does not prefetch past a page, nor records of many sizes. */
 			__builtin_prefetch(at + MIN(mapped_end - at, PREFETCH_DISTANCE));
@@ -93,7 +98,8 @@ static size_t measure_run(struct recording *recording, const struct source *sour
 	recording->counts.total_records += count;
 	recording->counts.records[PERF_RECORD_SAMPLE] += count;
 	recording->latest_time = MAX(recording->latest_time, time);
-	return at - source->next;
+	return queue_run(recording, &recording->samples, source, first_time, at - source->next,
+			 is_plain ? time : 0);
 }
 
 static int scan_sample(struct recording *recording, struct source *source,
@@ -103,8 +109,7 @@ static int scan_sample(struct recording *recording, struct source *source,
 	struct event_reader *owner;
 
 	if (is_timed(time))
-		return queue_run(recording, &recording->samples, source, time,
-				 measure_run(recording, source, time));
+		return scan_run(recording, source, time);
 	count_record(recording, record->type);
 	step(recording, source, record->size);
 	owner = event_table__owner(&recording->events, record);
@@ -140,7 +145,7 @@ static int scan_sideband(struct recording *recording, struct source *source,
 	if (record->type == RECORD_CALLCHAIN_DEFERRED)
 		recording__expect_deferred_chain(recording, record);
 	recording->latest_time = MAX(recording->latest_time, sideband.time);
-	return queue_run(recording, &recording->sideband, source, sideband.time, record->size);
+	return queue_run(recording, &recording->sideband, source, sideband.time, record->size, 0);
 }
 
 /* Step over a payload, reading on if it comes from a pipe. `copy`, if any, receives it. */

@@ -4,6 +4,7 @@
 #define MISC_BITS 16
 /* The rows of this many samples are fetched side by side, before any is needed. */
 #define BATCH 32
+#define READ_AHEAD 2048
 #define FIRST_CAPACITY 256
 #define LEAST_ROOM_PER_ROW 2
 
@@ -95,8 +96,9 @@ static __always_inline void add_batch(struct tally *tally, const struct layout *
 	}
 }
 
+/* Returns where the samples of this layout end. */
 static __always_inline const u8 *add_all(struct tally *tally, struct layout layout, bool big_endian,
-					 const u8 *at, const u8 *end, u64 limit)
+					 const u8 *at, const u8 *end)
 {
 	size_t hashes[BATCH];
 
@@ -108,37 +110,48 @@ static __always_inline const u8 *add_all(struct tally *tally, struct layout layo
 		if ((tally->rows.len + BATCH) * LEAST_ROOM_PER_ROW > tally->capacity)
 			grow(tally);
 		for (; has_more && count < BATCH; count++) {
+			__builtin_prefetch(at + MIN(end - at, READ_AHEAD));
 			hashes[count] = hash_of(key_at(&layout, at));
 			__builtin_prefetch(&tally->table[hashes[count] & (tally->capacity - 1)]);
 			at += layout.shape.size;
-			has_more =
-				sample_shape__is_at(layout.shape, at, end) &&
-				sample_shape__word(layout.shape, at + layout.time_offset) < limit;
+			has_more = sample_shape__is_at(layout.shape, at, end);
 		}
 		add_batch(tally, &layout, start, hashes, count);
 	}
 	return at;
 }
 
-const u8 *tally__add(struct tally *tally, const struct event_table *events,
-		     const struct event_reader *reader, const struct record *first, const u8 *end,
-		     u64 limit)
+void tally__add(struct tally *tally, const u8 *start, const u8 *end)
 {
-	struct layout layout = { event_table__shape(events, first), reader->time_offset,
-				 reader->period_offset, (u64)reader->event.index << MISC_BITS,
-				 reader->sample.period };
+	for (const u8 *at = start; end - at >= RECORD_HEADER_SIZE;) {
+		struct record first = record__at(at, tally->big_endian);
+		const struct event_reader *reader =
+			first.size <= end - at ? event_table__owner(tally->events, &first) : NULL;
+		struct layout layout;
 
-	/* One copy of the loop for each byte order. */
-	return first->big_endian ? add_all(tally, layout, true, first->bytes, end, limit) :
-				   add_all(tally, layout, false, first->bytes, end, limit);
+		/* Only if the file has been overwritten since it was scanned, which is noticed
+		 * later. */
+		if (!reader || !reader->is_plain || first.size != reader->fixed_size)
+			return;
+		layout = (struct layout){ event_table__shape(tally->events, &first),
+					  reader->time_offset, reader->period_offset,
+					  (u64)reader->event.index << MISC_BITS,
+					  reader->sample.period };
+		/* One copy of the loop for each byte order. */
+		at = tally->big_endian ? add_all(tally, layout, true, at, end) :
+					 add_all(tally, layout, false, at, end);
+	}
 }
 
-struct sample tally_row__sample(const struct tally_row *row, const struct event_table *events,
-				bool big_endian)
+struct sample tally__sample(const struct tally *tally, size_t index)
 {
-	struct sample sample = events->events.items[row->key.event_and_misc >> MISC_BITS]->sample;
+	const struct tally_row *row = tally->rows.items[index];
+	struct sample sample =
+		tally->events->events.items[row->key.event_and_misc >> MISC_BITS]->sample;
+	bool big_endian = tally->big_endian;
 	u16 misc = row->key.event_and_misc;
 
+	__builtin_prefetch(tally->rows.items[MIN(index + BATCH, tally->rows.len - 1)]);
 	sample.cpumode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	sample.exact_ip = misc & PERF_RECORD_MISC_EXACT_IP;
 	sample.ip = row->key.ip;

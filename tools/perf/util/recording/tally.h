@@ -3,6 +3,8 @@
  * Summing samples before they are delivered. Most samples are plain: an address, a thread and a
  * period. Until a sideband record changes the maps, all those of one thread at one address have the
  * same place, so a long recording need not look each one up.
+ *
+ * This is done on the reading thread. A second one was slower: it has to fetch the bytes again.
  */
 #ifndef UTIL_RECORDING_TALLY_H
 #define UTIL_RECORDING_TALLY_H
@@ -22,8 +24,10 @@ struct tally_row {
 	u64 first_time, last_time;
 } __attribute__((aligned(64)));
 
-/* A zeroed one is empty. */
+/* To start, set the first two members and zero the rest. */
 struct tally {
+	const struct event_table *events;
+	bool big_endian;
 	struct tally_row *table; /* open-addressed, so that a sample costs one cache line */
 	size_t capacity;
 	void *memory;		      /* that holds the table */
@@ -32,19 +36,12 @@ struct tally {
 
 /* Free its memory. */
 void tally__deinit(struct tally *tally);
+/* Count the records from `start` to `end`, which are all whole and plain samples. */
+void tally__add(struct tally *tally, const u8 *start, const u8 *end);
 /* Drop the rows. */
 void tally__clear(struct tally *tally);
 
-/*
- * Add `first`, a whole sample of the plain event `reader`, and the samples like it that follow, up
- * to `end` or to the first whose time is not before `limit`. Returns where it has stopped.
- */
-const u8 *tally__add(struct tally *tally, const struct event_table *events,
-		     const struct event_reader *reader, const struct record *first, const u8 *end,
-		     u64 limit);
-
-/* A row as one sample, but for its thread and place. */
-struct sample tally_row__sample(const struct tally_row *row, const struct event_table *events,
-				bool big_endian);
+/* One of its rows as a sample, but for its thread and place. */
+struct sample tally__sample(const struct tally *tally, size_t index);
 
 #endif

@@ -64,12 +64,14 @@ int recording__apply_tool_record(struct recording *recording, struct source *sou
 	bool parsed = true;
 	u64 feature;
 
-	switch (record->type) {
-	case RECORD_FINISHED_ROUND:
+	if (record->type == RECORD_FINISHED_ROUND)
 		return finish_round(recording);
+	/* The others can add an event, or a source of samples. */
+	if (recording__flush_tally(recording))
+		return -1;
+	switch (record->type) {
 	case RECORD_AUXTRACE_INFO:
-		return recording__flush_tally(recording) ?:
-			       recording__start_aux(recording, source, body);
+		return recording__start_aux(recording, source, body);
 	case RECORD_ATTR:
 		parsed = apply_attr(recording, body);
 		break;
