@@ -9,7 +9,7 @@
 
 #include "lib/pages.h"
 
-#define LARGE_BLOCK (4 << 20)
+#define LARGE_BLOCK (8 << 20)
 
 static void *checked(void *memory)
 {

@@ -41,8 +41,6 @@ static inline size_t sorted__count_up_to(const void *items, size_t len, size_t i
 	/* With no branch on the keys, since half of those would be mispredicted. */
 	for (size_t half; len > 1; len -= half) {
 		half = len / 2;
-		__builtin_prefetch(keys + (low + half / 2) * item_size);
-		__builtin_prefetch(keys + (low + half + half / 2) * item_size);
 		low += *(const u64 *)(keys + (low + half) * item_size) <= key ? half : 0;
 	}
 	return low + (*(const u64 *)(keys + low * item_size) <= key);

@@ -141,7 +141,7 @@ static int run(struct perf_context *context, int nr_words, char **argv)
 	return run_command(context, &chosen, argc, argv);
 }
 
-#define IDLE_HEAP_KEPT (8 << 20)
+#define IDLE_HEAP_KEPT (2 << 20)
 #define LARGEST_HEAP_BLOCK (128 * 1024)
 
 int main(int argc, char **argv)

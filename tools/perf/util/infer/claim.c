@@ -114,12 +114,16 @@ void claims__add(struct claims *claims, const struct claim *claim)
 			known->support = MIN(known->support + other.support + 1, UINT8_MAX);
 			return;
 		}
+	}
+	if (claims->len < MAX_CLAIMS) {
+		claims->items[claims->len++] = *claim;
+		return;
+	}
+	for (struct claim *known = claims->items; known < claims->items + MAX_CLAIMS; known++) {
 		if (known->trust < weakest->trust)
 			weakest = known;
 	}
-	if (claims->len < MAX_CLAIMS)
-		claims->items[claims->len++] = *claim;
-	else if (claim->trust > weakest->trust)
+	if (claim->trust > weakest->trust)
 		*weakest = *claim;
 }
 

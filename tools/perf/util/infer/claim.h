@@ -77,9 +77,15 @@ struct claim {
 };
 
 struct claims {
-	struct claim items[MAX_CLAIMS];
 	u32 len;
+	struct claim items[MAX_CLAIMS];
 };
+
+/* How many of its bytes are in use. */
+static inline size_t claims__size(const struct claims *claims)
+{
+	return offsetof(struct claims, items) + claims->len * sizeof(struct claim);
+}
 
 /* A claim that a value points to the start of a `pointee`, made at instruction `insn`. */
 struct claim claim__to(struct type *pointee, enum origin origin, const char *name, u32 insn);

@@ -481,8 +481,12 @@ void infer__derive(struct inference *infer, u32 id)
 		return;
 	known->changed_at = infer->clock;
 	infer->nr_changes++;
-	known->first_derived = infer->derived.len;
+	if (derived.len > known->nr_derived) {
+		known->first_derived = infer->derived.len;
+		vec__reserve(&infer->derived, infer->derived.len + derived.len);
+		infer->derived.len += derived.len;
+	}
 	known->nr_derived = derived.len;
 	for (u32 i = 0; i < derived.len; i++)
-		vec__push(&infer->derived, derived.items[i]);
+		infer->derived.items[known->first_derived + i] = derived.items[i];
 }

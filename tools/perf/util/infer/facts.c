@@ -27,6 +27,7 @@ void infer__find_facts(struct inference *infer)
 	infer->clock = infer->uses_stated_at = 0;
 	infer->is_past_limit = infer->flow.execution.nr_slots == MAX_SLOTS;
 	u64map__clear(&infer->stack_guesses);
+	u64map__clear(&infer->stack_searches);
 	infer__mark_wanted(infer);
 	infer__find_untracked(infer);
 	infer__seed_variables(infer);

@@ -265,23 +265,21 @@ static const struct stack_object *find_owner(struct inference *infer, struct ter
 	return NULL;
 }
 
-void infer__add_stack_objects(struct inference *infer, const struct claim *region, s64 probe,
-			      u32 at, struct claims *claims)
+/* Returns how many objects it has looked at. */
+static size_t find_claims(struct inference *infer, const struct claim *region, struct term address,
+			  u32 at, struct claims *claims)
 {
-	struct term address = term__of(region->region, probe);
-	u64 guess = u64map__get(&infer->stack_guesses, guess_key(address, at));
-	const struct stack_object *owner;
-	struct claim claim;
 	bool is_shared;
+	const struct stack_object *owner = find_owner(infer, address, at, &is_shared);
+	struct claim claim;
+	size_t count = 0;
 
-	if (guess)
-		return claims__add(claims, &infer->derived.items[guess - 1]);
-	owner = find_owner(infer, address, at, &is_shared);
 	if (!owner)
-		return;
+		return 0;
 	/* Those inside the owner tell which arm of a union is meant, or what a buffer is cast to.
 	 */
 	for_each_stack_object(object, infer, address) {
+		count++;
 		if (object != owner &&
 		    !(is_there(infer, object, at) &&
 		      (object->is_spill ? owner->is_spill :
@@ -292,6 +290,32 @@ void infer__add_stack_objects(struct inference *infer, const struct claim *regio
 		claim = stack_object__claim(object, region);
 		claims__add(claims, &claim);
 	}
+	return count;
+}
+
+/*
+ * In an interpreter's loop, hundreds of variables share each slot, and an access is asked about in
+ * every round. So a search through more than this many objects is kept until new ones are seen.
+ */
+#define LONG_SEARCH 16
+
+void infer__add_stack_objects(struct inference *infer, const struct claim *region, s64 probe,
+			      u32 at, struct claims *claims)
+{
+	struct term address = term__of(region->region, probe);
+	u64 key = guess_key(address, at), guess = u64map__get(&infer->stack_guesses, key);
+	const struct claims *kept;
+
+	if (guess)
+		return claims__add(claims, &infer->derived.items[guess - 1]);
+	key = hash__add(hash__add(hash__add(key, region->offset), region->stride),
+			infer->nr_sorted_objects);
+	kept = u64map__get_pointer(&infer->stack_searches, key);
+	if (kept)
+		memcpy(claims, kept, claims__size(kept));
+	else if (find_claims(infer, region, address, at, claims) > LONG_SEARCH)
+		u64map__set_pointer(&infer->stack_searches, key,
+				    arena__copy(&infer->flow.arena, claims, claims__size(claims)));
 }
 
 enum failure infer__why_no_stack_object(struct inference *infer, const struct claim *region, u32 at)

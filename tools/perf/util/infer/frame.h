@@ -30,7 +30,8 @@ void infer__sort_stack_objects(struct inference *infer);
 void infer__guess_stack_object(struct inference *infer, struct term address,
 			       const struct claim *guess);
 
-/* Add to `claims` what is known to hold byte `probe` of a stack region at instruction `at`. */
+/* Put in an empty `claims` what is known to hold byte `probe` of a stack region at instruction
+ * `at`. */
 void infer__add_stack_objects(struct inference *infer, const struct claim *region, s64 probe,
 			      u32 at, struct claims *claims);
 /* Why those gave no field. */

@@ -24,6 +24,7 @@ void infer__destroy(struct inference *infer)
 	vec__deinit(&infer->derived);
 	vec__deinit(&infer->stack_objects);
 	u64map__deinit(&infer->stack_guesses);
+	u64map__deinit(&infer->stack_searches);
 	vec__deinit(&infer->source.scopes);
 	vec__deinit(&infer->source.variables);
 	vec__deinit(&infer->source.ranges);

@@ -87,7 +87,8 @@ struct inference {
 	VEC(struct claim) derived;
 	VEC(struct stack_object) stack_objects;
 	size_t nr_sorted_objects;
-	struct u64map stack_guesses; /* instruction and address -> index + 1 in `derived` */
+	struct u64map stack_guesses;  /* instruction and address -> index + 1 in `derived` */
+	struct u64map stack_searches; /* see infer__add_stack_objects() */
 	bool has_passed_types;
 	bool is_past_limit; /* a cap of util/limits.h has cut some work short */
 

@@ -289,7 +289,8 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 	struct moment now = run->first;
 	bool sums =
 		run->plain_until && recording->options->merges_samples && !recording->aux.decoder;
-	const u8 *at = sums && run->plain_until < limit.time ? run->end : run->next;
+	struct moment last = { run->plain_until, now.position + (run->end - run->next) };
+	const u8 *at = sums && moment__is_before(last, limit) ? run->end : run->next;
 
 	while (at < run->end) {
 		struct record record = record__at(at, big_endian);

@@ -4,7 +4,6 @@
 #define MISC_BITS 16
 /* The rows of this many samples are fetched side by side, before any is needed. */
 #define BATCH 32
-#define READ_AHEAD 2048
 #define FIRST_CAPACITY 256
 #define LEAST_ROOM_PER_ROW 2
 
@@ -110,7 +109,6 @@ static __always_inline const u8 *add_all(struct tally *tally, struct layout layo
 		if ((tally->rows.len + BATCH) * LEAST_ROOM_PER_ROW > tally->capacity)
 			grow(tally);
 		for (; has_more && count < BATCH; count++) {
-			__builtin_prefetch(at + MIN(end - at, READ_AHEAD));
 			hashes[count] = hash_of(key_at(&layout, at));
 			__builtin_prefetch(&tally->table[hashes[count] & (tally->capacity - 1)]);
 			at += layout.shape.size;

@@ -177,8 +177,21 @@ static bool have_like_signatures(struct type *a, struct type *b)
 	return look_alike(a->target, b->target);
 }
 
-bool type__same(struct type *a, struct type *b)
+static u16 likeness_of(struct type *type)
 {
+	u64 hash = 0;
+
+	for (type = type__whole(type); type->kind == TYPE_POINTER || type->kind == TYPE_VTABLE;
+	     type = type->target->bare)
+		hash = hash__add(hash, type->kind);
+	hash = hash__add(hash, type->kind);
+	return (type__is_aggregate(type) ? hash__add_string(hash, type->name) : hash) | 1;
+}
+
+bool type__compare(struct type *a, struct type *b)
+{
+	a->likeness = a->likeness ?: likeness_of(a);
+	b->likeness = b->likeness ?: likeness_of(b);
 	a = type__whole(a);
 	b = type__whole(b);
 	while (a != b && a->kind == b->kind &&

@@ -110,6 +110,7 @@ struct type {
 	/* Caches. */
 	u64 identity;
 	u32 natural_alignment;
+	u16 likeness;
 	u8 home; /* for util/owner/: whose code it is, plus 1 */
 	struct type *definition;
 	const struct data_type *published;
@@ -175,8 +176,15 @@ u32 type__natural_alignment(struct type *type);
 
 /* A hash of the qualified name and the whole layout; never 0. */
 u64 type__identity(struct type *type);
+/* The slow path of type__same(). It sets the `likeness` of both, which is equal if they are one. */
+bool type__compare(struct type *a, struct type *b);
+
 /* Whether two types, perhaps of different units, are one. A declaration matches by name. */
-bool type__same(struct type *a, struct type *b);
+static inline bool type__same(struct type *a, struct type *b)
+{
+	return a == b || ((a->likeness == b->likeness || !a->likeness || !b->likeness) &&
+			  type__compare(a, b));
+}
 
 /* Whether an `inner` lies at `offset` in `outer`, at any depth, or is `outer` itself. */
 bool type__contains(struct type *outer, s64 offset, struct type *inner);

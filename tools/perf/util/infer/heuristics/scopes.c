@@ -44,7 +44,7 @@ static int nearness(const struct inference *infer, u32 insn, u32 scope)
 /* An `iterator<T>` points to the base class of all nodes, and means a `node<T>`. */
 static bool share_arguments(const struct type *a, const struct type *b)
 {
-	const char *left = a->name ? strchr(a->name, '<') : NULL;
+	const char *left = a->name && a->language != LANGUAGE_C ? strchr(a->name, '<') : NULL;
 	const char *right = left && a != b && b->name ? strchr(b->name, '<') : NULL;
 
 	return right && strcmp(left, right) == 0;
