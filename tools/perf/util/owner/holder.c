@@ -218,7 +218,7 @@ static void find_global(struct holder *holder, const struct owner_rules *rules,
 	infer__resolve_region(infer, region, at, &claims);
 	if (!claims.len || !claims.items[0].name)
 		return;
-	holder->variable = claims.items[0].name;
+	holder->variable = global__name(infer, claims.items[0].name, holder->place);
 	holder->variable_type = claims.items[0].type;
 	holder->variable_is_array = claims.items[0].in_array;
 	holder->variable_home = home__of_global(rules, infer, holder->variable, holder->place);

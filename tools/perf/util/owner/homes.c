@@ -211,25 +211,48 @@ enum home home__of_local(const struct owner_rules *rules, struct inference *infe
 	return *function && !path ? HOME_STANDARD : home_of_path(rules, infer, path);
 }
 
-enum home home__of_global(const struct owner_rules *rules, struct inference *infer,
-			  const char *name, struct term place)
+/* A global's name with its crate or namespace, which only its symbol has; or "". */
+static const char *full_name_at(struct object *object, struct term place)
 {
 	const struct symbol *symbol = NULL;
 
+	if (place.value == VALUE_IMAGE)
+		symbol = object__find_variable(object, place.offset);
+	else if (place.value == VALUE_TLS_BLOCK)
+		symbol = object__find_thread_local(object, place.offset);
+	return symbol ? object__symbol_name(object, symbol) : "";
+}
+
+enum home home__of_global(const struct owner_rules *rules, struct inference *infer,
+			  const char *name, struct term place)
+{
 	if (infer->function.language == LANGUAGE_GO)
 		return home_of_name(rules, infer, name, LANGUAGE_GO);
 	if (is_installed_library(rules, infer->object))
 		return HOME_LIBRARY;
-	/* A library that is linked in shows only in the symbol, which has its crate or namespace.
-	 */
-	if (place.value == VALUE_IMAGE)
-		symbol = object__find_variable(infer->object, place.offset);
-	else if (place.value == VALUE_TLS_BLOCK)
-		symbol = object__find_thread_local(infer->object, place.offset);
-	name = symbol ? object__symbol_name(infer->object, symbol) : "";
+	name = full_name_at(infer->object, place);
 	if (infer->function.language == LANGUAGE_RUST && strstr(name, "::"))
 		return home_of_name(rules, infer, name + (*name == '<'), LANGUAGE_RUST);
 	return starts_with(name, "std::") ? HOME_STANDARD : HOME_OWN;
+}
+
+/* Rust's `thread_local! { static HITS }` makes `HITS::{{closure}}::VAL` or `HITS::__getit::__KEY`.
+ */
+const char *global__name(struct inference *infer, const char *name, struct term place)
+{
+	const char *full, *end, *start;
+	char *written __autofree = NULL;
+
+	if (infer->function.language != LANGUAGE_RUST || place.value != VALUE_TLS_BLOCK)
+		return name;
+	full = full_name_at(infer->object, place);
+	end = strstr(full, "::{") ?: strstr(full, "::__getit");
+	if (!end)
+		return name;
+	start = memrchr(full, ':', end - full);
+	start = start ? start + 1 : full;
+	written = xstrndup(start, end - start);
+	return type_registry__intern(infer->registry, written);
 }
 
 bool local__declared_at(struct inference *infer, u32 insn, struct location *variable)

@@ -36,6 +36,9 @@ bool local__is_made_up(const struct location *location);
 /* Describe the variable with no location that is declared on an instruction's line, if any. */
 bool local__declared_at(struct inference *infer, u32 insn, struct location *variable);
 
+/* A global's `name` as the source has it. */
+const char *global__name(struct inference *infer, const char *name, struct term place);
+
 /* As the source has it. Go names a variable that it has moved to the heap `&buffer`. */
 static inline const char *local__name(const struct location *location)
 {

@@ -158,6 +158,12 @@ static bool names_better(const struct named_value *a, const struct named_value *
 			COMPARE(type__size(a->location->type), type__size(b->location->type))) > 0;
 }
 
+/* An untracked variable is in its register only at some time: a parameter, at the start. */
+static bool is_tracked(const struct traced_function *function, const struct location *location)
+{
+	return !function->infer->is_untracked[location - function->infer->function.locations.items];
+}
+
 /* Claims will not do for this: of two variables with one value and type, they keep only one. */
 static void list_variables(struct traced_function *function)
 {
@@ -165,7 +171,9 @@ static void list_variables(struct traced_function *function)
 	bool is_new;
 
 	vec__for_each(location, &function->infer->function.locations) {
-		struct term held = location__pointer(location) && name(function, location, &each) ?
+		struct term held = (location->is_parameter || is_tracked(function, location)) &&
+						   location__pointer(location) &&
+						   name(function, location, &each) ?
 					   location__first_term(function->infer, location) :
 					   term__of(VALUE_NONE, 0);
 
@@ -218,7 +226,7 @@ bool traced_function__spilled(struct traced_function *function, const struct acc
 	*variable = (struct named_value){ .location = NULL };
 	vec__for_each(location, &function->infer->function.locations) {
 		if (location->is_value && location->base == BASE_REGISTER && location->reg == reg &&
-		    !location->offset && !location->is_loaded &&
+		    !location->offset && !location->is_loaded && is_tracked(function, location) &&
 		    address_range__holds(location->code,
 					 insn->address + (is_store ? 0 : insn->length)) &&
 		    name(function, location, &each) &&

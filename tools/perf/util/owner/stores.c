@@ -32,8 +32,8 @@ static bool stores_to(const struct access *access, struct term address)
 	return access->flags & MEM_WRITE && access__covers_pointer(access, address);
 }
 
-struct finding stores__follow_all(struct trace *trace, struct trace_frame *frame,
-				  const struct target *target)
+static struct finding follow_all(struct trace *trace, struct trace_frame *frame,
+				 const struct target *target, unsigned int *nr_stores)
 {
 	const struct flow *flow = &frame->function->infer->flow;
 	struct finding found = NOTHING_NEW;
@@ -44,11 +44,20 @@ struct finding stores__follow_all(struct trace *trace, struct trace_frame *frame
 		if (!(each->flags & MEM_WRITE))
 			continue;
 		access.address = flow__before_reloads(flow, each->address);
-		if (stores_to(&access, target->address))
-			found = finding__either(found,
-						follow_stored(trace, frame, &access, target));
+		if (!stores_to(&access, target->address))
+			continue;
+		++*nr_stores;
+		found = finding__either(found, follow_stored(trace, frame, &access, target));
 	}
 	return found;
+}
+
+struct finding stores__follow_all(struct trace *trace, struct trace_frame *frame,
+				  const struct target *target)
+{
+	unsigned int nr_stores = 0;
+
+	return follow_all(trace, frame, target, &nr_stores);
 }
 
 static struct finding follow_filling_call(struct trace *trace, struct trace_frame *frame, u32 call,
@@ -58,7 +67,7 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 	struct target inside = *target;
 	s64 within;
 	u8 argument = uses__argument_around(infer, call, target->address, &within);
-	unsigned int nr_inner_calls = 0;
+	unsigned int nr_inner_calls = 0, nr_stores = 0;
 	struct trace_frame *callee;
 	struct routine routine;
 	struct finding found;
@@ -83,9 +92,10 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 	inside.address.value = pointer__received(infer, argument);
 	if (inside.address.value < NR_FIXED_VALUES)
 		return NOTHING_NEW;
-	found = stores__follow_all(trace, callee, &inside);
+	found = follow_all(trace, callee, &inside, &nr_stores);
 	/* The variants of a result share their bytes: entry() leaves there a bucket, or the key. */
-	if (finding__failed(&found, OWNER_PATHS_DIFFER)) {
+	if (nr_stores > 1 &&
+	    (found.kind == FOUND_CONFLICT || finding__failed(&found, OWNER_PATHS_DIFFER))) {
 		u64map__clear(&trace->seen);
 		found = receiver__follow(trace, callee, found);
 	}
