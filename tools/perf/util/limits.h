@@ -177,6 +177,9 @@
 #define MAX_ROUNDS 8
 /* Accesses through a loaded pointer that choose a union arm. The rest have no say. */
 #define MAX_ACCESSES_JUDGED 8
+/* Accesses between a load and the store that copies it. Past it, the store does not type the load.
+ */
+#define MAX_COPY_DISTANCE 8
 /* Rounds of guessing, and accesses guessed at in each. The rest stay unknown. */
 #define MAX_GUESS_ROUNDS 3
 #define MAX_GUESS_SITES 8192

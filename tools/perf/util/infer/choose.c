@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/infer/choose.h"
 
-/* Accesses between a load and the store that copies it. Past it, the store does not type the load.
- */
-#define MAX_COPY_DISTANCE 8
-
 /* Whether the word at `address` is for a fact a pointer to `pointee`, and nothing else. */
 static bool holds_pointer_to(struct inference *infer, struct term address, u32 at,
 			     struct type *pointee)

@@ -265,6 +265,20 @@ static const struct stack_object *find_owner(struct inference *infer, struct ter
 	return NULL;
 }
 
+/*
+ * An object inside the owner tells which arm of a union is meant. A pointer in use also tells what
+ * a buffer is cast to, or what is inside a class that is only declared, such as a stream's string.
+ */
+static bool tells_more(const struct stack_object *object, const struct stack_object *owner)
+{
+	bool hides_fields =
+		!claim__is_aggregate(&owner->claim) || owner->claim.type->bare->is_declaration;
+
+	if (object->is_spill)
+		return owner->is_spill;
+	return stack_object__covers(owner, object) || (hides_fields && !object->is_variable);
+}
+
 /* Returns how many objects it has looked at. */
 static size_t find_claims(struct inference *infer, const struct claim *region, struct term address,
 			  u32 at, struct claims *claims)
@@ -276,16 +290,9 @@ static size_t find_claims(struct inference *infer, const struct claim *region, s
 
 	if (!owner)
 		return 0;
-	/* Those inside the owner tell which arm of a union is meant, or what a buffer is cast to.
-	 */
 	for_each_stack_object(object, infer, address) {
 		count++;
-		if (object != owner &&
-		    !(is_there(infer, object, at) &&
-		      (object->is_spill ? owner->is_spill :
-					  stack_object__covers(owner, object) ||
-						  (!object->is_variable &&
-						   !claim__is_aggregate(&owner->claim)))))
+		if (object != owner && !(is_there(infer, object, at) && tells_more(object, owner)))
 			continue;
 		claim = stack_object__claim(object, region);
 		claims__add(claims, &claim);
