@@ -43,6 +43,15 @@ struct finding finding__in_holder(struct trace_frame *frame, const struct target
 	return counted(found, target);
 }
 
+struct finding finding__in_closure(struct trace_frame *frame, const struct target *target,
+				   const struct holder *holder)
+{
+	return counted((struct finding){ FOUND_POINTER, .name = holder->captured,
+					 .function = "closure", .guess = holder->guess,
+					 .frame = frame, .is_container = true },
+		       target);
+}
+
 struct finding finding__behind_variable(struct trace_frame *frame, const struct target *target,
 					const struct named_value *variable)
 {

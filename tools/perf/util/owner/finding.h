@@ -52,6 +52,9 @@ struct finding finding__none(const char *name);
 struct finding finding__in_holder(struct trace_frame *frame, const struct target *target,
 				  const struct holder *holder, enum finding_kind kind,
 				  bool is_member);
+/* The variable that the closure in `holder` has captured. */
+struct finding finding__in_closure(struct trace_frame *frame, const struct target *target,
+				   const struct holder *holder);
 /* A variable that holds the pointer to the target. */
 struct finding finding__behind_variable(struct trace_frame *frame, const struct target *target,
 					const struct named_value *variable);

@@ -260,7 +260,6 @@ static void look_in_skipped_caller(struct frames *frames, struct trace_frame *fr
 {
 	struct trace_frame *skipped = frame_between(frames, frame, call);
 	const struct inference *infer = skipped ? skipped->function->infer : NULL;
-
 	u8 nr_direct;
 
 	if (!skipped || skipped->function == frame->function)

@@ -100,6 +100,8 @@ static void find_member(struct holder *holder, const struct owner_rules *rules,
 	for (u8 i = 0; i < holder->field.depth; i++) {
 		const struct member *member = holder->field.path[i];
 
+		holder->captured =
+			closure__captured(rules, infer, type, member) ?: holder->captured;
 		/* What the compiler adds to a struct counts on the member that the struct is. */
 		if (member->is_artificial && has_named_member)
 			break;

@@ -36,6 +36,7 @@ struct holder {
 	bool is_vtable_pointer; /* the compiler's member, which owns only if nothing else is found
 				 */
 
+	const char *captured; /* the variable that a closure has here, or NULL */
 	const char *variable; /* that the bytes are in, or NULL */
 	const char *function; /* of a local one */
 	struct type *variable_type;

@@ -192,6 +192,39 @@ enum home home__of_type(const struct owner_rules *rules, struct inference *infer
 	return type->home - 1;
 }
 
+static const char *without_start(const char *name, const char *start)
+{
+	return name + (starts_with(name, start) ? strlen(start) : 0);
+}
+
+/* rustc calls a reference to `x` `_ref__x`. GCC calls it `__x`, and may give the closure no file.
+ */
+const char *closure__captured(const struct owner_rules *rules, struct inference *infer,
+			      struct type *type, const struct member *member)
+{
+	struct type_locator locator = { 0 };
+	const char *name;
+	unsigned int line;
+
+	type = type->bare;
+	if (!member->name || type->kind != TYPE_STRUCT ||
+	    (type->name ? !is_closure(type->name) : type->language != LANGUAGE_CXX))
+		return NULL;
+	name = without_start(without_start(member->name, "_ref"), "__");
+	if (*name == '_' || strcmp(name, "this") == 0 || strcmp(name, "self") == 0)
+		return NULL;
+	if (type->language == LANGUAGE_RUST)
+		return home_of_name(rules, infer, type__qualified_name(type), LANGUAGE_RUST) ==
+				       HOME_OWN ?
+			       name :
+			       NULL;
+	type->source->locate(type, &locator);
+	return home_of_path(rules, infer, locator.find ? locator.find(&locator, &line) : NULL) ==
+			       HOME_OWN ?
+		       name :
+		       NULL;
+}
+
 bool local__is_made_up(const struct location *location)
 {
 	return !location->name || starts_with(location->name, "__") ||

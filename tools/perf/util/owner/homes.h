@@ -31,6 +31,9 @@ enum home home__of_function(const struct owner_rules *rules, struct inference *i
  */
 bool type__is_link(struct type *type, bool is_embedded);
 
+/* If `type` is a closure of the program's own, the variable that this member of it captures. */
+const char *closure__captured(const struct owner_rules *rules, struct inference *infer,
+			      struct type *type, const struct member *member);
 /* Whether the compiler made a variable: `__for_range`, `.autotmp_3`, `~r0`. */
 bool local__is_made_up(const struct location *location);
 /* Describe the variable with no location that is declared on an instruction's line, if any. */

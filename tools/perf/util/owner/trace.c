@@ -371,6 +371,14 @@ static struct finding in_member(struct trace *trace, struct trace_frame *frame,
 	return joined.kind == FOUND_OWNER && finding__same_owner(&joined, &found) ? joined : found;
 }
 
+/* Whether a trace through a closure has come to more than the closure's own variable. */
+static bool is_outer_variable(const struct finding *found, const struct holder *closure)
+{
+	if (found->holder == closure)
+		return false;
+	return found->kind == FOUND_OWNER || (found->kind == FOUND_POINTER && found->is_container);
+}
+
 /* Go on from bytes that are in no member of the program's own. */
 static struct finding follow_past(struct trace *trace, struct trace_frame *frame,
 				  const struct target *target, const struct holder *holder)
@@ -383,6 +391,9 @@ static struct finding follow_past(struct trace *trace, struct trace_frame *frame
 		found = in_image(frame, target, holder);
 	else
 		found = follow_pointer(trace, frame, target);
+	/* A thread's closure is all that is left of its maker's variables. */
+	if (holder->captured && target->then && found.kind && !is_outer_variable(&found, holder))
+		found = finding__in_closure(frame, target, holder);
 	found.frame = found.frame ?: frame;
 	return found;
 }
