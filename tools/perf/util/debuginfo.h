@@ -119,7 +119,6 @@ struct debug_reader {
 	const struct debuginfo_ops *ops;
 	u16 object_rank; /* a caller that opens several objects numbers them: see `origin` of a type
 			  */
-	u32 generation;	 /* it changes whenever the types end their life */
 	bool keeps_types; /* while a caller sets this, entering a function ends no type's life */
 };
 

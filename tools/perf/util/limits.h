@@ -112,7 +112,7 @@
  * Bytes of types that a thread keeps when it moves on to another unit. It frees them all, and reads
  * again those that it needs.
  */
-#define MAX_CACHED_TYPE_BYTES (2u << 20)
+#define MAX_CACHED_TYPE_BYTES (1u << 20)
 
 /* The flow of values: util/flow/ */
 
@@ -191,8 +191,6 @@
 #define MAX_NEIGHBOURS_SEEN 64
 #define MAX_NEIGHBOURS_ANALYSED 12
 #define MAX_NEIGHBOUR_BYTES 8192
-/* The analyses of those that a thread keeps. The one unused longest is dropped. */
-#define MAX_OTHERS_KEPT 14
 /* Callers that are analysed to learn a clone's argument. If none tells, it stays unknown. */
 #define MAX_CALLERS_TRIED 3
 /* Union arms in a field's name, and loads in an explanation. The text is cut there. */

@@ -96,7 +96,6 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 		unit_cache__clear(cache);
 		u64map__clear(&reader->types);
 		reader->void_type = NULL;
-		base->generation++;
 	}
 	reader->current_unit = offset;
 	reader->has_described = false;

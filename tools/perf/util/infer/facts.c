@@ -35,50 +35,19 @@ void infer__find_facts(struct inference *infer)
 	infer__propagate(infer);
 }
 
-static bool is_analysis_of(const struct inference *other, const struct inference *infer,
-			   u64 address)
-{
-	return other->asked_at == address && other->reader == infer->reader &&
-	       other->generation == infer->reader->generation && !other->has_passed_types;
-}
-
-/* Move to the front the analysis of this address, or else a new one or the one unused longest. */
-static struct inference *take_other(struct inference *infer, u64 address)
-{
-	struct inference **link = &infer->other, *other;
-
-	for (unsigned int kept = 1;
-	     *link && kept < MAX_OTHERS_KEPT && !is_analysis_of(*link, infer, address); kept++)
-		link = &(*link)->other;
-	other = *link ?: xcalloc(1, sizeof(*other));
-	*link = other->other;
-	other->other = infer->other;
-	other->is_other = true;
-	infer->other = other;
-	return other;
-}
-
 struct inference *infer__analyse_other(struct inference *infer, u64 address)
 {
-	struct inference *other;
-
 	/* Entering another unit could end the life of this function's types. */
 	if (!debug_reader__is_in_unit(infer->reader, address))
 		return NULL;
-	other = take_other(infer, address);
-	if (!is_analysis_of(other, infer, address)) {
-		other->asked_at = address;
-		other->generation = infer->reader->generation;
-		other->has_passed_types = false;
-		other->flow.code.clobbers = infer->flow.code.clobbers;
-		infer__read_code(other, infer->object, infer->reader, address);
-		infer->flow.code.clobbers = other->flow.code.clobbers;
-		other->flow.code.clobbers = (struct u64map){ 0 };
-		if (!other->failure)
-			infer__find_facts(other);
-		/* Under LTO the two see other units, and an answer must not depend on what was
-		 * kept. */
-		debug_reader__return_to(infer->reader, &infer->function);
+	if (!infer->other) {
+		infer->other = xcalloc(1, sizeof(*infer->other));
+		infer->other->is_other = true;
 	}
-	return other->failure ? NULL : other;
+	infer__read_code(infer->other, infer->object, infer->reader, address);
+	if (!infer->other->failure)
+		infer__find_facts(infer->other);
+	/* Under LTO, the two functions may see the declarations of different source files. */
+	debug_reader__return_to(infer->reader, &infer->function);
+	return infer->other->failure ? NULL : infer->other;
 }

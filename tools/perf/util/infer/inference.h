@@ -102,11 +102,8 @@ struct inference {
 
 	bool has_claims; /* false while only the code has been read */
 
-	/* What infer__analyse_other() has made, as a list with the last used first. */
-	struct inference *other;
+	struct inference *other; /* of infer__analyse_other() */
 	bool is_other;
-	u64 asked_at;	/* of one of those */
-	u32 generation; /* likewise: the reader's */
 };
 
 /* Make ready for the functions of `infer->object`. */
