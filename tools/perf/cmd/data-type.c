@@ -186,9 +186,12 @@ static int write_page(const struct type_run *run)
 	};
 	struct html html __cleanup(html__deinit) = { .short_names =
 							     !run->command->keeps_long_names };
+	struct progress progress;
 	struct error error;
 
+	profile_command__start_progress(run->command, &progress, "Writing the page");
 	html_page__write(run->view, run->advice, &sources, &html);
+	progress__deinit(&progress);
 	if (export__write(run->options->html, &html.text, run->profile, &sources, &error))
 		return message__fail("%s", error.message);
 	profile_command__warn_of_sources(run->command, &sources);
@@ -211,11 +214,14 @@ static int show(struct type_run *run)
 {
 	struct type_view_options options = view_options(run);
 	int status = EXIT_SUCCESS;
+	struct progress progress;
 
+	profile_command__start_progress(run->command, &progress, "Summing up types");
 	run->view = type_view__create(run->profile, &options);
 	owner_view__init(&run->owners, run->view);
 	if (run->options->advise || run->options->html)
 		run->advice = advice__create(run->view);
+	progress__deinit(&progress);
 	if (run->options->html && run->view->nr_shown)
 		status = write_page(run);
 	if (run->code->tui && run->view->nr_shown)

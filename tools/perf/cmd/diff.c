@@ -27,14 +27,17 @@ static void print_diff(struct diff_command *command, struct terminal *terminal,
 static int show_diff(struct diff_command *command, struct terminal *terminal,
 		     struct profile *profile, const struct report_format *format)
 {
+	struct progress progress;
 	struct sides_view sides;
 	struct diff_view *diff = &sides.diff;
 	int status = EXIT_SUCCESS;
 
+	profile_command__start_progress(&command->profile, &progress, "Making rows");
 	if (command->nr_old)
 		sides_view__init(&sides, profile, format, &command->diff, command->nr_old);
 	else
 		diff_view__init(diff, profile, format, &command->diff);
+	progress__deinit(&progress);
 	if (diff->view.tables.len)
 		print_diff(command, terminal, &sides);
 	else

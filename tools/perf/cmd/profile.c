@@ -6,7 +6,6 @@
 
 #include "cmd/explain.h"
 #include "cmd/lacking.h"
-#include "lib/cli/progress.h"
 #include "ui/guess-text.h"
 #include "ui/stdio/text-filter.h"
 #include "util/profile/collector.h"
@@ -177,6 +176,12 @@ const struct string_list *profile_command__inputs(struct profile_command *comman
 	return &command->inputs;
 }
 
+void profile_command__start_progress(const struct profile_command *command,
+				     struct progress *progress, const char *label)
+{
+	progress__init(progress, command->quiet ? NULL : label);
+}
+
 static void show_progress(void *context, const char *stage, size_t done, size_t total)
 {
 	struct progress *progress = context;
@@ -259,7 +264,7 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 	profile_command__warn_of_unused_rules(command);
 	request->progress = show_progress;
 	request->progress_context = &progress;
-	progress__init(&progress, command->quiet ? NULL : "Reading samples");
+	profile_command__start_progress(command, &progress, "Reading samples");
 	profile = profile__collect(request, error);
 	request->progress = NULL;
 	request->progress_context = NULL;
@@ -275,7 +280,9 @@ struct profile *profile_command__try_collect(struct profile_command *command, st
 		return NULL;
 	}
 	profile->shows_source_folders = command->full_source_path;
+	profile_command__start_progress(command, &progress, "Finding callers");
 	profile_command__add_callers(command, profile);
+	progress__deinit(&progress);
 	if (command->explain_all)
 		explain__print_all(profile, stderr);
 	return profile;

@@ -17,6 +17,7 @@
 #define CMD_PROFILE_H
 
 #include "cmd/context.h"
+#include "lib/cli/progress.h"
 #include "util/profile/inlined.h"
 #include "util/view/source-files.h"
 
@@ -92,5 +93,9 @@ void profile_command__print_notes(const struct profile_command *command,
 /* Warn if source that was shown has changed since it was compiled. */
 void profile_command__warn_of_sources(const struct profile_command *command,
 				      const struct source_files *files);
+
+/* progress__init(), for a step of the command that may take long; with -q it shows nothing. */
+void profile_command__start_progress(const struct profile_command *command,
+				     struct progress *progress, const char *label);
 
 #endif

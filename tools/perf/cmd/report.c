@@ -17,6 +17,7 @@
 static int write_pprof(struct report_command *command)
 {
 	struct textbuf bytes __cleanup(textbuf__deinit) = { 0 };
+	struct progress progress;
 	struct profile *profile;
 	struct error error;
 	int status = EXIT_SUCCESS;
@@ -27,7 +28,9 @@ static int write_pprof(struct report_command *command)
 	profile = profile_command__collect(&command->profile);
 	if (!profile)
 		return EXIT_FAILURE;
+	profile_command__start_progress(&command->profile, &progress, "Writing the profile");
 	pprof__encode(profile, command->profile.short_names, &bytes);
+	progress__deinit(&progress);
 	if (export__write(command->pprof, &bytes, profile, NULL, &error))
 		status = message__fail("%s", error.message);
 	else
@@ -235,13 +238,16 @@ static bool has_rows(const struct report_view *view)
 static int show_rows(struct report_command *command, struct terminal *terminal,
 		     struct profile *profile, const struct report_format *format)
 {
+	struct progress progress;
 	struct report_view view;
 	int status = EXIT_SUCCESS;
 
 	if (command->code.tui)
 		return tui__report(&(struct tui_request){ profile, &command->code, terminal },
 				   format, &command->view, &command->style.call_graph);
+	profile_command__start_progress(&command->profile, &progress, "Making rows");
 	report_view__init(&view, profile, format, &command->view);
+	progress__deinit(&progress);
 	terminal__start_pager(terminal);
 	if (command->json)
 		report_view__print_json(&view, &command->style.call_graph, stdout);
