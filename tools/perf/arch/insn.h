@@ -146,6 +146,7 @@ struct insn {
 	u8 target_reg;
 	u8 condition; /* a jump tests a comparison only if the two have the same number here */
 	u8 nr_mems, nr_ops;
+	u8 second_operand; /* 1 + its register, even if no op says what is done with that; or 0 */
 	/* The explicit operand comes first (`call *8(%rax)`); of a string copy, the source. */
 	struct mem_operand mems[INSN_MAX_MEMS];
 	struct op ops[INSN_MAX_OPS];

@@ -28,11 +28,17 @@ nodes="chains:key:500:$(scattered 16)"
 expect_edit chains 'struct entry key' 'rows\[i \+ 8\]\.first->key' "$nodes" chains:first:100:None
 expect_reason no_edit "$nodes" chains:first:5:None
 
+# In a pool, the nodes would be parted from the keys that lie beside them.
+expect_reason 'no_edit small_share' "find_seat:unit:2000:$(scattered 256) + 8" \
+	"find_seat:state:200:$(scattered 256) + 32"
+
 # A loop with little else to do gains only where its misses go beyond the last cache.
 expect_edit sparse "$unit" '^if \(at \+ 32 < n\)' "sparse:$units"
 expect_match 'look past the end of the run'
 expect_reason misses_overlap 'sparse:state:500:heap + 128 * pick(1 << 16)'
 
+# The slot depends on what the last one held, by an xor.
+expect_reason no_edit "dependent:$units"
 expect_reason short_loop "corners:$units"
 expect_reason short_loop "eight:$units"
 # A sweep that goes round every third sample is still in order.

@@ -36,6 +36,8 @@ expect_remedy 'split struct record key' "hot_search:key:500:$(scattered 64)"
 expect_match 'Copy key to an array of its own'
 expect_remedy 'split struct node key' "hot_walk:key:500:$(scattered 224)"
 expect_code 'struct node_cold \*cold;'
+expect_equal 'child key' "$(query "*sorted(each['path'] for each in top['advice']['members']
+	if not each['is_cold_half'])")"
 expect_equal 'split 32' "$(query "top['advice']['kind'], top['advice']['size_after']")"
 # The load of the next node overwrites its pointer, but another access shows where the nodes are.
 expect_remedy 'split struct node child' hot_walk:child:900:None "hot_walk:key:40:$(scattered 224)"
@@ -43,10 +45,11 @@ expect_remedy 'split struct node child' hot_walk:child:900:None "hot_walk:key:40
 nodes="hot_list:count:2000:$(scattered 64) + 8"
 expect_remedy 'split struct link count' "$nodes" "hot_guests:bill:400:$(scattered 64) + 48"
 expect_match 'from a pool'
-# With few samples none shares a page with a node, but the nodes are all 64 bytes apart.
-expect_remedy 'split struct link count' "hot_list:count:300:$(scattered 64) + 8" \
-	"hot_guests:bill:60:$(scattered 64) + 48"
-expect_reason 'no_edit no_edit' "$nodes" "hot_guests:bill:400:(1 << 30) + $(scattered 32)"
+# None is seen, but the nodes are all 64 bytes apart, where malloc() would put them 32.
+expect_remedy 'split struct link count' "$nodes"
+expect_match 'lie among other objects'
+expect_reason 'no_edit no_edit' "hot_list:count:2000:$(scattered 32) + 8" \
+	"hot_guests:bill:400:(1 << 30) + $(scattered 32)"
 
 parent="hot_pointee:rate:500:$(scattered 16) + 8"
 expect_remedy 'embed struct client rate' "$parent" "hot_pointee:low:500:(1 << 30) + $(scattered 32)"

@@ -99,7 +99,7 @@ static struct origin origin_of_register(struct search *search, u32 frame, u32 in
 
 /*
  * The flow does not follow `xor`, a rotation or a division, of which hashes are made. Such an
- * instruction as a rule works on its memory operand, and on what the registers that it writes held.
+ * instruction as a rule works on its operands, and on what the registers that it writes held.
  */
 static struct origin origin_of_opaque(struct search *search, u32 frame, u32 at)
 {
@@ -110,13 +110,18 @@ static struct origin origin_of_opaque(struct search *search, u32 frame, u32 at)
 
 	if (insn->class != INSN_PLAIN)
 		return unknown;
-	if (access)
-		origin = origin_of_load(search, frame, access->address, at);
-	for_each_bit(reg, origin.kind == ORIGIN_FIXED ? insn->written : 0) {
+	for_each_bit(reg, insn->written) {
 		origin = origin_of_register(search, frame, at, reg);
 		if (origin.kind == ORIGIN_AHEAD)
 			break;
 	}
+	if (access)
+		origin = combined(origin, origin_of_load(search, frame, access->address, at),
+				  LINK_HASH);
+	if (insn->second_operand)
+		origin = combined(origin,
+				  origin_of_register(search, frame, at, insn->second_operand - 1),
+				  LINK_HASH);
 	return hash_of(origin);
 }
 

@@ -170,6 +170,12 @@ struct supply supply__find(struct trail_finder *finder, const struct access_site
 	return supply;
 }
 
+bool supply__shares_loop(const struct supply *a, const struct supply *b)
+{
+	return a->loop.line.number && a->loop.line.number == b->loop.line.number &&
+	       a->loop.line.path == b->loop.line.path && a->goes_down == b->goes_down;
+}
+
 bool supply__runs_ahead(const struct supply *supply)
 {
 	return supply->nr_links && !supply__starts_run(supply) && supply->iteration.is_straight &&

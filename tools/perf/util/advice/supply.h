@@ -56,6 +56,8 @@ static inline bool supply__starts_run(const struct supply *supply)
 	       supply->run == RUN_OF_PROBES;
 }
 
+/* Whether both have links, in one loop of the source, however often that was compiled. */
+bool supply__shares_loop(const struct supply *a, const struct supply *b);
 /* Whether its loop is so short and straight that the CPU overlaps many iterations' misses. */
 bool supply__runs_ahead(const struct supply *supply);
 

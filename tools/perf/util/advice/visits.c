@@ -110,23 +110,17 @@ static bool hangs_off(const struct visit *visit, const struct visit *parent)
 	return false;
 }
 
-static bool share_array(const struct supply *a, const struct supply *b)
-{
-	return a->nr_links && b->nr_links && a->links[0].load.object == b->links[0].load.object &&
-	       a->links[0].load.address == b->links[0].load.address;
-}
-
 /*
  * A load that overwrites its own pointer, as `mov (%rax),%eax` does, leaves no address in the
  * registers. It is taken to miss if it has about as much time as a miss just before or after it in
- * a chain or from the same element, or most of the time of a loop that has much else to do.
+ * a chain or in the same loop, or most of the time of a loop that has much else to do.
  */
 static bool waits_unseen(const struct visits *visits, const struct visit *visit)
 {
 	vec__for_each(other, visits) {
 		if (other->state == VISIT_WAITS && other->footprint.bytes.value &&
 		    (hangs_off(visit, other) || hangs_off(other, visit) ||
-		     share_array(&visit->supply, &other->supply)))
+		     supply__shares_loop(&visit->supply, &other->supply)))
 			return visit->percent >= LIKE_A_MISS * other->percent;
 	}
 	return visit->supply.nr_links && !supply__runs_ahead(&visit->supply) &&

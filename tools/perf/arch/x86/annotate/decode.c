@@ -172,6 +172,8 @@ static void add_operands(struct x86_decoding *decoding, const ZydisDecodedOperan
 		struct x86_operand reduced = add_operand(decoding, &operands[i]);
 
 		uses_vector |= reduced.kind == X86_VECTOR;
+		if (i == 1 && i < decoding->zydis.operand_count_visible && reduced.reg < NR_REGS)
+			decoding->insn->second_operand = reduced.reg + 1;
 		if (i < decoding->zydis.operand_count_visible &&
 		    operands[i].encoding != ZYDIS_OPERAND_ENCODING_MASK)
 			decoding->operands[decoding->nr_operands++] = reduced;

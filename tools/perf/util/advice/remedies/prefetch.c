@@ -54,12 +54,6 @@ static bool can_be_fetched(const struct survey *survey, const struct visit *visi
 	       !visit__overlaps_misses(visit) && prefetch__can_write(survey, visit);
 }
 
-static bool share_loop(const struct supply *a, const struct supply *b)
-{
-	return a->loop.line.path == b->loop.line.path &&
-	       a->loop.line.number == b->loop.line.number && a->goes_down == b->goes_down;
-}
-
 void survey__find_prefetch(struct survey *survey)
 {
 	bool *is_left __autofree = xcalloc(survey->visits.len + 1, sizeof(bool));
@@ -73,7 +67,8 @@ void survey__find_prefetch(struct survey *survey)
 		if (!is_left[index])
 			continue;
 		for (size_t other = index; other < survey->visits.len; other++) {
-			if (!is_left[other] || !share_loop(&all[index].supply, &all[other].supply))
+			if (!is_left[other] ||
+			    !supply__shares_loop(&all[index].supply, &all[other].supply))
 				continue;
 			vec__push(&visits, &all[other]);
 			is_left[other] = false;

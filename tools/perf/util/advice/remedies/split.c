@@ -8,6 +8,8 @@
 #include <string.h>
 
 #include "util/advice/remedies/remedies.h"
+#include "util/advice/source-names.h"
+#include "util/type-names.h"
 #include "util/types/type.h"
 
 /* The visits that would then touch both halves may have this share of the weight of the others. */
@@ -15,8 +17,6 @@
 /* Another type lies among the nodes if so many of its samples are on their pages. */
 #define FEWEST_NEIGHBOURS 5
 #define SMALLEST_PAGE 4096
-/* Or, if something is known to lie between the nodes, in their stretches of this size. */
-#define STRETCH (64 << 10)
 
 static const struct yield pool_yield = { 0.1, 0.4 };
 
@@ -98,6 +98,24 @@ static const struct touches *touches_of(const struct visit *visit)
 	return &proposal->cost.groups.items[visit->group - proposal->groups->items].all;
 }
 
+/* A walk may read its link through another pointer, such as `*link`, and so in no hot visit. */
+static void keep_links(const struct proposal *proposal, bool *is_hot)
+{
+	const struct data_type *type = proposal->viewed->type;
+	bool *is_link __autofree = xcalloc(proposal->pieces.len, sizeof(bool));
+
+	for_each_inner_member(member, type, 0) {
+		u32 piece = proposal->pieces.of_member[member];
+
+		is_link[piece] |= source__mentions(type->members[member].type_name,
+						   type_name__bare(type->name)) != NULL;
+		if (is_link[piece] && is_hot[piece])
+			return;
+	}
+	for (size_t piece = 0; piece < proposal->pieces.len; piece++)
+		is_hot[piece] |= is_link[piece];
+}
+
 /* Gives the size of the hot half, with its pointer to the cold one. */
 static u64 divide(struct proposal *proposal, const visit_list *visits, bool *is_hot)
 {
@@ -106,17 +124,24 @@ static u64 divide(struct proposal *proposal, const visit_list *visits, bool *is_
 		vec__for_each(touch, touches_of(*visit))
 			is_hot[touch->piece] = true;
 	}
+	if (visits->len && shape_of(visits->items[0]) == SHAPE_WALK)
+		keep_links(proposal, is_hot);
 	proposal__divide(proposal, is_hot);
 	return proposal->links_halves ?
 		       ROUND_UP(proposal->proposed.size, POINTER_SIZE) + POINTER_SIZE :
 		       proposal->proposed.size;
 }
 
-/* Each object from malloc() also has a header of a word, and is rounded up to two. */
+/* Each object has a header of a word, and is rounded up to two. The smallest takes four. */
+static u64 room_from_malloc(u64 size)
+{
+	return MAX(ROUND_UP(size + POINTER_SIZE, 2 * POINTER_SIZE), 4UL * POINTER_SIZE);
+}
+
 static u64 room_today(const struct proposal *proposal)
 {
 	return proposal->links_halves && proposal->viewed->type->language != LANGUAGE_GO ?
-		       ROUND_UP(proposal->today.size + POINTER_SIZE, 2 * POINTER_SIZE) :
+		       room_from_malloc(proposal->today.size) :
 		       proposal->today.size;
 }
 
@@ -231,8 +256,8 @@ static void try_type(struct survey *survey, struct proposal *proposal)
 	vec__deinit(&visits);
 }
 
-/* Whether all nodes that were seen are a multiple of twice their size apart, or more. */
-static bool are_spaced_out(const struct visit *visit)
+/* What the distances between all nodes that were seen are multiples of. */
+static u64 spacing_of(const struct visit *visit)
 {
 	u64 first = 0, step = 0;
 
@@ -249,17 +274,39 @@ static bool are_spaced_out(const struct visit *visit)
 			}
 		}
 	}
-	return step >= 2 * visit->proposal->today.size;
+	return step;
+}
+
+/*
+ * Other objects that have no samples still show as room between the nodes, beyond malloc()'s own.
+ * It may be a key that another function reads, unless the walk takes no pointer but its link. And a
+ * node of links alone is as a rule a member of something larger.
+ */
+static bool is_spaced_out(const struct visit *visit)
+{
+	const struct data_type *type = visit->proposal->viewed->type;
+	bool has_data = false;
+
+	vec__for_each(each, &visit->group->accesses) {
+		const struct data_member *member = &type->members[each->access->member];
+
+		has_data |= each->access->member && !(member->flags & DATA_MEMBER_POINTER);
+		if (member->flags & DATA_MEMBER_POINTER &&
+		    !source__mentions(member->type_name, type_name__bare(type->name)))
+			return false;
+	}
+	return has_data &&
+	       spacing_of(visit) >= MAX(2 * type->size, room_from_malloc(type->size) + 1);
 }
 
 /* Mark the pages of a site's samples or, without `marks`, count its samples on marked pages. */
-static u64 visit_pages(struct u64map *pages, u64 size, const struct access_site *site, bool marks)
+static u64 visit_pages(struct u64map *pages, const struct access_site *site, bool marks)
 {
 	u64 count = 0;
 
 	vec__for_each(entry, &site->entries) {
 		for (size_t at = 0; (*entry)->addresses && at < (*entry)->addresses->len; at++) {
-			u64 page = (*entry)->addresses->items[at].address / size;
+			u64 page = (*entry)->addresses->items[at].address / SMALLEST_PAGE;
 
 			if (marks)
 				u64map__set(pages, page, true);
@@ -269,23 +316,35 @@ static u64 visit_pages(struct u64map *pages, u64 size, const struct access_site 
 	return count;
 }
 
-/* A struct whose instances lie among those of the visit, or NULL. */
-static const struct data_type *find_neighbour(const struct survey *survey,
-					      const struct visit *visit)
+/* What lies among the instances of the visit, or NULL. */
+static const char *name_neighbours(const struct survey *survey, const struct visit *visit)
 {
 	struct u64map pages __cleanup(u64map__deinit) = { 0 };
-	u64 size = are_spaced_out(visit) ? STRETCH : SMALLEST_PAGE;
 
 	vec__for_each(site, &visit->group->sites)
-		visit_pages(&pages, size, *site, true);
+		visit_pages(&pages, *site, true);
 	vec__for_each(other, &survey->visits) {
 		const struct data_type *type = other->proposal->viewed->type;
 
 		if (other->proposal != visit->proposal && type->nr_members > 1 &&
-		    visit_pages(&pages, size, other->site, false) >= FEWEST_NEIGHBOURS)
-			return type;
+		    profile__own_line(survey->view->profile, other->site->code).number &&
+		    visit_pages(&pages, other->site, false) >= FEWEST_NEIGHBOURS)
+			return arena__printf(survey->arena, "instances of '%s'", type->name);
 	}
-	return NULL;
+	return is_spaced_out(visit) ? "other objects" : NULL;
+}
+
+/* Whether a walk looks at another object behind each node. One that it only updates can wait. */
+static bool leads_elsewhere(const struct survey *survey, const struct visit *walk)
+{
+	vec__for_each(other, &survey->visits) {
+		if (other->proposal != walk->proposal &&
+		    other->site->place->symbol == walk->site->place->symbol &&
+		    other->site->access->loop == walk->site->access->loop &&
+		    other->site->access->motion.kind == MOTION_CHASE && !visit__writes(other))
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -295,30 +354,30 @@ static const struct data_type *find_neighbour(const struct survey *survey,
  */
 static void try_pool(struct survey *survey, struct proposal *proposal)
 {
-	const struct data_type *neighbour = NULL;
+	const char *between = NULL;
 	visit_list visits = { 0 };
 	struct remedy *remedy;
 
 	vec__for_each(visit, &survey->visits) {
 		if (visit->proposal == proposal && shape_of(visit) == SHAPE_WALK &&
-		    !visit->site->access->in_array && count_links(visit) == 1)
+		    !visit->site->access->in_array && count_links(visit) == 1 &&
+		    !leads_elsewhere(survey, visit))
 			vec__push(&visits, visit);
 	}
 	if (visit_list__is_worth_edit(&visits) &&
 	    2 * proposal->today.size <= proposal->pieces.line_size)
-		neighbour = find_neighbour(survey, visits.items[0]);
-	if (neighbour) {
+		between = name_neighbours(survey, visits.items[0]);
+	if (between) {
 		remedy = survey__add(survey, "split", &visits, pool_yield);
 		vec__for_each(visit, &visits)
 			remedy__add_used_fields(remedy, *visit, survey->arena);
 		remedy->summary = arena__printf(
 			survey->arena, "Split '%s' off the heap, into a pool", remedy->type->name);
-		remedy->seen = arena__printf(survey->arena,
-					     "%s walks %s. The nodes have %" PRIu64
-					     " bytes, and lie among instances of '%s'.",
-					     visit__function(visits.items[0]),
-					     survey__size_of(survey, visits.items[0]),
-					     proposal->today.size, neighbour->name);
+		remedy->seen = arena__printf(
+			survey->arena,
+			"%s walks %s. The nodes have %" PRIu64 " bytes, and lie among %s.",
+			visit__function(visits.items[0]), survey__size_of(survey, visits.items[0]),
+			proposal->today.size, between);
 		remedy->edit = "Take the nodes from a pool: large arrays that hold nothing else.";
 		remedy->risk =
 			"A pool needs its own list of freed nodes. What now shares a line with its node will miss by itself.";
