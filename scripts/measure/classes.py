@@ -107,6 +107,10 @@ class Classes:
         truths, result = parse(paths), "wrong"
         for name in candidates - {POINTER, NUMBER}:
             size = max((size for size, _ in self.layouts[name]), default=0)
+            # The layouts leave out virtual bases, which come last. There a field goes by its name.
+            own_end = max((member.end for member in self.members(name)), default=0)
+            if own_end <= offset < size and names_field:
+                return "right"
             # Nothing tells which classes are inside a declared one, such as a stream.
             if (self.is_in_declared_member(name, offset)
                     and any(not self.layouts.get(truth[0][0]) for truth in truths)):

@@ -65,6 +65,17 @@ accuracy --perf "$PERF" --show vague
 expect_match 'struct Log \+0x[0-9a-f]+ \(text\)'
 expect_match 'wrong +0.00%'
 
+cat >pair.cc <<'END'
+struct Root { long gap, shared; };
+struct Leaf final : virtual Root { long own; };
+__attribute__((noinline)) long shared(Leaf leaf) { return leaf.shared; }
+int main(int count, char **) { Leaf leaf; leaf.shared = count; return shared(leaf); }
+END
+rm -f pair*.{truth,btf,classes}
+"$ROOT/scripts/with-answers" g++ -O2 -o pair pair.cc
+accuracy --perf "$PERF" --show right
+expect_match 'struct Leaf \+0x18 \(shared\)'
+
 gcc -O2 -g -o plain pair.c
 run_fails "$ROOT/scripts/accuracy" ./plain
 expect_match 'build it under scripts/with-answers' err
