@@ -237,6 +237,8 @@ struct term execution__body_frame(const struct execution *execution, u8 reg, u32
 		u32 weight;
 	} seen[16] = { 0 }, *usual = seen;
 	struct term current = { 0 };
+	struct term on_entry =
+		execution->blocks.items[execution->cfg->order.items[0]].arrival.terms[reg];
 
 	for (u32 rank = 0; rank < nr_ranks; rank++) {
 		u32 index = execution->cfg->order.items[rank];
@@ -247,6 +249,14 @@ struct term execution__body_frame(const struct execution *execution, u8 reg, u32
 			const struct step *step = &execution->steps.items[insn];
 			size_t i = 0;
 
+			/* A frame pointer is the same at every call. Any other register may hold a
+			 * local's address. */
+			if (reg != execution->code->arch->stack_pointer &&
+			    execution->code->insns.items[insn].class == INSN_CALL &&
+			    current.value != VALUE_NONE &&
+			    !execution->values.items[current.value].is_stack &&
+			    !term__equal(current, on_entry))
+				return term__of(VALUE_NONE, 0);
 			while (i + 1 < ARRAY_SIZE(seen) && seen[i].weight &&
 			       !term__equal(seen[i].term, current))
 				i++;

@@ -196,24 +196,63 @@ static bool points_somewhere(const struct claims *claims)
 	return false;
 }
 
-/* `this + vptr[-n]` is a virtual base. */
+/* Before a vtable's methods lie its type's information and the offset to the top; then the bases.
+ */
+#define NEAREST_VIRTUAL_BASE (-3 * POINTER_SIZE)
+
+static bool is_base_offset(const struct inference *infer, const struct value *value)
+{
+	enum value_kind vptr = infer__value(infer, value->a.value)->kind;
+
+	return value->kind == VALUE_LOAD && value->size == POINTER_SIZE &&
+	       value->a.offset <= NEAREST_VIRTUAL_BASE &&
+	       (vptr == VALUE_LOAD || vptr == VALUE_MERGE);
+}
+
+/* The load `vptr[-n]` that a value is, or NULL. Code repeats it after each call, so paths merge it.
+ */
+static const struct value *find_base_offset(const struct inference *infer,
+					    const struct value *value)
+{
+	for (int depth = 0; depth < MAX_INDEX_DEPTH && value->nr_inputs; depth++) {
+		const struct value *merge = value;
+
+		for_each_input(input, &infer->flow.execution.values, merge) {
+			const struct value *source = infer__value(infer, input->term.value);
+
+			if (input->term.offset)
+				return NULL;
+			if (is_base_offset(infer, source))
+				return source;
+			if (value == merge)
+				value = source;
+		}
+	}
+	return is_base_offset(infer, value) ? value : NULL;
+}
+
+/* `this + vptr[-n]` is a virtual base. It is no index into `this`, even if the base is not known.
+ */
 static bool derive_virtual_base(struct inference *infer, const struct value *sum,
 				struct term object, struct term distance, struct claims *derived)
 {
-	const struct value *load = infer__value(infer, distance.value),
-			   *vptr = infer__value(infer, load->a.value);
+	const struct value *load = find_base_offset(infer, infer__value(infer, distance.value)),
+			   *vptr;
 	struct type *class, *base;
 	struct choice choice;
 	struct claim claim;
 
-	if (load->kind != VALUE_LOAD || load->a.offset >= 0 || vptr->kind != VALUE_LOAD ||
-	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
-	    choice.claim.type->kind != TYPE_VTABLE)
+	if (!load)
+		return false;
+	if (!infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice))
+		return !infer->known[distance.value].statements;
+	if (choice.claim.type->kind != TYPE_VTABLE)
 		return false;
 	class = choice.claim.type->target;
 	base = class->source->find_virtual(class, choice.placement.offset);
 	if (!base)
-		return false;
+		return true;
+	vptr = infer__value(infer, load->a.value);
 	claim = claim__to(type__element(base), ORIGIN_VIRTUAL_BASE, NULL, sum->insn);
 	claim.guess = choice.claim.guess;
 	claim.offset = vptr->a.value == object.value ? (s64)(0 - (u64)vptr->a.offset) : 0;
@@ -278,6 +317,8 @@ static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 			   *index = infer__value(infer, sum->b.value);
 	struct claims other;
 
+	inherit_failure(infer, id, sum->b.value);
+	inherit_failure(infer, id, sum->a.value);
 	if (infer->function.language == LANGUAGE_CXX &&
 	    (derive_virtual_base(infer, sum, sum->a, sum->b, derived) ||
 	     derive_virtual_base(infer, sum, sum->b, sum->a, derived)))
@@ -300,8 +341,6 @@ static void derive_sum(struct inference *infer, u32 id, struct claims *derived)
 		*derived = other;
 		index = infer__value(infer, sum->a.value);
 	}
-	inherit_failure(infer, id, sum->b.value);
-	inherit_failure(infer, id, sum->a.value);
 	keep_most_trusted(derived);
 	drop_members(derived);
 	for (u32 i = 0; i < derived->len; i++)

@@ -82,22 +82,27 @@ static bool code_shows_array(struct inference *infer, struct type *type, bool in
 	return known - 1;
 }
 
-/* `end[-1]`, where the struct that holds `end` has an earlier pointer to the same type: `begin`. */
-static bool is_before_end(const struct guess_site *site)
+/* Where the pointer is loaded from, among a struct's pointers to the same type. */
+enum rank {
+	RANK_UNKNOWN,
+	RANK_ONLY, /* so it is to the array's start, and what lies before that is a header */
+	RANK_FIRST,
+	RANK_LATER, /* as `end` is, after `begin` */
+};
+
+static enum rank rank_of_pointer(const struct guess_site *site)
 {
 	const struct value *pointer = infer__value(site->infer, site->access->address.value);
 	struct type *holder, *type = site->anchor->type;
-	const struct member *end = site->anchor->offset < 0 ?
-					   infer__loaded_member(site->infer, pointer, &holder) :
-					   NULL;
+	const struct member *loaded = infer__loaded_member(site->infer, pointer, &holder);
 
-	if (!end || holder == type || holder->kind != TYPE_STRUCT)
-		return false;
+	if (!loaded || holder == type || holder->kind != TYPE_STRUCT)
+		return RANK_UNKNOWN;
 	for_each_member(member, holder) {
-		if (member < end && type__pointee(member->type) == type)
-			return true;
+		if (member != loaded && type__pointee(member->type) == type)
+			return member < loaded ? RANK_LATER : RANK_FIRST;
 	}
-	return false;
+	return type__pointee(loaded->type) == type ? RANK_ONLY : RANK_UNKNOWN;
 }
 
 /*
@@ -168,7 +173,12 @@ static bool may_be_downcast(const struct guess_site *site)
 
 bool guess_array_element(const struct guess_site *site, struct claim *guess)
 {
+	enum rank rank;
+
 	if (!fits_array(site, guess))
+		return false;
+	rank = site->anchor->offset < 0 ? rank_of_pointer(site) : RANK_UNKNOWN;
+	if (rank == RANK_ONLY)
 		return false;
 	if (data_shows_array(site, guess))
 		return true;
@@ -178,7 +188,7 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 	 */
 	return code_shows_array(site->infer, guess->type, false) ||
 	       (!site->anchor->stride && !guess_site__may_enclose(site, site->anchor) &&
-		(is_before_end(site) || code_shows_array(site->infer, guess->type, true)));
+		(rank == RANK_LATER || code_shows_array(site->infer, guess->type, true)));
 }
 
 bool guess_site__may_be_element(const struct guess_site *site)
