@@ -11,9 +11,9 @@
 #include "lib/base.h"
 
 struct progress {
+	bool is_running;	   /* its thread */
 	const char *_Atomic label; /* may be changed between the stages of one piece of work */
 	_Atomic size_t done, total;
-	bool is_running; /* the thread */
 	pthread_t thread;
 	pthread_mutex_t unfinished; /* held until the work ends */
 };
