@@ -40,7 +40,7 @@ static __always_inline struct tally_row *probe(struct tally_row *table, size_t c
 
 static void grow(struct tally *tally)
 {
-	void *old __autofree = tally->memory;
+	void *old = tally->memory;
 	size_t size = sizeof(*tally->table);
 
 	tally->capacity = MAX(2 * tally->capacity, FIRST_CAPACITY);
@@ -52,6 +52,7 @@ static void grow(struct tally *tally)
 		*row = probe(tally->table, tally->capacity, moved.key, hash_of(moved.key));
 		**row = moved;
 	}
+	free(old);
 }
 
 /* Where a plain sample has its fields. */
