@@ -125,13 +125,14 @@ static int compare_jobs(const void *left, const void *right)
 void batch__run(struct batch *batch)
 {
 	struct run run = { .batch = batch };
+	u64 job_size;
 
 	vec__for_each(task, &batch->tasks)
 		task->unit =
 			task->program ? debug_program__unit_of(task->program, task->address) : 0;
 	vec__sort(&batch->tasks, compare_tasks);
-	split_into_jobs(&run, MAX(measure_code(batch) / JOBS_PER_WORKER / batch->nr_workers,
-				  SMALLEST_SPLIT_JOB));
+	job_size = measure_code(batch) / JOBS_PER_WORKER / batch->nr_workers;
+	split_into_jobs(&run, MAX(job_size, SMALLEST_SPLIT_JOB));
 	vec__sort(&run.jobs, compare_jobs);
 	parallel__run(batch->nr_workers, run.jobs.len, run_job, &run);
 	vec__deinit(&run.jobs);

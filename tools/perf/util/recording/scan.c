@@ -48,11 +48,9 @@ static int queue_run(struct recording *recording, struct run_queue *queue, struc
 }
 
 /* The time of a sample that can join a run, or 0. Its bytes are all at hand. */
-static __always_inline u64 time_in_run(const struct event_table *events,
+static __always_inline u64 time_in_run(const struct event_reader *owner,
 				       const struct record *record)
 {
-	const struct event_reader *owner = event_table__owner(events, record);
-
 	if (!owner || !owner->time_offset || !owner->trailer_fields ||
 	    (owner->fixed_size && record->size != owner->fixed_size))
 		return 0;
@@ -77,11 +75,11 @@ static int scan_run(struct recording *recording, struct source *source, u64 firs
 
 		if (record.type != PERF_RECORD_SAMPLE || record.size > end - at)
 			break;
-		next_time = time_in_run(&recording->events, &record);
+		owner = event_table__owner(&recording->events, &record);
+		next_time = time_in_run(owner, &record);
 		if (next_time < time || next_time == UINT64_MAX)
 			break;
 		shape = event_table__shape(&recording->events, &record);
-		owner = event_table__owner(&recording->events, &record);
 		time_offset = owner->time_offset;
 		is_plain &= owner->is_plain;
 		do {
@@ -105,14 +103,13 @@ static int scan_run(struct recording *recording, struct source *source, u64 firs
 static int scan_sample(struct recording *recording, struct source *source,
 		       const struct record *record)
 {
-	u64 time = time_in_run(&recording->events, record);
-	struct event_reader *owner;
+	struct event_reader *owner = event_table__owner(&recording->events, record);
+	u64 time = time_in_run(owner, record);
 
 	if (is_timed(time))
 		return scan_run(recording, source, time);
 	count_record(recording, record->type);
 	step(recording, source, record->size);
-	owner = event_table__owner(&recording->events, record);
 	if (owner)
 		return recording__deliver_sample_record(recording, owner, record);
 	recording->problems.orphan_samples++;
