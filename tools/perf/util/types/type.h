@@ -148,7 +148,7 @@ static inline struct type *type__members(struct type *type)
 /* Declares `each`, and `each_end` just past the last member. */
 #define for_each_member(each, type)                                                                \
 	for (const struct member *each = type__members(type)->members,                             \
-				 *each##_end = (each) + (type)->bare->nr_members;                  \
+				 *each##_end = (each) ? (each) + (type)->bare->nr_members : NULL;  \
 	     (each) < each##_end; (each)++)
 
 /* With its namespaces and classes; an anonymous type takes its typedef's name. May be NULL. */
