@@ -2,6 +2,45 @@
 /* Guesses that take up a doubtful claim: one arm of a union, or a cast on another path. */
 #include "util/infer/heuristics/heuristic.h"
 
+#include <string.h>
+
+/* The name of the one field that an arm has at the site's access, or NULL. */
+static const char *field_of_arm(const struct guess_site *site, const struct claim *arm)
+{
+	struct field_candidates fields;
+	struct placement placement;
+
+	if (!claim__is_aggregate(arm) ||
+	    claim__place(arm, site->access->size, &placement) == FIT_NONE)
+		return NULL;
+	type__find_fields(arm->type, placement, &fields);
+	return fields.len == 1 && fields.items[0].depth ? field__leaf(fields.items)->name : NULL;
+}
+
+/* Objects that start alike have a count of references, say, in one place. Take the shortest of
+ * them. */
+static bool take_common_header(const struct guess_site *site, const struct shortlist *shortlist,
+			       struct claim *guess)
+{
+	const struct claims *arms = &shortlist->claims;
+	const char *name = arms->len ? field_of_arm(site, arms->items) : NULL;
+	const struct claim *shortest = arms->items;
+	bool is_header = false;
+
+	for (const struct claim *arm = arms->items; name && arm < arms->items + arms->len; arm++) {
+		if (strcmp(field_of_arm(site, arm) ?: "", name) != 0)
+			return false;
+		if (type__size(arm->type) < type__size(shortest->type))
+			shortest = arm;
+	}
+	/* Unless others hold it, it is no header, but one more kind of object. */
+	for (const struct claim *arm = arms->items; name && arm < arms->items + arms->len; arm++)
+		is_header |= arm != shortest && claim__covers(arm, shortest);
+	if (is_header)
+		*guess = *shortest;
+	return is_header;
+}
+
 /*
  * An arm that the accesses contradict may still be in use, cast to a longer struct. It is a rival
  * if it is the base of one that fits; and always where no variable would show the cast.
@@ -26,7 +65,8 @@ bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 				       (agreement == EXACT && site->access->size > 1) +
 					       2 * guess_site__is_confirmed(site, arm));
 	}
-	if (site->anchor || !shortlist__take(&shortlist, guess))
+	if (site->anchor ||
+	    (!shortlist__take(&shortlist, guess) && !take_common_header(site, &shortlist, guess)))
 		return false;
 	for (u32 i = 0; i < site->claims.len; i++) {
 		const struct claim *arm = &site->claims.items[i];
