@@ -10,13 +10,22 @@ void function_cache__init(struct function_cache *cache, struct function_caches *
 	vec__push(&shared->all, cache);
 }
 
+static void drop(struct traced_function *function)
+{
+	function->cache->nr_insns -= function->infer->flow.code.insns.len;
+	function->cache->nr_kept--;
+	infer__destroy(function->infer);
+	function->infer = NULL;
+	u64map__deinit(&function->answers);
+}
+
 void function_cache__clear(struct function_cache *cache)
 {
 	vec__for_each(each, &cache->functions) {
-		if ((*each)->infer->reader)
-			(*each)->infer->reader->keeps_types = false;
-		infer__destroy((*each)->infer);
-		u64map__deinit(&(*each)->answers);
+		if ((*each)->reader)
+			(*each)->reader->keeps_types = false;
+		if ((*each)->infer)
+			drop(*each);
 		free(*each);
 	}
 	vec__deinit(&cache->functions);
@@ -26,14 +35,16 @@ void function_cache__clear(struct function_cache *cache)
 	if (cache->spare)
 		infer__destroy(cache->spare);
 	cache->spare = NULL;
-	cache->nr_insns = 0;
-	cache->current = NULL;
+	cache->current = cache->passing = NULL;
 	cache->was_cleared = true;
 }
 
 void function_cache__trim(struct function_cache *cache)
 {
-	if (cache->nr_insns > MAX_TRACED_INSNS || cache->functions.len > MAX_TRACED_FUNCTIONS)
+	if (cache->passing && !cache->is_alone && !cache->passing->untyped)
+		drop(cache->passing);
+	cache->passing = NULL;
+	if (cache->nr_insns > MAX_TRACED_INSNS || cache->nr_kept > MAX_TRACED_FUNCTIONS)
 		function_cache__clear(cache);
 	for (size_t i = 0; cache->is_alone && i < cache->shared->all.len; i++) {
 		if (cache->shared->all.items[i]->was_cleared)
@@ -83,12 +94,14 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 	if (!function->infer->failure)
 		infer__type_passed_values(function->infer);
 	function->cache = cache;
+	function->reader = reader;
 	function->object = object;
 	function->entry = function->infer->function.entry;
 	function->symbol = object__find_function(object, function->entry);
 	function->allocation =
 		symbol_name__allocation(function->symbol ? function->symbol->name : NULL);
 	cache->nr_insns += function->infer->flow.code.insns.len;
+	cache->nr_kept++;
 	cache->current = function;
 	return *vec__push(&cache->functions, function);
 }
@@ -102,12 +115,19 @@ static bool holds(const struct traced_function *function, u64 address)
 	return false;
 }
 
-static struct traced_function *look_up(const struct function_cache *cache, u64 key)
+static struct traced_function *find_kept(const struct function_cache *cache, u64 key)
 {
 	struct traced_function *function = u64map__get_pointer(&cache->by_address, key);
 
+	return function && function->infer ? function : NULL;
+}
+
+static struct traced_function *look_up(const struct function_cache *cache, u64 key)
+{
+	struct traced_function *function = find_kept(cache, key);
+
 	for (size_t i = 0; !function && cache->is_alone && i < cache->shared->all.len; i++)
-		function = u64map__get_pointer(&cache->shared->all.items[i]->by_address, key);
+		function = find_kept(cache->shared->all.items[i], key);
 	return function;
 }
 
@@ -132,6 +152,7 @@ struct traced_function *function_cache__analyse(struct function_cache *cache, st
 	if (!function) {
 		function = analyse(cache, object, known->program, address);
 		u64map__set_pointer(&cache->by_address, key, function);
+		cache->passing = cache->is_alone ? NULL : function;
 	}
 	return function;
 }

@@ -23,9 +23,10 @@ struct traced_object {
 };
 
 struct traced_function {
-	struct inference *infer;
+	struct inference *infer;      /* NULL once it has been dropped */
 	struct function_cache *cache; /* that has analysed it */
 	struct object *object;
+	struct debug_reader *reader; /* or NULL */
 	u64 entry;
 	const struct symbol *symbol;	 /* or NULL */
 	struct traced_function *untyped; /* of traced_function__for_trace() */
@@ -64,10 +65,12 @@ struct function_cache {
 	bool was_cleared;  /* since the `places` of others were last made to forget its functions */
 
 	VEC(struct traced_function *) functions;
-	size_t nr_insns;
+	size_t nr_kept, nr_insns; /* of those that have not been dropped */
 	struct u64map by_address, places;
-	struct arena arena;		       /* of places and answers */
-	struct inference *spare;	       /* has what one analysis leaves for the next */
+	struct arena arena;	 /* of places and answers */
+	struct inference *spare; /* has what one analysis leaves for the next */
+	/* The last sampled function, if no trace is likely to come back to it; else NULL. */
+	struct traced_function *passing;
 	const struct traced_function *current; /* whose unit its reader is in */
 };
 
@@ -75,7 +78,8 @@ struct function_cache {
 void function_cache__init(struct function_cache *cache, struct function_caches *shared);
 /* Free what the cache holds, and leave it empty and usable. */
 void function_cache__clear(struct function_cache *cache);
-/* Call before each sampled function, with `is_alone` set. It clears the cache if that is full. */
+/* Call before each sampled function, with `is_alone` set. It drops `passing`, and clears the cache
+ * if that is full. */
 void function_cache__trim(struct function_cache *cache);
 
 /* The function that holds `address` in an object with a decoder, even if its analysis fails. */

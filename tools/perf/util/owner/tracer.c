@@ -320,12 +320,17 @@ const struct owner *tracer__find(struct tracer *tracer, const struct owner_quest
 	struct owner owner;
 	u32 depth;
 
+	/* With call chains, a sampled function is often another's caller. */
+	if (question->callers || known == &put_off)
+		tracer->cache.passing = NULL;
 	if (known && !text)
 		return known == &put_off ? NULL : known;
 	tracer->trace.frames.chain_used = 0;
 	tracer->cache.needs_others = false;
 	owner = find_owner(tracer, question, text);
 	traced_function__enter(tracer->sampled);
+	if (tracer->cache.needs_others)
+		tracer->cache.passing = NULL;
 	known = tracer->cache.needs_others ? &put_off :
 					     arena__copy(&tracer->owners, &owner, sizeof(owner));
 	/* Whatever the callers are, to put a sample off is never wrong. */
