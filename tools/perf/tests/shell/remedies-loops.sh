@@ -27,6 +27,9 @@ expect_edit probing 'struct entry key' 'table->slots\[SLOT\(keys\[i \+ 8\]\)\]' 
 nodes="chains:key:500:$(scattered 16)"
 expect_edit chains 'struct entry key' 'rows\[i \+ 8\]\.first->key' "$nodes" chains:first:100:None
 expect_reason no_edit "$nodes" chains:first:5:None
+advise "tails:next:500:$(scattered 16)" "tails:key:99:$(scattered 16)"
+expect_equal 'embed prefetch' "$(query "*(each['kind'] for each in doc['remedies'])")"
+expect_remedy 'embed struct row first' "tails:next:200:$(scattered 16)" "tails:key:500:$(scattered 16)"
 
 # In a pool, the nodes would be parted from the keys that lie beside them.
 expect_reason 'no_edit small_share' "find_seat:unit:2000:$(scattered 256) + 8" \

@@ -6,8 +6,11 @@
 #define SHORT_ITERATION 12
 /* Runs are short if the loop around them adds this share to their time. */
 #define LEAST_BETWEEN_RUNS 0.01
-/* Each node of a chain is a miss, and so is as a rule its head. */
-#define LEAST_BETWEEN_CHAINS 0.15
+/*
+ * With two nodes to a chain or more, a prefetch of the first was measured to cost time. With one or
+ * fewer, the load of the head takes this share of the time of the nodes.
+ */
+#define LEAST_ON_HEADS 0.07
 /* In iterations. */
 #define LONGEST_SHORT_LOOP 32
 
@@ -28,10 +31,27 @@ static struct origin find_loop(struct trail *trail, u32 frame, u32 insn)
 	return origin;
 }
 
-static bool has_short_runs(const struct trail *outer, const struct iteration *inner, double least)
+static bool has_short_runs(const struct trail *outer, const struct iteration *inner)
 {
 	return (inner->count && inner->count <= LONGEST_SHORT_LOOP) ||
-	       trail__iteration(outer).own_percent >= least * inner->percent;
+	       trail__iteration(outer).own_percent >= LEAST_BETWEEN_RUNS * inner->percent;
+}
+
+/* What is loaded from a node is no head: the first turn of the walk was taken out of its loop. */
+static bool has_short_chains(const struct trail *trail, struct object_address head,
+			     const struct iteration *inner)
+{
+	const struct type_view *view = trail->finder->view;
+	double percent = 0;
+
+	vec__for_each(viewed, &view->types) {
+		vec__for_each(site, &viewed->sites) {
+			if (site->code.object == head.object &&
+			    site->code.address == head.address && viewed->type != trail->type)
+				percent += type_view__share_of_tally(view, &site->tally);
+		}
+	}
+	return percent >= LEAST_ON_HEADS * inner->percent;
 }
 
 /* Whether each run starts where the last one ended, as the rows of a sparse matrix do. */
@@ -79,9 +99,8 @@ static enum run_role role_of_array(struct trail trail, const struct origin *inne
 	if (is_adjacent(&trail, &start) ||
 	    (start.nr_links == 1 && start.links[0].form == LINK_INDEX))
 		return RUN_ADJACENT;
-	return start.kind == ORIGIN_AHEAD && has_short_runs(&trail, iteration, LEAST_BETWEEN_RUNS) ?
-		       RUN_SHORT :
-		       RUN_NONE;
+	return start.kind == ORIGIN_AHEAD && has_short_runs(&trail, iteration) ? RUN_SHORT :
+										 RUN_NONE;
 }
 
 /* `stall` is the percent of the profile on the access. */
@@ -121,11 +140,13 @@ static void find_start(struct supply *supply, struct trail *trail, enum run_role
 		origin = find_loop(trail, 0, trail->frames[0].insn);
 	if (origin.kind != ORIGIN_AHEAD || is_adjacent(trail, &origin))
 		return;
-	/* A hash table is kept so empty that the first probe is as a rule the last. */
-	if (origin.is_guess || (role == RUN_OF_NODES && origin.links[0].form == LINK_HASH))
+	/* A table with no chains is kept so empty that the first probe is as a rule the last. */
+	if (origin.links[origin.nr_links - 1].form == LINK_HASH &&
+	    (origin.is_guess || role == RUN_OF_NODES))
 		role = RUN_OF_PROBES;
-	else if (!has_short_runs(trail, &inner,
-				 role == RUN_OF_NODES ? LEAST_BETWEEN_CHAINS : LEAST_BETWEEN_RUNS))
+	else if (role == RUN_OF_NODES ?
+			 !has_short_chains(trail, origin.links[origin.nr_links - 1].load, &inner) :
+			 !has_short_runs(trail, &inner))
 		return;
 	take_links(supply, trail, &origin, stall);
 	supply->run = role;

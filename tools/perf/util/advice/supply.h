@@ -23,7 +23,7 @@ enum run_role {
 	RUN_NONE,
 	RUN_OF_ARRAY,  /* the access steps through a short run; the links give its start */
 	RUN_OF_NODES,  /* likewise, but it follows links */
-	RUN_OF_PROBES, /* likewise, in a hash table */
+	RUN_OF_PROBES, /* likewise, but it probes a hash table */
 	RUN_ADJACENT,  /* the links' array is read in runs, each straight after the last */
 	RUN_SHORT,     /* it is read in short runs from all over, or is short itself */
 };

@@ -334,7 +334,10 @@ void prefetch__write(const struct survey *survey, const visit_list *visits, stru
 	remedy->code = arena__strdup(survey->arena, textbuf__text(&text));
 	remedy->edit = describe_edit(&writer, &first->supply, remedy->code);
 	remedy->risk = format(
-		&writer, "It gains nothing if the loop has very few iterations.%s%s",
+		&writer, "It gains nothing if the loop has very few iterations.%s%s%s",
+		first->supply.run == RUN_OF_NODES ?
+			" It costs time if the chains have two nodes or more on average." :
+			"",
 		writer.speller.follows_index ?
 			" The loop does not use every index that it reads: test one before reading through it." :
 			"",

@@ -12,7 +12,7 @@ static struct yield yield_of(const struct supply *supply)
 		return (struct yield){ 0.05, 0.35 };
 	switch (supply->run) {
 	case RUN_OF_NODES:
-		return (struct yield){ 0.1, 0.6 };
+		return (struct yield){ 0.1, 0.5 };
 	case RUN_ADJACENT:
 		return (struct yield){ 0.2, 0.7 };
 	default:
@@ -47,11 +47,25 @@ static void add(struct survey *survey, const visit_list *visits)
 	prefetch__write(survey, visits, remedy);
 }
 
+/* A compiler may take the first node of a chain out of its loop. Most of the wait is then left. */
+static bool starts_long_chain(const struct survey *survey, const struct visit *visit)
+{
+	vec__for_each(rest, &survey->visits) {
+		if (rest->proposal == visit->proposal && !rest->supply.nr_links &&
+		    rest->site->place->symbol == visit->site->place->symbol &&
+		    rest->site->access->motion.kind == MOTION_CHASE &&
+		    rest->percent > visit->percent)
+			return true;
+	}
+	return false;
+}
+
 static bool can_be_fetched(const struct survey *survey, const struct visit *visit)
 {
 	return visit->state == VISIT_WAITS && visit->supply.nr_links &&
 	       !visit__is_in_order(visit) && !visit->is_in_short_loop &&
-	       !visit__overlaps_misses(visit) && prefetch__can_write(survey, visit);
+	       !visit__overlaps_misses(visit) && !starts_long_chain(survey, visit) &&
+	       prefetch__can_write(survey, visit);
 }
 
 void survey__find_prefetch(struct survey *survey)
