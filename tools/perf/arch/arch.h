@@ -83,6 +83,8 @@ struct arch {
 	u16 page_mask;		  /* the low bits that a PC-relative page address lacks, or 0 */
 	u16 cache_line_size;	  /* for a recording that does not say; 0 for the usual 64 */
 	u16 max_vector_alignment; /* 0 if a vector of any size is aligned to that size */
+	/* If only some events give true data addresses: the bit that marks those in their code. */
+	u32 marked_event_bit;
 	/* The struct that `thread_register` points to in the kernel, and two of its members. */
 	const char *cpu_area_type, *cpu_offset_member, *canary_member;
 	const struct linking *linking;

@@ -31,9 +31,8 @@ struct catalog {
 	pthread_mutex_t lock; /* of the rest */
 	Dwarf_Off next_unit;
 	unsigned int stage;
-	VEC(struct findings *)
-		scans;	   /* for each unit that has been started; NULL until it is done */
-	size_t nr_entered; /* of those */
+	VEC(struct findings *) scans; /* one for each unit begun; NULL until it is done */
+	size_t nr_entered;	      /* of those */
 	pthread_cond_t has_entered;
 	VEC(struct definition) definitions;
 	struct u64map tables[NR_CATALOG_TABLES]; /* key -> index in `definitions` + 1 */

@@ -5,7 +5,6 @@
 #define NSEC_PER_SEC 1000000000ULL
 #define BUILD_ID_FIELD_SIZE 24
 #define MAX_CACHE_LINE_SIZE 4096
-#define POWER_MARKED_EVENT BIT(8) /* in an event's code */
 
 static const char *read_string(struct recording *recording, struct cursor *section)
 {
@@ -367,14 +366,17 @@ static bool is_cpu_event(const struct perf_event_attr *attr)
 static bool has_stray_addresses(const struct recording *recording, const struct event *event)
 {
 	const struct recording_facts *facts = &recording->facts;
+	const struct arch *arch = arch__for_uname(facts->arch);
 
 	if (!event__has(event, PERF_SAMPLE_ADDR) || !is_cpu_event(&event->attr) || !facts->cpu_id ||
-	    !facts->arch || strncmp(facts->arch, "ppc", strlen("ppc")) != 0)
+	    !arch || !arch->marked_event_bit)
 		return false;
 	for (u32 i = 0; i < event->leader->nr_members; i++) {
-		const struct event *member = recording__event(recording, event->leader->index + i);
+		const struct event *member =
+			&recording->events.events.items[event->leader->index + i]->event;
 
-		if (member->attr.type == PERF_TYPE_RAW && member->attr.config & POWER_MARKED_EVENT)
+		if (member->attr.type == PERF_TYPE_RAW &&
+		    member->attr.config & arch->marked_event_bit)
 			return false;
 	}
 	return true;

@@ -84,8 +84,8 @@ static const struct sampled_registers sampled = {
 		.cpu_area_type = "paca_struct", .cpu_offset_member = "data_offset",                \
 		.canary_member = "canary", .repeat_count = REG_NONE, .tls_layout = TLS_ABOVE,      \
 		.tls_offset = -THREAD_POINTER_BIAS, .canary_offset = CANARY_OFFSET,                \
-		.watchpoints_are_late = true, .cache_line_size = 128, .linking = &ppc__linking,    \
-		.sampled = &sampled,                                                               \
+		.watchpoints_are_late = true, .cache_line_size = 128, .marked_event_bit = BIT(8),  \
+		.linking = &ppc__linking, .sampled = &sampled,                                     \
 		.libraries = { CS_ARCH_PPC, CS_MODE_64, "powerpc:common64", "power10", " #" },     \
 		.abi = &powerpc_abi, .go_abi = &powerpc_go_abi, .register_names = register_names,  \
 		.prefetch = { "dcbt 0, {}", (is_big_endian) ? "ppc64" : "ppc64le",                 \
