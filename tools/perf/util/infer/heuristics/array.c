@@ -85,7 +85,7 @@ static bool code_shows_array(struct inference *infer, struct type *type, bool in
 /* Where the pointer is loaded from, among a struct's pointers to the same type. */
 enum rank {
 	RANK_UNKNOWN,
-	RANK_ONLY, /* so it is to the array's start, and what lies before that is a header */
+	RANK_ONLY, /* so mostly to the array's start */
 	RANK_FIRST,
 	RANK_LATER, /* as `end` is, after `begin` */
 };
@@ -178,7 +178,9 @@ bool guess_array_element(const struct guess_site *site, struct claim *guess)
 	if (!fits_array(site, guess))
 		return false;
 	rank = site->anchor->offset < 0 ? rank_of_pointer(site) : RANK_UNKNOWN;
-	if (rank == RANK_ONLY)
+	/* One word before an array's start is in a header. A stack is read at several places. */
+	if (rank == RANK_ONLY && !guess_site__has_several_fields(site) &&
+	    !guess_site__is_confirmed(site, guess))
 		return false;
 	if (data_shows_array(site, guess))
 		return true;
