@@ -125,8 +125,7 @@ static void add_functions(const struct catalog *catalog, struct findings *findin
 	struct attributes attributes;
 	struct die die;
 
-	for_each_outlined(die, unit, LIST_FUNCTIONS)
-	{
+	for_each_outlined(die, unit, LIST_FUNCTIONS) {
 		u64 key;
 
 		die__read_inherited(&die, &attributes);

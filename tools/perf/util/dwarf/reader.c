@@ -60,8 +60,7 @@ static void make_visible(struct unit_cache *cache, struct unit *unit)
 		return;
 	unit->visible_in = cache->generation;
 	vec__push(&cache->visible, unit);
-	for_each_outlined(import, unit, LIST_IMPORTS)
-	{
+	for_each_outlined(import, unit, LIST_IMPORTS) {
 		if (die__follow(&import, DW_AT_import, &import))
 			make_visible(cache, unit_cache__unit_of(cache, &import));
 	}
@@ -453,8 +452,7 @@ static bool has_array(struct debug_reader *base, struct type *element)
 	vec__for_each(unit, &dwarf_of(base)->cache.visible) {
 		struct die array, target;
 
-		for_each_outlined(array, *unit, LIST_ARRAYS)
-		{
+		for_each_outlined(array, *unit, LIST_ARRAYS) {
 			if (die__follow(&array, DW_AT_type, &target) &&
 			    die__go_to_bare_type(&target) &&
 			    target.addr == ((struct dwarf_type *)element)->die.addr &&

@@ -170,8 +170,10 @@ static void collect_local_entries(struct unit *unit)
 {
 	struct die function;
 
-	for_each_outlined(function, unit, LIST_SUBPROGRAMS) collect_locals(unit, &function, 0);
-	for_each_outlined(function, unit, LIST_METHODS) collect_locals(unit, &function, 0);
+	for_each_outlined(function, unit, LIST_SUBPROGRAMS)
+		collect_locals(unit, &function, 0);
+	for_each_outlined(function, unit, LIST_METHODS)
+		collect_locals(unit, &function, 0);
 	unit->built &= ~(UNIT_FUNCTIONS | UNIT_VARIABLES);
 }
 
@@ -194,8 +196,7 @@ static void add_functions(struct unit *unit, const struct entry_list *list)
 	struct address_range code;
 	struct die die;
 
-	for_each_entry(die, list, &unit->die)
-	{
+	for_each_entry(die, list, &unit->die) {
 		for_each_range(code, unit__tables(unit), &die) {
 			/* A linker that drops a function leaves its entry in, most often at 0. */
 			if (code.low < code.high &&
@@ -219,8 +220,7 @@ static void add_variables(struct unit *unit, const struct entry_list *list)
 	Dwarf_Attribute location;
 	struct die die;
 
-	for_each_entry(die, list, &unit->die)
-	{
+	for_each_entry(die, list, &unit->die) {
 		if (die__attribute(&die, DW_AT_location, &location))
 			location__read_static(unit__tables(unit), &location, &die, &unit->globals,
 					      &unit->thread_locals);
@@ -246,8 +246,7 @@ static void add_by_symbol_name(struct unit *unit, enum outline_list which, struc
 	struct die die;
 
 	/* Neither the entries nor their names are likely to be in the cache, so fetch ahead. */
-	for_each_entry(die, list, &unit->die)
-	{
+	for_each_entry(die, list, &unit->die) {
 		__builtin_prefetch(die.unit->start +
 				   list->items[MIN(die_index + FETCH_AHEAD, list->len - 1)]);
 		die__read(&die, &attributes);
@@ -255,8 +254,7 @@ static void add_by_symbol_name(struct unit *unit, enum outline_list which, struc
 	}
 	vec__reserve(&map->links, list->len);
 	u64map__reserve(&map->first, list->len);
-	for_each_entry(die, list, &unit->die)
-	{
+	for_each_entry(die, list, &unit->die) {
 		__builtin_prefetch(names[MIN(die_index + FETCH_AHEAD, list->len - 1)]);
 		if (names[die_index])
 			die_multimap__add(map, hash__add_string(0, names[die_index]), &die);
@@ -292,8 +290,7 @@ static void index_structs(struct unit *unit, struct die_multimap *map)
 {
 	struct die die;
 
-	for_each_outlined(die, unit, LIST_AGGREGATES)
-	{
+	for_each_outlined(die, unit, LIST_AGGREGATES) {
 		const char *name = unit__defined_name(unit, &die);
 
 		if (name)
@@ -334,8 +331,10 @@ static void index_call_sites(struct unit *unit, struct die_multimap *map)
 {
 	struct die function;
 
-	for_each_outlined(function, unit, LIST_SUBPROGRAMS) add_call_sites(map, &function, 0);
-	for_each_outlined(function, unit, LIST_METHODS) add_call_sites(map, &function, 0);
+	for_each_outlined(function, unit, LIST_SUBPROGRAMS)
+		add_call_sites(map, &function, 0);
+	for_each_outlined(function, unit, LIST_METHODS)
+		add_call_sites(map, &function, 0);
 }
 
 static void index_typedefs(struct unit *unit, struct die_multimap *map)
@@ -363,8 +362,7 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 {
 	struct die holder, child, type;
 
-	for_each_outlined(holder, unit, LIST_AGGREGATES)
-	{
+	for_each_outlined(holder, unit, LIST_AGGREGATES) {
 		die__go_to_bare_type(&holder);
 		for_each_child(child, &holder) {
 			int tag = die__tag(&child);
@@ -381,8 +379,7 @@ static void index_headers(struct unit *unit, struct die_multimap *headers)
 {
 	struct die entry;
 
-	for_each_outlined(entry, unit, LIST_AGGREGATES)
-	{
+	for_each_outlined(entry, unit, LIST_AGGREGATES) {
 		struct die child, last = entry;
 
 		for_each_child(child, &entry) {

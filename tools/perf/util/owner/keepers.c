@@ -347,8 +347,7 @@ struct finding keepers__of_contents(struct trace *trace, struct trace_frame *fra
 	for (u32 i = 0; i < readers->len && !is_kept(&search.found); i++) {
 		if (code__call(&flow->code, readers->items[i]))
 			add_reading_call(&search, readers->items[i], place->address);
-		for_each_access_of_insn(access, flow, readers->items[i])
-		{
+		for_each_access_of_insn(access, flow, readers->items[i]) {
 			if (access->loaded && access__covers_pointer(access, place->address))
 				add_load(&search, access, place->address);
 		}

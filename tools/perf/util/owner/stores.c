@@ -134,8 +134,7 @@ static bool follow_last_store(struct trace *trace, struct trace_frame *frame,
 			    (found->kind == FOUND_LIBRARY && found->is_member))
 				return true;
 		}
-		for_each_access_of_insn(access, flow, insn)
-		{
+		for_each_access_of_insn(access, flow, insn) {
 			if (!stores_to(access, target->address))
 				continue;
 			*found = follow_stored(trace, frame, access, target);

@@ -176,8 +176,7 @@ static bool add_readers(const struct inference *infer, struct term place, u32 in
 			     uses__argument_around(infer, insn, place, &within) != NO_ARGUMENT &&
 			     within % POINTER_SIZE == 0;
 
-		for_each_access_of_insn(access, flow, insn)
-		{
+		for_each_access_of_insn(access, flow, insn) {
 			if (access->flags & MEM_WRITE && access__covers_pointer(access, place))
 				return false;
 			reads |= access->loaded && access__covers_pointer(access, place);
