@@ -10,6 +10,7 @@
 #include "lib/pages.h"
 
 #define LARGE_BLOCK (8 << 20)
+#define LARGE_TABLE (128 << 10)
 
 static void *checked(void *memory)
 {
@@ -37,6 +38,16 @@ void *xmalloc(size_t size)
 void *xcalloc(size_t count, size_t size)
 {
 	return prepared(checked(calloc(MAX(count, 1), MAX(size, 1))), count * size);
+}
+
+/* A new page that is read before it is written takes two faults. */
+void *xcalloc_table(size_t count, size_t size)
+{
+	void *table = xcalloc(count, size);
+
+	if (count * size >= LARGE_TABLE)
+		pages__fault_in(table, count * size);
+	return table;
 }
 
 void *xreallocarray(void *memory, size_t count, size_t size)

@@ -18,6 +18,8 @@
 __must_allocate void *xmalloc(size_t size);
 /* `count` zeroed items of `size` bytes each. */
 __must_allocate void *xcalloc(size_t count, size_t size);
+/* The same for a hash table, all of whose pages will be read and then written. */
+__must_allocate void *xcalloc_table(size_t count, size_t size);
 /* Resize `memory`, which may be NULL, to `count` items. The old pointer becomes invalid. */
 __must_allocate void *xreallocarray(void *memory, size_t count, size_t size);
 /* A copy of `text`, which must not be NULL. */

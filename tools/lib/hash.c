@@ -50,7 +50,7 @@ void u64map__reserve(struct u64map *map, size_t len)
 		return;
 	while (len * 2 > map->capacity)
 		map->capacity = MAX(map->capacity * 2, FIRST_CAPACITY);
-	map->entries = xcalloc(map->capacity, sizeof(*map->entries));
+	map->entries = xcalloc_table(map->capacity, sizeof(*map->entries));
 	for (size_t i = 0; i < old.capacity; i++) {
 		if (old.entries[i].value)
 			*u64map__probe(map, old.entries[i].key) = old.entries[i];
@@ -90,7 +90,7 @@ void hash_index__add(struct hash_index *index, u64 hash, u32 id)
 		struct hash_index old = *index;
 
 		index->capacity = MAX(old.capacity * 2, FIRST_CAPACITY);
-		index->entries = xcalloc(index->capacity, sizeof(*index->entries));
+		index->entries = xcalloc_table(index->capacity, sizeof(*index->entries));
 		for (size_t i = 0; i < old.capacity; i++) {
 			if (old.entries[i].id_plus_one)
 				hash_index__place(index, old.entries[i]);

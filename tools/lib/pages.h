@@ -7,7 +7,7 @@
 
 /* All of these bytes are about to be written, so huge pages would save page faults. */
 void pages__expect_filling(void *bytes, size_t size);
-/* Take the page faults of these bytes now, for another thread that may be writing them. */
+/* Take the page faults of these bytes now, all at once. Another thread may be writing them. */
 void pages__fault_in(void *bytes, size_t size);
 /*
  * These bytes of a mapped file, which must never have been written, need not stay in this process.

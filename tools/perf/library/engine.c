@@ -274,8 +274,8 @@ static const struct call_frame *keep_chain(struct perf_dt_engine *engine,
 	const struct call_frame *chain = NULL;
 
 	for (size_t i = MIN(count, MAX_OWNER_FRAMES); i--;) {
-		struct call_frame frame = { (void *)callers[i].object, callers[i].return_address,
-					    chain };
+		struct call_frame frame =
+			call_frame__of((void *)callers[i].object, callers[i].return_address, chain);
 		u64 key = hash__add_bytes(0, &frame, sizeof(frame));
 
 		if (!u64map__get(&engine->frames, key))

@@ -34,7 +34,6 @@ struct type_engine {
 	struct function_caches function_caches;
 	struct tracer **tracers;      /* one for each worker */
 	struct u64map traced_objects; /* object -> its `traced` */
-	struct u64map known_chains;   /* frames whose objects are all known */
 	struct u64map plain_owners;
 	struct u64map by_object;
 	VEC(struct known_object *) objects;
@@ -94,7 +93,6 @@ void type_engine__destroy(struct type_engine *engine)
 	free(engine->tracers);
 	vec__deinit(&engine->function_caches.all);
 	u64map__deinit(&engine->traced_objects);
-	u64map__deinit(&engine->known_chains);
 	u64map__deinit(&engine->plain_owners);
 	vec__deinit(&engine->batch.tasks);
 	vec__deinit(&engine->objects);
@@ -303,11 +301,8 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 static void prepare_trace(struct type_engine *engine, const struct call_frame *frame)
 {
 	engine->batch.analyse = analyse_and_keep;
-	for (; frame && !u64map__get(&engine->known_chains, (uintptr_t)frame);
-	     frame = frame->caller) {
-		u64map__set(&engine->known_chains, (uintptr_t)frame, true);
+	for (; frame; frame = frame->in_other_object)
 		know(engine, frame->object);
-	}
 }
 
 static bool has_code(const struct known_object *known)

@@ -43,8 +43,18 @@ enum owner_detail {
 struct call_frame {
 	struct object *object; /* NULL: none */
 	u64 return_address;
-	const struct call_frame *caller; /* NULL at the outermost */
+	const struct call_frame *caller;	  /* NULL at the outermost */
+	const struct call_frame *in_other_object; /* the nearest caller that is, or NULL */
 };
+
+/* The frame of a call from `return_address`, in a function that `caller` called. */
+static inline struct call_frame call_frame__of(struct object *object, u64 return_address,
+					       const struct call_frame *caller)
+{
+	return (struct call_frame){ object, return_address, caller,
+				    caller && caller->object == object ? caller->in_other_object :
+									 caller };
+}
 
 /*
  * Which code is the program's own. Each is NULL or a list of parts of paths, split by commas. They

@@ -7,6 +7,7 @@
 #include "lib/hash.h"
 #include "util/owner/owner.h"
 
+struct chain_frame;
 struct profile;
 struct sample;
 
@@ -15,6 +16,7 @@ struct call_chains {
 	struct arena *arena;
 	struct profile *profile; /* optional: one that merges several recordings */
 	struct u64map frames;
+	struct chain_frame *last_outermost;
 };
 
 /* The sample's callers; equal chains are one pointer. NULL if it has no chain to trust. */

@@ -44,7 +44,7 @@ static void grow(struct tally *tally)
 	size_t size = sizeof(*tally->table);
 
 	tally->capacity = MAX(2 * tally->capacity, FIRST_CAPACITY);
-	tally->memory = xcalloc(tally->capacity + 1, size);
+	tally->memory = xcalloc_table(tally->capacity + 1, size);
 	tally->table = (void *)((char *)tally->memory + -(uintptr_t)tally->memory % size);
 	vec__for_each(row, &tally->rows) {
 		struct tally_row moved = **row;
