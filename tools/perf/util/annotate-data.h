@@ -47,7 +47,7 @@ struct function_accesses {
 
 /* The options are copied. */
 struct type_engine *type_engine__create(const struct type_engine_options *options);
-/* Free the engine, with all its answers and types. */
+/* Free the engine, with all its answers and types. Its objects may have been closed already. */
 void type_engine__destroy(struct type_engine *engine);
 
 /*

@@ -70,12 +70,10 @@ void unit__deinit(struct unit *unit)
 		die_multimap__deinit(&unit->maps[i]);
 }
 
-void unit_cache__clear(struct unit_cache *cache)
+static void free_units(struct unit_cache *cache)
 {
-	vec__for_each(unit, &cache->units) {
-		debug_info__give_back(cache->info, (*unit)->die.unit);
+	vec__for_each(unit, &cache->units)
 		unit__deinit(*unit);
-	}
 	vec__deinit(&cache->units);
 	vec__deinit(&cache->visible);
 	u64map__deinit(&cache->by_unit);
@@ -84,9 +82,17 @@ void unit_cache__clear(struct unit_cache *cache)
 	arena__deinit(&cache->arena);
 }
 
+void unit_cache__clear(struct unit_cache *cache)
+{
+	vec__for_each(unit, &cache->units)
+		debug_info__give_back(cache->info, (*unit)->die.unit);
+	free_units(cache);
+}
+
+/* The object's files may have been closed by now. */
 void unit_cache__deinit(struct unit_cache *cache)
 {
-	unit_cache__clear(cache);
+	free_units(cache);
 	for (size_t i = 0; i < cache->type_unit_maps.capacity; i++) {
 		struct die_multimap *map =
 			(void *)(uintptr_t)cache->type_unit_maps.entries[i].value;
