@@ -35,7 +35,7 @@ static inline size_t sorted__count_up_to(const void *items, size_t len, size_t i
 	const char *keys = items;
 	size_t low = 0;
 
-	if (!len)
+	if (!items || !len)
 		return 0;
 	keys += key_offset;
 	/* With no branch on the keys, since half of those would be mispredicted. */
