@@ -123,7 +123,6 @@ static struct sample_counts asked_for_total(const struct type_run *run)
 	return total;
 }
 
-/* A struct that has samples only behind its members still has a layout. */
 /* That a program's time is not in memory is an answer, even if no sample has a type. */
 static bool advises_without_types(const struct type_run *run)
 {
@@ -131,6 +130,7 @@ static bool advises_without_types(const struct type_run *run)
 	       run->advice->remedies.is_not_in_memory;
 }
 
+/* A struct that has samples only behind its members still has a layout. */
 static bool shows_any(const struct type_run *run)
 {
 	return run->view->nr_shown || advises_without_types(run) ||

@@ -179,9 +179,7 @@ static void write_proposal(struct type_advice *result, const struct proposal *pr
 	result->summary = proposal->layout->summary;
 	result->lines_before = measure(proposal, &proposal->today);
 	result->lines_after = measure(proposal, &proposal->proposed);
-	result->size_after = proposal->links_halves ?
-				     ROUND_UP(proposal->proposed.size, sizeof(u64)) + sizeof(u64) :
-				     proposal->proposed.size;
+	result->size_after = proposal__size_after(proposal);
 	result->effect =
 		arena__printf(arena,
 			      "Cache lines touched %s: %.2f before, %.2f after. Size: %" PRIu64

@@ -5,6 +5,7 @@
 
 #include "util/advice/declaration.h"
 #include "util/advice/obstacles.h"
+#include "util/types/type.h"
 
 /* How much rare paths, and all of the hot code together, weigh against one group's lines. */
 #define SECONDARY_WEIGHT 0.1
@@ -61,6 +62,13 @@ void proposal__divide(struct proposal *proposal, const bool *is_hot)
 	}
 	arrangement__pack(&proposal->proposed);
 	arrangement__pack(&proposal->cold_half);
+}
+
+u64 proposal__size_after(const struct proposal *proposal)
+{
+	u64 size = proposal->proposed.size;
+
+	return proposal->links_halves ? ROUND_UP(size, POINTER_SIZE) + POINTER_SIZE : size;
 }
 
 const char *proposal__declare(const struct proposal *proposal, struct arena *arena)

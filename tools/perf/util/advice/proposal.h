@@ -80,6 +80,9 @@ bool proposal__can_divide(const struct proposal *proposal);
 /* Make `proposed` of the pieces that `is_hot` marks, and `cold_half` of the rest. */
 void proposal__divide(struct proposal *proposal, const bool *is_hot);
 
+/* The size of the new layout, or of its hot half with any pointer to the cold one. */
+u64 proposal__size_after(const struct proposal *proposal);
+
 /* The new layout as C or C++, in `arena`; NULL if it cannot be written. */
 const char *proposal__declare(const struct proposal *proposal, struct arena *arena);
 

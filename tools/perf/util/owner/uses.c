@@ -123,11 +123,9 @@ struct pointer_uses uses__of_pointer(const struct inference *infer, u32 value, s
 		      !carries[use->address.value])))
 			vec__push(&found, *use);
 	}
-	uses = (struct pointer_uses){
-		arena__copy(arena, found.items, found.len * sizeof(*found.items)),
-		arena__copy(arena, copies.items, copies.len * sizeof(u32)), found.len, copies.len,
-		.result = find_result(infer, carries)
-	};
+	uses = (struct pointer_uses){ arena__copy_vec(arena, &found),
+				      arena__copy_vec(arena, &copies), found.len, copies.len,
+				      .result = find_result(infer, carries) };
 	uses.is_always_stored = uses.result == NO_ARGUMENT || is_always_stored(infer, value, &uses);
 	vec__deinit(&found);
 	vec__deinit(&copies);
@@ -227,8 +225,7 @@ struct insn_list uses__find_exits(const struct inference *infer, struct arena *a
 		    cfg__is_reached(&infer->flow.cfg, insn))
 			vec__push(&exits, insn);
 	}
-	list = (struct insn_list){ arena__copy(arena, exits.items, exits.len * sizeof(u32)),
-				   exits.len };
+	list = (struct insn_list){ arena__copy_vec(arena, &exits), exits.len };
 	vec__deinit(&exits);
 	return list;
 }

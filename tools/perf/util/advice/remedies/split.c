@@ -127,9 +127,7 @@ static u64 divide(struct proposal *proposal, const visit_list *visits, bool *is_
 	if (visits->len && shape_of(visits->items[0]) == SHAPE_WALK)
 		keep_links(proposal, is_hot);
 	proposal__divide(proposal, is_hot);
-	return proposal->links_halves ?
-		       ROUND_UP(proposal->proposed.size, POINTER_SIZE) + POINTER_SIZE :
-		       proposal->proposed.size;
+	return proposal__size_after(proposal);
 }
 
 /* Each object has a header of a word, and is rounded up to two. The smallest takes four. */
