@@ -84,6 +84,15 @@ static u32 name_fields(struct inference *infer, const struct data_type *publishe
 	return *last_member;
 }
 
+/* Of a word, what is guessed of the data helps to tell the arms of a union apart. */
+static void narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
+			  struct field_candidates *fields)
+{
+	if (fields->len > 1 && access->size == POINTER_SIZE)
+		infer__guess(infer);
+	infer__narrow_fields(infer, access, owner, fields);
+}
+
 /* Add the field where an access that spans several ends. `second` is the other half of a pair. */
 static void name_last_field(struct inference *infer, const struct choice *choice,
 			    const struct access *second, struct typed_access *answer)
@@ -105,7 +114,7 @@ static void name_last_field(struct inference *infer, const struct choice *choice
 	if (!fields.len)
 		return;
 	if (second)
-		infer__narrow_fields(infer, second, end.claim.type, &fields);
+		narrow_fields(infer, second, end.claim.type, &fields);
 	else if (is_bit_field(&fields.items[0]))
 		fields.items[0] = fields.items[fields.len - 1];
 	fields.len = second ? fields.len : 1;
@@ -138,7 +147,7 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 		return;
 	choice__find_fields(choice, &fields);
 	if (access)
-		infer__narrow_fields(infer, access, claim->type, &fields);
+		narrow_fields(infer, access, claim->type, &fields);
 	if (!fields.len)
 		return;
 	/* A copy of a whole union is of no one arm. */
@@ -245,11 +254,24 @@ static void describe_instance(const struct inference *infer, const struct access
 
 void infer__make_claims(struct inference *infer)
 {
-	if (infer->failure || infer->has_claims)
+	if (infer->failure)
 		return;
-	infer__find_facts(infer);
-	if (infer->reader)
+	if (!infer->has_claims)
+		infer__find_facts(infer);
+	infer__guess(infer);
+}
+
+/* Guesses take a quarter of an analysis, so they wait for an access that the facts leave open. */
+static bool choose(struct inference *infer, const struct access *access, struct choice *choice)
+{
+	if (!infer->has_claims)
+		infer__find_facts(infer);
+	infer__choose(infer, access->address, access->size, access->insn, choice);
+	if (!infer->settled && !infer__is_settled(infer, access, choice)) {
 		infer__guess(infer);
+		infer__choose(infer, access->address, access->size, access->insn, choice);
+	}
+	return !choice->failure;
 }
 
 void infer__answer_insn(struct inference *infer, u32 index, struct typed_access *answer,
@@ -278,8 +300,7 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 	if (is_canary(infer, access))
 		return answer_pseudo(answer, PSEUDO_STACK_CANARY);
 
-	infer__make_claims(infer);
-	if (!infer__choose(infer, access->address, access->size, index, choice) &&
+	if (!choose(infer, access, choice) &&
 	    !infer__choose_foreign_struct(infer, access, choice)) {
 		pseudo = infer->flow.code.places.items[index].reads_jump_table ?
 				 PSEUDO_JUMP_TABLE :

@@ -131,7 +131,7 @@ bool infer__answer_global(struct inference *infer, u64 address, struct typed_acc
 	choice.claim = claim__of_variable(global.type, ORIGIN_GLOBAL, global.name);
 	choice.claim.offset = (s64)(address - global.address);
 	choice.claim.storage = STORAGE_GLOBAL;
-	choice.inner = choice.claim;
+	choice.inner = choice.claim.type;
 	answer->size = MAX(answer->size, 1);
 	if (claim__place(&choice.claim, answer->size, &choice.placement) == FIT_NONE)
 		return false;

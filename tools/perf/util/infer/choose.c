@@ -98,7 +98,51 @@ static int weigh_by_use(struct inference *infer, const struct access *access,
 bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at,
 		   struct choice *choice)
 {
-	return infer__weigh(infer, address, size, at, weigh_by_use, choice);
+	const struct access *access =
+		infer->settled ? flow__access_at(&infer->flow, at, address) : NULL;
+	const struct choice *settled = access && access->size == size ?
+					       infer->settled[access - infer->flow.accesses.items] :
+					       NULL;
+
+	if (!settled)
+		return infer__weigh(infer, address, size, at, weigh_by_use, choice);
+	*choice = *settled;
+	return !choice->failure;
+}
+
+/* Nothing is ever guessed of a global, and of the frame only whose turn it is in a shared slot. */
+bool infer__is_settled(const struct inference *infer, const struct access *access,
+		       const struct choice *choice)
+{
+	if (infer__value(infer, access->address.value)->is_stack)
+		return choice->failure != FAILURE_SHARED_SLOT;
+	if (access->address.value == VALUE_IMAGE)
+		return true;
+	/* A buffer may be cast, and what seems another element may be the rest of a longer struct.
+	 */
+	if (choice->failure || (choice->fit == FIT_BYTES && access->size > 1) ||
+	    claim__is_in_other_element(&choice->claim))
+		return false;
+	return claim__is_aggregate(&choice->claim) || !claim__is_data(&choice->claim);
+}
+
+void infer__settle(struct inference *infer)
+{
+	struct flow *flow = &infer->flow;
+	const struct choice **settled =
+		arena__array(&flow->arena, const struct choice *, flow->accesses.len);
+	struct choice choice;
+
+	vec__for_each(access, &flow->accesses) {
+		/* To find a global may take a search of all units, so that waits for a sample. */
+		if (access->address.value == VALUE_IMAGE || access->flags & MEM_STACK)
+			continue;
+		infer__choose(infer, access->address, access->size, access->insn, &choice);
+		if (infer__is_settled(infer, access, &choice))
+			settled[access - flow->accesses.items] =
+				arena__copy(&flow->arena, &choice, sizeof(choice));
+	}
+	infer->settled = settled;
 }
 
 const struct member *infer__loaded_member(struct inference *infer, const struct value *load,

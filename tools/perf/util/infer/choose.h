@@ -16,6 +16,16 @@
 /* infer__weigh(), where the data and the other accesses tell which cast is in use. */
 bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at,
 		   struct choice *choice);
+/* Whether the facts' `choice` for an access is one that no guess could better. */
+bool infer__is_settled(const struct inference *infer, const struct access *access,
+		       const struct choice *choice);
+
+/*
+ * Call before the first guess. From then on infer__choose() repeats the choices that are settled,
+ * so a guess about one pointer cannot spoil a fact about another that it is merged with.
+ */
+void infer__settle(struct inference *infer);
+
 /* Whether `claim` puts an access on a pointer of the very type that its data is known to have. */
 bool infer__data_confirms(struct inference *infer, const struct access *access,
 			  const struct claim *claim);

@@ -111,6 +111,12 @@ static inline bool claim__is_aggregate(const struct claim *claim)
 	return claim->type && type__is_aggregate(claim->type);
 }
 
+/* Whether it is about an array, and its constant part leads out of the first element. */
+static inline bool claim__is_in_other_element(const struct claim *claim)
+{
+	return claim->in_array && (u64)claim->offset >= (u64)type__size(claim->type);
+}
+
 /* Whether it is too weak to answer by itself, and is left for a heuristic to take up. */
 static inline bool claim__is_doubtful(const struct claim *claim)
 {

@@ -19,6 +19,7 @@ void infer__read_code(struct inference *infer, struct object *object, struct deb
 void infer__find_facts(struct inference *infer)
 {
 	infer->has_claims = true;
+	infer->settled = NULL;
 	infer->known = arena__array(&infer->flow.arena, struct value_claims,
 				    infer->flow.execution.values.len);
 	infer->statements.len = infer->spans.len = infer->derived.len = 0;

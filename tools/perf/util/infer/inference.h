@@ -92,6 +92,9 @@ struct inference {
 	bool has_passed_types;
 	bool is_past_limit; /* a cap of util/limits.h has cut some work short */
 
+	/* Once guessing has begun, for each access: what the facts had settled, or NULL. */
+	const struct choice **settled;
+
 	/* For heuristics, which read them when they first need them. */
 	struct source_scopes source;
 	u32 *scope_of;			 /* for each instruction; NULL until then */

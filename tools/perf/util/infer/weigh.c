@@ -78,7 +78,7 @@ static int weigh(const struct candidate *candidate)
 		weight += WEIGHT_EXACT;
 	else if (candidate->fit == FIT_SPAN && !overruns)
 		weight += WEIGHT_SPAN;
-	if (claim->in_array && (claim->offset < 0 || claim->offset >= size))
+	if (claim__is_in_other_element(claim))
 		weight += WEIGHT_OTHER_ELEMENT;
 	return weight;
 }
@@ -294,7 +294,7 @@ bool infer__weigh(struct inference *infer, struct term address, u32 size, u32 at
 	choice->claim.trust = MAX(outer->claim->trust, best->claim->trust);
 	choice->placement = outer->placement;
 	choice->fit = outer->fit;
-	choice->inner = *best->claim;
+	choice->inner = best->claim->type;
 	step_into_named_member(choice);
 	return true;
 }
@@ -326,10 +326,10 @@ void choice__find_fields(const struct choice *choice, struct field_candidates *f
 	type__find_fields(choice->claim.type, choice->placement, fields);
 	if (choice->claim.is_either && !choice->placement.stride)
 		add_second_field(choice, fields);
-	if (fields->len < 2 || choice->inner.type == choice->claim.type)
+	if (fields->len < 2 || choice->inner == choice->claim.type)
 		return;
 	for (unsigned int i = 0; i < fields->len; i++) {
-		if (passes_through(&fields->items[i], choice->inner.type))
+		if (passes_through(&fields->items[i], choice->inner))
 			fields->items[kept++] = fields->items[i];
 	}
 	if (kept)

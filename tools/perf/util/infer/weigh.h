@@ -28,7 +28,8 @@ enum weight {
 struct choice {
 	struct claim claim;
 	struct placement placement;
-	struct claim inner; /* the same, or one nested in it that shows which union arm is meant */
+	struct type
+		*inner; /* the claim's, or one nested in it that shows which union arm is meant */
 	enum fit fit;
 	enum failure failure;
 };

@@ -27,7 +27,10 @@ enum agreement {
 	EXACT,
 };
 
-/* After propagation: try the heuristics on each access that has no field, and propagate again. */
+/*
+ * After propagation: try the heuristics on each access that has no field, and propagate again. A
+ * second call does nothing.
+ */
 void infer__guess(struct inference *infer);
 
 /* The worst agreement of a guess about the site's address with the accesses on the same path. */

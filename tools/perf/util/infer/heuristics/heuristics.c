@@ -140,7 +140,7 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 		struct choice choice;
 		bool has_field = false;
 
-		if (!is_worth_trying(infer, access, tried_at[i]))
+		if (infer->settled[i] || !is_worth_trying(infer, access, tried_at[i]))
 			continue;
 		tried_at[i] = ++infer->clock;
 		if (infer__choose(infer, access->address, access->size, access->insn, &choice))
@@ -164,8 +164,12 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 
 void infer__guess(struct inference *infer)
 {
-	u32 *tried_at = arena__array(&infer->flow.arena, u32, infer->flow.accesses.len);
+	u32 *tried_at;
 
+	if (infer->settled || !infer->reader)
+		return;
+	infer__settle(infer);
+	tried_at = arena__array(&infer->flow.arena, u32, infer->flow.accesses.len);
 	infer->scope_of = NULL;
 	u64map__clear(&infer->searches);
 	for (int round = 0; round < MAX_GUESS_ROUNDS && guess_once(infer, tried_at); round++)
@@ -183,7 +187,7 @@ bool infer__choose_foreign_struct(struct inference *infer, const struct access *
 	choice->claim = *site.anchor;
 	choice->claim.type = type__complete(site.anchor->type);
 	choice->claim.guess = &same_tag;
-	choice->inner = choice->claim;
+	choice->inner = choice->claim.type;
 	if (choice->claim.type->is_declaration)
 		return false;
 	choice->failure = guess_site__check(&site, &choice->claim) == EXACT ? FAILURE_NONE :

@@ -74,7 +74,7 @@ bool guess_accessor(const struct guess_site *site, struct claim *guess)
 	if (load->kind != VALUE_LOAD ||
 	    infer->known[site->access->address.value].failure != FAILURE_UNTYPED_POINTER ||
 	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
-	    !claim__is_aggregate(&choice.inner))
+	    !type__is_aggregate(choice.inner))
 		return false;
 	vec__for_each(scope, &infer__scopes(infer)->scopes) {
 		struct type *accessor = scope->inlined,
@@ -82,8 +82,8 @@ bool guess_accessor(const struct guess_site *site, struct claim *guess)
 
 		if (!result || !type__is_aggregate(result) ||
 		    type__members(accessor)->nr_members != 1 ||
-		    type__pointee(accessor->members[0].type) != choice.inner.type ||
-		    result == choice.inner.type || type__has_pointer_to(choice.inner.type, result))
+		    type__pointee(accessor->members[0].type) != choice.inner ||
+		    result == choice.inner || type__has_pointer_to(choice.inner, result))
 			continue;
 		/* One that goes on to use the pointer itself returns something further on. */
 		if (uses_value(infer, scope - infer->source.scopes.items,
