@@ -28,8 +28,11 @@ endif
 CFLAGS ?= -g $(if $(filter 1,$(DEBUG)),-O0,$(if $(SANITIZE),-O1 -fno-omit-frame-pointer,-O2))
 WARNINGS := -Wall -Wextra $(if $(filter 0,$(WERROR)),,-Werror)
 ALL_CPPFLAGS := -std=gnu11 -D_GNU_SOURCE -I.. -I. -I$(BUILD)/generated $(LIBRARY_CPPFLAGS) $(CPPFLAGS)
+# GCC clears and copies small structs with `rep stos` and `rep movs`, which are slow to start.
+TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \
+	echo -mstringop-strategy=libcall)
 # The same objects go into the program and into the shared library.
-ALL_CFLAGS := $(WARNINGS) -pthread -fPIC -fno-semantic-interposition \
+ALL_CFLAGS := $(WARNINGS) -pthread -fPIC -fno-semantic-interposition $(TUNING) \
 	$(SANITIZER_FLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 # With the checkout's path left out, the objects are the same wherever they are built.
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fdebug-prefix-map='$(abspath $(ROOT))'=. -MMD -MP
