@@ -254,8 +254,7 @@ static bool decode_known(const u8 *bytes, size_t size, u64 address, struct insn 
 	return true;
 }
 
-void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t size, u64 address,
-		 struct insn *insn)
+void x86__decode_any(const u8 *bytes, size_t size, u64 address, struct insn *insn)
 {
 	if (!x86__may_be_apx(bytes, size) && decode_known(bytes, size, address, insn))
 		return;
@@ -263,4 +262,11 @@ void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t
 		return;
 	insn__begin(insn, address, 1);
 	insn->class = INSN_INVALID;
+}
+
+void x86__decode(const struct arch *arch __maybe_unused, const u8 *bytes, size_t size, u64 address,
+		 struct insn *insn)
+{
+	if (!x86__decode_common(bytes, size, address, insn))
+		x86__decode_any(bytes, size, address, insn);
 }

@@ -47,15 +47,6 @@ bool x86__may_be_apx(const u8 *bytes, size_t size)
 						     p0 % 8 == MAP_PROMOTED || p0 % 8 == 7));
 }
 
-/* Our number for the general register that an instruction encodes as `number`; r16 up have none. */
-static u8 general(unsigned int number)
-{
-	static const u8 low[] = { X86_RAX, X86_RCX, X86_RDX, X86_RBX,
-				  X86_RSP, X86_RBP, X86_RSI, X86_RDI };
-
-	return number < ARRAY_SIZE(low) ? low[number] : number <= X86_R15 ? number : X86_UNTRACKED;
-}
-
 /* Keep of an operand only what shows that a stack slot may have changed. */
 static void blur_operand(struct mem_operand *mem)
 {
@@ -221,8 +212,9 @@ static void read_address(struct cursor *code, const struct vex *vex, struct insn
 	s64 displacement = vex->mod == 1	      ? (s8)cursor__u8(code) :
 			   vex->mod == 2 || !has_base ? (s32)cursor__u32(code) :
 							0;
-	struct mem_operand *mem = insn__add_memory(insn, has_base ? general(base) : REG_NONE,
-						   displacement, 1, MEM_READ | MEM_WRITE);
+	struct mem_operand *mem =
+		insn__add_memory(insn, has_base ? x86__general_register(base) : REG_NONE,
+				 displacement, 1, MEM_READ | MEM_WRITE);
 
 	/* EVEX scales a short displacement by a size that only the opcode tells, but for integers.
 	 */
@@ -251,11 +243,11 @@ static void clobber_promoted(const struct vex *vex, struct insn *insn)
 	if ((moves_stack && vex->opcode == 0xff) || has_opcode(vex, "\x38\x39\x3a\x3b\x84\x85"))
 		return;
 	if (vex->has_new_destination)
-		insn__clobber(insn, general(vex->vvvv));
+		insn__clobber(insn, x86__general_register(vex->vvvv));
 	if (!only_vvvv && !is_group)
-		insn__clobber(insn, general(vex->reg));
+		insn__clobber(insn, x86__general_register(vex->reg));
 	if (!only_vvvv && vex->mod == 3)
-		insn__clobber(insn, general(vex->rm));
+		insn__clobber(insn, x86__general_register(vex->rm));
 	/* mul and div */
 	if (has_opcode(vex, "\xf6\xf7") && vex->reg % 8 >= 4)
 		insn->written |= BIT(X86_RAX) | BIT(X86_RDX);
@@ -267,8 +259,8 @@ static void clobber_named(const struct vex *vex, struct insn *insn)
 	const u8 named[] = { vex->reg, vex->vvvv, vex->mod == 3 ? vex->rm : vex->reg };
 
 	for (size_t i = 0; i < ARRAY_SIZE(named); i++) {
-		if (general(named[i]) != X86_RSP)
-			insn__clobber(insn, general(named[i]));
+		if (x86__general_register(named[i]) != X86_RSP)
+			insn__clobber(insn, x86__general_register(named[i]));
 		insn__clobber(insn, X86_XMM0 + named[i] % 16);
 	}
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the files of the x86-64 decoder share. Zydis parses the bytes; decode.c reduces its operands
- * to `struct x86_operand`; lower*.c explain the instruction in neutral operations.
+ * What the files of the x86-64 decoder share. Zydis parses the bytes, and decode.c reduces its
+ * operands to `struct x86_operand`; common.c does both for the commonest instructions. lower*.c
+ * explain the instruction in neutral operations.
  */
 #ifndef ARCH_X86_ANNOTATE_X86_H
 #define ARCH_X86_ANNOTATE_X86_H
@@ -90,6 +91,22 @@ static inline void x86__init_decoder(ZydisDecoder *decoder)
 
 extern const struct linking x86__linking;
 extern const char *const x86__register_names[X86_NR_REGS];
+
+/* Our number for the general register that an instruction encodes as `number`; r16 up have none. */
+static inline u8 x86__general_register(unsigned int number)
+{
+	static const u8 low[] = { X86_RAX, X86_RCX, X86_RDX, X86_RBX,
+				  X86_RSP, X86_RBP, X86_RSI, X86_RDI };
+
+	return number < ARRAY_SIZE(low) ? low[number] : number <= X86_R15 ? number : X86_UNTRACKED;
+}
+
+/*
+ * The two halves of x86__decode(). The first is quick, and gives false for all but the commonest
+ * instructions. The second gives the same for those, and takes the rest too.
+ */
+bool x86__decode_common(const u8 *bytes, size_t size, u64 address, struct insn *insn);
+void x86__decode_any(const u8 *bytes, size_t size, u64 address, struct insn *insn);
 
 /* The `decode` and `format` of struct arch. */
 void x86__decode(const struct arch *arch, const u8 *bytes, size_t size, u64 address,
