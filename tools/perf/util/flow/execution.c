@@ -20,56 +20,22 @@
 void execution__deinit(struct execution *execution)
 {
 	values__deinit(&execution->values);
-	arena__deinit(&execution->arena);
+	cells__deinit(&execution->cells);
 	vec__deinit(&execution->blocks);
 	vec__deinit(&execution->steps);
 	vec__deinit(&execution->writes);
 	vec__deinit(&execution->uses);
 }
 
-static struct term *copy_cells(struct execution *execution, u32 first, u32 count)
+static bool is_cell(const struct execution *execution, u32 cell)
 {
-	return arena__copy(&execution->arena, execution->cells + first,
-			   count * sizeof(struct term));
+	return cell < execution->code->arch->nr_regs || cell - FIRST_SLOT < execution->nr_slots;
 }
 
-/* `earlier` may be NULL; if not, the slots are as they were then. */
-static struct snapshot take_snapshot(struct execution *execution, const struct snapshot *earlier)
+static struct term stack_pointer_in(const struct execution *execution, struct snapshot snapshot)
 {
-	struct term *registers = copy_cells(execution, 0, execution->code->arch->nr_regs);
-
-	if (earlier)
-		return (struct snapshot){ registers, earlier->slots, earlier->nr_slots };
-	return (struct snapshot){ registers, copy_cells(execution, FIRST_SLOT, execution->nr_slots),
-				  execution->nr_slots };
+	return execution__term(execution, snapshot, execution->code->arch->stack_pointer);
 }
-
-static void restore(const struct execution *execution, struct snapshot snapshot, struct term *cells)
-{
-	struct term *slots = cells + FIRST_SLOT;
-
-	memcpy(cells, snapshot.terms, execution->code->arch->nr_regs * sizeof(*slots));
-	memcpy(slots, snapshot.slots, snapshot.nr_slots * sizeof(*slots));
-	memset(slots + snapshot.nr_slots, 0,
-	       (execution->nr_slots - snapshot.nr_slots) * sizeof(*slots));
-}
-
-static inline struct term term_in(struct snapshot snapshot, u32 cell)
-{
-	if (cell < FIRST_SLOT)
-		return snapshot.terms[cell];
-	return cell - FIRST_SLOT < snapshot.nr_slots ? snapshot.slots[cell - FIRST_SLOT] :
-						       term__of(VALUE_NONE, 0);
-}
-
-static u32 next_cell(const struct execution *execution, u32 cell)
-{
-	return cell + 1 == execution->code->arch->nr_regs ? FIRST_SLOT : cell + 1;
-}
-
-#define for_each_cell(cell, execution)                                                             \
-	for (u32 cell = 0; (cell) < FIRST_SLOT + (execution)->nr_slots;                            \
-	     (cell) = next_cell(execution, cell))
 
 /* A dead register, or one that an orphan block inherits, cannot contradict another path's term. */
 static bool is_undefined(const struct execution *execution, struct term term)
@@ -83,23 +49,25 @@ static void start_root(struct execution *execution, enum value_kind kind)
 	const struct code *code = execution->code;
 	const struct arch *arch = code->arch;
 	const struct object_traits *traits = object__traits(code->object);
+	struct cells *cells = &execution->cells;
 
+	cells__restore(cells, (struct snapshot){ 0 });
 	for (u8 reg = 0; reg < arch->nr_regs; reg++) {
-		execution->cells[reg] = values__fresh(&execution->values, kind);
+		cells__set(cells, reg, values__fresh(&execution->values, kind));
 		vec__last(&execution->values)->number = reg;
 	}
-	memset(execution->cells + FIRST_SLOT, 0, execution->nr_slots * sizeof(struct term));
-	execution->cells[arch->stack_pointer] =
-		kind == VALUE_ENTRY ? term__of(VALUE_FRAME, 0) : execution->body_stack_pointer;
+	cells__set(cells, arch->stack_pointer,
+		   kind == VALUE_ENTRY ? term__of(VALUE_FRAME, 0) : execution->body_stack_pointer);
 	if (kind != VALUE_ENTRY && execution->body_frame_pointer.value != VALUE_NONE)
-		execution->cells[arch->frame_pointer] = execution->body_frame_pointer;
+		cells__set(cells, arch->frame_pointer, execution->body_frame_pointer);
 	if (arch->thread_register != REG_NONE)
-		execution->cells[arch->thread_register] =
-			term__of(traits->kind == OBJECT_USER ? VALUE_THREAD : VALUE_CPU_AREA, 0);
+		cells__set(
+			cells, arch->thread_register,
+			term__of(traits->kind == OBJECT_USER ? VALUE_THREAD : VALUE_CPU_AREA, 0));
 	if (arch->toc_register != REG_NONE && traits->toc)
-		execution->cells[arch->toc_register] = term__of(VALUE_IMAGE, (s64)traits->toc);
+		cells__set(cells, arch->toc_register, term__of(VALUE_IMAGE, (s64)traits->toc));
 	if (code->abi->goroutine != REG_NONE)
-		execution->cells[code->abi->goroutine] = term__of(VALUE_CURRENT, 0);
+		cells__set(cells, code->abi->goroutine, term__of(VALUE_CURRENT, 0));
 }
 
 /*
@@ -110,8 +78,7 @@ static bool is_false_edge(const struct execution *execution, u32 from, const str
 			  struct term stack_pointer)
 {
 	const struct block *source = &execution->cfg->blocks[from];
-	struct term brought =
-		execution->blocks.items[from].after.terms[execution->code->arch->stack_pointer];
+	struct term brought = stack_pointer_in(execution, execution->blocks.items[from].after);
 	u32 last = source->last;
 
 	if (brought.value != stack_pointer.value || brought.offset == stack_pointer.offset)
@@ -130,9 +97,9 @@ static u32 leading_predecessor(const struct execution *execution, const struct b
 	for_each_edge(from, block->predecessors) {
 		if (execution->cfg->blocks[*from].rank >= block->rank)
 			break;
-		if (is_false_edge(execution, leader, block,
-				  execution->blocks.items[*from]
-					  .after.terms[execution->code->arch->stack_pointer]))
+		if (is_false_edge(
+			    execution, leader, block,
+			    stack_pointer_in(execution, execution->blocks.items[*from].after)))
 			leader = *from;
 	}
 	return leader;
@@ -148,85 +115,75 @@ static bool is_marked(const u64 *cells, u32 cell)
 	return cells[cell / 64] & BIT(cell % 64);
 }
 
-static void join_cells(struct execution *execution, const struct term *brought, u32 first,
-		       u32 count, u64 *differing)
+static void join_group(struct execution *execution, const struct term *brought, u32 group,
+		       u64 *differing)
 {
-	for (u32 cell = first; cell < first + count; cell++, brought++) {
-		if (term__equal(*brought, execution->cells[cell]) ||
-		    is_undefined(execution, *brought))
+	for (u32 cell = group * GROUP_CELLS; cell < (group + 1) * GROUP_CELLS; cell++, brought++) {
+		struct term held = execution->cells.terms[cell];
+
+		if (term__equal(*brought, held) || is_undefined(execution, *brought))
 			continue;
-		if (is_undefined(execution, execution->cells[cell]))
-			execution->cells[cell] = *brought;
+		if (is_undefined(execution, held))
+			cells__set(&execution->cells, cell, *brought);
 		else
 			mark_cell(differing, cell);
 	}
 }
 
-/* Returns whether it brings other slots than the `leading` ones, which are in the cells. */
-static bool join_forward_edge(struct execution *execution, struct snapshot brought,
-			      const struct snapshot *leading, u64 *differing)
-{
-	join_cells(execution, brought.terms, 0, execution->code->arch->nr_regs, differing);
-	if (leading && brought.slots == leading->slots)
-		return false;
-	join_cells(execution, brought.slots, FIRST_SLOT, brought.nr_slots, differing);
-	return true;
-}
-
 static void merge_cell(struct execution *execution, u32 index, u32 cell)
 {
-	if (cell < NR_REGS && !(execution->cfg->blocks[index].live & BIT(cell))) {
-		execution->cells[cell] = term__of(VALUE_NONE, 0);
-		return;
-	}
-	execution->cells[cell] = values__fresh(&execution->values, VALUE_MERGE);
+	if (cell < NR_REGS && !(execution->cfg->blocks[index].live & BIT(cell)))
+		return cells__set(&execution->cells, cell, term__of(VALUE_NONE, 0));
+	cells__set(&execution->cells, cell, values__fresh(&execution->values, VALUE_MERGE));
 	vec__last(&execution->values)->number = cell;
 	vec__last(&execution->values)->is_stack = cell == execution->code->arch->stack_pointer;
 	execution->blocks.items[index].nr_merges++;
+}
+
+/* The cells have what `leader` left, or for a root NO_INDEX. Bring in the other earlier blocks. */
+static void join_edges(struct execution *execution, u32 index, u32 leader)
+{
+	const struct block *block = &execution->cfg->blocks[index];
+	struct block_state *states = execution->blocks.items;
+	u64 differing[ARRAY_SIZE(states->varying)];
+	struct cells *cells = &execution->cells;
+
+	memcpy(differing, states[index].varying, sizeof(differing));
+	for_each_edge(from, block->predecessors) {
+		if (*from == leader || execution->cfg->blocks[*from].rank >= block->rank ||
+		    is_false_edge(execution, *from, block,
+				  cells->terms[execution->code->arch->stack_pointer]))
+			continue;
+		for_each_bit(group, cells__compare(cells, cells->last, states[*from].after))
+			join_group(execution, cells__group(cells, states[*from].after, group),
+				   group, differing);
+	}
+	for (u32 word = 0; word < ARRAY_SIZE(differing); word++) {
+		for_each_bit(bit, differing[word])
+			merge_cell(execution, index, word * 64 + bit);
+	}
 }
 
 static void enter_block(struct execution *execution, u32 index)
 {
 	const struct block *block = &execution->cfg->blocks[index];
 	struct block_state *state = &execution->blocks.items[index];
-	u8 stack_pointer = execution->code->arch->stack_pointer;
-	u64 differing[ARRAY_SIZE(state->varying)];
-	const struct snapshot *leading = NULL;
-	bool has_new_slots = false;
 	u32 leader = NO_INDEX;
 
 	execution->values.insn = block->first;
 	if (block->predecessors.len &&
 	    execution->cfg->blocks[block->predecessors.items[0]].rank < block->rank) {
 		leader = leading_predecessor(execution, block);
-		leading = &execution->blocks.items[leader].after;
-		restore(execution, *leading, execution->cells);
+		cells__restore(&execution->cells, execution->blocks.items[leader].after);
 	} else {
 		start_root(execution, block->rank ? VALUE_INHERITED : VALUE_ENTRY);
-		state->arrival = take_snapshot(execution, NULL);
+		state->arrival = cells__save(&execution->cells);
 	}
 	state->first_merge = execution->values.len;
 	state->nr_merges = 0;
-	if (leading && block->predecessors.len == 1) {
-		state->before = *leading;
-		return;
-	}
-
-	memcpy(differing, state->varying, sizeof(differing));
-	for_each_edge(from, block->predecessors) {
-		if (*from != leader && execution->cfg->blocks[*from].rank < block->rank &&
-		    !is_false_edge(execution, *from, block, execution->cells[stack_pointer]))
-			has_new_slots |=
-				join_forward_edge(execution, execution->blocks.items[*from].after,
-						  leading, differing);
-	}
-	for (u32 word = 0; word < ARRAY_SIZE(differing); word++) {
-		for_each_bit(bit, differing[word]) {
-			merge_cell(execution, index, word * 64 + bit);
-			has_new_slots |= word * 64 + bit >= FIRST_SLOT;
-		}
-	}
-	state->before = take_snapshot(execution, has_new_slots ? NULL : leading);
+	if (leader == NO_INDEX || block->predecessors.len > 1)
+		join_edges(execution, index, leader);
+	state->before = cells__save(&execution->cells);
 }
 
 /* A prologue and an epilogue are short, so the answer is the term that most instructions see. */
@@ -237,14 +194,14 @@ struct term execution__body_frame(const struct execution *execution, u8 reg, u32
 		u32 weight;
 	} seen[16] = { 0 }, *usual = seen;
 	struct term current = { 0 };
-	struct term on_entry =
-		execution->blocks.items[execution->cfg->order.items[0]].arrival.terms[reg];
+	struct term on_entry = execution__term(
+		execution, execution->blocks.items[execution->cfg->order.items[0]].arrival, reg);
 
 	for (u32 rank = 0; rank < nr_ranks; rank++) {
 		u32 index = execution->cfg->order.items[rank];
 		const struct block *block = &execution->cfg->blocks[index];
 
-		current = execution->blocks.items[index].before.terms[reg];
+		current = execution__term(execution, execution->blocks.items[index].before, reg);
 		for (u32 insn = block->first; insn <= block->last; insn++) {
 			const struct step *step = &execution->steps.items[insn];
 			size_t i = 0;
@@ -281,16 +238,11 @@ struct term execution__body_frame(const struct execution *execution, u8 reg, u32
 static void execute_block(struct execution *execution, u32 index)
 {
 	const struct block *block = &execution->cfg->blocks[index];
-	struct block_state *state = &execution->blocks.items[index];
-	size_t write = execution->writes.len;
 
 	enter_block(execution, index);
 	for (u32 insn = block->first; insn <= block->last; insn++)
 		execution__execute(execution, insn);
-	while (write < execution->writes.len && execution->writes.items[write].cell < FIRST_SLOT)
-		write++;
-	state->after =
-		take_snapshot(execution, write < execution->writes.len ? NULL : &state->before);
+	execution->blocks.items[index].after = cells__save(&execution->cells);
 }
 
 static void make_pass(struct execution *execution)
@@ -299,7 +251,7 @@ static void make_pass(struct execution *execution)
 	const struct arch *arch = execution->code->arch;
 	bool knows_frame = false;
 
-	arena__deinit(&execution->arena);
+	cells__start(&execution->cells, arch->nr_regs, execution->nr_slots);
 	values__reset(&execution->values);
 	execution->writes.len = execution->uses.len = 0;
 	for_each_edge(index, cfg->order) {
@@ -316,27 +268,37 @@ static void make_pass(struct execution *execution)
 	}
 }
 
+/* A cell that is empty when the loop starts is written before it is read. */
+static bool breaks_assumption(const struct execution *execution, struct term brought,
+			      struct term assumed)
+{
+	return !term__equal(brought, assumed) && !is_undefined(execution, brought) &&
+	       assumed.value != VALUE_NONE;
+}
+
 static bool mark_varying_cells(struct execution *execution, u32 from, u32 to, bool mark_all)
 {
-	const struct block *block = &execution->cfg->blocks[to];
 	struct block_state *state = &execution->blocks.items[to];
 	struct snapshot after = execution->blocks.items[from].after, before = state->before;
+	const struct cells *cells = &execution->cells;
 	bool found = false;
 
-	if (is_false_edge(execution, from, block,
-			  state->before.terms[execution->code->arch->stack_pointer]))
+	if (is_false_edge(execution, from, &execution->cfg->blocks[to],
+			  stack_pointer_in(execution, before)))
 		return false;
-	for_each_cell(cell, execution) {
-		struct term brought = term_in(after, cell);
-		struct term assumed = term_in(before, cell);
-		/* A cell that is empty when the loop starts is written before it is read. */
-		bool differs = !term__equal(brought, assumed) &&
-			       !is_undefined(execution, brought) && assumed.value != VALUE_NONE;
+	for_each_bit(group, mark_all ? cells->in_use : cells__compare(cells, after, before)) {
+		const struct term *brought = cells__group(cells, after, group);
+		const struct term *assumed = cells__group(cells, before, group);
 
-		if ((differs || (mark_all && cell != execution->code->arch->stack_pointer)) &&
-		    !is_marked(state->varying, cell)) {
-			mark_cell(state->varying, cell);
-			found = true;
+		for (u32 i = 0, cell = group * GROUP_CELLS; i < GROUP_CELLS; i++, cell++) {
+			bool varies = breaks_assumption(execution, brought[i], assumed[i]) ||
+				      (mark_all && is_cell(execution, cell) &&
+				       cell != execution->code->arch->stack_pointer);
+
+			if (varies && !is_marked(state->varying, cell)) {
+				mark_cell(state->varying, cell);
+				found = true;
+			}
 		}
 	}
 	return found;
@@ -372,18 +334,19 @@ static void connect_merges(struct execution *execution, u32 index)
 {
 	const struct block *block = &execution->cfg->blocks[index];
 	const struct block_state *state = &execution->blocks.items[index];
-	struct term stack_pointer = state->before.terms[execution->code->arch->stack_pointer];
+	struct term stack_pointer = stack_pointer_in(execution, state->before);
 
 	for (u32 i = 0; i < state->nr_merges; i++) {
 		struct value *merge = &execution->values.items[state->first_merge + i];
 
 		merge->first_input = execution->values.inputs.len;
 		if (!block->rank)
-			add_input(execution, merge, term_in(state->arrival, merge->number),
+			add_input(execution, merge,
+				  execution__term(execution, state->arrival, merge->number),
 				  block->first);
 		for_each_edge(from, block->predecessors) {
-			struct term term =
-				term_in(execution->blocks.items[*from].after, merge->number);
+			struct term term = execution__term(
+				execution, execution->blocks.items[*from].after, merge->number);
 
 			if (execution__is_null_on_edge(execution, *from, index, term))
 				term = term__of(VALUE_ZERO, 0);
@@ -394,20 +357,25 @@ static void connect_merges(struct execution *execution, u32 index)
 	}
 }
 
-void execution__run(struct execution *execution)
+void execution__start(struct execution *execution)
 {
 	const struct cfg *cfg = execution->cfg;
-	unsigned int passes = 0;
 
 	vec__reserve(&execution->blocks, cfg->nr_blocks);
 	memset(execution->blocks.items, 0, cfg->nr_blocks * sizeof(struct block_state));
 	vec__reserve(&execution->steps, execution->code->insns.len);
 	execution->nr_slots = 0;
-	do
-		make_pass(execution);
-	while (cfg->has_back_edges && ++passes <= MAX_PASSES &&
-	       check_back_edges(execution, passes == MAX_PASSES));
+	make_pass(execution);
+}
 
+void execution__finish(struct execution *execution)
+{
+	const struct cfg *cfg = execution->cfg;
+
+	for (unsigned int passes = 1; cfg->has_back_edges && passes <= MAX_PASSES &&
+				      check_back_edges(execution, passes == MAX_PASSES);
+	     passes++)
+		make_pass(execution);
 	execution__find_null_tests(execution);
 	for_each_edge(index, cfg->order)
 		connect_merges(execution, *index);
@@ -415,7 +383,7 @@ void execution__run(struct execution *execution)
 
 void execution__replay_block(const struct execution *execution, u32 block, struct term *cells)
 {
-	restore(execution, execution->blocks.items[block].before, cells);
+	cells__copy_out(&execution->cells, execution->blocks.items[block].before, cells);
 }
 
 u64 execution__replay_step(const struct execution *execution, u32 insn, struct term *cells,

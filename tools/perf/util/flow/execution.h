@@ -7,11 +7,7 @@
 #define UTIL_FLOW_EXECUTION_H
 
 #include "util/flow/cfg.h"
-#include "util/flow/value.h"
-
-/* A cell is a register or a stack slot. Slots are numbered after the registers. */
-#define FIRST_SLOT (REG_NONE + 1)
-#define MAX_CELLS (FIRST_SLOT + MAX_SLOTS)
+#include "util/flow/snapshot.h"
 
 #define CANARY_SYMBOL "__stack_chk_guard"
 
@@ -53,13 +49,6 @@ struct step {
 	u32 repeats; /* of a string instruction, if known */
 };
 
-/* The registers, and the slots that were known when it was taken. */
-struct snapshot {
-	struct term *terms;
-	struct term *slots; /* most blocks write none, and share them with the block before */
-	u32 nr_slots;
-};
-
 struct block_state {
 	struct snapshot before, after;
 	struct snapshot
@@ -78,7 +67,6 @@ struct execution {
 	bool separates_reloads;
 
 	struct values values;
-	struct arena arena; /* of one pass */
 	VEC(struct block_state) blocks;
 	VEC(struct step) steps;
 	VEC(struct cell_write) writes;
@@ -86,13 +74,24 @@ struct execution {
 	struct term slots[MAX_SLOTS]; /* their addresses */
 	bool slot_escapes[MAX_SLOTS], slot_holds_canary[MAX_SLOTS];
 	u32 nr_slots;
-	struct term cells[MAX_CELLS];
+	struct cells cells;
 	/* What orphan blocks are taken to find in the stack and frame pointers. */
 	struct term body_stack_pointer, body_frame_pointer;
 };
 
-/* Execute `code` over `cfg`, replacing the results of any earlier run. */
-void execution__run(struct execution *execution);
+/*
+ * Execute `code` over `cfg`, replacing the results of any earlier run. The first step makes one
+ * pass, as if loops changed nothing, and the second goes on to the fixpoint.
+ */
+void execution__start(struct execution *execution);
+void execution__finish(struct execution *execution);
+/* What a snapshot has in a cell. */
+static inline struct term execution__term(const struct execution *execution,
+					  struct snapshot snapshot, u32 cell)
+{
+	return cells__get(&execution->cells, snapshot, cell);
+}
+
 /* Free what runs have allocated. */
 void execution__deinit(struct execution *execution);
 
@@ -133,10 +132,14 @@ bool execution__is_null_on_edge(const struct execution *execution, u32 from, u32
 				struct term term);
 
 /*
- * After a run, append to `computed_jumps` the targets of indirect jumps that have none yet, and to
+ * After a pass, append to `computed_jumps` the targets of indirect jumps that have none yet, and to
  * `code` their dispatchers. True if any were found; the graph must then be built and run again.
  */
 bool execution__find_jump_tables(const struct execution *execution, struct code *code,
 				 struct edges *computed_jumps);
+
+/* The same, after a whole run, for jumps that have no table. */
+bool execution__find_computed_gotos(const struct execution *execution, struct code *code,
+				    struct edges *computed_jumps);
 
 #endif

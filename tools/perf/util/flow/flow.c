@@ -31,19 +31,32 @@ void flow__enter_object(struct flow *flow, struct object *object)
 	special->cpu_offsets = range_of_symbol(object, "__per_cpu_offset");
 }
 
-/* A jump table is read from the values, and then adds edges to the graph that they came from. */
+/*
+ * A jump table is read from the values, and then adds edges to the graph that they came from. Gives
+ * whether it has. Most tables show after one pass, and the rest of that run would be wasted.
+ */
+static bool run_and_extend(struct flow *flow, bool may_extend)
+{
+	struct execution *execution = &flow->execution;
+
+	arena__deinit(&flow->arena);
+	cfg__build(&flow->cfg, &flow->arena, &flow->code, &flow->computed_jumps);
+	cfg__find_dominators(&flow->cfg, &flow->arena);
+	execution__start(execution);
+	if (may_extend && flow->cfg.has_back_edges &&
+	    execution__find_jump_tables(execution, &flow->code, &flow->computed_jumps))
+		return true;
+	execution__finish(execution);
+	return may_extend &&
+	       (execution__find_jump_tables(execution, &flow->code, &flow->computed_jumps) ||
+		execution__find_computed_gotos(execution, &flow->code, &flow->computed_jumps));
+}
+
 void flow__solve(struct flow *flow)
 {
-	unsigned int rounds = 0;
-
 	flow->computed_jumps.len = flow->accesses.len = 0;
-	do {
-		arena__deinit(&flow->arena);
-		cfg__build(&flow->cfg, &flow->arena, &flow->code, &flow->computed_jumps);
-		cfg__find_dominators(&flow->cfg, &flow->arena);
-		execution__run(&flow->execution);
-	} while (++rounds < MAX_JUMP_TABLE_ROUNDS &&
-		 execution__find_jump_tables(&flow->execution, &flow->code, &flow->computed_jumps));
+	for (unsigned int round = 1; run_and_extend(flow, round < MAX_JUMP_TABLE_ROUNDS); round++)
+		;
 	cfg__find_loops(&flow->cfg, &flow->arena);
 	values__find_strides(&flow->execution.values);
 	flow__index_accesses(flow);

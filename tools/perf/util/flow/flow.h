@@ -76,7 +76,8 @@ static inline const struct value *flow__value(const struct flow *flow, u32 id)
 /* What a register holds when the function is entered. */
 static inline struct term flow__entry_term(const struct flow *flow, u8 reg)
 {
-	return flow->execution.blocks.items[flow->cfg.order.items[0]].arrival.terms[reg];
+	return execution__term(&flow->execution,
+			       flow->execution.blocks.items[flow->cfg.order.items[0]].arrival, reg);
 }
 
 /* The access with this index + 1; NULL for 0. */

@@ -232,7 +232,7 @@ static bool is_computed_goto(const struct execution *execution, const struct use
 
 	return is_unresolved(execution, use) &&
 	       cfg->blocks[cfg->order.items[cfg->order.len - 1]].is_orphan &&
-	       term__equal(after.terms[execution->code->arch->stack_pointer],
+	       term__equal(execution__term(execution, after, execution->code->arch->stack_pointer),
 			   execution->body_stack_pointer);
 }
 
@@ -240,10 +240,11 @@ static bool is_computed_goto(const struct execution *execution, const struct use
  * A directly threaded interpreter ends each case with `goto *op->label`, where no table is in
  * sight. Such a jump may go to any block that nothing else leads to.
  */
-static void follow_computed_gotos(const struct execution *execution, struct code *code,
-				  struct edges *computed_jumps)
+bool execution__find_computed_gotos(const struct execution *execution, struct code *code,
+				    struct edges *computed_jumps)
 {
 	u32 dispatcher = code__find_dispatcher(code, 0);
+	size_t known = computed_jumps->len;
 
 	vec__for_each(use, &execution->uses) {
 		if (!is_computed_goto(execution, use))
@@ -260,6 +261,7 @@ static void follow_computed_gotos(const struct execution *execution, struct code
 		}
 		vec__push(computed_jumps, (struct edge){ use->insn, dispatcher });
 	}
+	return computed_jumps->len > known;
 }
 
 bool execution__find_jump_tables(const struct execution *execution, struct code *code,
@@ -271,7 +273,5 @@ bool execution__find_jump_tables(const struct execution *execution, struct code 
 		if (is_unresolved(execution, use))
 			follow_jump(execution, code, use, computed_jumps);
 	}
-	if (computed_jumps->len == known)
-		follow_computed_gotos(execution, code, computed_jumps);
 	return computed_jumps->len > known;
 }

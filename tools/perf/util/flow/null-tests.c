@@ -82,8 +82,9 @@ void execution__find_null_tests(struct execution *execution)
 				    is_null_edge(execution, block->dominator, *index);
 
 		state->null_test = follows_test ? *index : dominating_test(execution, *index);
-		state->null_if_equal =
-			tested == REG_NONE ? term__of(VALUE_NONE, 0) : state->after.terms[tested];
+		state->null_if_equal = tested == REG_NONE ?
+					       term__of(VALUE_NONE, 0) :
+					       execution__term(execution, state->after, tested);
 	}
 }
 

@@ -15,9 +15,11 @@ static void write_cell(struct execution *execution, u32 cell, struct term term)
 {
 	if (cell == REG_NONE || is_reserved(execution, cell))
 		return;
-	execution->cells[cell] = term;
-	if (cell == REG_TMP0 || cell == REG_TMP1)
+	if (cell == REG_TMP0 || cell == REG_TMP1) {
+		execution->cells.terms[cell] = term;
 		return;
+	}
+	cells__set(&execution->cells, cell, term);
 	if (cell == execution->code->arch->stack_pointer && term.value >= NR_FIXED_VALUES)
 		execution->values.items[term.value].is_stack = true;
 	vec__push(&execution->writes, (struct cell_write){ term, cell });
@@ -34,10 +36,10 @@ static struct term read_register(struct execution *execution, u8 reg)
 		return term__of(VALUE_ZERO, 0);
 	if (reg == REG_PC)
 		return term__of(VALUE_IMAGE, 0);
-	if (execution->cells[reg].value == VALUE_NONE ||
-	    execution->cells[reg].value == VALUE_CLOBBERED)
+	if (execution->cells.terms[reg].value == VALUE_NONE ||
+	    execution->cells.terms[reg].value == VALUE_CLOBBERED)
 		write_cell(execution, reg, unknown(execution));
-	return execution->cells[reg];
+	return execution->cells.terms[reg];
 }
 
 static struct term add_scaled(struct execution *execution, u8 base, u8 index, s32 scale, s64 addend)
@@ -88,13 +90,13 @@ static u32 slot_for(struct execution *execution, struct term address)
 	execution->slot_escapes[execution->nr_slots] =
 		execution->slot_holds_canary[execution->nr_slots] = false;
 	cell = FIRST_SLOT + execution->nr_slots++;
-	execution->cells[cell] = term__of(VALUE_NONE, 0);
+	cells__set(&execution->cells, cell, term__of(VALUE_NONE, 0));
 	return cell;
 }
 
 static void forget_slot(struct execution *execution, u32 slot)
 {
-	if (execution->cells[FIRST_SLOT + slot].value != VALUE_CLOBBERED)
+	if (execution->cells.terms[FIRST_SLOT + slot].value != VALUE_CLOBBERED)
 		write_cell(execution, FIRST_SLOT + slot, term__of(VALUE_CLOBBERED, 0));
 }
 
@@ -118,7 +120,7 @@ static void forget_overwritten_slots(struct execution *execution, struct term ad
 static void note_escape(struct execution *execution, struct term term)
 {
 	for (u32 slot = 0; is_on_stack(execution, term) && slot < execution->nr_slots; slot++) {
-		struct term held = execution->cells[FIRST_SLOT + slot];
+		struct term held = execution->cells.terms[FIRST_SLOT + slot];
 		u64 distance = wrapping_difference(execution->slots[slot].offset, term.offset);
 		bool points_back = held.value == term.value &&
 				   (u64)wrapping_difference(held.offset, term.offset) < distance;
@@ -201,8 +203,8 @@ static struct term load(struct execution *execution, struct term address, const 
 		cell = slot_for(execution, address);
 	else if (op->size == WORD_SIZE)
 		held = known_contents(execution, address);
-	if (cell != NO_INDEX && execution->cells[cell].value != VALUE_CLOBBERED)
-		held = execution->cells[cell];
+	if (cell != NO_INDEX && execution->cells.terms[cell].value != VALUE_CLOBBERED)
+		held = execution->cells.terms[cell];
 	if (held.value != VALUE_NONE &&
 	    !(execution->separates_reloads && cell != NO_INDEX && held.value != VALUE_CANARY))
 		return held;
@@ -333,15 +335,17 @@ static void note_arguments(struct execution *execution, const struct insn *insn)
 	struct term nowhere = { 0 };
 
 	if (insn->flags & INSN_INDIRECT && insn->target_reg != REG_NONE)
-		add_use(execution, USE_CALL_TARGET, execution->cells[insn->target_reg], nowhere, 0);
+		add_use(execution, USE_CALL_TARGET, execution->cells.terms[insn->target_reg],
+			nowhere, 0);
 	for (u8 i = 0; i < abi->nr_arguments; i++) {
-		add_use(execution, USE_ARGUMENT, execution->cells[abi->arguments[i]], nowhere, i);
-		note_escape(execution, execution->cells[abi->arguments[i]]);
+		add_use(execution, USE_ARGUMENT, execution->cells.terms[abi->arguments[i]], nowhere,
+			i);
+		note_escape(execution, execution->cells.terms[abi->arguments[i]]);
 	}
 	if (abi->indirect_result != REG_NONE) {
-		add_use(execution, USE_ARGUMENT, execution->cells[abi->indirect_result], nowhere,
-			abi->nr_arguments);
-		note_escape(execution, execution->cells[abi->indirect_result]);
+		add_use(execution, USE_ARGUMENT, execution->cells.terms[abi->indirect_result],
+			nowhere, abi->nr_arguments);
+		note_escape(execution, execution->cells.terms[abi->indirect_result]);
 	}
 }
 
@@ -352,14 +356,14 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 	struct term result = { 0 };
 
 	if (call->kind == CALLEE_TLS_LOOKUP) {
-		result = looked_up_thread_local(execution, execution->cells[abi->arguments[0]],
-						VALUE_TLS_BLOCK);
+		result = looked_up_thread_local(
+			execution, execution->cells.terms[abi->arguments[0]], VALUE_TLS_BLOCK);
 	} else if (insn->flags & INSN_INDIRECT) {
 		/*
 		 * A TLS descriptor takes its own address in the result register, and keeps the
 		 * rest.
 		 */
-		result = looked_up_thread_local(execution, execution->cells[abi->results[0]],
+		result = looked_up_thread_local(execution, execution->cells.terms[abi->results[0]],
 						VALUE_TLS_OFFSET);
 		if (result.value != VALUE_NONE) {
 			write_cell(execution, abi->results[0], result);
@@ -367,7 +371,7 @@ static void finish_call(struct execution *execution, const struct insn *insn,
 		}
 	}
 	for_each_bit(reg, call->clobbers) {
-		if (execution->cells[reg].value != VALUE_CLOBBERED)
+		if (execution->cells.terms[reg].value != VALUE_CLOBBERED)
 			write_cell(execution, reg, term__of(VALUE_CLOBBERED, 0));
 	}
 	for (u32 slot = 0; slot < execution->nr_slots; slot++) {
@@ -429,7 +433,7 @@ static void run_operations(struct execution *execution, const struct insn *insn,
 		 */
 		if (insn->nr_ops && insn->ops[insn->nr_ops - 1].dst == REG_TMP0 &&
 		    insn->ops[insn->nr_ops - 1].kind != OP_LOAD)
-			vec__last(&execution->values)->a = execution->cells[REG_TMP0];
+			vec__last(&execution->values)->a = execution->cells.terms[REG_TMP0];
 	}
 }
 
@@ -439,7 +443,7 @@ static u32 known_repeats(const struct execution *execution, const struct insn *i
 
 	if (!insn->nr_mems || !(insn->mems[0].flags & MEM_REPEAT))
 		return 0;
-	count = execution->cells[execution->code->arch->repeat_count];
+	count = execution->cells.terms[execution->code->arch->repeat_count];
 	return count.value == VALUE_ZERO && count.offset > 0 && count.offset <= UINT16_MAX ?
 		       count.offset :
 		       0;
@@ -453,7 +457,7 @@ void execution__execute(struct execution *execution, u32 index)
 	struct term nowhere = { 0 };
 
 	execution->values.insn = index;
-	execution->cells[REG_TMP0] = execution->cells[REG_TMP1] = nowhere;
+	execution->cells.terms[REG_TMP0] = execution->cells.terms[REG_TMP1] = nowhere;
 	step->first_write = execution->writes.len;
 	step->first_use = execution->uses.len;
 	step->repeats = known_repeats(execution, insn);
@@ -462,8 +466,8 @@ void execution__execute(struct execution *execution, u32 index)
 
 	run_operations(execution, insn, step);
 	if (insn->class == INSN_RETURN)
-		add_use(execution, USE_RETURN, execution->cells[execution->code->abi->results[0]],
-			nowhere, 0);
+		add_use(execution, USE_RETURN,
+			execution->cells.terms[execution->code->abi->results[0]], nowhere, 0);
 	if (call && call->kind != CALLEE_HOOK)
 		note_arguments(execution, insn);
 	if (call && (call->clobbers || call->kind != CALLEE_HOOK) && insn->class == INSN_CALL)
