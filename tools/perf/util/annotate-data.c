@@ -198,7 +198,7 @@ static void add_task(struct type_engine *engine, const struct known_object *know
 	vec__push(&engine->batch.tasks, (struct task){ .object = known->object,
 						       .program = known->program,
 						       .address = address,
-						       .object_rank = known->rank,
+						       .unit = (u64)known->rank << TASK_RANK_SHIFT,
 						       .query = query });
 }
 

@@ -64,6 +64,7 @@ static void add_member(struct member_list *list, struct die *die, const char *de
 	member.offset = offset;
 	member.position = list->members.len;
 	member.name = attributes__string(&attributes, ATTR_NAME) ?: default_name;
+	__builtin_prefetch(member.name); /* for type__identity() */
 	member.type = type__complete(dwarf_reader__type_of(reader, &attributes));
 	member.alignment = attributes__number(&attributes, ATTR_ALIGNMENT, 0);
 	member.is_artificial = attributes__flag(&attributes, ATTR_ARTIFICIAL);

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "lib/parallel.h"
+#include "lib/sort.h"
 
 /*
  * A job is one unit, since each worker that takes part of a unit reads its types again. Only a unit
@@ -25,13 +26,14 @@ struct run {
 	atomic_size_t nr_done;
 };
 
-static int compare_tasks(const void *left, const void *right)
+/* By object, unit and address. */
+static void sort_tasks(struct batch *batch)
 {
-	const struct task *a = left, *b = right;
-
-	return COMPARE(a->object_rank, b->object_rank) ?:
-		       COMPARE(a->unit, b->unit)       ?:
-							 COMPARE(a->address, b->address);
+	vec__sort_by(&batch->tasks, address);
+	vec__for_each(task, &batch->tasks)
+		task->unit |=
+			task->program ? debug_program__unit_of(task->program, task->address) : 0;
+	vec__sort_by(&batch->tasks, unit);
 }
 
 static void answer_function(struct batch *batch, struct inference *infer, const struct job *job)
@@ -127,10 +129,7 @@ void batch__run(struct batch *batch)
 	struct run run = { .batch = batch };
 	u64 job_size;
 
-	vec__for_each(task, &batch->tasks)
-		task->unit =
-			task->program ? debug_program__unit_of(task->program, task->address) : 0;
-	vec__sort(&batch->tasks, compare_tasks);
+	sort_tasks(batch);
 	job_size = measure_code(batch) / JOBS_PER_WORKER / batch->nr_workers;
 	split_into_jobs(&run, MAX(job_size, SMALLEST_SPLIT_JOB));
 	vec__sort(&run.jobs, compare_jobs);

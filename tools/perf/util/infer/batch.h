@@ -5,12 +5,15 @@
 
 #include "util/infer/infer.h"
 
+#define TASK_RANK_SHIFT 40
+
 struct task {
 	struct object *object;
 	struct debug_program *program; /* NULL if the object has no debug info */
 	u64 address;
-	u64 unit;	 /* set by batch__run() */
-	u32 object_rank; /* objects are taken in this order */
+	/* Its object's place in the order of work << TASK_RANK_SHIFT. batch__run() adds the unit.
+	 */
+	u64 unit;
 	u32 query;
 	u32 worker;	   /* set by batch__run() */
 	u32 new_code : 31; /* likewise: the size of its function, if it is the first task there */

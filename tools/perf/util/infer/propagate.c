@@ -49,16 +49,21 @@ void infer__mark_wanted(struct inference *infer)
 
 	vec__for_each(access, &infer->flow.accesses)
 		want(infer, access->address.value, pending, &nr_pending);
-	vec__for_each(use, &infer->flow.execution.uses) {
-		const struct call *call =
-			use->kind == USE_ARGUMENT ? code__call(&infer->flow.code, use->insn) : NULL;
+	vec__for_each(call, &infer->flow.code.calls) {
+		bool is_routine =
+			call->name && routine__find(infer->flow.code.arch, call->name, &routine);
 
-		if (use->kind == USE_CALL_TARGET || (call && infer->is_other) ||
-		    (call && call->name &&
-		     routine__find(infer->flow.code.arch, call->name, &routine) &&
-		     (use->number == routine.read || use->number == routine.written ||
-		      use->number == routine.compared)))
-			want(infer, use->term.value, pending, &nr_pending);
+		if (!cfg__is_reached(&infer->flow.cfg, call->insn))
+			continue;
+		for_each_use(use, &infer->flow.execution, call->insn) {
+			if (use->kind == USE_CALL_TARGET ||
+			    (use->kind == USE_ARGUMENT &&
+			     (infer->is_other ||
+			      (is_routine &&
+			       (use->number == routine.read || use->number == routine.written ||
+				use->number == routine.compared)))))
+				want(infer, use->term.value, pending, &nr_pending);
+		}
 	}
 	want_operands(infer, pending, nr_pending);
 }

@@ -51,7 +51,9 @@ static const struct {
 /* The index of the routine whose name starts `name`, and what follows that; or NULL. */
 static const char *match(const char *name, size_t *index)
 {
-	for (*index = 0; strchr("bms", *name) && *index < ARRAY_SIZE(routines); ++*index) {
+	if (*name != 'b' && *name != 'm' && *name != 's')
+		return NULL;
+	for (*index = 0; *index < ARRAY_SIZE(routines); ++*index) {
 		const char *known = routines[*index].name, *rest = name;
 
 		while (*known && *known == *rest)

@@ -20,7 +20,8 @@ struct tracked {
 
 struct stated_span {
 	u32 statement;
-	struct span span;
+	u32 last;
+	u32 next; /* that starts at the same instruction; index + 1 */
 };
 
 /* The pass over the instructions, in order of address. */
@@ -29,7 +30,8 @@ struct sweep {
 	VEC(struct tracked) tracked;
 	VEC(struct tracked *) active;
 	VEC(struct stated_span) stated_spans;
-	u32 *starting_at; /* for each instruction, index + 1 */
+	u32 *starting_at,
+		*stated_from; /* for each instruction, index + 1 in `tracked`, `stated_spans` */
 	u64 watched_registers;
 	struct term cells[MAX_CELLS]; /* before the instruction that the sweep has reached */
 	struct term body_stack_pointer, body_frame_pointer;
@@ -94,7 +96,10 @@ static void add_statement(struct sweep *sweep, struct term term, struct claim cl
 	statement = infer__state(sweep->infer, term, claim);
 	if (statement == NO_INDEX)
 		return;
-	vec__push(&sweep->stated_spans, (struct stated_span){ statement, span });
+	vec__push(&sweep->stated_spans,
+		  (struct stated_span){ statement, span.last, sweep->stated_from[span.first] });
+	sweep->stated_from[span.first] = sweep->stated_spans.len;
+	sweep->infer->statements.items[statement].nr_spans++; /* room for attach_spans() */
 	if (claim.depth > sweep->infer->statements.items[statement].claim.depth)
 		sweep->infer->statements.items[statement].claim.depth = claim.depth;
 }
@@ -294,41 +299,44 @@ static void sweep_block(struct sweep *sweep, u32 index)
 	}
 }
 
-static int compare_stated_spans(const void *left, const void *right)
-{
-	const struct stated_span *a = left, *b = right;
-
-	return COMPARE(a->statement, b->statement) ?: COMPARE(a->span.first, b->span.first);
-}
-
 /* Give each statement its spans, sorted and without overlaps. */
 static void attach_spans(struct sweep *sweep)
 {
 	struct inference *infer = sweep->infer;
 
-	vec__sort(&sweep->stated_spans, compare_stated_spans);
-	vec__for_each(each, &sweep->stated_spans) {
-		struct statement *statement = &infer->statements.items[each->statement];
+	vec__for_each(statement, &infer->statements) {
+		statement->first_span = infer->spans.len;
+		infer->spans.len += statement->nr_spans;
+		statement->nr_spans = 0;
+	}
+	vec__reserve(&infer->spans, infer->spans.len);
+	for (u32 insn = 0; insn < infer->flow.code.insns.len; insn++) {
+		for (u32 number = sweep->stated_from[insn]; number;
+		     number = sweep->stated_spans.items[number - 1].next) {
+			const struct stated_span *stated = &sweep->stated_spans.items[number - 1];
+			struct statement *statement = &infer->statements.items[stated->statement];
+			struct span *end =
+				&infer->spans.items[statement->first_span + statement->nr_spans];
 
-		if (!statement->nr_spans) {
-			statement->first_span = infer->spans.len;
-			statement->claim.insn = each->span.first;
-		}
-		if (statement->nr_spans && each->span.first <= vec__last(&infer->spans)->last) {
-			vec__last(&infer->spans)->last =
-				MAX(vec__last(&infer->spans)->last, each->span.last);
-		} else {
-			vec__push(&infer->spans, each->span);
-			statement->nr_spans++;
+			if (!statement->nr_spans)
+				statement->claim.insn = insn;
+			if (statement->nr_spans && insn <= end[-1].last) {
+				end[-1].last = MAX(end[-1].last, stated->last);
+			} else {
+				*end = (struct span){ insn, stated->last };
+				statement->nr_spans++;
+			}
 		}
 	}
 }
 
 void infer__seed_variables(struct inference *infer)
 {
-	struct sweep sweep = { .infer = infer,
-			       .starting_at = arena__array(&infer->flow.arena, u32,
-							   infer->flow.code.insns.len) };
+	struct sweep sweep = {
+		.infer = infer,
+		.starting_at = arena__array(&infer->flow.arena, u32, infer->flow.code.insns.len),
+		.stated_from = arena__array(&infer->flow.arena, u32, infer->flow.code.insns.len)
+	};
 	const struct flow *flow = &infer->flow;
 	bool needs_frame = false;
 

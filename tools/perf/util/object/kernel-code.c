@@ -127,5 +127,6 @@ void kernel_code__name_if_stripped(struct object *object)
 		vec__for_each(symbol, &object->symbols.lists[kind])
 			if (symbol->address >= MAX_KERNEL_SECTION_SIZE)
 				symbol->address += shift;
+		symbol_table__index_addresses(&object->symbols, kind);
 	}
 }

@@ -4,11 +4,14 @@
 #include <string.h>
 
 #include "lib/printable.h"
+#include "lib/sort.h"
 
 void symbol_table__deinit(struct symbol_table *table)
 {
-	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++)
+	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++) {
 		vec__deinit(&table->lists[kind]);
+		vec__deinit(&table->buckets[kind].starts);
+	}
 	arena__deinit(&table->names);
 	hash_index__deinit(&table->by_name);
 	memset(table, 0, sizeof(*table));
@@ -38,38 +41,6 @@ static int compare_aliases(const struct symbol *a, const struct symbol *b)
 	order = order ?: COMPARE(b->is_global, a->is_global);
 	order = order ?: COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
 	return order ?: COMPARE(strlen(b->name), strlen(a->name));
-}
-
-/* A radix sort: qsort() would take most of the time of a small report on a kernel. */
-static void sort_by_address(struct symbol *symbols, size_t len)
-{
-	enum {
-		DIGIT_BITS = 11,
-		NR_DIGITS = 1 << DIGIT_BITS
-	};
-	struct symbol *spare __autofree = xreallocarray(NULL, len, sizeof(*spare));
-	struct symbol *from = symbols, *to = spare;
-	u64 varying = 0;
-
-	for (size_t i = 0; i < len; i++)
-		varying |= symbols[i].address ^ symbols[0].address;
-	while (varying) {
-		int shift = __builtin_ctzll(varying);
-		size_t starts[NR_DIGITS + 1] = { 0 };
-		struct symbol *sorted = to;
-
-		for (size_t i = 0; i < len; i++)
-			starts[(from[i].address >> shift) % NR_DIGITS + 1]++;
-		for (size_t digit = 1; digit < NR_DIGITS; digit++)
-			starts[digit] += starts[digit - 1];
-		for (size_t i = 0; i < len; i++)
-			to[starts[(from[i].address >> shift) % NR_DIGITS]++] = from[i];
-		to = from;
-		from = sorted;
-		varying &= ~((u64)(NR_DIGITS - 1) << shift);
-	}
-	if (from != symbols)
-		memcpy(symbols, from, len * sizeof(*symbols));
 }
 
 /*
@@ -107,13 +78,35 @@ static void thin_out(struct symbol_table *table, enum symbol_kind kind)
 	table->lists[kind].len = kept;
 }
 
+void symbol_table__index_addresses(struct symbol_table *table, enum symbol_kind kind)
+{
+	const struct symbol *symbols = table->lists[kind].items;
+	struct symbol_buckets *buckets = &table->buckets[kind];
+	size_t len = table->lists[kind].len;
+
+	buckets->starts.len = buckets->shift = 0;
+	if (len < 2 || kind == SYMBOL_MARK)
+		return;
+	buckets->low = symbols[0].address;
+	while ((symbols[len - 1].address - buckets->low) >> buckets->shift >= len)
+		buckets->shift++;
+	for (size_t i = 0; i < len; i++) {
+		u64 bucket = (symbols[i].address - buckets->low) >> buckets->shift;
+
+		while (buckets->starts.len <= MIN(bucket, len))
+			vec__push(&buckets->starts, i);
+	}
+	vec__push(&buckets->starts, len);
+}
+
 void symbol_table__finish(struct symbol_table *table, enum symbol_kind kind,
 			  u64 (*limit)(const void *context, u64 address), const void *context)
 {
 	if (!table->lists[kind].len)
 		return;
-	sort_by_address(table->lists[kind].items, table->lists[kind].len);
+	vec__sort_by(&table->lists[kind], address);
 	thin_out(table, kind);
+	symbol_table__index_addresses(table, kind);
 	vec__for_each(symbol, &table->lists[kind]) {
 		u64 end;
 
@@ -130,9 +123,18 @@ const struct symbol *symbol_table__find(const struct symbol_table *table, enum s
 					u64 address)
 {
 	const struct symbol *symbols = table->lists[kind].items;
-	size_t below = sorted__count_up_to(symbols, table->lists[kind].len, sizeof(*symbols),
-					   offsetof(struct symbol, address), address);
+	const struct symbol_buckets *buckets = &table->buckets[kind];
+	u64 bucket = (address - buckets->low) >> buckets->shift;
+	size_t below = 0, end = table->lists[kind].len;
 
+	if (!end)
+		return NULL;
+	if (buckets->starts.len && bucket < buckets->starts.len - 1 && address >= buckets->low) {
+		below = buckets->starts.items[bucket];
+		end = buckets->starts.items[bucket + 1];
+	}
+	below += sorted__count_up_to(symbols + below, end - below, sizeof(*symbols),
+				     offsetof(struct symbol, address), address);
 	for (size_t back = 1; back <= MIN(below, MAX_NESTED_SYMBOLS); back++)
 		if (address - symbols[below - back].address < symbols[below - back].size)
 			return &symbols[below - back];

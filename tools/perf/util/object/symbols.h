@@ -23,8 +23,16 @@ enum symbol_kind {
 	NR_SYMBOL_KINDS,
 };
 
+/* Where to start a search of a list. The addresses from `low` on are cut into equal buckets. */
+struct symbol_buckets {
+	u64 low;
+	u8 shift;	 /* from a distance to its bucket */
+	VEC(u32) starts; /* how many symbols lie before each, and before the end of the last */
+};
+
 struct symbol_table {
 	VEC(struct symbol) lists[NR_SYMBOL_KINDS];
+	struct symbol_buckets buckets[NR_SYMBOL_KINDS];
 	struct arena names;
 	struct hash_index by_name;
 };
@@ -43,6 +51,9 @@ const char *symbol_table__clean_name(struct symbol_table *table, const char *nam
  */
 void symbol_table__finish(struct symbol_table *table, enum symbol_kind kind,
 			  u64 (*limit)(const void *context, u64 address), const void *context);
+
+/* A step of symbol_table__finish(), to be taken again if symbols are moved. */
+void symbol_table__index_addresses(struct symbol_table *table, enum symbol_kind kind);
 
 /* The innermost symbol of a finished kind that holds `address`, or NULL. */
 const struct symbol *symbol_table__find(const struct symbol_table *table, enum symbol_kind kind,

@@ -262,17 +262,24 @@ static struct profile_entry *find_entry(struct collector *collector, struct know
 {
 	struct profile *profile = collector->profile;
 	u32 id = code->last_entry;
-	u64 hash;
 
-	/* With few details, an instruction has only one entry. */
+	/* With few details, an instruction has only one entry, and that needs no index. */
 	if (id != HASH_INDEX_NONE && same_key(&profile->entries.items[id], key))
 		return &profile->entries.items[id];
-	hash = hash_key(key);
-	id = hash_index__find(&collector->entry_index, hash, is_wanted_entry,
-			      &(struct wanted_entry){ profile, key });
+	if (id != HASH_INDEX_NONE) {
+		u64 hash = hash_key(key);
+
+		if (!code->place.has_several_entries)
+			hash_index__add(&collector->entry_index,
+					hash_key(&profile->entries.items[id]), id);
+		code->place.has_several_entries = true;
+		id = hash_index__find(&collector->entry_index, hash, is_wanted_entry,
+				      &(struct wanted_entry){ profile, key });
+		if (id == HASH_INDEX_NONE)
+			hash_index__add(&collector->entry_index, hash, profile->entries.len);
+	}
 	if (id == HASH_INDEX_NONE) {
 		id = profile->entries.len;
-		hash_index__add(&collector->entry_index, hash, id);
 		vec__push(&profile->entries, *key);
 	}
 	code->last_entry = id;

@@ -131,9 +131,15 @@ static void find_types(struct profile *profile)
 	struct questions questions = { 0 };
 	struct typed_access *answers;
 
-	for (size_t i = 0; i < profile->entries.len; i++)
-		ids[i] = questions__add(&questions,
-					profile_entry__query(&profile->entries.items[i]));
+	vec__for_each(entry, &profile->entries) {
+		u32 *id = &ids[entry - profile->entries.items];
+
+		*id = questions.queries.len;
+		if (entry->code->has_several_entries || profile->recordings.len > 1)
+			*id = questions__add(&questions, profile_entry__query(entry));
+		else
+			vec__push(&questions.queries, profile_entry__query(entry));
+	}
 	hash_index__deinit(&questions.index);
 	answers = arena__array(&profile->arena, struct typed_access, questions.queries.len);
 	type_engine__resolve(profile->engine, questions.queries.items, questions.queries.len,

@@ -110,6 +110,7 @@ struct profile_place {
 	const char *dso_path;
 	char level;	/* as in upstream's "[.]": '.' user, 'k' kernel, 'g', 'u' guest, 'H' */
 	bool is_hidden; /* by the dso or symbol filter; seen only in call chains */
+	bool has_several_entries;
 	/* Only in the frames of inlined.h, where several functions share one address. */
 	const char *source_line; /* "file.c:12", or NULL */
 	bool is_inlined;

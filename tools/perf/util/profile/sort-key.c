@@ -251,9 +251,7 @@ static struct key_value type_value(const struct key_source *source)
 {
 	const struct data_type *type = source->entry->access->type;
 
-	return (struct key_value){ .name = strpool__intern_lasting(&source->profile->names,
-								   type->name),
-				   .scope = type->identity };
+	return (struct key_value){ .name = type->name, .scope = type->identity };
 }
 
 static void format_type(const struct key_source *source,
@@ -269,9 +267,7 @@ static struct key_value typeoff_value(const struct key_source *source)
 	struct key_value value = type_value(source);
 
 	value.number = access->type->is_pseudo ? 0 : access->offset;
-	value.field = access->field ?
-			      strpool__intern_lasting(&source->profile->names, access->field) :
-			      NULL;
+	value.field = access->field;
 	return value;
 }
 

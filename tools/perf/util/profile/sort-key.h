@@ -17,7 +17,8 @@ struct key_source {
 	const struct profile_place *code; /* the entry's own or, for --children, a caller's */
 };
 
-/* Equal values are equal bytes: the strings are static, or interned in the profile. */
+/* Equal values are equal bytes: the strings are static, or interned in the profile or its engine.
+ */
 struct key_value {
 	const char *name;
 	const char *field;

@@ -65,26 +65,35 @@ static void enter_bit_field(struct descent *descent, const struct member *member
 		add_candidate(descent, member->type, within, FIT_EXACT);
 }
 
-/* In a C struct only bit fields overlap, so other members can be ruled out by offsets alone. */
-static bool ends_by(const struct type *type, const struct member *member, s64 offset)
+/* In a C struct only bit fields overlap, so most members can be ruled out by a binary search. */
+static u32 first_to_reach(const struct type *type, s64 offset)
 {
-	return type->kind == TYPE_STRUCT && type->language == LANGUAGE_C &&
-	       member + 1 < type->members + type->nr_members && member[1].offset <= offset &&
-	       !(member->bit_size | member[1].bit_size);
+	const struct member *members = type->members;
+	u32 first = 0;
+
+	if (type->kind != TYPE_STRUCT || type->language != LANGUAGE_C)
+		return 0;
+	for (u32 len = type->nr_members, half; len > 1; len -= half) {
+		const struct member *middle = &members[first + (half = len / 2)];
+
+		first += middle->offset + middle->bit_offset / 8 <= offset ? half : 0;
+	}
+	while (first && members[first].bit_size | members[first - 1].bit_size)
+		first--;
+	return first;
 }
 
-/* Every member is tried, as in a union: bit fields, empty bases and reused tail padding overlap. */
+/* The rest are all tried: bit fields, empty bases and reused tail padding overlap. */
 static void enter_members(struct descent *descent, struct type *type, s64 offset, s64 stride)
 {
 	if (descent->field.depth == FIELD_MAX_DEPTH)
 		return;
-	for_each_member(member, type) {
+	for (u32 i = first_to_reach(type__members(type), offset); i < type->nr_members; i++) {
+		const struct member *member = &type->members[i];
 		s64 within = offset - member->offset;
 		bool may_overrun = type->is_open_ended &&
-				   (type->kind == TYPE_UNION || member + 1 == member_end);
+				   (type->kind == TYPE_UNION || i + 1 == type->nr_members);
 
-		if (ends_by(type, member, offset))
-			continue;
 		if (within <= -descent->size || (within < 0 && !member->bit_size))
 			break;
 		if (within >= type__size(member->type) && !member->bit_size &&

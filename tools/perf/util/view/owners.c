@@ -233,7 +233,7 @@ static bool says_little(const struct data_type *type)
 		return true;
 	name = *name == ' ' ? name + 1 : type->name;
 	for (size_t i = 0; i < ARRAY_SIZE(scopes); i++) {
-		if (strncmp(name, scopes[i], strlen(scopes[i])) == 0)
+		if (*name == *scopes[i] && strncmp(name, scopes[i], strlen(scopes[i])) == 0)
 			return true;
 	}
 	return false;
