@@ -10,38 +10,37 @@
 	(BIT(ATTR_DECLARATION) | BIT(ATTR_LOCATION) | BIT(ATTR_LOW_PC) | BIT(ATTR_HIGH_PC) |       \
 	 BIT(ATTR_RANGES) | BIT(ATTR_FRAME_BASE))
 
-/* Each is stored plus one, so that 0 is an attribute of no interest. */
-static const u8 attribute_by_code[] = {
-	[DW_AT_name] = ATTR_NAME + 1,
-	[DW_AT_linkage_name] = ATTR_LINKAGE_NAME + 1,
-	[DW_AT_type] = ATTR_TYPE + 1,
-	[DW_AT_abstract_origin] = ATTR_ORIGIN + 1,
-	[DW_AT_specification] = ATTR_ORIGIN + 1,
-	[DW_AT_call_origin] = ATTR_ORIGIN + 1,
-	[DW_AT_signature] = ATTR_SIGNATURE + 1,
-	[DW_AT_declaration] = ATTR_DECLARATION + 1,
-	[DW_AT_artificial] = ATTR_ARTIFICIAL + 1,
-	[DW_AT_byte_size] = ATTR_BYTE_SIZE + 1,
-	[DW_AT_bit_size] = ATTR_BIT_SIZE + 1,
-	[DW_AT_bit_offset] = ATTR_BIT_OFFSET + 1,
-	[DW_AT_data_bit_offset] = ATTR_DATA_BIT_OFFSET + 1,
-	[DW_AT_data_member_location] = ATTR_MEMBER_LOCATION + 1,
-	[DW_AT_alignment] = ATTR_ALIGNMENT + 1,
-	[DW_AT_encoding] = ATTR_ENCODING + 1,
-	[DW_AT_count] = ATTR_COUNT + 1,
-	[DW_AT_lower_bound] = ATTR_LOWER_BOUND + 1,
-	[DW_AT_upper_bound] = ATTR_UPPER_BOUND + 1,
-	[DW_AT_data_location] = ATTR_DATA_LOCATION + 1,
-	[DW_AT_location] = ATTR_LOCATION + 1,
-	[DW_AT_frame_base] = ATTR_FRAME_BASE + 1,
-	[DW_AT_low_pc] = ATTR_LOW_PC + 1,
-	[DW_AT_high_pc] = ATTR_HIGH_PC + 1,
-	[DW_AT_ranges] = ATTR_RANGES + 1,
-	[DW_AT_call_return_pc] = ATTR_RETURN_PC + 1,
-	[DW_AT_noreturn] = ATTR_NORETURN + 1,
-	[DW_AT_calling_convention] = ATTR_CALLING_CONVENTION + 1,
-	[DW_AT_vtable_elem_location] = ATTR_VTABLE_SLOT + 1,
-	[DW_AT_variable_parameter] = ATTR_IS_RESULT + 1,
+static const u8 attribute_by_code[UINT8_MAX + 1] = {
+	[DW_AT_name] = ATTR_NAME,
+	[DW_AT_linkage_name] = ATTR_LINKAGE_NAME,
+	[DW_AT_type] = ATTR_TYPE,
+	[DW_AT_abstract_origin] = ATTR_ORIGIN,
+	[DW_AT_specification] = ATTR_ORIGIN,
+	[DW_AT_call_origin] = ATTR_ORIGIN,
+	[DW_AT_signature] = ATTR_SIGNATURE,
+	[DW_AT_declaration] = ATTR_DECLARATION,
+	[DW_AT_artificial] = ATTR_ARTIFICIAL,
+	[DW_AT_byte_size] = ATTR_BYTE_SIZE,
+	[DW_AT_bit_size] = ATTR_BIT_SIZE,
+	[DW_AT_bit_offset] = ATTR_BIT_OFFSET,
+	[DW_AT_data_bit_offset] = ATTR_DATA_BIT_OFFSET,
+	[DW_AT_data_member_location] = ATTR_MEMBER_LOCATION,
+	[DW_AT_alignment] = ATTR_ALIGNMENT,
+	[DW_AT_encoding] = ATTR_ENCODING,
+	[DW_AT_count] = ATTR_COUNT,
+	[DW_AT_lower_bound] = ATTR_LOWER_BOUND,
+	[DW_AT_upper_bound] = ATTR_UPPER_BOUND,
+	[DW_AT_data_location] = ATTR_DATA_LOCATION,
+	[DW_AT_location] = ATTR_LOCATION,
+	[DW_AT_frame_base] = ATTR_FRAME_BASE,
+	[DW_AT_low_pc] = ATTR_LOW_PC,
+	[DW_AT_high_pc] = ATTR_HIGH_PC,
+	[DW_AT_ranges] = ATTR_RANGES,
+	[DW_AT_call_return_pc] = ATTR_RETURN_PC,
+	[DW_AT_noreturn] = ATTR_NORETURN,
+	[DW_AT_calling_convention] = ATTR_CALLING_CONVENTION,
+	[DW_AT_vtable_elem_location] = ATTR_VTABLE_SLOT,
+	[DW_AT_variable_parameter] = ATTR_IS_RESULT,
 };
 
 static atomic_bool has_failed;
@@ -66,13 +65,13 @@ void die__read(struct die *die, struct attributes *attributes)
 	while (attribute_reader__next(&reader, &value)) {
 		unsigned int code =
 			value.code == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name : value.code;
+		enum attribute which = attribute_by_code[code <= UINT8_MAX ? code : 0];
 
-		if (code < ARRAY_SIZE(attribute_by_code) && attribute_by_code[code]) {
-			attributes->values[attribute_by_code[code] - 1] = value;
-			present |= BIT(attribute_by_code[code] - 1);
-		}
+		/* Storing one of no interest is quicker than a branch around it. */
+		attributes->values[which] = value;
+		present |= BIT(which);
 	}
-	attributes->present = reader.values.overrun ? dwarf__note_failure() : present;
+	attributes->present = reader.value ? present & ~BIT(ATTR_OTHER) : dwarf__note_failure();
 	attributes->unit = die->unit;
 }
 
@@ -100,7 +99,7 @@ const char *attributes__string(struct attributes *attributes, enum attribute whi
 
 	if (!attributes__have(attributes, which))
 		return NULL;
-	text = dwarf_formstring(&attributes->values[which]);
+	text = die_unit__string(attributes->unit, &attributes->values[which]);
 	if (!text)
 		dwarf__note_failure();
 	return text;
@@ -124,12 +123,11 @@ u64 attributes__number(struct attributes *attributes, enum attribute which, u64 
 	return number;
 }
 
-bool attribute__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to)
+bool attribute__follow_elsewhere(const struct die_unit *near, Dwarf_Attribute *reference,
+				 struct die *to)
 {
 	Dwarf_Die found;
 
-	if (die_unit__follow(near, reference, to))
-		return true;
 	if (!split_file__follow_signature(reference, &found))
 		return dwarf__note_failure();
 	*to = die__from_libdw(near->all, &found);
@@ -177,7 +175,7 @@ const char *die__name(const struct die *die)
 {
 	Dwarf_Attribute name;
 
-	return dwarf_formstring(die__inherited(die, DW_AT_name, &name));
+	return die__inherited(die, DW_AT_name, &name) ? die_unit__string(die->unit, &name) : NULL;
 }
 
 u64 die__number(const struct die *die, unsigned int name, u64 otherwise)

@@ -7,6 +7,7 @@
 
 /* The attributes that the engine reads. */
 enum attribute {
+	ATTR_OTHER, /* never present */
 	ATTR_NAME,
 	ATTR_LINKAGE_NAME,
 	ATTR_TYPE,
@@ -68,8 +69,18 @@ bool attributes__die(struct attributes *attributes, enum attribute which, struct
 /* The name that the symbol table would have, or NULL. */
 const char *attributes__symbol_name(struct attributes *attributes);
 
+/* The slow path of attribute__follow(): to a type unit in another part of a package. */
+bool attribute__follow_elsewhere(const struct die_unit *near, Dwarf_Attribute *reference,
+				 struct die *to);
+
 /* The entry that a reference leads to; false if it is damaged. `near` is any unit of the thread. */
-bool attribute__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to);
+static inline bool attribute__follow(const struct die_unit *near, Dwarf_Attribute *reference,
+				     struct die *to)
+{
+	return die_unit__follow(near, reference, to) ||
+	       attribute__follow_elsewhere(near, reference, to);
+}
+
 /* Follow the entry's own reference of this kind; false if it has none. `to` may be `die`. */
 bool die__follow(const struct die *die, unsigned int attribute, struct die *to);
 /* As die__attribute(), or else that of its abstract origin or declaration. */

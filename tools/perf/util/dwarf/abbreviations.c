@@ -11,38 +11,28 @@ void abbreviations__clear(struct abbreviations *table)
 	vec__deinit(&table->parsed);
 	vec__deinit(&table->specs);
 	u64map__deinit(&table->out_of_order);
+	table->nr_short = 0;
 	table->bytes.overrun = false;
 	cursor__seek(&table->bytes, 0);
 }
 
 u8 form__size(u64 form, struct unit_encoding encoding)
 {
+	/* Each plus one. These are nearly all, and a table has no branch to mispredict. */
+	static const u8 fixed[] = {
+		[DW_FORM_flag_present] = 1, [DW_FORM_implicit_const] = 1, [DW_FORM_data1] = 2,
+		[DW_FORM_flag] = 2,	    [DW_FORM_ref1] = 2,		  [DW_FORM_strx1] = 2,
+		[DW_FORM_addrx1] = 2,	    [DW_FORM_data2] = 3,	  [DW_FORM_ref2] = 3,
+		[DW_FORM_strx2] = 3,	    [DW_FORM_addrx2] = 3,	  [DW_FORM_strx3] = 4,
+		[DW_FORM_addrx3] = 4,	    [DW_FORM_data4] = 5,	  [DW_FORM_ref4] = 5,
+		[DW_FORM_ref_sup4] = 5,	    [DW_FORM_strx4] = 5,	  [DW_FORM_addrx4] = 5,
+		[DW_FORM_data8] = 9,	    [DW_FORM_ref8] = 9,		  [DW_FORM_ref_sig8] = 9,
+		[DW_FORM_ref_sup8] = 9,	    [DW_FORM_data16] = 17,
+	};
+
+	if (form < ARRAY_SIZE(fixed) && fixed[form])
+		return fixed[form] - 1;
 	switch (form) {
-	case DW_FORM_flag_present:
-	case DW_FORM_implicit_const:
-		return 0;
-	case DW_FORM_data1:
-	case DW_FORM_flag:
-	case DW_FORM_ref1:
-		return 1;
-	case DW_FORM_data2:
-	case DW_FORM_ref2:
-		return 2;
-	case DW_FORM_data4:
-	case DW_FORM_ref4:
-	case DW_FORM_ref_sup4:
-		return 4;
-	case DW_FORM_data8:
-	case DW_FORM_ref8:
-	case DW_FORM_ref_sig8:
-	case DW_FORM_ref_sup8:
-		return 8;
-	case DW_FORM_data16:
-		return 16;
-	case DW_FORM_strx1 ... DW_FORM_strx4:
-		return form - DW_FORM_strx1 + 1;
-	case DW_FORM_addrx1 ... DW_FORM_addrx4:
-		return form - DW_FORM_addrx1 + 1;
 	case DW_FORM_addr:
 		return encoding.address_size;
 	case DW_FORM_ref_addr:
@@ -68,7 +58,7 @@ static bool parse_specs(struct abbreviations *table, struct abbreviation *abbrev
 	for (;;) {
 		u64 name = cursor__uleb128(bytes), form = cursor__uleb128(bytes);
 		struct attribute_spec spec = { name, form, form__size(form, table->encoding),
-					       cursor__offset(bytes) };
+					       MIN(size, SIZE_VARIES), cursor__offset(bytes) };
 
 		if (!name && !form)
 			break;
@@ -106,6 +96,8 @@ static bool parse_next(struct abbreviations *table)
 	vec__push(&table->parsed, abbreviation);
 	if (code != table->parsed.len)
 		u64map__set(&table->out_of_order, code, table->parsed.len);
+	else if (code == table->nr_short + 1U && code <= INT8_MAX)
+		table->nr_short++;
 	return true;
 }
 

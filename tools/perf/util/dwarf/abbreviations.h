@@ -22,6 +22,7 @@ struct unit_encoding {
 struct attribute_spec {
 	u16 name, form;
 	u8 size;	 /* or SIZE_VARIES */
+	u8 at;		 /* its offset among the entry's values, or SIZE_VARIES */
 	u32 constant_at; /* of DW_FORM_implicit_const: where its value is, from the table's start */
 };
 
@@ -42,6 +43,7 @@ struct abbreviations {
 	struct cursor bytes;
 	struct unit_encoding encoding;
 	bool is_shared; /* by several units */
+	u8 nr_short;	/* of the first in `parsed`, whose code is one byte and their index + 1 */
 	VEC(struct abbreviation) parsed;
 	VEC(struct attribute_spec) specs;
 	struct u64map out_of_order; /* code -> index in `parsed` + 1, where the two differ */

@@ -48,7 +48,7 @@ static const u8 *check_entry(struct check *check, struct die *die, unsigned int 
 		if (die__attribute(die, checked[i], &attribute))
 			check_attribute(check, die, &attribute);
 	}
-	if (reader.values.overrun)
+	if (!reader.value)
 		check->damage = BAD_ENTRY;
 	else if (die__has(die, DW_AT_ranges) && depth &&
 		 !has_sound_start(unit_tables__ranges(check->tables, die)))

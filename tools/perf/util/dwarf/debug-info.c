@@ -6,6 +6,7 @@
 
 #include "lib/hash.h"
 #include "lib/printable.h"
+#include "lib/sort.h"
 #include "util/dwarf/split-unit.h"
 #include "util/object/dwarf-image.h"
 
@@ -68,19 +69,13 @@ static void add_range(const struct debug_info *info, struct unit_index *index,
 		vec__push(&index->ranges, range);
 }
 
-static int compare_ranges(const void *left, const void *right)
-{
-	const struct unit_range *a = left, *b = right;
-
-	return COMPARE(a->start, b->start) ?: COMPARE(a->unit, b->unit);
-}
-
 /* Several units may claim one copy of an inline function; the linker kept the first one's. */
 static void sort_index(struct unit_index *index)
 {
 	size_t kept = 0;
 
-	vec__sort(&index->ranges, compare_ranges);
+	vec__sort_by(&index->ranges, unit);
+	vec__sort_by(&index->ranges, start);
 	vec__for_each(range, &index->ranges) {
 		if (kept)
 			range->start = MAX(range->start, index->ranges.items[kept - 1].end);
@@ -90,22 +85,47 @@ static void sort_index(struct unit_index *index)
 	index->ranges.len = kept;
 }
 
+/* One unit's set of ranges (DWARF 5, section 6.1.2). False if it is damaged. */
+static bool read_address_ranges(struct debug_info *info, struct cursor *section)
+{
+	size_t start = cursor__offset(section), header_size;
+	u64 length = cursor__u32(section), offset;
+	u8 offset_size = length == UINT32_MAX ? sizeof(u64) : sizeof(u32), address_size;
+	struct cursor set =
+		cursor__slice(section, offset_size == sizeof(u64) ? cursor__u64(section) : length);
+	u16 version = cursor__u16(&set);
+	Dwarf_Off next;
+
+	offset = cursor__uint(&set, offset_size);
+	address_size = cursor__u8(&set);
+	if (version != 2 || (address_size != sizeof(u32) && address_size != sizeof(u64)) ||
+	    cursor__u8(&set) ||
+	    dwarf_nextcu(info->handles[info->nr_workers].dwarf, offset, &next, &header_size, NULL,
+			 NULL, NULL))
+		return false;
+	/* The pairs are aligned to their size, counting from the set's length. */
+	cursor__take(&set, (section->start + start - set.next) & (2 * address_size - 1));
+	for (;;) {
+		u64 low = cursor__uint(&set, address_size), size = cursor__uint(&set, address_size);
+
+		if (!low && !size)
+			return !set.overrun;
+		add_range(info, &info->listed,
+			  (struct unit_range){ low, low + size, offset + header_size });
+	}
+}
+
+/* dwarf_getaranges() would allocate and sort each range twice, and keep them all. */
 static void index_listed_units(struct debug_info *info)
 {
-	Dwarf_Aranges *aranges;
-	size_t count;
+	const struct elf_file *file = info->images.dwarf;
+	struct cursor section = elf_file__cursor(file, elf_file__section(file, ".debug_aranges"));
 
-	if (dwarf_getaranges(info->handles[info->nr_workers].dwarf, &aranges, &count))
-		return;
-	for (size_t i = 0; i < count; i++) {
-		struct unit_range range;
-		Dwarf_Word size;
-
-		if (dwarf_getarangeinfo(dwarf_onearange(aranges, i), &range.start, &size,
-					&range.unit))
-			continue;
-		range.end = range.start + size;
-		add_range(info, &info->listed, range);
+	while (cursor__left(&section)) {
+		if (!read_address_ranges(info, &section)) {
+			info->listed.ranges.len = 0;
+			break;
+		}
 	}
 	sort_index(&info->listed);
 }

@@ -120,6 +120,9 @@ const struct die_unit *die_units__find(struct die_units *units, Dwarf_CU *cu)
 			table = die_unit__section(unit, names[i][1]);
 		}
 	}
+	unit->strings = die_unit__section(unit, ".debug_str");
+	if (cursor__left(&unit->strings) && unit->strings.end[-1])
+		unit->strings.end = unit->strings.start;
 	unit->abbreviations = find_table(units, table, table_offset, encoding);
 	u64map__set_pointer(&units->by_cu, (uintptr_t)cu, unit);
 	return unit;
@@ -131,6 +134,20 @@ struct die die__top(const struct die *die)
 
 	dwarf_cu_die(die->unit->cu, &top, NULL, NULL, NULL, NULL, NULL, NULL);
 	return (struct die){ top.addr, die->unit };
+}
+
+const struct abbreviation *die__decode_any(const struct die *die, const u8 **values)
+{
+	const struct abbreviation *abbreviation;
+	struct cursor bytes;
+
+	*values = NULL;
+	if (!die->unit || die->addr >= die->unit->end)
+		return NULL;
+	bytes = cursor__over(die->addr, die->unit->end - die->addr, false);
+	abbreviation = abbreviations__find(die->unit->abbreviations, cursor__uleb128(&bytes));
+	*values = bytes.next;
+	return bytes.overrun ? NULL : abbreviation;
 }
 
 static __always_inline void skip_value(struct cursor *values, u64 form)
@@ -189,11 +206,21 @@ u64 die_unit__measure(const struct die_unit *unit, Dwarf_Attribute *attribute)
 
 Dwarf_Attribute *die__attribute(const struct die *die, unsigned int name, Dwarf_Attribute *found)
 {
+	const u8 *values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
 	struct attribute_reader reader;
 
-	if (name / 64 < ARRAY_SIZE(((struct abbreviation *)NULL)->names) && !die__has(die, name))
+	if (!abbreviation || (name / 64 < ARRAY_SIZE(abbreviation->names) &&
+			      !(abbreviation->names[name / 64] & BIT(name % 64))))
 		return NULL;
-	reader = die__attributes(die);
+	/* Go straight to it, or to the last value before it whose place is known. */
+	reader = abbreviation__attributes(abbreviation, die->unit, values);
+	while (reader.end - reader.next > 1 && reader.next->name != name &&
+	       reader.next[1].at != SIZE_VARIES)
+		reader.next++;
+	if (reader.next == reader.end || reader.next->at > die->unit->end - values)
+		return NULL;
+	reader.value += reader.next->at;
 	while (attribute_reader__next(&reader, found)) {
 		if (found->code == name)
 			return found;
@@ -201,26 +228,10 @@ Dwarf_Attribute *die__attribute(const struct die *die, unsigned int name, Dwarf_
 	return NULL;
 }
 
-/* The usual reference, which is to a place in the same unit. */
-static __always_inline bool follow_ref4(const struct die_unit *unit, const u8 *value,
-					struct die *to)
-{
-	struct cursor bytes =
-		cursor__over(value, sizeof(u32), unit->abbreviations->bytes.big_endian);
-	u32 offset = cursor__u32(&bytes);
-
-	if (offset >= unit->end - unit->start)
-		return false;
-	*to = (struct die){ unit->start + offset, unit };
-	return true;
-}
-
-bool die_unit__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to)
+bool die_unit__follow_any(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to)
 {
 	Dwarf_Die found;
 
-	if (reference->form == DW_FORM_ref4 && reference->cu == near->cu)
-		return follow_ref4(near, reference->valp, to);
 	if (!dwarf_formref_die(reference, &found))
 		return false;
 	*to = found.cu == near->cu ? (struct die){ found.addr, near } :
@@ -228,42 +239,43 @@ bool die_unit__follow(const struct die_unit *near, Dwarf_Attribute *reference, s
 	return true;
 }
 
-static __always_inline void skip_values(const struct die_unit *unit,
-					const struct abbreviation *abbreviation,
-					struct cursor *values)
+static const u8 *skip_varying_values(const struct die_unit *unit,
+				     const struct abbreviation *abbreviation, const u8 *values)
 {
-	const struct attribute_spec *spec = unit->abbreviations->specs.items;
+	struct attribute_reader reader = abbreviation__attributes(abbreviation, unit, values);
+	Dwarf_Attribute attribute;
 
-	if (abbreviation->size != SIZE_VARIES) {
-		cursor__take(values, abbreviation->size);
-		return;
-	}
-	spec += abbreviation->first_spec;
-	for (const struct attribute_spec *end = spec + abbreviation->nr_specs; spec < end; spec++)
-		cursor__take(values,
-			     spec->size != SIZE_VARIES ?
-				     spec->size :
-				     die_unit__measure(unit, &(Dwarf_Attribute){
-								     .form = spec->form,
-								     .valp = (u8 *)values->next }));
+	while (attribute_reader__next(&reader, &attribute))
+		;
+	return reader.value;
+}
+
+/* Where an entry's values end; NULL if that is past its unit. */
+static __always_inline const u8 *
+skip_values(const struct die_unit *unit, const struct abbreviation *abbreviation, const u8 *values)
+{
+	if (abbreviation->size == SIZE_VARIES)
+		return skip_varying_values(unit, abbreviation, values);
+	return abbreviation->size <= unit->end - values ? values + abbreviation->size : NULL;
 }
 
 /* Where the DW_AT_sibling of an entry that has one leads; NULL if that is not ahead in its unit. */
 static __always_inline const u8 *
-find_sibling(const struct die *die, const struct abbreviation *abbreviation, struct cursor values)
+find_sibling(const struct die *die, const struct abbreviation *abbreviation, const u8 *values)
 {
 	Dwarf_Attribute reference;
 	struct die sibling;
 	bool is_found;
 
 	if (abbreviation->sibling_at != SIZE_VARIES)
-		is_found = cursor__left(&values) >= abbreviation->sibling_at + sizeof(u32) &&
-			   follow_ref4(die->unit, values.next + abbreviation->sibling_at, &sibling);
+		is_found = (size_t)(die->unit->end - values) >=
+				   abbreviation->sibling_at + sizeof(u32) &&
+			   die_unit__follow_ref4(die->unit, values + abbreviation->sibling_at,
+						 &sibling);
 	else
 		is_found = die__attribute(die, DW_AT_sibling, &reference) &&
 			   die_unit__follow(die->unit, &reference, &sibling);
-	return is_found && sibling.unit == die->unit && sibling.addr > values.next ? sibling.addr :
-										     NULL;
+	return is_found && sibling.unit == die->unit && sibling.addr > values ? sibling.addr : NULL;
 }
 
 static __always_inline enum walk_step arrive(struct die *die, const u8 *at)
@@ -274,7 +286,7 @@ static __always_inline enum walk_step arrive(struct die *die, const u8 *at)
 
 enum walk_step die__first_child(const struct die *parent, struct die *child)
 {
-	struct cursor values;
+	const u8 *values;
 	const struct abbreviation *abbreviation = die__decode(parent, &values);
 
 	if (!abbreviation)
@@ -282,8 +294,8 @@ enum walk_step die__first_child(const struct die *parent, struct die *child)
 	*child = (struct die){ NULL, parent->unit };
 	if (!abbreviation->has_children)
 		return WALK_ENDED;
-	skip_values(child->unit, abbreviation, &values);
-	return values.overrun ? WALK_DAMAGED : arrive(child, values.next);
+	values = skip_values(child->unit, abbreviation, values);
+	return values ? arrive(child, values) : WALK_DAMAGED;
 }
 
 enum walk_step die__next_sibling(struct die *die)
@@ -294,7 +306,7 @@ enum walk_step die__next_sibling(struct die *die)
 
 	do {
 		struct die entry = { at, unit };
-		struct cursor values;
+		const u8 *values;
 		const struct abbreviation *abbreviation = die__decode(&entry, &values);
 
 		if (!abbreviation)
@@ -302,8 +314,7 @@ enum walk_step die__next_sibling(struct die *die)
 		if (abbreviation->names[0] & BIT(DW_AT_sibling)) {
 			at = find_sibling(&entry, abbreviation, values);
 		} else {
-			skip_values(unit, abbreviation, &values);
-			at = values.overrun ? NULL : values.next;
+			at = skip_values(unit, abbreviation, values);
 			depth += abbreviation->has_children;
 		}
 		if (!at)

@@ -28,6 +28,7 @@ struct die_unit {
 	const u8 *start, *end; /* its header, and the end of its entries */
 	Dwarf_Off offset;      /* of `start` in its section */
 	Dwarf_CU *cu;
+	struct cursor strings; /* .debug_str; empty unless it ends in a NUL */
 	struct die_units *all;
 };
 
@@ -68,26 +69,28 @@ static inline Dwarf_Off die__offset(const struct die *die)
 /* The top entry of the unit that it is in. */
 struct die die__top(const struct die *die);
 
+/* The slow path of die__decode(). */
+const struct abbreviation *die__decode_any(const struct die *die, const u8 **values);
+
 /*
- * The entry's abbreviation, with `values` set to the bytes after its code. NULL if it is damaged,
+ * The entry's abbreviation, with `*values` set to the bytes after its code. NULL if it is damaged,
  * or is the mark that ends a list of children.
  */
 static __always_inline const struct abbreviation *die__decode(const struct die *die,
-							      struct cursor *values)
+							      const u8 **values)
 {
 	const struct die_unit *unit = die->unit;
 
-	if (!unit)
-		return NULL;
-	*values = (struct cursor){ unit->start, MIN(die->addr, unit->end), unit->end,
-				   unit->abbreviations->bytes.big_endian, false };
-	return abbreviations__find(unit->abbreviations, cursor__uleb128(values));
+	if (!unit || die->addr >= unit->end || *die->addr - 1U >= unit->abbreviations->nr_short)
+		return die__decode_any(die, values);
+	*values = die->addr + 1;
+	return &unit->abbreviations->parsed.items[*die->addr - 1];
 }
 
 /* A DW_TAG_ constant; 0 if it is damaged. */
 static inline int die__tag(const struct die *die)
 {
-	struct cursor values;
+	const u8 *values;
 	const struct abbreviation *abbreviation = die__decode(die, &values);
 
 	return abbreviation ? abbreviation->tag : 0;
@@ -95,23 +98,30 @@ static inline int die__tag(const struct die *die)
 
 /* A place among an entry's attributes. No other entry may be decoded while it is in use. */
 struct attribute_reader {
-	struct cursor values; /* has `overrun` if the entry is damaged */
+	const u8 *value; /* NULL if the entry is damaged */
 	const struct attribute_spec *next, *end;
 	const struct die_unit *unit;
 };
 
+/* Start at the first attribute of an entry, for which die__decode() has given these. */
+static __always_inline struct attribute_reader
+abbreviation__attributes(const struct abbreviation *abbreviation, const struct die_unit *unit,
+			 const u8 *values)
+{
+	const struct attribute_spec *first =
+		unit->abbreviations->specs.items + abbreviation->first_spec;
+
+	return (struct attribute_reader){ values, first, first + abbreviation->nr_specs, unit };
+}
+
 /* Start at the entry's first attribute. */
 static __always_inline struct attribute_reader die__attributes(const struct die *die)
 {
-	struct attribute_reader reader = { .unit = die->unit };
-	const struct abbreviation *abbreviation = die__decode(die, &reader.values);
+	const u8 *values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
 
-	if (abbreviation && abbreviation->nr_specs) {
-		reader.next = die->unit->abbreviations->specs.items + abbreviation->first_spec;
-		reader.end = reader.next + abbreviation->nr_specs;
-	}
-	reader.values.overrun |= !abbreviation;
-	return reader;
+	return abbreviation ? abbreviation__attributes(abbreviation, die->unit, values) :
+			      (struct attribute_reader){ 0 };
 }
 
 /*
@@ -126,17 +136,22 @@ static __always_inline bool attribute_reader__next(struct attribute_reader *read
 {
 	const struct attribute_spec *spec = reader->next;
 	const struct die_unit *unit = reader->unit;
+	const u8 *value = reader->value;
+	u64 size;
 
 	if (spec == reader->end)
 		return false;
 	reader->next++;
-	*attribute =
-		(Dwarf_Attribute){ spec->name, spec->form, (u8 *)reader->values.next, unit->cu };
+	*attribute = (Dwarf_Attribute){ spec->name, spec->form, (u8 *)value, unit->cu };
 	if (spec->form == DW_FORM_implicit_const)
 		attribute->valp = (u8 *)unit->abbreviations->bytes.start + spec->constant_at;
-	return cursor__take(&reader->values, spec->size == SIZE_VARIES ?
-						     die_unit__measure(unit, attribute) :
-						     spec->size);
+	size = spec->size == SIZE_VARIES ? die_unit__measure(unit, attribute) : spec->size;
+	if (size > (u64)(unit->end - value)) {
+		*reader = (struct attribute_reader){ 0 };
+		return false;
+	}
+	reader->value = value + size;
+	return true;
 }
 
 /* The entry's own attribute with this DW_AT_ name, in `found`, which is returned; or NULL. */
@@ -145,7 +160,7 @@ Dwarf_Attribute *die__attribute(const struct die *die, unsigned int name, Dwarf_
 /* Whether the entry itself has an attribute with this name. */
 static inline bool die__has(const struct die *die, unsigned int name)
 {
-	struct cursor values;
+	const u8 *values;
 	const struct abbreviation *abbreviation = die__decode(die, &values);
 	Dwarf_Attribute found;
 
@@ -154,8 +169,48 @@ static inline bool die__has(const struct die *die, unsigned int name)
 	return abbreviation && abbreviation->names[name / 64] & BIT(name % 64);
 }
 
+/* A value of four bytes in a unit. */
+static __always_inline u32 die_unit__u32(const struct die_unit *unit, const u8 *value)
+{
+	struct cursor bytes = { value, value, value + sizeof(u32), unit->strings.big_endian,
+				false };
+
+	return cursor__u32(&bytes);
+}
+
+/* The entry that a DW_FORM_ref4 leads to; false if that is outside the unit. */
+static __always_inline bool die_unit__follow_ref4(const struct die_unit *unit, const u8 *value,
+						  struct die *to)
+{
+	u32 offset = die_unit__u32(unit, value);
+
+	if (offset >= unit->end - unit->start)
+		return false;
+	*to = (struct die){ unit->start + offset, unit };
+	return true;
+}
+
+/* The slow path of die_unit__follow(). */
+bool die_unit__follow_any(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to);
+
 /* The entry that a reference leads to; false if it is damaged. `near` is any unit of the thread. */
-bool die_unit__follow(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to);
+static __always_inline bool die_unit__follow(const struct die_unit *near,
+					     Dwarf_Attribute *reference, struct die *to)
+{
+	return reference->form == DW_FORM_ref4 && reference->cu == near->cu ?
+		       die_unit__follow_ref4(near, reference->valp, to) :
+		       die_unit__follow_any(near, reference, to);
+}
+
+/* The text of an attribute, or NULL if it is damaged. `near` is any unit of the thread. */
+static inline const char *die_unit__string(const struct die_unit *near, Dwarf_Attribute *attribute)
+{
+	if (attribute->form == DW_FORM_strp && attribute->cu == near->cu &&
+	    near->abbreviations->encoding.offset_size == sizeof(u32) &&
+	    die_unit__u32(near, attribute->valp) < cursor__left(&near->strings))
+		return (const char *)near->strings.start + die_unit__u32(near, attribute->valp);
+	return dwarf_formstring(attribute);
+}
 
 enum walk_step {
 	WALK_DAMAGED = -1,

@@ -77,6 +77,7 @@ static void free_units(struct unit_cache *cache)
 	vec__deinit(&cache->units);
 	vec__deinit(&cache->visible);
 	u64map__deinit(&cache->by_unit);
+	u64map__deinit(&cache->by_offset);
 	u64map__deinit(&cache->names);
 	u64map__deinit(&cache->scope_names);
 	arena__deinit(&cache->arena);
@@ -125,11 +126,15 @@ struct unit *unit_cache__unit_of(struct unit_cache *cache, struct die *die)
 
 struct unit *unit_cache__open(struct unit_cache *cache, Dwarf_Off offset, struct error *error)
 {
+	struct unit *unit = u64map__get_pointer(&cache->by_offset, offset);
 	struct die skeleton, full;
 
-	if (debug_info__open_unit(cache->info, cache->worker, offset, &skeleton, &full, error))
-		return NULL;
-	return find_or_add(cache, &skeleton, &full);
+	if (unit ||
+	    debug_info__open_unit(cache->info, cache->worker, offset, &skeleton, &full, error))
+		return unit;
+	unit = find_or_add(cache, &skeleton, &full);
+	u64map__set_pointer(&cache->by_offset, offset, unit);
+	return unit;
 }
 
 const struct unit_tables *unit__tables(struct unit *unit)
@@ -364,8 +369,12 @@ static bool go_to_first_element(struct die *type)
 		(die__follow(type, DW_AT_type, type) && die__go_to_bare_type(type)));
 }
 
+/* Thousands of members have one of a few scalar types, so the last ones met are remembered. */
+#define SCALARS_KEPT 251
+
 static void index_holders(struct unit *unit, struct die_multimap *holders)
 {
+	const u8 *scalars[SCALARS_KEPT] = { 0 }, **kept, *declared;
 	struct die holder, child, type;
 
 	for_each_outlined(holder, unit, LIST_AGGREGATES) {
@@ -373,10 +382,16 @@ static void index_holders(struct unit *unit, struct die_multimap *holders)
 		for_each_child(child, &holder) {
 			int tag = die__tag(&child);
 
-			if ((tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
-			    die__follow(&child, DW_AT_type, &type) && go_to_first_element(&type) &&
+			if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
+			    !die__follow(&child, DW_AT_type, &type))
+				continue;
+			declared = type.addr;
+			kept = &scalars[(uintptr_t)declared % SCALARS_KEPT];
+			if (*kept != declared && go_to_first_element(&type) &&
 			    dwarf_tag__is_aggregate(die__tag(&type)))
 				die_multimap__add(holders, (uintptr_t)type.addr, &holder);
+			else
+				*kept = declared;
 		}
 	}
 }

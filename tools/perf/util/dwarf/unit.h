@@ -66,7 +66,7 @@ struct unit_cache {
 	unsigned int worker;
 
 	struct arena arena; /* of the units, and of the names and types read from them */
-	struct u64map by_unit;
+	struct u64map by_unit, by_offset;
 	struct u64map names;	   /* entry -> its name with template arguments */
 	struct u64map scope_names; /* entry -> its qualified name */
 	unsigned int name_depth;   /* of nested calls that make such names */
