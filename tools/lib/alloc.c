@@ -9,7 +9,7 @@
 
 #include "lib/pages.h"
 
-#define LARGE_BLOCK (8 << 20)
+#define LARGE_BLOCK HUGE_PAGE_SIZE
 #define LARGE_TABLE (128 << 10)
 
 static void *checked(void *memory)
@@ -32,7 +32,9 @@ static void *prepared(void *memory, size_t size)
 
 void *xmalloc(size_t size)
 {
-	return prepared(checked(malloc(MAX(size, 1))), size);
+	if (size >= LARGE_BLOCK)
+		return prepared(checked(memalign(HUGE_PAGE_SIZE, size)), size);
+	return checked(malloc(MAX(size, 1)));
 }
 
 void *xcalloc(size_t count, size_t size)

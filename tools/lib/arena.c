@@ -6,9 +6,12 @@
 #include <string.h>
 
 #include "lib/alloc.h"
+#include "lib/pages.h"
 
 #define SMALLEST_CHUNK ((size_t)4096)
 #define LARGEST_CHUNK ((size_t)64 * 1024)
+
+#define HUGE_ARENA (2 * HUGE_PAGE_SIZE) /* from here on, each chunk is one huge page */
 
 struct arena_chunk {
 	struct arena_chunk *older;
@@ -41,6 +44,8 @@ void *arena__take_from_new_chunk(struct arena *arena, size_t size)
 	size_t chunk_size = MIN(SMALLEST_CHUNK + arena->total, LARGEST_CHUNK);
 	char *chunk;
 
+	if (arena->total >= HUGE_ARENA)
+		chunk_size = HUGE_PAGE_SIZE - sizeof(struct arena_chunk);
 	/* A large request gets a chunk of its own, so the current one stays in use. */
 	if (size > chunk_size / 2)
 		return add_chunk(arena, size);

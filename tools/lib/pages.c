@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HUGE_PAGE_SIZE (2 << 20)
-
 /* It takes in the pages at both ends: realloc() cannot move a mapping whose parts differ. */
 void pages__expect_filling(void *bytes, size_t size)
 {

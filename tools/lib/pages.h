@@ -5,6 +5,8 @@
 
 #include "lib/base.h"
 
+#define HUGE_PAGE_SIZE ((size_t)2 << 20)
+
 /* All of these bytes are about to be written, so huge pages would save page faults. */
 void pages__expect_filling(void *bytes, size_t size);
 /* Take the page faults of these bytes now, all at once. Another thread may be writing them. */

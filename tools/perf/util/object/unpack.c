@@ -183,6 +183,7 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 		unpacking__destroy(plan);
 		return NULL;
 	}
+	pages__expect_filling(plan->image, plan->size);
 	write_headers(file, plan, plan->image);
 	for (size_t i = 0; i < file->sections.len; i++) {
 		struct part *part = &plan->parts[i];
@@ -211,7 +212,6 @@ static void fill_part(struct part *part)
 {
 	size_t size = part->source.unpacked_size;
 
-	pages__expect_filling(part->to, size);
 	part->state = decompress(&part->source, part->to, &size) == UNPACKED &&
 				      size == part->source.unpacked_size ?
 			      PART_DONE :
