@@ -153,31 +153,27 @@ static void link_predecessors(struct cfg *cfg, struct arena *arena)
 
 static u64 register_bit(u8 reg)
 {
-	return reg < NR_REGS ? BIT(reg) : 0;
+	return (u64)(reg < NR_REGS) << reg % NR_REGS;
 }
 
-static u64 registers_read(const struct code *code, u32 index)
+static u64 registers_read(const struct code *code, u32 index, u64 arguments)
 {
 	const struct insn *insn = &code->insns.items[index];
-	const struct call *call = code__call(code, index);
-	u64 read = 0;
+	u64 read = code__call(code, index) ? arguments : 0;
 
 	for (u8 i = 0; i < insn->nr_mems; i++)
 		read |= register_bit(insn->mems[i].base) | register_bit(insn->mems[i].index);
-	for (u8 i = 0; i < insn->nr_ops; i++) {
-		const struct op *op = &insn->ops[i];
+	for (const struct op *op = insn->ops; op < insn->ops + insn->nr_ops; op++) {
+		bool reads_src =
+			!(BIT(op->kind) & (BIT(OP_LOAD) | BIT(OP_ADDRESS) | BIT(OP_SPECIAL)));
 
-		if (op->kind != OP_LOAD && op->kind != OP_ADDRESS && op->kind != OP_SPECIAL)
-			read |= register_bit(op->src);
-		if (op->kind != OP_COMPARE)
-			read |= register_bit(op->src2);
+		read |= register_bit(op->src) * reads_src |
+			register_bit(op->src2) * (op->kind != OP_COMPARE);
 	}
 	if (insn->flags & INSN_INDIRECT)
 		read |= register_bit(insn->target_reg);
 	if (insn->class == INSN_RETURN)
 		read |= register_bit(code->abi->results[0]);
-	for (u8 i = 0; call && i < code->abi->nr_arguments; i++)
-		read |= register_bit(code->abi->arguments[i]);
 	return read;
 }
 
@@ -185,13 +181,16 @@ static void find_live_registers(struct cfg *cfg, struct arena *arena, const stru
 {
 	u64 *written = arena__array(arena, u64, cfg->nr_blocks);
 	bool changed = true;
+	u64 arguments = 0;
 
+	for (u8 i = 0; i < code->abi->nr_arguments; i++)
+		arguments |= register_bit(code->abi->arguments[i]);
 	for_each_edge(index, cfg->order) {
 		struct block *block = &cfg->blocks[*index];
 
 		block->live = BIT(code->arch->stack_pointer);
 		for (u32 i = block->first; i <= block->last; i++) {
-			block->live |= registers_read(code, i) & ~written[*index];
+			block->live |= registers_read(code, i, arguments) & ~written[*index];
 			written[*index] |= code->insns.items[i].written;
 			if (code->insns.items[i].class == INSN_CALL)
 				written[*index] |= code__call(code, i)->clobbers;

@@ -32,7 +32,8 @@ static bool is_cell(const struct execution *execution, u32 cell)
 	return cell < execution->code->arch->nr_regs || cell - FIRST_SLOT < execution->nr_slots;
 }
 
-static struct term stack_pointer_in(const struct execution *execution, struct snapshot snapshot)
+static inline struct term stack_pointer_in(const struct execution *execution,
+					   struct snapshot snapshot)
 {
 	return execution__term(execution, snapshot, execution->code->arch->stack_pointer);
 }
@@ -359,12 +360,19 @@ static void connect_merges(struct execution *execution, u32 index)
 
 void execution__start(struct execution *execution)
 {
+	const struct code *code = execution->code;
 	const struct cfg *cfg = execution->cfg;
 
 	vec__reserve(&execution->blocks, cfg->nr_blocks);
 	memset(execution->blocks.items, 0, cfg->nr_blocks * sizeof(struct block_state));
 	vec__reserve(&execution->steps, execution->code->insns.len);
 	execution->nr_slots = 0;
+	/* Calls and prologues rebuild these in ways that only the linker or runtime can follow. */
+	execution->reserved = 0;
+	if (code->arch->toc_register != REG_NONE && object__traits(code->object)->toc)
+		execution->reserved |= BIT(code->arch->toc_register);
+	if (code->abi->goroutine != REG_NONE)
+		execution->reserved |= BIT(code->abi->goroutine);
 	make_pass(execution);
 }
 

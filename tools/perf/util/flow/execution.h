@@ -65,6 +65,7 @@ struct execution {
 	const struct special_addresses *special;
 	/* With no optimizer, each load of a variable should take that variable's own type. */
 	bool separates_reloads;
+	u64 reserved; /* the registers that keep their values, whatever the code writes */
 
 	struct values values;
 	VEC(struct block_state) blocks;

@@ -2,23 +2,15 @@
 /* The effect of one instruction on the registers and stack slots. */
 #include "util/flow/execution.h"
 
-static bool is_reserved(const struct execution *execution, u32 cell)
+static __always_inline void write_cell(struct execution *execution, u32 cell, struct term term)
 {
-	const struct code *code = execution->code;
-
-	/* Calls and prologues rebuild these in ways that only the linker or runtime can follow. */
-	return (cell == code->arch->toc_register && object__traits(code->object)->toc) ||
-	       cell == code->abi->goroutine;
-}
-
-static void write_cell(struct execution *execution, u32 cell, struct term term)
-{
-	if (cell == REG_NONE || is_reserved(execution, cell))
-		return;
-	if (cell == REG_TMP0 || cell == REG_TMP1) {
-		execution->cells.terms[cell] = term;
+	if (cell >= NR_REGS && cell < FIRST_SLOT) {
+		execution->cells.terms[cell] =
+			term; /* a temporary, or REG_NONE, which is never read */
 		return;
 	}
+	if (cell < NR_REGS && execution->reserved & BIT(cell))
+		return;
 	cells__set(&execution->cells, cell, term);
 	if (cell == execution->code->arch->stack_pointer && term.value >= NR_FIXED_VALUES)
 		execution->values.items[term.value].is_stack = true;

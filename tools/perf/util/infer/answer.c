@@ -126,11 +126,73 @@ static void name_last_field(struct inference *infer, const struct choice *choice
 		textbuf__truncate(&infer->text, length);
 }
 
+/* What name_access() has given. */
+struct field_name {
+	const char *field;
+	u64 offset;
+	u32 member, last_member;
+};
+
+/* Gives whether the name follows from the place and the size alone. */
+static bool name_access(struct inference *infer, const struct choice *choice,
+			const struct access *access, struct typed_access *answer)
+{
+	struct type *type = choice->claim.type;
+	struct field_candidates fields;
+	bool is_plain;
+
+	choice__find_fields(choice, &fields);
+	is_plain = fields.len == 1;
+	if (access)
+		narrow_fields(infer, access, type, &fields);
+	if (!fields.len)
+		return false;
+	/* A copy of a whole union is of no one arm. */
+	if (fields.items[0].fit == FIT_SPAN && answer->size > POINTER_SIZE)
+		fields.len = 1;
+	answer->offset = fields.items[0].offset;
+	textbuf__truncate(&infer->text, 0);
+	answer->member = name_fields(infer, answer->type, type, &fields, &answer->last_member);
+	if (access && access->flags & MEM_PAIR && access->size <= POINTER_SIZE)
+		name_last_field(infer, choice, access + 1, answer);
+	else if (fields.items[0].within + answer->size > type__size(fields.items[0].type) &&
+		 !is_bit_field(&fields.items[0]))
+		name_last_field(infer, choice, NULL, answer);
+	if (infer->text.len)
+		answer->field = type_registry__intern(infer->registry, infer->text.items);
+	return is_plain;
+}
+
+/* Many instructions touch each field, so a worker names it once. */
+static void name_once(struct inference *infer, const struct choice *choice,
+		      const struct access *access, struct typed_access *answer)
+{
+	const u64 words[] = { (uintptr_t)answer->type, type__size(choice->claim.type),
+			      choice->placement.offset, choice->placement.stride,
+			      (u64)choice->placement.size << 32 | answer->size };
+	bool is_usual = !choice->claim.is_either && choice->inner == choice->claim.type &&
+			!(access && access->flags & MEM_PAIR);
+	struct field_names *names = &infer->field_names;
+	u64 key = hash__add_bytes(0, words, sizeof(words));
+	struct field_name *known = is_usual ? u64map__get_pointer(&names->by_place, key) : NULL;
+
+	if (known) {
+		answer->field = known->field;
+		answer->offset = known->offset;
+		answer->member = known->member;
+		answer->last_member = known->last_member;
+	} else if (name_access(infer, choice, access, answer) && is_usual) {
+		known = arena__new(&names->arena, struct field_name);
+		*known = (struct field_name){ answer->field, answer->offset, answer->member,
+					      answer->last_member };
+		u64map__set_pointer(&names->by_place, key, known);
+	}
+}
+
 void infer__answer_choice(struct inference *infer, const struct choice *choice,
 			  const struct access *access, struct typed_access *answer)
 {
 	const struct claim *claim = &choice->claim;
-	struct field_candidates fields;
 
 	answer->type = type_registry__publish(infer->registry, claim->type);
 	answer->failure = FAILURE_NONE;
@@ -143,27 +205,8 @@ void infer__answer_choice(struct inference *infer, const struct choice *choice,
 	answer->offset = choice->placement.offset;
 	answer->member = answer->last_member = 0;
 	answer->field = NULL;
-	if (!claim__is_aggregate(claim))
-		return;
-	choice__find_fields(choice, &fields);
-	if (access)
-		narrow_fields(infer, access, claim->type, &fields);
-	if (!fields.len)
-		return;
-	/* A copy of a whole union is of no one arm. */
-	if (fields.items[0].fit == FIT_SPAN && answer->size > POINTER_SIZE)
-		fields.len = 1;
-	answer->offset = fields.items[0].offset;
-	textbuf__truncate(&infer->text, 0);
-	answer->member =
-		name_fields(infer, answer->type, claim->type, &fields, &answer->last_member);
-	if (access && access->flags & MEM_PAIR && access->size <= POINTER_SIZE)
-		name_last_field(infer, choice, access + 1, answer);
-	else if (fields.items[0].within + answer->size > type__size(fields.items[0].type) &&
-		 !is_bit_field(&fields.items[0]))
-		name_last_field(infer, choice, NULL, answer);
-	if (infer->text.len)
-		answer->field = type_registry__intern(infer->registry, infer->text.items);
+	if (claim__is_aggregate(claim))
+		name_once(infer, choice, access, answer);
 }
 
 /* The kernel keeps the canary in the task, or in the CPU's own area. */

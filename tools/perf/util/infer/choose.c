@@ -115,7 +115,7 @@ bool infer__is_settled(const struct inference *infer, const struct access *acces
 		       const struct choice *choice)
 {
 	if (infer__value(infer, access->address.value)->is_stack)
-		return choice->failure != FAILURE_SHARED_SLOT;
+		return choice->failure != FAILURE_SHARED_SLOT && !choice->is_cast;
 	if (access->address.value == VALUE_IMAGE)
 		return true;
 	/* A buffer may be cast, and what seems another element may be the rest of a longer struct.
@@ -134,8 +134,9 @@ void infer__settle(struct inference *infer)
 	struct choice choice;
 
 	vec__for_each(access, &flow->accesses) {
-		/* To find a global may take a search of all units, so that waits for a sample. */
-		if (access->address.value == VALUE_IMAGE || access->flags & MEM_STACK)
+		/* These are dear to look up, and no guess changes what is found for them. */
+		if (access->address.value == VALUE_IMAGE ||
+		    infer__value(infer, access->address.value)->is_stack)
 			continue;
 		infer__choose(infer, access->address, access->size, access->insn, &choice);
 		if (infer__is_settled(infer, access, &choice))

@@ -20,13 +20,18 @@ static void state_argument(struct inference *infer, struct term term,
 }
 
 /* Only a function that other objects can call is bound to its prototype. */
-static void find_arguments(struct inference *infer, const struct symbol *callee,
-			   struct type *prototype, struct arguments *arguments)
+static const struct arguments *find_arguments(struct inference *infer, const struct symbol *callee,
+					      struct type *prototype)
 {
-	bool is_local =
-		callee && !callee->is_global && !callee->is_weak && !strchr(callee->name, '@');
+	u64 key = hash__add(hash__add(0, (uintptr_t)callee), (uintptr_t)prototype);
+	struct arguments *arguments = u64map__get_pointer(&infer->callee_arguments, key);
+	bool is_local;
 
-	*arguments = (struct arguments){ 0 };
+	if (arguments)
+		return arguments;
+	arguments = arena__new(&infer->flow.arena, struct arguments);
+	u64map__set_pointer(&infer->callee_arguments, key, arguments);
+	is_local = callee && !callee->is_global && !callee->is_weak && !strchr(callee->name, '@');
 	debug_function__reset(&infer->callee);
 	if (is_local && debug_reader__parameters_at(
 				infer->reader, symbol__described_address(callee), &infer->callee))
@@ -34,21 +39,22 @@ static void find_arguments(struct inference *infer, const struct symbol *callee,
 					symbol__is_clone(callee));
 	else if (!callee || !symbol__is_clone(callee))
 		arguments__by_prototype(arguments, infer->object, prototype);
+	return arguments;
 }
 
 void infer__state_arguments(struct inference *infer, u32 insn, struct type *prototype,
 			    const struct heuristic *guess)
 {
 	const struct call *call = code__call(&infer->flow.code, insn);
-	struct arguments arguments;
+	const struct arguments *arguments;
 
 	if (!prototype || infer->function.language > LANGUAGE_CXX)
 		return;
-	find_arguments(infer, call->symbol, prototype, &arguments);
+	arguments = find_arguments(infer, call->symbol, prototype);
 	for_each_use(use, &infer->flow.execution, insn) {
 		if (use->kind == USE_ARGUMENT)
 			state_argument(infer, flow__before_reloads(&infer->flow, use->term),
-				       &arguments.items[use->number],
+				       &arguments->items[use->number],
 				       (struct claim){ .origin = ORIGIN_ARGUMENT,
 						       .name = call->name,
 						       .insn = insn,

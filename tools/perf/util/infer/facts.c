@@ -23,12 +23,14 @@ void infer__find_facts(struct inference *infer)
 	infer->known = arena__array(&infer->flow.arena, struct value_claims,
 				    infer->flow.execution.values.len);
 	infer->statements.len = infer->spans.len = infer->derived.len = 0;
+	vec__reserve(&infer->stack_objects, 1);
 	infer->stack_objects.len = infer->nr_sorted_objects = 0;
 	infer->has_passed_types = false;
 	infer->clock = infer->uses_stated_at = 0;
 	infer->is_past_limit = infer->flow.execution.nr_slots == MAX_SLOTS;
 	u64map__clear(&infer->stack_guesses);
 	u64map__clear(&infer->stack_searches);
+	u64map__clear(&infer->callee_arguments);
 	infer__mark_wanted(infer);
 	infer__find_untracked(infer);
 	infer__seed_variables(infer);

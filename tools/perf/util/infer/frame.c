@@ -25,6 +25,8 @@ void infer__sight_stack_object(struct inference *infer, struct term pointer,
 {
 	struct claim whole = *claim;
 
+	if (infer->settled)
+		return;
 	infer->is_past_limit |= infer->stack_objects.len >= MAX_STACK_OBJECTS;
 	if (!claim__is_aggregate(claim) || claim->stride || claim->guess || claim->is_spread ||
 	    infer->stack_objects.len >= MAX_STACK_OBJECTS)
@@ -101,11 +103,10 @@ void infer__sort_stack_objects(struct inference *infer)
 	}
 }
 
-const struct stack_object *infer__next_stack_object(struct inference *infer, struct term probe,
-						    const struct stack_object *after)
+size_t infer__count_stack_objects(const struct inference *infer, struct term probe)
 {
 	const struct stack_object *objects = infer->stack_objects.items;
-	size_t low = after ? after - objects : 0, high = after ? low : infer->nr_sorted_objects;
+	size_t low = 0, high = infer->nr_sorted_objects;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -115,12 +116,7 @@ const struct stack_object *infer__next_stack_object(struct inference *infer, str
 		else
 			high = middle;
 	}
-	while (low-- && objects[low].start.value == probe.value &&
-	       objects[low].furthest_end > probe.offset) {
-		if (probe.offset < objects[low].end)
-			return &objects[low];
-	}
-	return NULL;
+	return low;
 }
 
 bool stack_object__covers(const struct stack_object *outer, const struct stack_object *inner)
@@ -263,6 +259,13 @@ static const struct stack_object *find_owner(struct inference *infer, struct ter
 										     found.in_use;
 	*is_shared = true;
 	return NULL;
+}
+
+bool infer__holds_spill(struct inference *infer, struct term probe, u32 at)
+{
+	struct occupancy found = find_occupancy(infer, probe, at);
+
+	return !found.variable && !found.largest;
 }
 
 /*

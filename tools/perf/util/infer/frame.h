@@ -21,7 +21,7 @@
  * span. */
 void infer__add_stack_variable(struct inference *infer, struct term start, s64 size,
 			       const struct claim *claim, struct span span, bool is_spill);
-/* Note that a pointer into the frame is as `claim` says during `span`. */
+/* Note that a pointer into the frame is as `claim` says during `span`. Only facts count. */
 void infer__sight_stack_object(struct inference *infer, struct term pointer,
 			       const struct claim *claim, struct span span);
 /* Objects that were noted take effect at the next call of this. */
@@ -38,10 +38,25 @@ void infer__add_stack_objects(struct inference *infer, const struct claim *regio
 enum failure infer__why_no_stack_object(struct inference *infer, const struct claim *region,
 					u32 at);
 
-/* The next object, going down from `after` (at first NULL), that holds the byte at `probe`; or
- * NULL. */
-const struct stack_object *infer__next_stack_object(struct inference *infer, struct term probe,
-						    const struct stack_object *after);
+/* Whether a byte of the frame holds at most a spill at instruction `at`. */
+bool infer__holds_spill(struct inference *infer, struct term probe, u32 at);
+
+/* How many objects start at or before a byte. */
+size_t infer__count_stack_objects(const struct inference *infer, struct term probe);
+
+/* Going down from just below `end`, the next object that holds the byte at `probe`; or NULL. */
+static inline const struct stack_object *infer__next_stack_object(const struct inference *infer,
+								  struct term probe,
+								  const struct stack_object *end)
+{
+	while (end != infer->stack_objects.items && (--end)->start.value == probe.value &&
+	       end->furthest_end > probe.offset) {
+		if (probe.offset < end->end)
+			return end;
+	}
+	return NULL;
+}
+
 /* The innermost variable in scope at instruction `at` that holds that byte, or NULL. */
 const struct stack_object *infer__stack_variable(struct inference *infer, struct term probe,
 						 u32 at);
@@ -53,7 +68,8 @@ bool stack_objects__share_scope(const struct stack_object *a, const struct stack
 struct claim stack_object__claim(const struct stack_object *object, const struct claim *region);
 
 #define for_each_stack_object(each, infer, probe)                                                  \
-	for (const struct stack_object *each = NULL;                                               \
+	for (const struct stack_object *each =                                                     \
+		     (infer)->stack_objects.items + infer__count_stack_objects(infer, probe);      \
 	     ((each) = infer__next_stack_object(infer, probe, each));)
 
 /* Whether an instruction is in a span. */

@@ -19,6 +19,10 @@ void infer__destroy(struct inference *infer)
 	debug_function__deinit(&infer->function);
 	flow__deinit(&infer->flow);
 	vec__deinit(&infer->prototypes);
+	vec__deinit(&infer->to_derive);
+	u64map__deinit(&infer->callee_arguments);
+	u64map__deinit(&infer->field_names.by_place);
+	arena__deinit(&infer->field_names.arena);
 	vec__deinit(&infer->statements);
 	vec__deinit(&infer->spans);
 	vec__deinit(&infer->derived);

@@ -68,6 +68,12 @@ struct value_claims {
 	bool has_asked_callers;
 };
 
+/* The answers so far for places at which a type has just one field. */
+struct field_names {
+	struct u64map by_place;
+	struct arena arena;
+};
+
 struct inference {
 	struct type_registry *registry;
 	struct object *object;
@@ -82,13 +88,15 @@ struct inference {
 	bool *is_untracked; /* for each location; see untracked.h */
 	bool has_untracked;
 	struct value_claims *known; /* for each value */
+	VEC(u32) to_derive;	    /* the wanted values whose claims follow from their operands */
 	VEC(struct statement) statements;
 	VEC(struct span) spans;
 	VEC(struct claim) derived;
 	VEC(struct stack_object) stack_objects;
 	size_t nr_sorted_objects;
-	struct u64map stack_guesses;  /* instruction and address -> index + 1 in `derived` */
-	struct u64map stack_searches; /* see infer__add_stack_objects() */
+	struct u64map stack_guesses;	/* instruction and address -> index + 1 in `derived` */
+	struct u64map stack_searches;	/* see infer__add_stack_objects() */
+	struct u64map callee_arguments; /* symbol and prototype -> struct arguments */
 	bool has_passed_types;
 	bool is_past_limit; /* a cap of util/limits.h has cut some work short */
 
@@ -102,6 +110,7 @@ struct inference {
 	struct u64map searches;		 /* the results of those that are too slow to repeat */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
+	struct field_names field_names; /* kept from one function to the next */
 
 	bool has_claims; /* false while only the code has been read */
 

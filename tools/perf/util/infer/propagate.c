@@ -39,6 +39,14 @@ static void want_operands(struct inference *infer, u32 *pending, u32 nr_pending)
 	}
 }
 
+static bool is_to_be_derived(const struct inference *infer, u32 id)
+{
+	const struct value *value = infer__value(infer, id);
+
+	return value->kind >= VALUE_LOAD && value->kind <= VALUE_SUM &&
+	       infer->known[id].is_wanted && !value->is_stack;
+}
+
 /* Most values are numbers; only those that lead to an address are worth typing. */
 void infer__mark_wanted(struct inference *infer)
 {
@@ -66,14 +74,11 @@ void infer__mark_wanted(struct inference *infer)
 		}
 	}
 	want_operands(infer, pending, nr_pending);
-}
-
-static bool is_to_be_derived(const struct inference *infer, u32 id)
-{
-	const struct value *value = infer__value(infer, id);
-
-	return value->kind >= VALUE_LOAD && value->kind <= VALUE_SUM &&
-	       infer->known[id].is_wanted && !value->is_stack;
+	infer->to_derive.len = 0;
+	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len; id++) {
+		if (is_to_be_derived(infer, id))
+			vec__push(&infer->to_derive, id);
+	}
 }
 
 void infer__type_passed_values(struct inference *infer)
@@ -121,9 +126,9 @@ static bool operands_changed(const struct inference *infer, u32 id)
 
 static void derive_all(struct inference *infer)
 {
-	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len; id++) {
-		if (is_to_be_derived(infer, id) && operands_changed(infer, id))
-			infer__derive(infer, id);
+	vec__for_each(id, &infer->to_derive) {
+		if (operands_changed(infer, *id))
+			infer__derive(infer, *id);
 	}
 }
 
@@ -134,6 +139,10 @@ static void state_stored(struct inference *infer, const struct use *store)
 	struct choice choice;
 	struct claim claim;
 
+	/* A slot may be shared with whatever else is spilled, so its variables say nothing. */
+	if (infer__value(infer, store->address.value)->is_stack &&
+	    infer__holds_spill(infer, store->address, store->insn))
+		return;
 	if (!infer__choose(infer, store->address, POINTER_SIZE, store->insn, &choice) ||
 	    choice.claim.is_unconfirmed || choice.claim.is_spill || choice.fit != FIT_EXACT)
 		return;
@@ -216,7 +225,8 @@ void infer__propagate(struct inference *infer)
 		infer->uses_stated_at = ++infer->clock;
 		state_uses(infer, since);
 		for (u32 id = infer->flow.execution.values.len; id-- > NR_FIXED_VALUES;) {
-			if (infer__value(infer, id)->kind == VALUE_MERGE)
+			if (infer__value(infer, id)->nr_inputs &&
+			    infer->known[id].statements > infer->known[id].spread_statements)
 				spread_to_inputs(infer, id);
 		}
 		if (changes == infer->nr_changes &&

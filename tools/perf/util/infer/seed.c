@@ -338,21 +338,22 @@ void infer__seed_variables(struct inference *infer)
 		.stated_from = arena__array(&infer->flow.arena, u32, infer->flow.code.insns.len)
 	};
 	const struct flow *flow = &infer->flow;
-	bool needs_frame = false;
+	const struct arch *arch = flow->code.arch;
+	u64 bases = 0; /* of places that the compiler has given no range */
 
 	vec__reserve(&sweep.tracked, infer->function.locations.len);
 	vec__for_each(location, &infer->function.locations) {
 		if (!infer->is_untracked[location - infer->function.locations.items])
 			track(&sweep, location);
-		needs_frame |= location->base == BASE_REGISTER && !location->is_listed &&
-			       !location->is_value;
+		if (location->base == BASE_REGISTER && !location->is_listed && !location->is_value)
+			bases |= BIT(location->reg);
 	}
-	if (needs_frame) {
+	if (bases & BIT(arch->stack_pointer))
 		sweep.body_stack_pointer = execution__body_frame(
-			&flow->execution, flow->code.arch->stack_pointer, flow->cfg.order.len);
+			&flow->execution, arch->stack_pointer, flow->cfg.order.len);
+	if (bases & BIT(arch->frame_pointer))
 		sweep.body_frame_pointer = execution__body_frame(
-			&flow->execution, flow->code.arch->frame_pointer, flow->cfg.order.len);
-	}
+			&flow->execution, arch->frame_pointer, flow->cfg.order.len);
 	for (u32 block = 0; block < infer->flow.cfg.nr_blocks; block++)
 		sweep_block(&sweep, block);
 	refresh(&sweep, infer->flow.code.insns.len, 0, false);

@@ -233,17 +233,20 @@ static bool makes_room(const struct candidate *outer, const struct candidate *ca
 	return false;
 }
 
+static bool is_cast(const struct candidate *best, const struct candidate *candidates, u32 count)
+{
+	for (u32 i = 0; i < count; i++) {
+		if (are_strangers(&candidates[i], best))
+			return true;
+	}
+	return false;
+}
+
 /* Where the pointer is cast between structs that have nothing in common, ask `arbiter` too. */
 static const struct candidate *settle_cast(struct inference *infer, const struct access *access,
 					   arbiter_t *arbiter, const struct candidate *best,
 					   struct candidate *candidates, u32 count)
 {
-	bool is_cast = false;
-
-	for (u32 i = 0; i < count && !is_cast; i++)
-		is_cast = are_strangers(&candidates[i], best);
-	if (!is_cast)
-		return best;
 	for (struct candidate *each = candidates; each < candidates + count; each++) {
 		if (claim__is_aggregate(each->claim) && !each->claim->guess)
 			each->weight += arbiter(infer, access, each->claim) +
@@ -279,7 +282,8 @@ bool infer__weigh(struct inference *infer, struct term address, u32 size, u32 at
 			best = candidate;
 		count++;
 	}
-	if (count > 1 && arbiter && flow__access_at(&infer->flow, at, address))
+	choice->is_cast = arbiter && is_cast(best, candidates, count);
+	if (choice->is_cast && flow__access_at(&infer->flow, at, address))
 		best = settle_cast(infer, flow__access_at(&infer->flow, at, address), arbiter, best,
 				   candidates, count);
 	choice->failure = best ? FAILURE_NONE : why_nothing_fits(infer, address, at);

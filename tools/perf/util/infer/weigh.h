@@ -31,7 +31,8 @@ struct choice {
 	struct type
 		*inner; /* the claim's, or one nested in it that shows which union arm is meant */
 	enum fit fit;
-	enum failure failure;
+	u8 failure;   /* enum failure */
+	bool is_cast; /* the claims were of unrelated structs */
 };
 
 /* What to add to the weight of a claim about the address of `access`. */
@@ -39,8 +40,8 @@ typedef int arbiter_t(struct inference *infer, const struct access *access,
 		      const struct claim *claim);
 
 /*
- * Choose for `size` bytes at `address` in instruction `at`. If false, only `failure` is set.
- * `arbiter`, which may be NULL, is asked only where the claims are of unrelated structs.
+ * Choose for `size` bytes at `address` in instruction `at`. If false, only `failure` and `is_cast`
+ * are set. `arbiter`, which may be NULL, is asked only where the claims are of unrelated structs.
  */
 bool infer__weigh(struct inference *infer, struct term address, u32 size, u32 at,
 		  arbiter_t *arbiter, struct choice *choice);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The table of heuristics, and the loop that tries them. */
+#include "util/infer/frame.h"
 #include "util/infer/heuristics/heuristic.h"
 
 static const struct heuristic same_tag = {
@@ -143,6 +144,11 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 		if (infer->settled[i] || !is_worth_trying(infer, access, tried_at[i]))
 			continue;
 		tried_at[i] = ++infer->clock;
+		if (infer__value(infer, id)->is_stack &&
+		    infer__holds_spill(infer, access->address, access->insn)) {
+			tried_at[i] = SETTLED;
+			continue;
+		}
 		if (infer__choose(infer, access->address, access->size, access->insn, &choice))
 			has_field = claim__is_aggregate(&choice.claim) ||
 				    !claim__is_data(&choice.claim);
