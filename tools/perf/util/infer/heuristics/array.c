@@ -70,13 +70,12 @@ static enum reply function_shows_array(struct inference *infer, void *type)
 static bool code_shows_array(struct inference *infer, struct type *type, bool in_neighbours)
 {
 	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->searches, key);
+	struct neighbour_question question = { type, .ask = function_shows_array, .context = type };
 
 	if (!known) {
-		known = 1 + (in_neighbours ?
-				     debug_reader__has_array(infer->reader, type) ||
-					     infer__ask_neighbours(infer, type, 0,
-								   function_shows_array, type) :
-				     function_shows_array(infer, type) == REPLY_SETTLED);
+		known = 1 + (in_neighbours ? debug_reader__has_array(infer->reader, type) ||
+						     infer__ask_neighbours(infer, &question) :
+					     function_shows_array(infer, type) == REPLY_SETTLED);
 		u64map__set(&infer->searches, key, known);
 	}
 	return known - 1;

@@ -92,7 +92,9 @@ static struct casts find_casts(struct inference *infer, struct type *handle, boo
 		seen->handle = handle;
 		u64map__set_pointer(&infer->searches, key, seen);
 		if (collect_casts(infer, seen) != REPLY_SETTLED && in_neighbours)
-			infer__ask_neighbours(infer, handle, question, collect_casts, seen);
+			infer__ask_neighbours(
+				infer, &(struct neighbour_question){
+					       handle, question, { NULL }, collect_casts, seen });
 	}
 	return *seen;
 }

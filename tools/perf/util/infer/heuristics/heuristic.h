@@ -84,14 +84,21 @@ enum reply {
 	REPLY_SETTLED,
 };
 
+struct neighbour_question {
+	struct type *type;
+	u64 hash; /* with the type, it tells this question from others */
+	/* Optional: a function that loads nothing at the offset of one of these is not asked. */
+	const struct member *loaded[2];
+	enum reply (*ask)(struct inference *other, void *context);
+	void *context;
+};
+
 /*
- * Put a question to the facts about the nearest functions of the unit that are given a `type`, or a
- * struct that points to one, until it is settled. Gives whether it was. `question` is a hash that
- * with the type tells it from others, so that a function with nothing to say is asked only once.
+ * Put a question to the facts about the nearest functions of the unit that are given its type, or a
+ * struct that points to one, until it is settled. Gives whether it was. A function with nothing to
+ * say is asked only once.
  */
-bool infer__ask_neighbours(struct inference *infer, struct type *type, u64 question,
-			   enum reply (*ask)(struct inference *other, void *context),
-			   void *context);
+bool infer__ask_neighbours(struct inference *infer, const struct neighbour_question *question);
 
 /* The function's scopes, which are read now if they were not yet. Sets `infer->scope_of` too. */
 const struct source_scopes *infer__scopes(struct inference *infer);

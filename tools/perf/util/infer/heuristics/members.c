@@ -7,7 +7,7 @@
 #include "util/infer/heuristics/heuristic.h"
 
 struct expression {
-	struct type *holder;		       /* of `pointer` */
+	struct type *holder, *offset_holder;   /* of the two members */
 	const struct member *pointer, *offset; /* the second may be NULL */
 };
 
@@ -29,11 +29,14 @@ static bool find_expression(struct inference *infer, u32 id, struct expression *
 		if (offset->kind == VALUE_EXTENDED)
 			offset = infer__value(infer, offset->a.value);
 	}
+	expression->offset_holder = NULL;
 	expression->pointer = pointer->size == POINTER_SIZE ?
 				      infer__loaded_member(infer, pointer, &expression->holder) :
 				      NULL;
 	expression->offset =
-		expression->pointer && offset ? infer__loaded_member(infer, offset, NULL) : NULL;
+		expression->pointer && offset ?
+			infer__loaded_member(infer, offset, &expression->offset_holder) :
+			NULL;
 	return expression->pointer && (!offset || expression->offset);
 }
 
@@ -115,8 +118,16 @@ static struct type *find_type(struct inference *infer, const struct expression *
 		seen->expression = *expression;
 		u64map__set_pointer(&infer->searches, key, seen);
 		if (collect_sightings(infer, seen) != REPLY_SETTLED && in_neighbours)
-			infer__ask_neighbours(infer, expression->holder, question_of(expression),
-					      collect_sightings, seen);
+			infer__ask_neighbours(
+				infer, &(struct neighbour_question){
+					       expression->holder,
+					       question_of(expression),
+					       { expression->pointer,
+						 expression->offset_holder == expression->holder ?
+							 expression->offset :
+							 NULL },
+					       collect_sightings,
+					       seen });
 	} else if (!seen->type && !in_neighbours && seen->nr_statements != infer->statements.len) {
 		/* Another heuristic may have typed one of its uses since. */
 		collect_sightings(infer, seen);

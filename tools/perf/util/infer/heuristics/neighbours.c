@@ -18,9 +18,34 @@ static bool is_given(struct type *prototype, struct type *type)
 	return false;
 }
 
-bool infer__ask_neighbours(struct inference *infer, struct type *type, u64 question,
-			   enum reply (*ask)(struct inference *other, void *context), void *context)
+static bool may_load(const struct insn *insn, const struct member *member)
 {
+	const struct mem_operand *operand = insn->mems;
+
+	return insn->nr_mems && operand->flags & MEM_READ &&
+	       (u64)wrapping_difference(member->offset, operand->displacement) < operand->size;
+}
+
+/* Decoding a function takes a tenth of the time of its analysis. */
+static bool may_answer(const struct object *object, const struct symbol *function,
+		       const struct neighbour_question *question)
+{
+	const struct member *first = question->loaded[0], *second = question->loaded[1];
+	struct insn insn;
+
+	for (u64 done = 0; first || second; done += insn.length) {
+		if (done >= function->size ||
+		    !object__decode(object, function->address + done, &insn))
+			return false;
+		first = first && may_load(&insn, first) ? NULL : first;
+		second = second && may_load(&insn, second) ? NULL : second;
+	}
+	return true;
+}
+
+bool infer__ask_neighbours(struct inference *infer, const struct neighbour_question *question)
+{
+	struct type *type = question->type;
 	size_t count;
 	const struct symbol *functions = object__functions(infer->object, &count);
 	size_t here = sorted__count_up_to(functions, count, sizeof(*functions),
@@ -36,7 +61,7 @@ bool infer__ask_neighbours(struct inference *infer, struct type *type, u64 quest
 			address && debug_reader__is_in_unit(infer->reader, address) ?
 				debug_reader__prototype_at(infer->reader, address) :
 				NULL;
-		u64 key = hash__add(hash__add(question, type__identity(type)),
+		u64 key = hash__add(hash__add(question->hash, type__identity(type)),
 				    (uintptr_t)functions + index);
 		struct inference *other;
 		enum reply reply;
@@ -47,8 +72,10 @@ bool infer__ask_neighbours(struct inference *infer, struct type *type, u64 quest
 		analysed++;
 		if (u64map__get(&infer->silent_neighbours, key))
 			continue;
-		other = infer__analyse_other(infer, address);
-		reply = other ? ask(other, context) : REPLY_NOTHING;
+		other = may_answer(infer->object, &functions[index], question) ?
+				infer__analyse_other(infer, address) :
+				NULL;
+		reply = other ? question->ask(other, question->context) : REPLY_NOTHING;
 		if (reply == REPLY_SETTLED)
 			return true;
 		if (reply == REPLY_NOTHING)
