@@ -369,7 +369,8 @@ static void ask_code(struct request *request)
 		const struct type_query *query = &request->queries[i];
 		const struct known_object *known = know(request->engine, query->code.object);
 
-		request->answers[i] = object_failure(known, query->code.address);
+		if (!known->program)
+			request->answers[i] = object_failure(known, query->code.address);
 		if (query->owner)
 			prepare_trace(request->engine, query->callers);
 		/* Even without debug info, the code shows which argument a routine goes through. */

@@ -59,16 +59,15 @@ bool dwarf__note_failure(void)
 void die__read(struct die *die, struct attributes *attributes)
 {
 	struct attribute_reader reader = die__attributes(die);
-	Dwarf_Attribute value;
 	u32 present = 0;
 
-	while (attribute_reader__next(&reader, &value)) {
-		unsigned int code =
-			value.code == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name : value.code;
+	while (reader.next != reader.end) {
+		u16 code = reader.next->name == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name :
+									  reader.next->name;
 		enum attribute which = attribute_by_code[code <= UINT8_MAX ? code : 0];
 
 		/* Storing one of no interest is quicker than a branch around it. */
-		attributes->values[which] = value;
+		attribute_reader__next(&reader, &attributes->values[which]);
 		present |= BIT(which);
 	}
 	attributes->present = reader.value ? present & ~BIT(ATTR_OTHER) : dwarf__note_failure();

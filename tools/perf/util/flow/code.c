@@ -41,14 +41,8 @@ void code__deinit(struct code *code)
 	vec__deinit(&code->insns);
 	vec__deinit(&code->places);
 	vec__deinit(&code->calls);
+	vec__deinit(&code->counts);
 	u64map__deinit(&code->clobbers);
-}
-
-u32 code__count_below(const struct code *code, u64 address)
-{
-	return address ? sorted__count_up_to(code->places.items, code->nr_decoded,
-					     sizeof(struct code_place), 0, address - 1) :
-			 0;
 }
 
 u32 code__find(const struct code *code, u64 address)
@@ -164,8 +158,29 @@ static void add_call(struct code *code, u32 index)
 	vec__push(&code->calls, call);
 }
 
+/* The instructions from `first` on are those of one range of `size` bytes. */
+static void count_bytes(struct code *code, u32 first, size_t size)
+{
+	enum {
+		STRETCH = 16
+	}; /* no instruction is longer, and a loop of fixed length is quick */
+	u32 *next;
+
+	vec__reserve(&code->counts, size + 1 + STRETCH);
+	code->counts.len = size + 1;
+	code->counted_from = code->places.items[first].address;
+	next = code->counts.items;
+	*next++ = first;
+	for (u32 index = first; index < code->insns.len;
+	     next += code->insns.items[index++].length) {
+		for (int i = 0; i < STRETCH; i++)
+			next[i] = index + 1;
+	}
+}
+
 static enum failure decode_range(struct code *code, struct address_range range)
 {
+	u32 first = code->insns.len;
 	size_t available;
 	const u8 *bytes = object__bytes(code->object, range.low, &available);
 
@@ -182,6 +197,8 @@ static enum failure decode_range(struct code *code, struct address_range range)
 		vec__push(&code->places,
 			  (struct code_place){ range.low + done, NO_INDEX, NO_INDEX, false });
 	}
+	if (available > code->counts.len)
+		count_bytes(code, first, available);
 	return FAILURE_NONE;
 }
 
@@ -190,7 +207,7 @@ enum failure code__read(struct code *code, const struct address_range *ranges, s
 {
 	u64 end = 0;
 
-	code->insns.len = code->places.len = code->calls.len = 0;
+	code->insns.len = code->places.len = code->calls.len = code->counts.len = 0;
 	for (const struct address_range *range = ranges; range < ranges + nr_ranges; range++) {
 		enum failure failure = range->low < end ? FAILURE_NONE : decode_range(code, *range);
 

@@ -40,6 +40,10 @@ struct code {
 		bool reads_jump_table;
 	}) places; /* one for each instruction, and small enough to search quickly */
 	VEC(struct call) calls;
+	/* code__count_below() for each byte of the longest range, which starts at `counted_from`.
+	 */
+	VEC(u32) counts;
+	u64 counted_from;
 	struct u64map clobbers; /* of functions of any object, as far as they were needed */
 	u32 entry;
 	u32 nr_decoded; /* the instructions after these are dispatchers */
@@ -59,8 +63,16 @@ u64 code__clobbers(struct code *code, const struct call *call);
 
 /* The instruction that starts at `address`, or NO_INDEX. */
 u32 code__find(const struct code *code, u64 address);
+
 /* How many instructions start below `address`. */
-u32 code__count_below(const struct code *code, u64 address);
+static inline u32 code__count_below(const struct code *code, u64 address)
+{
+	if (address - code->counted_from < code->counts.len)
+		return code->counts.items[address - code->counted_from];
+	return address ? sorted__count_up_to(code->places.items, code->nr_decoded,
+					     sizeof(struct code_place), 0, address - 1) :
+			 0;
+}
 
 /*
  * Add a made-up jump that stands for a jump table. A threaded interpreter has n jumps to the same n

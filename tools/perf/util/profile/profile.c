@@ -141,7 +141,7 @@ static void find_types(struct profile *profile)
 			vec__push(&questions.queries, profile_entry__query(entry));
 	}
 	hash_index__deinit(&questions.index);
-	answers = arena__array(&profile->arena, struct typed_access, questions.queries.len);
+	answers = arena__take(&profile->arena, questions.queries.len * sizeof(*answers));
 	type_engine__resolve(profile->engine, questions.queries.items, questions.queries.len,
 			     answers);
 	vec__for_each(entry, &profile->entries) {
