@@ -54,3 +54,27 @@ void parallel__run(unsigned int nr_workers, size_t nr_jobs,
 		pthread_join(threads[--started], NULL);
 	free(threads);
 }
+
+static void *background_main(void *argument)
+{
+	struct background_job *job = argument;
+
+	job->run(job->context);
+	return NULL;
+}
+
+void background_job__start(struct background_job *job, void (*run)(void *context), void *context)
+{
+	job->run = run;
+	job->context = context;
+	job->is_running = !pthread_create(&job->thread, NULL, background_main, job);
+	if (!job->is_running)
+		run(context);
+}
+
+void background_job__wait(struct background_job *job)
+{
+	if (job->is_running)
+		pthread_join(job->thread, NULL);
+	job->is_running = false;
+}

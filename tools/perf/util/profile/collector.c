@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "lib/parallel.h"
 #include "util/profile/collector.h"
 
 #include <string.h>
@@ -419,6 +420,7 @@ static int read_recording(struct profile *profile, const struct profile_request 
 		.sample = collect_sample,
 		.progress = request->progress ? report_progress : NULL,
 		.wait = request->wait ? wait_for_input : NULL,
+		.may_use_thread = (request->nr_threads ?: parallel__nr_cpus()) > 1,
 		.skip_aux = request->skip_aux,
 		.unwind = request->details & (PROFILE_CALL_CHAIN | PROFILE_TYPES),
 		.merges_samples = !(request->details & (PROFILE_CPU | PROFILE_TIME_SLICE)) &&

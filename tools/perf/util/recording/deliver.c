@@ -42,13 +42,16 @@ int recording__deliver(struct recording *recording, struct sample *sample)
 
 int recording__flush_tally(struct recording *recording)
 {
+	if (!recording->tally.has_samples)
+		return 0;
+	sample_tally__finish(&recording->tally);
 	for (size_t i = 0; i < recording->tally.rows.len; i++) {
-		struct sample sample = tally__sample(&recording->tally, i);
+		struct sample sample = sample_tally__sample(&recording->tally, i);
 
 		if (recording__deliver(recording, &sample))
 			return -1;
 	}
-	tally__clear(&recording->tally);
+	sample_tally__clear(&recording->tally);
 	return 0;
 }
 
@@ -192,7 +195,7 @@ static __always_inline int deliver_record(struct recording *recording, struct ev
 {
 	struct sample *sample = &reader->sample;
 
-	if (recording->tally.rows.len && recording__flush_tally(recording))
+	if (recording->tally.has_samples && recording__flush_tally(recording))
 		return -1;
 	if (!sample__parse(reader, record, recording->arrays)) {
 		recording->counts.broken_records++;
@@ -310,7 +313,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		now.position += record.size;
 	}
 	if (sums)
-		tally__add(&recording->tally, run->next, at);
+		sample_tally__add(&recording->tally, run->next, at, !run->block);
 	storage__touch(&recording->storage, at - run->next);
 	if (at < run->end) {
 		run->first = now;
@@ -320,7 +323,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		storage__release(&recording->storage, run->block);
 		run_queue__pop(&recording->samples);
 	}
-	return recording->tally.rows.len < MAX_TALLY_ROWS ? 0 : recording__flush_tally(recording);
+	return recording->tally.is_full ? recording__flush_tally(recording) : 0;
 }
 
 /* Deliver something that is before `limit`. Gives 1, 0 if there is nothing, or -1. */

@@ -88,10 +88,10 @@ int recording__read(struct recording *recording, const struct read_options *opti
 	recording->options = options;
 	recording->arch = arch__for_uname(recording->facts.arch);
 	recording->error = error;
-	recording->tally =
-		(struct tally){ &recording->events, recording->facts.big_endian, .table = NULL };
+	sample_tally__init(&recording->tally, &recording->events, recording->facts.big_endian,
+			   options->may_use_thread);
 	result = read_everything(recording);
-	tally__deinit(&recording->tally);
+	sample_tally__deinit(&recording->tally);
 	aux_session__deinit(&recording->aux);
 	storage__give_pages_back(&recording->storage);
 	if (recording->storage.has_changed)

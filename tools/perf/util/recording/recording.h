@@ -56,6 +56,7 @@ struct read_options {
 	 * time and the sum of the periods. Its CPU and ids mean nothing.
 	 */
 	bool merges_samples;
+	bool may_use_thread; /* one more, for that */
 
 	bool skip_aux; /* --no-itrace */
 	/* Those of --itrace that choose among Arm SPE's loads and stores; with none, all is kept.

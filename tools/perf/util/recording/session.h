@@ -68,7 +68,7 @@ struct recording {
 	struct error *error;
 	const struct arch *arch; /* of the machine; NULL if it is not known, or has no decoder */
 	struct run_queue samples, sideband;
-	struct tally tally;
+	struct sample_tally tally;
 	u64 position;		     /* bytes read so far */
 	u64 latest_time, round_time; /* seen so far, and by the end of the last round */
 	struct sample_arrays *arrays;

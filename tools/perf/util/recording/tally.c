@@ -1,20 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/recording/tally.h"
 
+#include "util/limits.h"
+
 #define MISC_BITS 16
 /* The rows of this many samples are fetched side by side, before any is needed. */
 #define BATCH 32
+/* In bytes of records: when the second thread starts, and how far it may fall behind. */
+#define LEAST_HANDED_OVER (4 << 20)
+#define MOST_WAITING (12 << 20)
 #define FIRST_CAPACITY 256
-#define LEAST_ROOM_PER_ROW 2
+#define LEAST_ROOM_PER_ROW 4
+#define PREFETCH_DISTANCE 2048
 
-void tally__deinit(struct tally *tally)
+void sample_tally__init(struct sample_tally *tally, const struct event_table *events,
+			bool big_endian, bool may_use_thread)
 {
+	*tally = (struct sample_tally){ events, big_endian, .may_use_thread = may_use_thread };
+	pthread_mutex_init(&tally->lock, NULL);
+	pthread_cond_init(&tally->has_taken, NULL);
+}
+
+void sample_tally__deinit(struct sample_tally *tally)
+{
+	background_job__wait(&tally->job);
+	pthread_cond_destroy(&tally->has_taken);
+	pthread_mutex_destroy(&tally->lock);
+	vec__deinit(&tally->waiting.all);
+	vec__deinit(&tally->in_hand.all);
 	vec__deinit(&tally->rows);
 	free(tally->memory);
 }
 
-void tally__clear(struct tally *tally)
+void sample_tally__clear(struct sample_tally *tally)
 {
+	tally->has_samples = tally->is_full = false;
+	tally->nr_bytes = tally->nr_rows = 0;
 	while (tally->rows.len)
 		vec__pop(&tally->rows)->samples = 0;
 }
@@ -38,7 +59,7 @@ static __always_inline struct tally_row *probe(struct tally_row *table, size_t c
 	}
 }
 
-static void grow(struct tally *tally)
+static void grow(struct sample_tally *tally)
 {
 	void *old = tally->memory;
 	size_t size = sizeof(*tally->table);
@@ -72,7 +93,7 @@ static __always_inline struct tally_key key_at(const struct layout *layout, cons
 				   layout->event | record__at(at, layout->shape.big_endian).misc };
 }
 
-static __always_inline void add_batch(struct tally *tally, const struct layout *layout,
+static __always_inline void add_batch(struct sample_tally *tally, const struct layout *layout,
 				      const u8 *at, const size_t *hashes, size_t count)
 {
 	struct tally_row *table = tally->table;
@@ -97,8 +118,8 @@ static __always_inline void add_batch(struct tally *tally, const struct layout *
 }
 
 /* Returns where the samples of this layout end. */
-static __always_inline const u8 *add_all(struct tally *tally, struct layout layout, bool big_endian,
-					 const u8 *at, const u8 *end)
+static __always_inline const u8 *add_all(struct sample_tally *tally, struct layout layout,
+					 bool big_endian, const u8 *at, const u8 *end)
 {
 	size_t hashes[BATCH];
 
@@ -110,6 +131,7 @@ static __always_inline const u8 *add_all(struct tally *tally, struct layout layo
 		if ((tally->rows.len + BATCH) * LEAST_ROOM_PER_ROW > tally->capacity)
 			grow(tally);
 		for (; has_more && count < BATCH; count++) {
+			__builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE));
 			hashes[count] = hash_of(key_at(&layout, at));
 			__builtin_prefetch(&tally->table[hashes[count] & (tally->capacity - 1)]);
 			at += layout.shape.size;
@@ -120,7 +142,7 @@ static __always_inline const u8 *add_all(struct tally *tally, struct layout layo
 	return at;
 }
 
-void tally__add(struct tally *tally, const u8 *start, const u8 *end)
+static void add_range(struct sample_tally *tally, const u8 *start, const u8 *end)
 {
 	for (const u8 *at = start; end - at >= RECORD_HEADER_SIZE;) {
 		struct record first = record__at(at, tally->big_endian);
@@ -142,7 +164,70 @@ void tally__add(struct tally *tally, const u8 *start, const u8 *end)
 	}
 }
 
-struct sample tally__sample(const struct tally *tally, size_t index)
+/* False if none is waiting. */
+static bool take_ranges(struct sample_tally *tally)
+{
+	struct tally_ranges done = tally->in_hand;
+
+	done.all.len = done.size = 0;
+	pthread_mutex_lock(&tally->lock);
+	tally->in_hand = tally->waiting;
+	tally->waiting = done;
+	tally->nr_rows = tally->rows.len;
+	tally->is_busy = tally->in_hand.size;
+	pthread_cond_signal(&tally->has_taken);
+	pthread_mutex_unlock(&tally->lock);
+	return tally->in_hand.size;
+}
+
+static void add_waiting_ranges(void *context)
+{
+	struct sample_tally *tally = context;
+
+	while (take_ranges(tally)) {
+		vec__for_each(range, &tally->in_hand.all)
+			add_range(tally, range->start, range->end);
+	}
+}
+
+void sample_tally__finish(struct sample_tally *tally)
+{
+	background_job__wait(&tally->job);
+	add_waiting_ranges(tally);
+}
+
+static void hand_over(struct sample_tally *tally, struct tally_range range)
+{
+	bool starts;
+
+	pthread_mutex_lock(&tally->lock);
+	while (tally->is_busy && tally->waiting.size >= MOST_WAITING)
+		pthread_cond_wait(&tally->has_taken, &tally->lock);
+	vec__push(&tally->waiting.all, range);
+	tally->waiting.size += range.end - range.start;
+	tally->is_full = tally->nr_rows >= MAX_TALLY_ROWS;
+	starts = !tally->is_busy && tally->waiting.size >= LEAST_HANDED_OVER;
+	tally->is_busy |= starts;
+	pthread_mutex_unlock(&tally->lock);
+	if (starts) {
+		background_job__wait(&tally->job);
+		background_job__start(&tally->job, add_waiting_ranges, tally);
+	}
+}
+
+void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay)
+{
+	tally->nr_bytes += end - start;
+	tally->has_samples = true;
+	/* A tally that is delivered often is not worth a thread. */
+	if (stay && tally->may_use_thread && tally->nr_bytes >= LEAST_HANDED_OVER)
+		return hand_over(tally, (struct tally_range){ start, end });
+	sample_tally__finish(tally);
+	add_range(tally, start, end);
+	tally->is_full = tally->rows.len >= MAX_TALLY_ROWS;
+}
+
+struct sample sample_tally__sample(const struct sample_tally *tally, size_t index)
 {
 	const struct tally_row *row = tally->rows.items[index];
 	struct sample sample =

@@ -4,11 +4,12 @@
  * period. Until a sideband record changes the maps, all those of one thread at one address have the
  * same place, so a long recording need not look each one up.
  *
- * This is done on the reading thread. A second one was slower: it has to fetch the bytes again.
+ * Summing takes as long as finding the records, so in a long recording a second thread does it.
  */
 #ifndef UTIL_RECORDING_TALLY_H
 #define UTIL_RECORDING_TALLY_H
 
+#include "lib/parallel.h"
 #include "util/recording/event-table.h"
 
 struct tally_key {
@@ -24,24 +25,57 @@ struct tally_row {
 	u64 first_time, last_time;
 } __attribute__((aligned(64)));
 
-/* To start, set the first two members and zero the rest. */
-struct tally {
+struct tally_range {
+	const u8 *start, *end;
+};
+
+struct tally_ranges {
+	VEC(struct tally_range) all;
+	size_t size; /* in bytes */
+};
+
+struct sample_tally {
 	const struct event_table *events;
 	bool big_endian;
+	bool may_use_thread;
+	bool has_samples, is_full; /* the second: it is time to deliver them */
+	u64 nr_bytes;		   /* of the records that it has been given since it was empty */
+	struct background_job job; /* which ends when nothing is waiting */
+
+	pthread_mutex_t lock; /* of these */
+	pthread_cond_t has_taken;
+	struct tally_ranges waiting;
+	size_t nr_rows; /* when ranges were last taken */
+	bool is_busy;	/* the job will take them */
+
+	/* These are the job's while it runs. */
+	struct tally_ranges in_hand;
 	struct tally_row *table; /* open-addressed, so that a sample costs one cache line */
 	size_t capacity;
 	void *memory;		      /* that holds the table */
 	VEC(struct tally_row *) rows; /* in the order first sampled */
 };
 
+/* Start an empty one. */
+void sample_tally__init(struct sample_tally *tally, const struct event_table *events,
+			bool big_endian, bool may_use_thread);
+
 /* Free its memory. */
-void tally__deinit(struct tally *tally);
-/* Count the records from `start` to `end`, which are all whole and plain samples. */
-void tally__add(struct tally *tally, const u8 *start, const u8 *end);
-/* Drop the rows. */
-void tally__clear(struct tally *tally);
+void sample_tally__deinit(struct sample_tally *tally);
+
+/*
+ * Count the records from `start` to `end`, which are all whole and plain samples. If the bytes
+ * `stay`, as a mapped file's do, that may be put off until sample_tally__finish().
+ */
+void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay);
+
+/* Count all that has been put off. Then the rows may be read, and the events may change. */
+void sample_tally__finish(struct sample_tally *tally);
+
+/* After that, drop the rows. */
+void sample_tally__clear(struct sample_tally *tally);
 
 /* One of its rows as a sample, but for its thread and place. */
-struct sample tally__sample(const struct tally *tally, size_t index);
+struct sample sample_tally__sample(const struct sample_tally *tally, size_t index);
 
 #endif
