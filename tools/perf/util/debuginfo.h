@@ -68,6 +68,7 @@ struct debug_function {
 /* A function's body, a block in it, or an inlined call. */
 struct source_scope {
 	struct type *inlined; /* the prototype of an inlined call, else NULL */
+	struct type *result;  /* what the pointer that it returns points to, or NULL */
 	u32 parent;	      /* 0 for scope 0 too */
 	u32 end;	      /* the index just past its last descendant */
 };

@@ -52,7 +52,7 @@ u8 form__size(u64 form, struct unit_encoding encoding)
 /* False if the list is damaged. */
 static bool parse_specs(struct abbreviations *table, struct abbreviation *abbreviation)
 {
-	struct cursor *bytes = &table->bytes;
+	struct cursor own = table->bytes, *bytes = &own; /* a copy, to be kept in registers */
 	size_t size = 0;
 
 	for (;;) {
@@ -66,7 +66,7 @@ static bool parse_specs(struct abbreviations *table, struct abbreviation *abbrev
 		    ++abbreviation->nr_specs == UINT16_MAX)
 			return false;
 		if (form == DW_FORM_implicit_const)
-			cursor__sleb128(bytes);
+			cursor__uleb128(bytes); /* it is signed, but only its length matters */
 		if (name / 64 < ARRAY_SIZE(abbreviation->names))
 			abbreviation->names[name / 64] |= BIT(name % 64);
 		if (name == DW_AT_sibling && form == DW_FORM_ref4)
@@ -75,7 +75,8 @@ static bool parse_specs(struct abbreviations *table, struct abbreviation *abbrev
 		vec__push(&table->specs, spec);
 	}
 	abbreviation->size = MIN(size, SIZE_VARIES);
-	return !bytes->overrun;
+	table->bytes = own;
+	return !own.overrun;
 }
 
 /* False at the table's end, or at damage, which ends it too. */

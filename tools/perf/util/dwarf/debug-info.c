@@ -3,12 +3,15 @@
 
 #include <dwarf.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "lib/hash.h"
 #include "lib/printable.h"
 #include "lib/sort.h"
 #include "util/dwarf/split-unit.h"
 #include "util/object/dwarf-image.h"
+
+#define GIVEN_BACK_AT_ONCE (8 << 20)
 
 /* One worker's way into the DWARF, and into the dwz file that it refers to. */
 struct handle {
@@ -33,6 +36,7 @@ struct debug_info {
 	struct handle *handles; /* one for each worker, and a last for `unlisted` */
 	struct split_units split;
 	struct outlines outlines;
+	atomic_size_t nr_done_with; /* bytes of units */
 
 	/*
 	 * .debug_aranges lists the units' code without reading any unit. But clang writes none, and
@@ -290,9 +294,14 @@ struct outlines *debug_info__outlines(struct debug_info *info)
 	return &info->outlines;
 }
 
-void debug_info__give_back(const struct debug_info *info, const struct die_unit *unit)
+/* Each call into the kernel interrupts all other threads, so the section goes back all at once. */
+void debug_info__give_back(struct debug_info *info, const struct die_unit *unit)
 {
-	elf_file__give_back(info->images.dwarf, unit->start, unit->end - unit->start);
+	const struct elf_section *section = elf_file__section(info->images.dwarf, ".debug_info");
+	size_t size = unit->end - unit->start, before = atomic_fetch_add(&info->nr_done_with, size);
+
+	if (section && before / GIVEN_BACK_AT_ONCE != (before + size) / GIVEN_BACK_AT_ONCE)
+		elf_file__give_back(info->images.dwarf, section->bytes, section->header.sh_size);
 }
 
 int debug_info__open_unit(struct debug_info *info, unsigned int worker, Dwarf_Off unit,

@@ -29,7 +29,7 @@ struct die_units *debug_info__units(struct debug_info *info, unsigned int worker
 /* The outlines that all workers share. */
 struct outlines *debug_info__outlines(struct debug_info *info);
 /* A unit is done with for now, so its bytes need not take up memory. It can still be read. */
-void debug_info__give_back(const struct debug_info *info, const struct die_unit *unit);
+void debug_info__give_back(struct debug_info *info, const struct die_unit *unit);
 
 /* The offset of the DIE of the unit (or its skeleton) that holds this code, or 0. Any thread. */
 Dwarf_Off debug_info__find_unit(struct debug_info *info, u64 address);

@@ -182,7 +182,7 @@ static struct type *opaque_copy(struct dwarf_reader *reader, struct type *type, 
 
 	opaque->type.bare = &opaque->type;
 	opaque->type.size = size;
-	opaque->type.identity = 0;
+	opaque->type.identity = opaque->type.fingerprint = 0;
 	opaque->type.published = NULL;
 	opaque->type.is_opaque = true;
 	return &opaque->type;

@@ -30,8 +30,10 @@ static void add_scope(struct dwarf_reader *reader, struct die *die, u32 parent, 
 		return;
 	if (die__tag(die) == DW_TAG_inlined_subroutine &&
 	    die__follow(die, DW_AT_abstract_origin, &child) &&
-	    die__tag(&child) == DW_TAG_subprogram)
+	    die__tag(&child) == DW_TAG_subprogram) {
 		scope.inlined = dwarf_reader__type(reader, &child);
+		scope.result = type__pointee(scope.inlined->target);
+	}
 	vec__push(&scopes->scopes, scope);
 	for_each_range(range.code, tables, die) {
 		if (scopes->ranges.len == MAX_FUNCTION_LOCATIONS)

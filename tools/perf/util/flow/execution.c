@@ -45,17 +45,19 @@ static bool is_undefined(const struct execution *execution, struct term term)
 	       execution->values.items[term.value].kind == VALUE_INHERITED;
 }
 
-static void start_root(struct execution *execution, enum value_kind kind)
+/* An orphan inherits only the registers that it reads, since a function may have hundreds. */
+static void start_root(struct execution *execution, const struct block *block)
 {
+	enum value_kind kind = block->rank ? VALUE_INHERITED : VALUE_ENTRY;
 	const struct code *code = execution->code;
 	const struct arch *arch = code->arch;
 	const struct object_traits *traits = object__traits(code->object);
 	struct cells *cells = &execution->cells;
 
 	cells__restore(cells, (struct snapshot){ 0 });
-	for (u8 reg = 0; reg < arch->nr_regs; reg++) {
+	for_each_bit(reg, block->rank ? block->live : UINT64_MAX >> (NR_REGS - arch->nr_regs)) {
 		cells__set(cells, reg, values__fresh(&execution->values, kind));
-		vec__last(&execution->values)->number = reg;
+		vec__last(&execution->values)->number = (s64)reg;
 	}
 	cells__set(cells, arch->stack_pointer,
 		   kind == VALUE_ENTRY ? term__of(VALUE_FRAME, 0) : execution->body_stack_pointer);
@@ -177,7 +179,7 @@ static void enter_block(struct execution *execution, u32 index)
 		leader = leading_predecessor(execution, block);
 		cells__restore(&execution->cells, execution->blocks.items[leader].after);
 	} else {
-		start_root(execution, block->rank ? VALUE_INHERITED : VALUE_ENTRY);
+		start_root(execution, block);
 		state->arrival = cells__save(&execution->cells);
 	}
 	state->first_merge = execution->values.len;

@@ -88,9 +88,28 @@ static bool say_the_same(const struct claim *a, const struct claim *b)
 				    a->type == b->type && a->region == b->region;
 }
 
-static int strength(const struct claim *claim)
+static inline int strength(const struct claim *claim)
 {
 	return claim->trust + TRUST_LIVE * (2 * !claim__is_doubtful(claim) + !claim->guess);
+}
+
+/* Of two that say the same, leave in `known` the stronger, with what the other adds. */
+static void merge_claims(struct claim *known, const struct claim *claim)
+{
+	const struct claim *other = claim;
+	struct claim weaker;
+
+	if (strength(claim) > strength(known)) {
+		weaker = *known;
+		other = &weaker;
+		*known = *claim;
+	}
+	if (known->type && known->type->bare->is_declaration)
+		known->type = other->type;
+	known->in_array |= other->in_array && !known->is_single;
+	known->is_unconfirmed &= other->is_unconfirmed;
+	known->storage = known->storage ?: other->storage;
+	known->support = MIN(known->support + other->support + 1, UINT8_MAX);
 }
 
 void claims__add(struct claims *claims, const struct claim *claim)
@@ -99,19 +118,7 @@ void claims__add(struct claims *claims, const struct claim *claim)
 
 	for (struct claim *known = claims->items; known < claims->items + claims->len; known++) {
 		if (say_the_same(known, claim)) {
-			struct claim other = *known;
-
-			if (strength(claim) > strength(known))
-				*known = *claim;
-			else
-				other = *claim;
-			if (known->type && known->type->bare->is_declaration)
-				known->type = other.type;
-
-			known->in_array |= other.in_array && !known->is_single;
-			known->is_unconfirmed &= other.is_unconfirmed;
-			known->storage = known->storage ?: other.storage;
-			known->support = MIN(known->support + other.support + 1, UINT8_MAX);
+			merge_claims(known, claim);
 			return;
 		}
 	}

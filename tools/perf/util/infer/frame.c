@@ -100,6 +100,9 @@ void infer__sort_stack_objects(struct inference *infer)
 		infer->known[object->start.value].changed_at = infer->clock;
 		object->furthest_end =
 			follows ? MAX(object[-1].furthest_end, object->end) : object->end;
+		object->furthest_own_end = follows ? object[-1].furthest_own_end : INT64_MIN;
+		if (!object->is_spill)
+			object->furthest_own_end = MAX(object->furthest_own_end, object->end);
 	}
 }
 
@@ -263,8 +266,12 @@ static const struct stack_object *find_owner(struct inference *infer, struct ter
 
 bool infer__holds_spill(struct inference *infer, struct term probe, u32 at)
 {
-	struct occupancy found = find_occupancy(infer, probe, at);
+	size_t count = infer__count_stack_objects(infer, probe);
+	struct occupancy found;
 
+	if (!count || infer->stack_objects.items[count - 1].furthest_own_end <= probe.offset)
+		return true;
+	found = find_occupancy(infer, probe, at);
 	return !found.variable && !found.largest;
 }
 

@@ -40,6 +40,7 @@ struct statement {
 	struct claim claim;
 	u32 next; /* index + 1 */
 	u32 first_span, nr_spans;
+	u32 block, tree_start, tree_end; /* where it is made, from `struct cfg`, to be at hand */
 };
 
 /*
@@ -48,8 +49,11 @@ struct statement {
  */
 struct stack_object {
 	struct term start;
-	s64 end, furthest_end; /* the second: of this and all before it in its frame */
-	struct claim claim;    /* about `start` */
+	s64 end;
+	/* The greatest `end` of this and all before it in its frame, and of those that are no
+	 * spills. */
+	s64 furthest_end, furthest_own_end;
+	struct claim claim; /* about `start` */
 	struct span span;
 	bool is_variable;
 	bool is_spill; /* a variable that is there only during its span */

@@ -38,6 +38,9 @@ u32 infer__state(struct inference *infer, struct term term, struct claim claim)
 		known->failure = FAILURE_LIMIT;
 		return NO_INDEX;
 	}
+	added.block = infer->flow.cfg.block_of[claim.insn];
+	added.tree_start = infer->flow.cfg.blocks[added.block].tree_start;
+	added.tree_end = infer->flow.cfg.blocks[added.block].tree_end;
 	vec__push(&infer->statements, added);
 	known->statements = infer->statements.len;
 	known->nr_statements++;
@@ -79,6 +82,21 @@ static enum trust trust_of_spans(const struct inference *infer, const struct sta
 	return trust;
 }
 
+/* As infer__trust_of_place(). An interpreter's values each have a hundred such statements. */
+static enum trust trust_of_point(const struct inference *infer, const struct statement *statement,
+				 u32 at)
+{
+	const struct block *here = cfg__block(&infer->flow.cfg, at);
+
+	if (statement->block == infer->flow.cfg.block_of[at])
+		return statement->claim.insn <= at ? TRUST_EARLIER : TRUST_LATER;
+	if (here->tree_start - statement->tree_start < statement->tree_end - statement->tree_start)
+		return TRUST_EARLIER;
+	return statement->tree_start - here->tree_start < here->tree_end - here->tree_start ?
+		       TRUST_LATER :
+		       TRUST_ELSEWHERE;
+}
+
 static enum trust trust_of_statement(const struct inference *infer,
 				     const struct statement *statement, u32 id, u32 at, u32 *place)
 {
@@ -88,7 +106,7 @@ static enum trust trust_of_statement(const struct inference *infer,
 	if (statement->nr_spans)
 		trust = trust_of_spans(infer, statement, at, place);
 	else
-		trust = infer__trust_of_place(infer, statement->claim.insn, at);
+		trust = trust_of_point(infer, statement, at);
 	/* What a value becomes on one side of a branch says nothing of the other side. */
 	if (statement->claim.is_spread &&
 	    cfg__block(&infer->flow.cfg, statement->claim.insn)->successors.len > 1)

@@ -188,10 +188,24 @@ static u16 likeness_of(struct type *type)
 	return (type__is_aggregate(type) ? hash__add_string(hash, type->name) : hash) | 1;
 }
 
-bool type__compare(struct type *a, struct type *b)
+/* 0 for a declaration or a function, which match loosely, and while the identity is not known. */
+static u64 fingerprint_of(struct type *type)
 {
-	a->likeness = a->likeness ?: likeness_of(a);
-	b->likeness = b->likeness ?: likeness_of(b);
+	u64 hash = 0;
+
+	for (type = type__whole(type); type->kind == TYPE_POINTER || type->kind == TYPE_VTABLE;
+	     type = type->target->bare)
+		hash = hash__add(hash, type->kind);
+	if (type->identity <= 1 || type->is_declaration || type->kind == TYPE_FUNCTION)
+		return 0;
+	hash = hash__add(hash, type->identity);
+	return hash__add_string(hash,
+				type__is_aggregate(type) ? type__qualified_name(type) : NULL) |
+	       1;
+}
+
+static bool are_same(struct type *a, struct type *b)
+{
 	a = type__whole(a);
 	b = type__whole(b);
 	while (a != b && a->kind == b->kind &&
@@ -213,6 +227,17 @@ bool type__compare(struct type *a, struct type *b)
 	    (a->size != b->size || type__identity(a) != type__identity(b)))
 		return false;
 	return same_text(type__qualified_name(a), type__qualified_name(b));
+}
+
+bool type__compare(struct type *a, struct type *b)
+{
+	a->likeness = a->likeness ?: likeness_of(a);
+	b->likeness = b->likeness ?: likeness_of(b);
+	if (!are_same(a, b))
+		return false;
+	a->fingerprint = a->fingerprint ?: fingerprint_of(a);
+	b->fingerprint = b->fingerprint ?: fingerprint_of(b);
+	return true;
 }
 
 static bool contains(struct type *outer, s64 offset, struct type *inner, unsigned int *steps)

@@ -109,6 +109,7 @@ struct type {
 
 	/* Caches. */
 	u64 identity;
+	u64 fingerprint; /* if two types both have one, it alone tells whether they are the same */
 	u32 natural_alignment;
 	u16 likeness;
 	u8 home; /* for util/owner/: whose code it is, plus 1 */
@@ -182,6 +183,8 @@ bool type__compare(struct type *a, struct type *b);
 /* Whether two types, perhaps of different units, are one. A declaration matches by name. */
 static inline bool type__same(struct type *a, struct type *b)
 {
+	if (a->fingerprint && b->fingerprint)
+		return a->fingerprint == b->fingerprint;
 	return a == b || ((a->likeness == b->likeness || !a->likeness || !b->likeness) &&
 			  type__compare(a, b));
 }

@@ -55,8 +55,9 @@ static bool is_coincidence(const struct guess_site *site, const struct shortlist
 
 bool guess_enclosing_struct(const struct guess_site *site, struct claim *guess)
 {
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 
+	shortlist__init(&shortlist);
 	if (!site->anchor || site->anchor->is_single || site->anchor->type->is_declaration)
 		return false;
 	guess_site__search_holders(site, site->anchor, false, &shortlist);

@@ -39,9 +39,10 @@ bool guess_passed(const struct guess_site *site, struct claim *guess)
 	struct value_claims *known = &infer->known[site->access->address.value];
 	u64 return_addresses[MAX_CALLERS_TRIED];
 	const struct symbol *symbol = object__find_function(infer->object, infer->function.entry);
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 	size_t nr_callers;
 
+	shortlist__init(&shortlist);
 	if (argument->kind != VALUE_ENTRY || known->statements || known->failure ||
 	    known->has_asked_callers || !infer->function.prototype || !symbol || symbol->is_global)
 		return false;

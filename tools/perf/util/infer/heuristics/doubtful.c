@@ -47,8 +47,9 @@ static bool take_common_header(const struct guess_site *site, const struct short
  */
 bool guess_union_arm(const struct guess_site *site, struct claim *guess)
 {
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 
+	shortlist__init(&shortlist);
 	for (u32 i = 0; i < site->claims.len; i++) {
 		const struct claim *arm = &site->claims.items[i];
 

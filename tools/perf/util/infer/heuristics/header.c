@@ -67,9 +67,10 @@ static bool has_wide_access_before(const struct guess_site *site)
 bool guess_header(const struct guess_site *site, struct claim *guess)
 {
 	s64 offset = site->access->address.offset;
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 	struct embeddings headers = { 0 };
 
+	shortlist__init(&shortlist);
 	if (offset >= 0 || !points_to_bytes(site) || !has_wide_access_before(site))
 		return false;
 	debug_reader__headers(site->infer->reader, &headers);

@@ -59,13 +59,22 @@ size_t infer__count_holders(const struct inference *infer, struct type *type);
 /* Whether a struct has a member that points to a `pointee`. */
 bool type__has_pointer_to(struct type *owner, struct type *pointee);
 
-/* The guesses that fit, of which there must be one. A zeroed one is empty. */
+/* The guesses that fit, of which there must be one. */
 struct shortlist {
 	struct claims claims;
 	int rank;
 	unsigned int nr_offered; /* of any rank */
 	bool is_incomplete;
 };
+
+/* Make it empty. An initializer would clear every claim, which takes longer than most heuristics.
+ */
+static inline void shortlist__init(struct shortlist *shortlist)
+{
+	shortlist->claims.len = shortlist->nr_offered = 0;
+	shortlist->rank = 0;
+	shortlist->is_incomplete = false;
+}
 
 /* Add a guess. One of a higher rank displaces the others. */
 void shortlist__add(struct shortlist *shortlist, const struct claim *guess, int rank);

@@ -88,13 +88,17 @@ bool guess_site__search_holders(const struct guess_site *site, const struct clai
 
 bool guess_site__may_enclose(const struct guess_site *site, const struct claim *inner)
 {
-	return guess_site__search_holders(site, inner, false, &(struct shortlist){ 0 });
+	struct shortlist shortlist;
+
+	shortlist__init(&shortlist);
+	return guess_site__search_holders(site, inner, false, &shortlist);
 }
 
 bool guess_site__may_derive(const struct guess_site *site, const struct claim *base)
 {
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 
+	shortlist__init(&shortlist);
 	guess_site__search_holders(site, base, true, &shortlist);
 	return shortlist.claims.len || shortlist.is_incomplete;
 }

@@ -75,10 +75,12 @@ static bool is_getter(struct type *function, struct type *result)
 static int find_mention(struct inference *infer, struct type *type, u32 insn, bool only_unexplained)
 {
 	const struct source_scopes *source = infer__scopes(infer);
+	bool is_template = type->name && strchr(type->name, '<');
 	int nearest = 0;
 
 	vec__for_each(variable, &source->variables) {
-		if (only_unexplained && variable->has_location && variable->type == type)
+		if (variable->type == type ? only_unexplained && variable->has_location :
+					     !is_template)
 			continue;
 		/* Another block's variable is for another case, but an inlined call may be part of
 		 * this statement. */
@@ -89,8 +91,7 @@ static int find_mention(struct inference *infer, struct type *type, u32 insn, bo
 			nearest = MAX(nearest, nearness(infer, insn, variable->scope));
 	}
 	vec__for_each(scope, &source->scopes) {
-		if (scope->inlined && type__pointee(scope->inlined->target) == type &&
-		    !(only_unexplained && is_getter(scope->inlined, type)))
+		if (scope->result == type && !(only_unexplained && is_getter(scope->inlined, type)))
 			nearest = MAX(nearest, nearness(infer, insn, scope->parent));
 	}
 	return nearest;

@@ -34,8 +34,7 @@ bool guess_inlined_result(const struct guess_site *site, struct claim *guess)
 	/* Going outward, so that the outermost call that fits is the one that stays. */
 	for (u32 scope = infer->scope_of[value->insn];
 	     !infer__is_in_scope(infer, site->access->insn, scope); scope = scopes[scope].parent) {
-		struct type *result =
-			scopes[scope].inlined ? type__pointee(scopes[scope].inlined->target) : NULL;
+		struct type *result = scopes[scope].result;
 		struct claim claim;
 
 		if (!result || !type__is_aggregate(result))
@@ -68,17 +67,17 @@ bool guess_accessor(const struct guess_site *site, struct claim *guess)
 {
 	struct inference *infer = site->infer;
 	const struct value *load = infer__value(infer, site->access->address.value);
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 	struct choice choice;
 
+	shortlist__init(&shortlist);
 	if (load->kind != VALUE_LOAD ||
 	    infer->known[site->access->address.value].failure != FAILURE_UNTYPED_POINTER ||
 	    !infer__choose(infer, load->a, POINTER_SIZE, load->insn, &choice) ||
 	    !type__is_aggregate(choice.inner))
 		return false;
 	vec__for_each(scope, &infer__scopes(infer)->scopes) {
-		struct type *accessor = scope->inlined,
-			    *result = accessor ? type__pointee(accessor->target) : NULL;
+		struct type *accessor = scope->inlined, *result = scope->result;
 
 		if (!result || !type__is_aggregate(result) ||
 		    type__members(accessor)->nr_members != 1 ||
@@ -104,8 +103,9 @@ bool guess_accessor(const struct guess_site *site, struct claim *guess)
 bool guess_unplaced_variable(const struct guess_site *site, struct claim *guess)
 {
 	struct inference *infer = site->infer;
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 
+	shortlist__init(&shortlist);
 	if (site->failure != FAILURE_UNTYPED_POINTER && site->failure != FAILURE_INCOMPLETE_TYPE &&
 	    (site->failure != FAILURE_NO_VARIABLE ||
 	     infer__value(infer, site->access->address.value)->kind != VALUE_ENTRY))
@@ -133,8 +133,9 @@ bool guess_unplaced_container(const struct guess_site *site, struct claim *guess
 	struct inference *infer = site->infer;
 	const struct value *sum = infer__value(infer, site->access->address.value);
 	const struct value *index = infer__value(infer, sum->b.value);
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 
+	shortlist__init(&shortlist);
 	if (site->failure != FAILURE_UNTYPED_POINTER || sum->kind != VALUE_SUM ||
 	    index->modulus <= 1 || infer__value(infer, sum->a.value)->kind != VALUE_RESULT)
 		return false;
@@ -167,8 +168,9 @@ bool guess_untracked_variable(const struct guess_site *site, struct claim *guess
 	const struct inference *infer = site->infer;
 	const struct insn *insn = &infer->flow.code.insns.items[site->access->insn];
 	const struct mem_operand *operand = insn->mems;
-	struct shortlist shortlist = { 0 };
+	struct shortlist shortlist;
 
+	shortlist__init(&shortlist);
 	if (!infer->has_untracked || !site->failure || operand->index != REG_NONE ||
 	    site->access != infer__access(infer, site->access->insn))
 		return false;
