@@ -9,7 +9,7 @@
 
 #include "lib/pages.h"
 
-#define LARGE_BLOCK HUGE_PAGE_SIZE
+#define LARGE_BLOCK (8 << 20) /* a smaller one that grows may leave most of a huge page unused */
 #define LARGE_TABLE (128 << 10)
 
 static void *checked(void *memory)
@@ -32,9 +32,11 @@ static void *prepared(void *memory, size_t size)
 
 void *xmalloc(size_t size)
 {
-	if (size >= LARGE_BLOCK)
-		return prepared(checked(memalign(HUGE_PAGE_SIZE, size)), size);
-	return checked(malloc(MAX(size, 1)));
+	void *memory = checked(size >= HUGE_PAGE_SIZE ? memalign(HUGE_PAGE_SIZE, size) :
+							malloc(MAX(size, 1)));
+
+	pages__expect_filling(memory, size);
+	return memory;
 }
 
 void *xcalloc(size_t count, size_t size)

@@ -112,7 +112,7 @@
  * Bytes of types that a thread keeps when it moves on to another unit. It frees them all, and reads
  * again those that it needs.
  */
-#define MAX_CACHED_TYPE_BYTES (1u << 20)
+#define MAX_CACHED_TYPE_BYTES (1u << 19)
 
 /* The flow of values: util/flow/ */
 
