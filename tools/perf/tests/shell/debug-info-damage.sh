@@ -57,3 +57,13 @@ done
 echo "the lists of locations, without which GCC's inlined variable is not found"
 objcopy --remove-section .debug_loc sound shop
 expect_damage
+
+echo "a compressed line table, which is only unpacked when a line is asked for"
+objcopy --compress-debug-sections sound shop
+run report_shop -s srcline -F srcline
+expect_match 'stock.c:[0-9]'
+start=$(readelf -SW shop | sed -nE 's/.* \.debug_line +PROGBITS +[0-9a-f]+ ([0-9a-f]+) .*/\1/p')
+printf 'damage' | dd of=shop bs=1 seek=$((0x$start + 40)) conv=notrunc status=none
+expect_fields
+run_fails report_shop -s srcline -F srcline
+expect_match 'shop: the compressed data of .debug_line is damaged; rebuild' err

@@ -3,12 +3,14 @@
 #include <fnmatch.h>
 #include <libdeflate.h>
 
+#include "lib/printable.h"
 #include "util/object/debuginfod.h"
 #include "util/object/kernel.h"
 #include "util/object/unpack.h"
 
 #define DEBUGLINK_ALIGNMENT 4
 #define USR "/usr"
+#define CANNOT_UNPACK "cannot read the debug info in %s: %s; rebuild or reinstall it"
 
 /* The name in .gnu_debuglink and the CRC of that file, or NULL. */
 static const char *read_debuglink(const struct elf_file *binary, u32 *crc)
@@ -274,9 +276,8 @@ static int find_dwz_file(struct object *object, const struct elf_file *file)
 static int refuse_packed(struct object *object, const struct elf_file *file,
 			 const struct error *cause)
 {
-	object__set_problem(object, OBJECT_BAD_DEBUG_INFO,
-			    "cannot read the debug info in %s: %s; rebuild or reinstall it",
-			    file->path, cause->message);
+	object__set_problem(object, OBJECT_BAD_DEBUG_INFO, CANNOT_UNPACK, file->path,
+			    cause->message);
 	return -1;
 }
 
@@ -380,8 +381,13 @@ void objects__unpack(struct object *const *objects, size_t count, unsigned int n
 
 void object__load_lines(const struct object *object)
 {
-	pthread_mutex_lock(&object->cache->lock);
-	if (object->unpacked)
-		unpacking__fill_lines(object->unpacking);
-	pthread_mutex_unlock(&object->cache->lock);
+	struct object_cache *cache = object->cache;
+	struct error cause;
+
+	pthread_mutex_lock(&cache->lock);
+	if (object->unpacked && unpacking__fill_lines(object->unpacking, &cause))
+		cache->late_damage = printable(
+			&cache->arena, arena__printf(&cache->arena, CANNOT_UNPACK,
+						     object->unpacked->path, cause.message));
+	pthread_mutex_unlock(&cache->lock);
 }

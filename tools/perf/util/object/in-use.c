@@ -46,7 +46,7 @@ const char *object__change(const struct object *object)
 			&cache->arena,
 			"%s was cut short or overwritten while it was being read; restore it, and try again",
 			printable(&cache->arena, path));
-	change = cache->change;
+	change = cache->change ?: cache->late_damage;
 	pthread_mutex_unlock(&cache->lock);
 	return change;
 }

@@ -13,8 +13,9 @@
 void object__watch_file(const struct object *object, const struct elf_file *file);
 
 /*
- * If a file of the object has changed since it was opened, a message that names it and lives as
- * long as the object; else NULL. Call it after the work whose results are to be trusted.
+ * If a file of the object has changed since it was opened, or a part that is read late has proved
+ * damaged, a message that names it and lives as long as the object; else NULL. Call it after the
+ * work whose results are to be trusted.
  */
 const char *object__change(const struct object *object);
 

@@ -61,6 +61,7 @@ struct object_cache {
 	struct object_attachment *attachment;
 	VEC(struct watched_file) watched; /* see in-use.h */
 	const char *change;
+	const char *late_damage; /* in a part that was read after answers had been given */
 	struct arena arena;
 };
 

@@ -173,6 +173,7 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 				    struct error *error)
 {
 	struct unpacking *plan = xcalloc(1, sizeof(*plan));
+	u8 *rest; /* of the image, past any part that waits and may never be filled */
 
 	plan->file = file;
 	plan->sections = xcalloc(file->sections.len, sizeof(*plan->sections));
@@ -183,8 +184,7 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 		unpacking__destroy(plan);
 		return NULL;
 	}
-	pages__expect_filling(plan->image, plan->size);
-	write_headers(file, plan, plan->image);
+	rest = plan->image;
 	for (size_t i = 0; i < file->sections.len; i++) {
 		struct part *part = &plan->parts[i];
 
@@ -194,7 +194,13 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 			part->state = defers_lines && is_line_table(&file->sections.items[i]) ?
 					      PART_DEFERRED :
 					      PART_WAITING;
+		if (part->state == PART_DEFERRED) {
+			pages__expect_filling(rest, part->to - rest);
+			rest = part->to + part->source.unpacked_size;
+		}
 	}
+	pages__expect_filling(rest, plan->image + plan->size - rest);
+	write_headers(file, plan, plan->image);
 	return plan;
 }
 
@@ -254,6 +260,12 @@ void unpacking__run(struct unpacking *const *all, size_t count, unsigned int nr_
 	vec__deinit(&waiting);
 }
 
+static int refuse_part(const struct unpacking *plan, size_t index, struct error *error)
+{
+	return error__set(error, "the compressed data of %s is damaged",
+			  plan->file->sections.items[index].name);
+}
+
 struct elf_file *unpacking__finish(struct unpacking *plan, struct error *error)
 {
 	const GElf_Shdr *names = &plan->sections[plan->names_index];
@@ -265,7 +277,7 @@ struct elf_file *unpacking__finish(struct unpacking *plan, struct error *error)
 		const struct elf_section *section = &file->sections.items[i];
 
 		if (plan->parts[i].state == PART_DAMAGED) {
-			error__format(error, "the compressed data of %s is damaged", section->name);
+			refuse_part(plan, i, error);
 			return NULL;
 		}
 		/* The name ".zdebug_x" now starts one byte later: make that ".debug_x". */
@@ -277,16 +289,19 @@ struct elf_file *unpacking__finish(struct unpacking *plan, struct error *error)
 	return elf_file__adopt(file->path, image, plan->size, error);
 }
 
-void unpacking__fill_lines(struct unpacking *plan)
+int unpacking__fill_lines(struct unpacking *plan, struct error *error)
 {
 	for (struct part *part = plan->parts; part < plan->parts + plan->file->sections.len;
 	     part++) {
 		if (part->state != PART_DEFERRED)
 			continue;
 		fill_part(part);
-		if (part->state == PART_DAMAGED)
+		if (part->state == PART_DAMAGED) {
 			memset(part->to, 0, part->source.unpacked_size);
+			return refuse_part(plan, part - plan->parts, error);
+		}
 	}
+	return 0;
 }
 
 struct elf_file *unpack__dwarf(const struct elf_file *file, struct error *error)

@@ -25,8 +25,8 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 void unpacking__run(struct unpacking *const *all, size_t count, unsigned int nr_threads);
 /* Run it if need be, and give the image, which the caller closes. NULL and an error at damage. */
 struct elf_file *unpacking__finish(struct unpacking *plan, struct error *error);
-/* While that image is open. A damaged table stays zeroed, and a second call does nothing. */
-void unpacking__fill_lines(struct unpacking *plan);
+/* While that image is open. At damage it fails and leaves zeros. A second call does nothing. */
+int unpacking__fill_lines(struct unpacking *plan, struct error *error);
 /* Takes NULL. */
 void unpacking__destroy(struct unpacking *plan);
 
