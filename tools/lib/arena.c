@@ -26,7 +26,7 @@ void arena__deinit(struct arena *arena)
 		free(arena->chunks);
 		arena->chunks = older;
 	}
-	*arena = (struct arena){ 0 };
+	*arena = (struct arena){ .source = arena->source };
 }
 
 static void *add_chunk(struct arena *arena, size_t size)
@@ -44,6 +44,8 @@ void *arena__take_from_new_chunk(struct arena *arena, size_t size)
 	size_t chunk_size = MIN(SMALLEST_CHUNK + arena->total, LARGEST_CHUNK);
 	char *chunk;
 
+	if (arena->source)
+		return arena__take(arena->source, size);
 	if (arena->total >= HUGE_ARENA)
 		chunk_size = HUGE_PAGE_SIZE - sizeof(struct arena_chunk);
 	/* A large request gets a chunk of its own, so the current one stays in use. */

@@ -17,6 +17,8 @@ struct arena {
 	char *next; /* the unused part of the current chunk, `left` bytes long */
 	size_t left;
 	size_t total; /* bytes in all chunks */
+	/* Optional: one that outlives this, and that all memory is taken from and stays in. */
+	struct arena *source;
 };
 
 /* Free everything that was allocated from the arena, and leave it empty and usable. */

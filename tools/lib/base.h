@@ -27,6 +27,12 @@ typedef int64_t s64;
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define SWAP(a, b)                                                                                 \
+	({                                                                                         \
+		typeof(a) swapped = (a);                                                           \
+		(a) = (b);                                                                         \
+		(b) = swapped;                                                                     \
+	})
 #define ROUND_UP(n, multiple) (((n) + (multiple)-1) / (multiple) * (multiple))
 
 /* Run the body with `bit` set to the number of each set bit of `mask`, lowest first. */

@@ -301,6 +301,7 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 static void prepare_trace(struct type_engine *engine, const struct call_frame *frame)
 {
 	engine->batch.analyse = analyse_and_keep;
+	engine->function_caches.has_chains |= frame != NULL;
 	for (; frame; frame = frame->in_other_object)
 		know(engine, frame->object);
 }

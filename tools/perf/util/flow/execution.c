@@ -368,6 +368,8 @@ void execution__start(struct execution *execution)
 	vec__reserve(&execution->blocks, cfg->nr_blocks);
 	memset(execution->blocks.items, 0, cfg->nr_blocks * sizeof(struct block_state));
 	vec__reserve(&execution->steps, execution->code->insns.len);
+	execution->blocks.len = cfg->nr_blocks;
+	execution->steps.len = execution->code->insns.len;
 	execution->nr_slots = 0;
 	/* Calls and prologues rebuild these in ways that only the linker or runtime can follow. */
 	execution->reserved = 0;

@@ -66,6 +66,8 @@ void flow__solve(struct flow *flow)
 void flow__deinit(struct flow *flow)
 {
 	arena__deinit(&flow->arena);
+	if (flow->is_packed)
+		return;
 	code__deinit(&flow->code);
 	execution__deinit(&flow->execution);
 	vec__deinit(&flow->computed_jumps);

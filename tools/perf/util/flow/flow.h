@@ -43,6 +43,7 @@ struct flow {
 	VEC(struct access) accesses; /* in the order of their instructions */
 	u32 *first_access;	     /* for each instruction, index + 1 */
 	struct usage *usage;	     /* for each value */
+	bool is_packed;		     /* its tables are in `arena` */
 };
 
 /* Make `flow` ready for the functions of an object that has a decoder. */
@@ -51,6 +52,13 @@ void flow__enter_object(struct flow *flow, struct object *object);
 void flow__solve(struct flow *flow);
 /* Free what it holds. */
 void flow__deinit(struct flow *flow);
+
+/*
+ * For a zeroed flow that will hold just one function: take the tables and caches of `lender` before
+ * code__read(), and give them back after flow__solve(), even if that was not reached.
+ */
+void flow__borrow(struct flow *flow, struct flow *lender);
+void flow__pack(struct flow *flow, struct flow *lender);
 
 /* The last two steps of flow__solve(): list the accesses and fill in `usage`; then its bits. */
 void flow__index_accesses(struct flow *flow);

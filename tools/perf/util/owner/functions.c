@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/owner/functions.h"
 
+#include "util/infer/answer.h"
 #include "util/infer/propagate.h"
 #include "util/object/unnamed-code.h"
 
@@ -66,15 +67,8 @@ struct inference *traced_function__enter(const struct traced_function *function)
 /* What an analysis keeps only to speed up the next one goes from each function to the next. */
 static void swap_caches(struct inference *a, struct inference *b)
 {
-	struct inference *other = a->other;
-	struct u64map neighbours = a->silent_neighbours, clobbers = a->flow.code.clobbers;
-
-	a->other = b->other;
-	a->silent_neighbours = b->silent_neighbours;
-	a->flow.code.clobbers = b->flow.code.clobbers;
-	b->other = other;
-	b->silent_neighbours = neighbours;
-	b->flow.code.clobbers = clobbers;
+	SWAP(a->other, b->other);
+	SWAP(a->silent_neighbours, b->silent_neighbours);
 }
 
 static struct traced_function *analyse(struct function_cache *cache, struct object *object,
@@ -86,8 +80,13 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 
 	function->infer = infer__create(cache->shared->registry);
 	cache->spare = cache->spare ?: infer__create(cache->shared->registry);
+	if (cache->shared->has_chains)
+		function->infer->flow.arena.source = &cache->arena;
+	flow__borrow(&function->infer->flow, &cache->spare->flow);
+	infer__begin(function->infer, object, reader, address);
+	flow__pack(&function->infer->flow, &cache->spare->flow);
 	swap_caches(function->infer, cache->spare);
-	infer__analyse(function->infer, object, reader, address);
+	infer__make_claims(function->infer);
 	swap_caches(function->infer, cache->spare);
 	if (reader)
 		reader->keeps_types = true;
@@ -152,7 +151,7 @@ struct traced_function *function_cache__analyse(struct function_cache *cache, st
 	if (!function) {
 		function = analyse(cache, object, known->program, address);
 		u64map__set_pointer(&cache->by_address, key, function);
-		cache->passing = cache->is_alone ? NULL : function;
+		cache->passing = cache->is_alone || cache->shared->has_chains ? NULL : function;
 	}
 	return function;
 }

@@ -55,6 +55,7 @@ struct function_caches {
 	const struct owner_rules *rules;
 	const struct u64map *objects; /* struct object * -> struct traced_object */
 	VEC(struct function_cache *) all;
+	bool has_chains; /* so a sampled function is often another's caller, and none is dropped */
 };
 
 struct function_cache {
@@ -67,7 +68,7 @@ struct function_cache {
 	VEC(struct traced_function *) functions;
 	size_t nr_kept, nr_insns; /* of those that have not been dropped */
 	struct u64map by_address, places;
-	struct arena arena;	 /* of places and answers */
+	struct arena arena;	 /* of places and answers, and with chains of the flows */
 	struct inference *spare; /* has what one analysis leaves for the next */
 	/* The last sampled function, if no trace is likely to come back to it; else NULL. */
 	struct traced_function *passing;

@@ -320,8 +320,7 @@ const struct owner *tracer__find(struct tracer *tracer, const struct owner_quest
 	struct owner owner;
 	u32 depth;
 
-	/* With call chains, a sampled function is often another's caller. */
-	if (question->callers || known == &put_off)
+	if (known == &put_off)
 		tracer->cache.passing = NULL;
 	if (known && !text)
 		return known == &put_off ? NULL : known;
