@@ -3,8 +3,6 @@
 
 #include <gelf.h>
 
-#define DWARF64_MARK 0xffffffff
-
 void die_units__deinit(struct die_units *units)
 {
 	for (size_t i = 0; i < units->tables.capacity; i++) {
@@ -13,6 +11,7 @@ void die_units__deinit(struct die_units *units)
 	}
 	u64map__deinit(&units->tables);
 	u64map__deinit(&units->sections);
+	u64map__deinit(&units->source_files);
 	u64map__deinit(&units->by_cu);
 	arena__deinit(&units->arena);
 }

@@ -15,12 +15,15 @@
 #include "lib/arena.h"
 #include "util/dwarf/abbreviations.h"
 
+#define DWARF64_MARK 0xffffffff /* in place of a length of four bytes: one of eight follows */
+
 /* The units that one thread has met, in any file of an object. A zeroed one is empty. */
 struct die_units {
 	struct arena arena;
 	struct u64map by_cu;
-	struct u64map sections; /* hash of a Dwarf and a name -> struct cursor */
-	struct u64map tables;	/* hash of a place and an encoding -> struct abbreviations */
+	struct u64map sections;	    /* hash of a Dwarf and a name -> struct cursor */
+	struct u64map tables;	    /* hash of a place and an encoding -> struct abbreviations */
+	struct u64map source_files; /* by the line table; see source-files.h */
 };
 
 struct die_unit {

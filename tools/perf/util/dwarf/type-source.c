@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The parts of a DWARF type that are read only when asked for: its names, members and source. */
+#include "util/dwarf/source-files.h"
 #include "util/dwarf/type-reader.h"
 #include "util/object/dwarf-image.h"
 #include "util/types/spelling.h"
@@ -75,21 +76,15 @@ static void spell_enumerators(struct type *type, struct textbuf *text)
 	textbuf__add(text, " }");
 }
 
-/* Not dwarf_decl_file(), which misses file 0 of DWARF 5 and can abort in a split unit. */
 static const char *find_declaration(const struct type_locator *locator, unsigned int *line)
 {
-	Dwarf_CU *cu = (Dwarf_CU *)(uintptr_t)locator->entry[0];
-	Dwarf_Files *files;
-	Dwarf_Die unit;
+	const struct die_unit *unit = (const void *)(uintptr_t)locator->entry[0];
 
-	if (!cu)
+	if (!unit)
 		return NULL;
 	object__load_lines((const struct object *)(uintptr_t)locator->entry[3]);
-	if (!dwarf_cu_die(cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-	    dwarf_getsrcfiles(&unit, &files, NULL))
-		return NULL;
 	*line = locator->entry[2];
-	return dwarf_filesrc(files, locator->entry[1], NULL, NULL);
+	return die_unit__source_file(unit, locator->entry[1]);
 }
 
 /* The locator has the unit, the file's index, the line and the object. A split unit's files are its
@@ -108,7 +103,7 @@ static void locate(struct type *type, struct type_locator *locator)
 			    &locator->entry[1]))
 		return;
 	locator->entry[0] =
-		(uintptr_t)unit_cache__unit_of(&self->reader->cache, &self->die)->skeleton.unit->cu;
+		(uintptr_t)unit_cache__unit_of(&self->reader->cache, &self->die)->skeleton.unit;
 	locator->entry[2] = line;
 	locator->entry[3] = (uintptr_t)self->reader->cache.object;
 }

@@ -42,7 +42,7 @@ struct member {
 
 /* The way to a type's source line. Unlike the type, it lasts as long as the debug info is open. */
 struct type_locator {
-	/* The file's path, or NULL. This reads a whole line table. NULL if there are no lines. */
+	/* The file's path, or NULL. This unpacks the line tables. NULL if there are no lines. */
 	const char *(*find)(const struct type_locator *locator, unsigned int *line);
 	u64 entry[4]; /* for `find` */
 };
