@@ -142,6 +142,7 @@ static int run(struct perf_context *context, int nr_words, char **argv)
 }
 
 #define IDLE_HEAP_KEPT (2 << 20)
+#define HEAP_STEP (8 << 20)
 #define LARGEST_HEAP_BLOCK (128 * 1024)
 
 int main(int argc, char **argv)
@@ -158,6 +159,8 @@ int main(int argc, char **argv)
 	mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
 	/* Each function's analysis frees what the next one needs, and a page fault is dear. */
 	mallopt(M_TRIM_THRESHOLD, IDLE_HEAP_KEPT);
+	/* A thread's heap would otherwise start small, and take a system call for each new page. */
+	mallopt(M_TOP_PAD, HEAP_STEP);
 	memcpy(words, argv, argc * sizeof(*words));
 	config__init(&context.config);
 	terminal__init(&context.terminal, &context.config);

@@ -4,13 +4,14 @@
  *
  * Print every debugging information entry of a file, as util/dwarf/die.h walks them or as libdw
  * does: its depth, offset and tag, and the name, form and first byte of each attribute.
+ * A unit's source files follow it.
  */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "util/dwarf/die.h"
+#include "util/dwarf/source-files.h"
 
 static int print_attribute(Dwarf_Attribute *attribute, void *context __maybe_unused)
 {
@@ -51,6 +52,20 @@ static void walk_libdw(Dwarf_Die *die, int depth)
 		walk_libdw(&child, depth + 1);
 }
 
+static void list_files(const struct die *top, bool is_ours)
+{
+	Dwarf_Die unit = die__for_libdw(top);
+	Dwarf_Files *files = NULL;
+	const char *path;
+
+	if (!is_ours && die__has(top, DW_AT_stmt_list))
+		dwarf_getsrcfiles(&unit, &files, NULL);
+	for (size_t i = 1; (path = is_ours ? die_unit__source_file(top->unit, i) :
+					     dwarf_filesrc(files, i, NULL, NULL));
+	     i++)
+		printf("file %zu %s\n", i, path);
+}
+
 int main(int argc, char **argv)
 {
 	int fd = argc == 3 ? open(argv[2], O_RDONLY | O_CLOEXEC) : -1;
@@ -69,6 +84,7 @@ int main(int argc, char **argv)
 			walk_ours(&ours, 0);
 		else
 			walk_libdw(&top, 0);
+		list_files(&ours, !strcmp(argv[1], "ours"));
 	}
 	die_units__deinit(&units);
 	dwarf_end(dwarf);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Entries are walked as libdw walks them, in every encoding
+# Entries and source files are read as libdw reads them, in every encoding
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 require g++ clang++ powerpc64-linux-gnu-g++ dwz
@@ -14,6 +14,7 @@ agrees() {
 build() {
 	"$@" -O2 -g -fPIC -shared -o library "$TESTS/fixtures/annotate/classes.cc"
 	agrees library
+	expect_match '^file [0-9]+ /.*/classes.cc$' walked
 }
 
 build g++ -gdwarf-2
@@ -21,6 +22,7 @@ build g++ -gdwarf-4 -fdebug-types-section
 build g++ -gdwarf-5 -gdwarf64
 build g++ -flto
 build clang++ -gdwarf-5
+build clang++ -gdwarf-5 -gdwarf64 -gembed-source
 build powerpc64-linux-gnu-g++
 build g++
 cp library twin

@@ -292,37 +292,54 @@ static void look_in_skipped_caller(struct frames *frames, struct trace_frame *fr
 	}
 }
 
+static struct call_place recorded_call(struct frames *frames, const struct trace_frame *frame,
+				       const struct return_place *place,
+				       const struct failure_text **failure)
+{
+	struct trace_frame *caller =
+		place->call == NO_INDEX ? NULL : arena__new(frames->arena, struct trace_frame);
+
+	if (place->function)
+		*failure = owner_failure__text(OWNER_OTHER_CALLEE);
+	else
+		*failure = frame->chain->object ? failure__text(place->failure) :
+						  owner_failure__text(OWNER_CHAIN_ENDS);
+	if (caller)
+		*caller = (struct trace_frame){ place->function, frame->chain->caller,
+						.depth = frame->depth + 1 };
+	return (struct call_place){ caller, place->call };
+}
+
+static struct return_place *next_in_chain(struct frames *frames, const struct trace_frame *frame)
+{
+	/* The trace is likely to go on there, and a long recording's frames are in no cache. */
+	__builtin_prefetch(frame->chain->caller);
+	return function_cache__find_call(frames->cache, frame->chain->object,
+					 frame->chain->return_address);
+}
+
 struct call_place frames__recorded_call(struct frames *frames, const struct trace_frame *frame,
 					const struct failure_text **failure)
 {
-	const struct call_frame *recorded = frame->chain;
-	struct return_place place = function_cache__find_call(frames->cache, recorded->object,
-							      recorded->return_address);
-	struct trace_frame caller = { place.function, recorded->caller, .depth = frame->depth + 1 };
-
-	if (place.function)
-		*failure = owner_failure__text(OWNER_OTHER_CALLEE);
-	else
-		*failure = recorded->object ? failure__text(place.failure) :
-					      owner_failure__text(OWNER_CHAIN_ENDS);
-	return (struct call_place){ place.call == NO_INDEX ? NULL : add_frame(frames, caller),
-				    place.call };
+	return recorded_call(frames, frame, next_in_chain(frames, frame), failure);
 }
 
 static const struct failure_text *take_from_chain(struct frames *frames, struct trace_frame *frame)
 {
+	struct return_place *known = next_in_chain(frames, frame);
 	const struct failure_text *failure;
-	struct call_place place = frames__recorded_call(frames, frame, &failure);
+	struct call_place place = recorded_call(frames, frame, known, &failure);
 	const struct inference *infer;
-	const struct call *call;
 
 	if (!place.frame)
 		return failure;
 	infer = place.frame->function->infer;
-	call = code__call(&infer->flow.code, place.insn);
-	if (calls(infer, call, frame->function)) {
+	if (known->callee == frame->function ||
+	    calls(infer, code__call(&infer->flow.code, place.insn), frame->function)) {
+		known->callee = frame->function;
 		add_caller(frame, place);
-	} else if (!frame->may_skip_caller && may_call(infer, call, frame->function)) {
+	} else if (!frame->may_skip_caller &&
+		   may_call(infer, code__call(&infer->flow.code, place.insn), frame->function)) {
 		add_caller(frame, place);
 		frame->guess = owner_habit__heuristic(HABIT_INDIRECT_CALL);
 	} else {
@@ -354,7 +371,7 @@ static bool take_call_sites(struct frames *frames, struct trace_frame *frame)
 	callee->has_sites = true;
 	for (size_t i = 0; i < callee->nr_sites; i++) {
 		struct return_place place =
-			function_cache__find_call(frames->cache, object, sites[i]);
+			*function_cache__find_call(frames->cache, object, sites[i]);
 		struct trace_frame caller = { place.function,
 					      .nr_unrecorded = frame->nr_unrecorded + 1 };
 

@@ -201,18 +201,18 @@ struct return_place *function_cache__place(struct function_cache *cache, struct 
 	return place;
 }
 
-struct return_place function_cache__find_call(struct function_cache *cache, struct object *object,
-					      u64 return_address)
+struct return_place *function_cache__find_call(struct function_cache *cache, struct object *object,
+					       u64 return_address)
 {
 	struct return_place *place = function_cache__place(cache, object, return_address);
 	const struct flow *flow;
 	const struct call *call;
 
 	if (place->function && cache->is_alone)
-		return *place;
+		return place;
 	place->function = function_cache__find(cache, object, return_address - 1, &place->failure);
 	flow = place->function ? &place->function->infer->flow : NULL;
 	call = flow ? code__call_before(&flow->code, return_address) : NULL;
 	place->call = call && cfg__is_reached(&flow->cfg, call->insn) ? call->insn : NO_INDEX;
-	return *place;
+	return place;
 }

@@ -47,6 +47,7 @@ struct return_place {
 	struct traced_function *function; /* NULL, with `failure`, if it cannot be analysed */
 	u32 call;			  /* the instruction before it, or NO_INDEX */
 	enum failure failure;
+	const struct traced_function *callee; /* the last that it was found to call, or NULL */
 };
 
 /* What the caches of all workers share. Set the first three members, and zero the rest. */
@@ -99,8 +100,8 @@ struct traced_function *function_cache__find(struct function_cache *cache, struc
 struct return_place *function_cache__place(struct function_cache *cache, struct object *object,
 					   u64 return_address);
 /* The same with its function, as function_cache__find() gives it. */
-struct return_place function_cache__find_call(struct function_cache *cache, struct object *object,
-					      u64 return_address);
+struct return_place *function_cache__find_call(struct function_cache *cache, struct object *object,
+					       u64 return_address);
 
 /* Its inference, ready to be asked. That lasts until another function is found or entered. */
 struct inference *traced_function__enter(const struct traced_function *function);

@@ -7,6 +7,7 @@ enum question {
 	ASK_HOME,
 	ASK_EXITS,
 	ASK_READERS,
+	ASK_STORES,
 	ASK_HOLDER,
 	ASK_CELL,
 	ASK_NODE,
@@ -68,6 +69,18 @@ const struct insn_list *traced_function__readers(struct traced_function *functio
 		*readers =
 			uses__find_readers(function->infer, place, after, &function->cache->arena);
 	return readers;
+}
+
+const struct access_list *traced_function__stores(struct traced_function *function,
+						  struct term place)
+{
+	bool is_new;
+	struct access_list *stores = answer_of(
+		function, key_of(ASK_STORES, place.value, place.offset), sizeof(*stores), &is_new);
+
+	if (is_new)
+		*stores = uses__find_stores(function->infer, place, &function->cache->arena);
+	return stores;
 }
 
 const struct holder *traced_function__holder(struct traced_function *function,

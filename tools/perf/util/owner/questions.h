@@ -33,6 +33,9 @@ const struct insn_list *traced_function__exits(struct traced_function *function)
 /* As uses__find_readers(). */
 const struct insn_list *traced_function__readers(struct traced_function *function,
 						 struct term place, u32 after);
+/* As uses__find_stores(). */
+const struct access_list *traced_function__stores(struct traced_function *function,
+						  struct term place);
 /* As uses__of_pointer(). */
 const struct pointer_uses *traced_function__uses(struct traced_function *function, u32 value);
 

@@ -27,37 +27,17 @@ static struct finding follow_stored(struct trace *trace, struct trace_frame *fra
 	return trace__noted(trace, frame, store->insn, "stored", found);
 }
 
-static bool stores_to(const struct access *access, struct term address)
-{
-	return access->flags & MEM_WRITE && access__covers_pointer(access, address);
-}
-
-static struct finding follow_all(struct trace *trace, struct trace_frame *frame,
-				 const struct target *target, unsigned int *nr_stores)
-{
-	const struct flow *flow = &frame->function->infer->flow;
-	struct finding found = NOTHING_NEW;
-
-	vec__for_each(each, &flow->accesses) {
-		struct access access = *each;
-
-		if (!(each->flags & MEM_WRITE))
-			continue;
-		access.address = flow__before_reloads(flow, each->address);
-		if (!stores_to(&access, target->address))
-			continue;
-		++*nr_stores;
-		found = finding__either(found, follow_stored(trace, frame, &access, target));
-	}
-	return found;
-}
-
 struct finding stores__follow_all(struct trace *trace, struct trace_frame *frame,
 				  const struct target *target)
 {
-	unsigned int nr_stores = 0;
+	const struct access_list *stores =
+		traced_function__stores(frame->function, target->address);
+	struct finding found = NOTHING_NEW;
 
-	return follow_all(trace, frame, target, &nr_stores);
+	for (u32 i = 0; i < stores->len; i++)
+		found = finding__either(found,
+					follow_stored(trace, frame, &stores->items[i], target));
+	return found;
 }
 
 static struct finding follow_filling_call(struct trace *trace, struct trace_frame *frame, u32 call,
@@ -67,7 +47,7 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 	struct target inside = *target;
 	s64 within;
 	u8 argument = uses__argument_around(infer, call, target->address, &within);
-	unsigned int nr_inner_calls = 0, nr_stores = 0;
+	unsigned int nr_inner_calls = 0;
 	struct trace_frame *callee;
 	struct routine routine;
 	struct finding found;
@@ -92,9 +72,9 @@ static struct finding follow_filling_call(struct trace *trace, struct trace_fram
 	inside.address.value = pointer__received(infer, argument);
 	if (inside.address.value < NR_FIXED_VALUES)
 		return NOTHING_NEW;
-	found = follow_all(trace, callee, &inside, &nr_stores);
+	found = stores__follow_all(trace, callee, &inside);
 	/* The variants of a result share their bytes: entry() leaves there a bucket, or the key. */
-	if (nr_stores > 1 &&
+	if (traced_function__stores(callee->function, inside.address)->len > 1 &&
 	    (found.kind == FOUND_CONFLICT || finding__failed(&found, OWNER_PATHS_DIFFER))) {
 		u64map__clear(&trace->seen);
 		found = receiver__follow(trace, callee, found);
@@ -135,7 +115,7 @@ static bool follow_last_store(struct trace *trace, struct trace_frame *frame,
 				return true;
 		}
 		for_each_access_of_insn(access, flow, insn) {
-			if (!stores_to(access, target->address))
+			if (!access__stores_pointer(access, target->address))
 				continue;
 			*found = follow_stored(trace, frame, access, target);
 			return true;

@@ -212,6 +212,29 @@ struct insn_list uses__find_readers(const struct inference *infer, struct term p
 				   readers.len };
 }
 
+bool access__stores_pointer(const struct access *access, struct term address)
+{
+	return access->flags & MEM_WRITE && access__covers_pointer(access, address);
+}
+
+struct access_list uses__find_stores(const struct inference *infer, struct term place,
+				     struct arena *arena)
+{
+	VEC(struct access) found = { 0 };
+	struct access_list stores;
+
+	vec__for_each(each, &infer->flow.accesses) {
+		struct access access = *each;
+
+		access.address = flow__before_reloads(&infer->flow, each->address);
+		if (access__stores_pointer(&access, place))
+			vec__push(&found, access);
+	}
+	stores = (struct access_list){ arena__copy_vec(arena, &found), found.len };
+	vec__deinit(&found);
+	return stores;
+}
+
 struct insn_list uses__find_exits(const struct inference *infer, struct arena *arena)
 {
 	const struct code *code = &infer->flow.code;

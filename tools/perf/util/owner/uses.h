@@ -10,6 +10,11 @@ struct insn_list {
 	u32 len;
 };
 
+struct access_list {
+	const struct access *items;
+	u32 len;
+};
+
 struct pointer_uses {
 	const struct use *items; /* stores to other memory, and arguments; in the code's order */
 	const u32 *copies;	 /* the pointer, and the merges that it flows into */
@@ -26,11 +31,16 @@ struct pointer_uses uses__of_pointer(const struct inference *infer, u32 value, s
  */
 struct insn_list uses__find_readers(const struct inference *infer, struct term place, u32 after,
 				    struct arena *arena);
+/* The stores of the pointer at `place`, with their addresses as they were before any reloads. */
+struct access_list uses__find_stores(const struct inference *infer, struct term place,
+				     struct arena *arena);
 /* The returns and tail calls that are reached. */
 struct insn_list uses__find_exits(const struct inference *infer, struct arena *arena);
 
 /* Whether an access takes in the whole pointer at `address`. */
 bool access__covers_pointer(const struct access *access, struct term address);
+/* Whether it also writes it. */
+bool access__stores_pointer(const struct access *access, struct term address);
 /*
  * The argument of a call that points to the object that `address` is in, or NO_ARGUMENT. `*within`
  * is set to the distance from the one to the other.

@@ -33,7 +33,7 @@ static struct chain_frame *add_frame(struct call_chains *chains, struct place pl
 	}
 	if (known)
 		return known;
-	location = place__locate(place);
+	location = place__address(place);
 	if (chains->profile && location.object)
 		location.object = profile__shared_object(chains->profile, place.dso, location);
 	known = arena__new(chains->arena, struct chain_frame);

@@ -301,6 +301,15 @@ struct location place__locate(struct place place)
 	return location;
 }
 
+struct location place__address(struct place place)
+{
+	struct location location = open_place(place);
+
+	if (location.object)
+		find_address(place, &location);
+	return location;
+}
+
 struct location place__locate_data(struct place place)
 {
 	struct location location = open_place(place);

@@ -49,6 +49,8 @@ const struct build_id *dso__build_id(const struct dso *dso);
 
 /* The object, link-time address and function of a place in code. It may open the object. */
 struct location place__locate(struct place place);
+/* The same with no symbol, which is quicker. */
+struct location place__address(struct place place);
 /* For a place from thread__place_data(). The symbol is a variable. */
 struct location place__locate_data(struct place place);
 
