@@ -30,7 +30,7 @@ static void sort_by_digit(const struct keyed *from, struct keyed *to, size_t len
 
 void sort__by_key(void *items, size_t len, size_t item_size, size_t key_offset)
 {
-	struct keyed *keys __autofree = xreallocarray(NULL, 2 * len, sizeof(*keys));
+	struct keyed *keys __autofree = xmalloc(2 * len * sizeof(*keys));
 	struct keyed *from = keys, *to = keys + len;
 	char *copy __autofree = NULL;
 	bool is_sorted = true;
@@ -52,7 +52,7 @@ void sort__by_key(void *items, size_t len, size_t item_size, size_t key_offset)
 		from = sorted;
 		varying &= ~((u64)(NR_DIGITS - 1) << shift);
 	}
-	copy = memcpy(xreallocarray(NULL, len, item_size), items, len * item_size);
+	copy = memcpy(xmalloc(len * item_size), items, len * item_size);
 	for (size_t i = 0; i < len; i++)
 		memcpy((char *)items + i * item_size, copy + from[i].index * item_size, item_size);
 }

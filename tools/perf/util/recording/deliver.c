@@ -312,8 +312,11 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		at += record.size;
 		now.position += record.size;
 	}
-	if (sums)
-		sample_tally__add(&recording->tally, run->next, at, !run->block);
+	for (const u8 *rest = run->next; sums && rest < at;) {
+		rest = sample_tally__add(&recording->tally, rest, at, !run->block);
+		if (recording->tally.is_full && recording__flush_tally(recording))
+			return -1;
+	}
 	storage__touch(&recording->storage, at - run->next);
 	if (at < run->end) {
 		run->first = now;
@@ -323,7 +326,7 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		storage__release(&recording->storage, run->block);
 		run_queue__pop(&recording->samples);
 	}
-	return recording->tally.is_full ? recording__flush_tally(recording) : 0;
+	return 0;
 }
 
 /* Deliver something that is before `limit`. Gives 1, 0 if there is nothing, or -1. */

@@ -117,14 +117,26 @@ static __always_inline void add_batch(struct sample_tally *tally, const struct l
 	}
 }
 
-/* Returns where the samples of this layout end. */
+/* What add_range() stops at, before the end of its range. */
+struct pause {
+	const u8 *at;
+	size_t nr_rows;
+};
+
+static bool is_paused(const struct sample_tally *tally, struct pause pause, const u8 *at)
+{
+	return at >= pause.at || tally->rows.len >= pause.nr_rows;
+}
+
+/* Returns where the samples of this layout end, or where it has paused. */
 static __always_inline const u8 *add_all(struct sample_tally *tally, struct layout layout,
-					 bool big_endian, const u8 *at, const u8 *end)
+					 bool big_endian, const u8 *at, const u8 *end,
+					 struct pause pause)
 {
 	size_t hashes[BATCH];
 
 	layout.shape.big_endian = big_endian;
-	for (bool has_more = true; has_more;) {
+	for (bool has_more = true; has_more && !is_paused(tally, pause, at);) {
 		const u8 *start = at;
 		size_t count = 0;
 
@@ -142,26 +154,31 @@ static __always_inline const u8 *add_all(struct sample_tally *tally, struct layo
 	return at;
 }
 
-static void add_range(struct sample_tally *tally, const u8 *start, const u8 *end)
+/* Returns how far it has come. */
+static const u8 *add_range(struct sample_tally *tally, const u8 *at, const u8 *end,
+			   struct pause pause)
 {
-	for (const u8 *at = start; end - at >= RECORD_HEADER_SIZE;) {
+	while (end - at >= RECORD_HEADER_SIZE) {
 		struct record first = record__at(at, tally->big_endian);
 		const struct event_reader *reader =
 			first.size <= end - at ? event_table__owner(tally->events, &first) : NULL;
 		struct layout layout;
 
+		if (is_paused(tally, pause, at))
+			return at;
 		/* Only if the file has been overwritten since it was scanned, which is noticed
 		 * later. */
 		if (!reader || !reader->is_plain || first.size != reader->fixed_size)
-			return;
+			break;
 		layout = (struct layout){ event_table__shape(tally->events, &first),
 					  reader->time_offset, reader->period_offset,
 					  (u64)reader->event.index << MISC_BITS,
 					  reader->sample.period };
 		/* One copy of the loop for each byte order. */
-		at = tally->big_endian ? add_all(tally, layout, true, at, end) :
-					 add_all(tally, layout, false, at, end);
+		at = tally->big_endian ? add_all(tally, layout, true, at, end, pause) :
+					 add_all(tally, layout, false, at, end, pause);
 	}
+	return end;
 }
 
 /* False if none is waiting. */
@@ -186,7 +203,8 @@ static void add_waiting_ranges(void *context)
 
 	while (take_ranges(tally)) {
 		vec__for_each(range, &tally->in_hand.all)
-			add_range(tally, range->start, range->end);
+			add_range(tally, range->start, range->end,
+				  (struct pause){ range->end, SIZE_MAX });
 	}
 }
 
@@ -215,16 +233,21 @@ static void hand_over(struct sample_tally *tally, struct tally_range range)
 	}
 }
 
-void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay)
+const u8 *sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay)
 {
+	/* The thread cannot stop at a full tally, so addresses must first have proved to recur. */
+	if (stay && tally->may_use_thread && tally->nr_bytes >= LEAST_HANDED_OVER) {
+		hand_over(tally, (struct tally_range){ start, end });
+	} else {
+		sample_tally__finish(tally);
+		end = add_range(tally, start, end,
+				(struct pause){ start + MIN(end - start, LEAST_HANDED_OVER),
+						MAX_TALLY_ROWS });
+		tally->is_full = tally->rows.len >= MAX_TALLY_ROWS;
+	}
 	tally->nr_bytes += end - start;
 	tally->has_samples = true;
-	/* A tally that is delivered often is not worth a thread. */
-	if (stay && tally->may_use_thread && tally->nr_bytes >= LEAST_HANDED_OVER)
-		return hand_over(tally, (struct tally_range){ start, end });
-	sample_tally__finish(tally);
-	add_range(tally, start, end);
-	tally->is_full = tally->rows.len >= MAX_TALLY_ROWS;
+	return end;
 }
 
 struct sample sample_tally__sample(const struct sample_tally *tally, size_t index)

@@ -64,10 +64,11 @@ void sample_tally__init(struct sample_tally *tally, const struct event_table *ev
 void sample_tally__deinit(struct sample_tally *tally);
 
 /*
- * Count the records from `start` to `end`, which are all whole and plain samples. If the bytes
- * `stay`, as a mapped file's do, that may be put off until sample_tally__finish().
+ * Count some of the records from `start` to `end`, which are all whole and plain samples, and give
+ * where the rest start. If the bytes `stay`, as a mapped file's do, the counting may be put off
+ * until sample_tally__finish(). It must not be full.
  */
-void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay);
+const u8 *sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay);
 
 /* Count all that has been put off. Then the rows may be read, and the events may change. */
 void sample_tally__finish(struct sample_tally *tally);
