@@ -190,52 +190,67 @@ static void enter_block(struct execution *execution, u32 index)
 }
 
 /* A prologue and an epilogue are short, so the answer is the term that most instructions see. */
-struct term execution__body_frame(const struct execution *execution, u8 reg, u32 nr_ranks)
-{
-	struct {
+/* The terms that a stack or frame pointer has, and over how many instructions. */
+struct frame_votes {
+	struct frame_vote {
 		struct term term;
 		u32 weight;
-	} seen[16] = { 0 }, *usual = seen;
-	struct term current = { 0 };
+	} seen[16], *usual;
+};
+
+static void add_votes(struct frame_votes *votes, const struct execution *execution,
+		      struct term term, u32 nr_insns)
+{
+	struct frame_vote *vote = votes->seen;
+
+	if (term__equal(term, term__of(VALUE_FRAME, 0)) ||
+	    !execution->values.items[term.value].is_stack || !nr_insns)
+		return;
+	while (vote->weight && !term__equal(vote->term, term)) {
+		if (++vote == votes->seen + ARRAY_SIZE(votes->seen))
+			return;
+	}
+	*vote = (struct frame_vote){ term, vote->weight + nr_insns };
+	if (vote->weight >= votes->usual->weight)
+		votes->usual = vote;
+}
+
+struct term execution__body_frame(const struct execution *execution, u8 reg, u32 nr_ranks)
+{
+	bool is_stack_pointer = reg == execution->code->arch->stack_pointer;
+	struct frame_votes votes = { .usual = votes.seen };
 	struct term on_entry = execution__term(
 		execution, execution->blocks.items[execution->cfg->order.items[0]].arrival, reg);
 
 	for (u32 rank = 0; rank < nr_ranks; rank++) {
 		u32 index = execution->cfg->order.items[rank];
 		const struct block *block = &execution->cfg->blocks[index];
+		struct term current =
+			execution__term(execution, execution->blocks.items[index].before, reg);
+		u32 since = block->first;
 
-		current = execution__term(execution, execution->blocks.items[index].before, reg);
 		for (u32 insn = block->first; insn <= block->last; insn++) {
 			const struct step *step = &execution->steps.items[insn];
-			size_t i = 0;
 
 			/* A frame pointer is the same at every call. Any other register may hold a
 			 * local's address. */
-			if (reg != execution->code->arch->stack_pointer &&
-			    execution->code->insns.items[insn].class == INSN_CALL &&
-			    current.value != VALUE_NONE &&
+			if (!is_stack_pointer && current.value != VALUE_NONE &&
+			    !term__equal(current, on_entry) &&
 			    !execution->values.items[current.value].is_stack &&
-			    !term__equal(current, on_entry))
+			    execution->code->insns.items[insn].class == INSN_CALL)
 				return term__of(VALUE_NONE, 0);
-			while (i + 1 < ARRAY_SIZE(seen) && seen[i].weight &&
-			       !term__equal(seen[i].term, current))
-				i++;
-			if (!term__equal(current, term__of(VALUE_FRAME, 0)) &&
-			    execution->values.items[current.value].is_stack &&
-			    (!seen[i].weight || term__equal(seen[i].term, current))) {
-				seen[i].term = current;
-				if (++seen[i].weight >= usual->weight)
-					usual = &seen[i];
-			}
 			for (u32 write = step->first_write; write < step->end_write; write++) {
-				if (execution->writes.items[write].cell == reg)
-					current = execution->writes.items[write].term;
+				if (execution->writes.items[write].cell != reg)
+					continue;
+				add_votes(&votes, execution, current, insn + 1 - since);
+				current = execution->writes.items[write].term;
+				since = insn + 1;
 			}
 		}
+		add_votes(&votes, execution, current, block->last + 1 - since);
 	}
-	return usual->weight || reg != execution->code->arch->stack_pointer ?
-		       usual->term :
-		       term__of(VALUE_FRAME, 0);
+	return votes.usual->weight || !is_stack_pointer ? votes.usual->term :
+							  term__of(VALUE_FRAME, 0);
 }
 
 static void execute_block(struct execution *execution, u32 index)

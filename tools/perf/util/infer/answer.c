@@ -84,11 +84,11 @@ static u32 name_fields(struct inference *infer, const struct data_type *publishe
 	return *last_member;
 }
 
-/* Of a word, what is guessed of the data helps to tell the arms of a union apart. */
+/* What is guessed of the data may help to tell the arms of a union apart. */
 static void narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
 			  struct field_candidates *fields)
 {
-	if (fields->len > 1 && access->size == POINTER_SIZE)
+	if (fields->len > 1 && infer__guesses_may_narrow(infer, access))
 		infer__guess(infer);
 	infer__narrow_fields(infer, access, owner, fields);
 }

@@ -149,6 +149,17 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 		       judge_as_pointer(infer, data, access, field__pointee(field, owner));
 }
 
+/* Of a loaded value, a guess can only show that it is a pointer. */
+bool infer__guesses_may_narrow(const struct inference *infer, const struct access *access)
+{
+	if (access->size != POINTER_SIZE)
+		return false;
+	if (!access->loaded)
+		return access->stored.value >= NR_FIXED_VALUES;
+	return !infer->flow.usage[access->loaded].accesses &&
+	       !infer->known[access->loaded].statements;
+}
+
 /*
  * A Rust enum may keep its tag in a niche: the spare values of a field of one variant. That field
  * can be used only once the tag has been read, so a load there is of the tag, whichever variant it

@@ -15,6 +15,8 @@ bool infer__may_be_narrowed(const struct inference *infer, const struct access *
 /* Whether an access takes part of the chosen field in a way that only a cast explains. */
 bool infer__shows_cast(const struct inference *infer, const struct access *access,
 		       const struct choice *choice);
+/* Whether guesses could change what infer__narrow_fields() keeps. */
+bool infer__guesses_may_narrow(const struct inference *infer, const struct access *access);
 /* Keep only the union arms and bit fields that the use of the data suggests most. */
 void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
 			  struct field_candidates *fields);
