@@ -56,6 +56,8 @@ void *xcalloc_table(size_t count, size_t size)
 
 void *xreallocarray(void *memory, size_t count, size_t size)
 {
+	if (!memory && count < SIZE_MAX / MAX(size, 1))
+		return xmalloc(count * size);
 	return prepared(checked(reallocarray(memory, MAX(count, 1), MAX(size, 1))), count * size);
 }
 

@@ -366,6 +366,7 @@ static void ask_code(struct request *request)
 		if (object && object__traits(object)->kind == OBJECT_KERNEL)
 			know(request->engine, object);
 	}
+	vec__reserve(&request->engine->batch.tasks, request->count);
 	for (size_t i = 0; i < request->count; i++) {
 		const struct type_query *query = &request->queries[i];
 		const struct known_object *known = know(request->engine, query->code.object);

@@ -45,7 +45,7 @@ void unit_tables__init(struct unit_tables *tables, const struct object *object,
 		       struct die *skeleton, struct die *die)
 {
 	struct list_table *locations = &tables->locations, *ranges = &tables->ranges;
-	Dwarf_Die top = die__for_libdw(skeleton);
+	Dwarf_Attribute low;
 
 	*tables = (struct unit_tables){ object, object__traits(object)->arch,
 					.address_size = sizeof(u64), .offset_size = 4 };
@@ -57,7 +57,7 @@ void unit_tables__init(struct unit_tables *tables, const struct object *object,
 		rest_from(die_unit__section(skeleton->unit, ".debug_addr"),
 			  number_of(tables, skeleton,
 				    tables->version >= 5 ? DW_AT_addr_base : DW_AT_GNU_addr_base));
-	dwarf_lowpc(&top, &tables->base_address);
+	dwarf_formaddr(die__attribute(skeleton, DW_AT_low_pc, &low), &tables->base_address);
 	if (tables->version < 5) {
 		locations->bytes = die_unit__section(
 			die->unit, tables->is_split ? ".debug_loc.dwo" : ".debug_loc");

@@ -131,6 +131,7 @@ static void find_types(struct profile *profile)
 	struct questions questions = { 0 };
 	struct typed_access *answers;
 
+	vec__reserve(&questions.queries, profile->entries.len);
 	vec__for_each(entry, &profile->entries) {
 		u32 *id = &ids[entry - profile->entries.items];
 

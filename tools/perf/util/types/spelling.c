@@ -13,8 +13,10 @@ static bool append_specifier(struct type *type, struct textbuf *text)
 {
 	const char *name = type__qualified_name(type);
 
-	if (type->keyword && !is_derived(type) && (type->name || !name))
-		textbuf__printf(text, "%s ", type->keyword);
+	if (type->keyword && !is_derived(type) && (type->name || !name)) {
+		textbuf__add(text, type->keyword);
+		textbuf__add(text, " ");
+	}
 	if (type->kind == TYPE_VOID && !name)
 		name = "void";
 	if (type->is_member_pointer) {
@@ -145,7 +147,8 @@ static bool append_declaration(struct type *type, const char *name, struct textb
 	if (!declare_specifier(type, text, depth))
 		return false;
 	if (declarator.len)
-		textbuf__printf(text, " %s", declarator.items);
+		textbuf__add(text, " ");
+	textbuf__add(text, textbuf__text(&declarator));
 	return true;
 }
 
