@@ -149,7 +149,8 @@ static void describe_type_hints(struct collector *collector, const struct sample
 	struct place place;
 	u64 return_address;
 
-	if (code->caller_matters & BIT(key->skid) &&
+	if ((sample->nr_callchain || sample->user_regs.abi | sample->interrupt_regs.abi) &&
+	    known_place__uses_caller(code, key->skid) &&
 	    sample__caller(sample, &place, &return_address))
 		key->caller =
 			&place_table__code(places, place, sample->cpumode, return_address)->place;

@@ -42,6 +42,7 @@ void place_table__deinit(struct place_table *table)
 {
 	vec__deinit(&table->places);
 	hash_index__deinit(&table->place_index);
+	u64map__deinit(&table->symbol_names);
 	vec__deinit(&table->frames);
 	hash_index__deinit(&table->frame_index);
 	vec__deinit(&table->stack);
@@ -96,10 +97,16 @@ static struct location in_shared_object(struct profile *profile, const struct wa
 
 static const char *symbol_name_of(struct place_table *table, const struct location *location)
 {
-	if (!location->symbol)
-		return NULL;
-	return intern(table, table->request->keep_mangled ? location->symbol->name :
-							    location__symbol_name(location));
+	u64 key = (uintptr_t)location->symbol;
+	const char *name = u64map__get_pointer(&table->symbol_names, key);
+
+	if (name || !location->symbol)
+		return name;
+	name = strpool__intern(&table->profile->names, table->request->keep_mangled ?
+							       location->symbol->name :
+							       location__symbol_name(location));
+	u64map__set_pointer(&table->symbol_names, key, name);
+	return name;
 }
 
 static struct profile_place locate(struct place_table *table, const struct wanted_place *wanted,
@@ -129,17 +136,15 @@ static struct profile_place locate(struct place_table *table, const struct wante
 	return place;
 }
 
-static u8 skids_that_use_caller(const struct profile_place *place)
+bool known_place__uses_caller(struct known_place *known, enum sample_skid skid)
 {
-	u8 skids = 0;
+	const struct profile_place *place = &known->place;
 
-	/* A sample that is late has every use for its caller that an exact one has. */
-	if (!type_query__uses_caller(place->object, place->symbol, place->address, SKID_TRAP))
-		return 0;
-	for (enum sample_skid skid = SKID_NONE; skid <= SKID_TRAP; skid++)
-		skids |= type_query__uses_caller(place->object, place->symbol, place->address, skid)
-			 << skid;
-	return skids;
+	if (!(known->has_asked_caller & BIT(skid)) &&
+	    type_query__uses_caller(place->object, place->symbol, place->address, skid))
+		known->caller_matters |= BIT(skid);
+	known->has_asked_caller |= BIT(skid);
+	return known->caller_matters & BIT(skid);
 }
 
 static struct known_place *add_place(struct place_table *table, const struct wanted_place *wanted,
@@ -154,8 +159,6 @@ static struct known_place *add_place(struct place_table *table, const struct wan
 		.last_entry = HASH_INDEX_NONE,
 		.place = locate(table, wanted, runtime_address),
 	};
-	if (!wanted->is_data && table->request->details & PROFILE_TYPES)
-		known->caller_matters = skids_that_use_caller(&known->place);
 	vec__push(&table->places, known);
 	return known;
 }

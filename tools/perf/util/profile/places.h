@@ -11,11 +11,11 @@ struct known_place {
 	struct place key;
 	u8 cpumode;
 	bool is_data;
-	bool is_sampled;    /* and not only seen as a caller */
-	u8 caller_matters;  /* a bit for each enum sample_skid */
-	u8 data_is_useless; /* likewise: the code alone names the field */
-	u16 nr_data_hints;  /* samples in a global variable, up to a bound */
-	u32 last_entry;	    /* the one that its last sample went to, or HASH_INDEX_NONE */
+	bool is_sampled;		     /* and not only seen as a caller */
+	u8 has_asked_caller, caller_matters; /* a bit for each enum sample_skid */
+	u8 data_is_useless;		     /* likewise: the code alone names the field */
+	u16 nr_data_hints;		     /* samples in a global variable, up to a bound */
+	u32 last_entry; /* the one that its last sample went to, or HASH_INDEX_NONE */
 	struct profile_place place;
 };
 
@@ -27,6 +27,7 @@ struct place_table {
 
 	VEC(struct known_place *) places;
 	struct hash_index place_index;
+	struct u64map symbol_names; /* by the symbol */
 	VEC(struct known_frame *) frames;
 	struct hash_index frame_index;
 	struct known_frame *last_outermost;
@@ -39,7 +40,9 @@ void place_table__deinit(struct place_table *table);
 /* The one record of an address of code, located on first sight. Never NULL. */
 struct known_place *place_table__code(struct place_table *table, struct place place,
 				      enum cpumode cpumode, u64 runtime_address);
-/* Likewise for an address of data, whose symbol is a variable. */
+/* As type_query__uses_caller(), for a place in code. */
+bool known_place__uses_caller(struct known_place *known, enum sample_skid skid);
+/* As place_table__code(), for an address of data, whose symbol is a variable. */
 const struct profile_place *place_table__data(struct place_table *table, struct place place,
 					      enum cpumode cpumode, u64 runtime_address);
 /* The innermost frame of the sample's call chain, or NULL if it has none. */

@@ -9,7 +9,8 @@
 /* In bytes of records: when the second thread starts, and how far it may fall behind. */
 #define LEAST_HANDED_OVER (4 << 20)
 #define MOST_WAITING (12 << 20)
-#define FIRST_CAPACITY 256
+#define FIRST_CAPACITY 512 /* a quarter of it leaves room for a batch */
+#define GROWTH 4
 #define LEAST_ROOM_PER_ROW 4
 #define PREFETCH_DISTANCE 2048
 
@@ -64,7 +65,7 @@ static void grow(struct sample_tally *tally)
 	void *old = tally->memory;
 	size_t size = sizeof(*tally->table);
 
-	tally->capacity = MAX(2 * tally->capacity, FIRST_CAPACITY);
+	tally->capacity = MAX(GROWTH * tally->capacity, FIRST_CAPACITY);
 	tally->memory = xcalloc_table(tally->capacity + 1, size);
 	tally->table = (void *)((char *)tally->memory + -(uintptr_t)tally->memory % size);
 	vec__for_each(row, &tally->rows) {
@@ -140,7 +141,7 @@ static __always_inline const u8 *add_all(struct sample_tally *tally, struct layo
 		const u8 *start = at;
 		size_t count = 0;
 
-		if ((tally->rows.len + BATCH) * LEAST_ROOM_PER_ROW > tally->capacity)
+		if (tally->rows.len * LEAST_ROOM_PER_ROW >= tally->capacity)
 			grow(tally);
 		for (; has_more && count < BATCH; count++) {
 			__builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE));
