@@ -68,6 +68,7 @@ struct value_claims {
 	u32 spread_statements; /* of a merge: `statements` when they were last passed to its inputs
 				*/
 	bool is_wanted;	       /* some address or call target is computed from it */
+	bool is_only_passed;   /* it was not wanted before infer__type_passed_values() */
 	u8 failure;	       /* why it has no type, as far as the way that it is computed shows */
 	bool has_asked_callers;
 };

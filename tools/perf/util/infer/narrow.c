@@ -63,6 +63,24 @@ enum verdict {
 	FIT_WEIGHT = 16, /* a better fit outweighs any verdict */
 };
 
+static bool is_fetched(const struct value *value)
+{
+	return value->kind == VALUE_LOAD || value->kind == VALUE_RESULT;
+}
+
+/*
+ * How many of the claims derived for an access's data bear on its field. A loaded value's come from
+ * that very field. What is only derived for owners must not make the field differ with them.
+ */
+static u32 nr_telling(const struct inference *infer, const struct access *access, u32 data)
+{
+	const struct value_claims *known = &infer->known[data];
+
+	if (access->loaded || (known->is_only_passed && !is_fetched(infer__value(infer, data))))
+		return 0;
+	return known->nr_derived;
+}
+
 static int judge_as_pointer(struct inference *infer, struct term data, const struct access *access,
 			    struct type *pointee)
 {
@@ -89,8 +107,7 @@ static int judge_as_pointer(struct inference *infer, struct term data, const str
 		else if (!verdict && claim__is_aggregate(&claim) && !claim.offset)
 			verdict = DOUBTFUL;
 	}
-	/* A loaded value's derived claims come from this very field. */
-	for (u32 i = 0; pointee && !access->loaded && i < known->nr_derived; i++) {
+	for (u32 i = 0; pointee && i < nr_telling(infer, access, data.value); i++) {
 		claim = infer->derived.items[known->first_derived + i];
 		if (claim.type && !wrapping_sum(claim.offset, data.offset) &&
 		    type__same(claim.type, pointee))
@@ -121,8 +138,7 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 	if (data.value == VALUE_NONE || access->size != POINTER_SIZE || field->fit != FIT_EXACT)
 		return kind == TYPE_FLOAT && !(access->flags & MEM_FLOAT) ? DOUBTFUL : 0;
 	/* Nothing else has needed the type of a value that is only stored. */
-	if (!access->loaded && !known->is_wanted &&
-	    (value->kind == VALUE_LOAD || value->kind == VALUE_RESULT))
+	if (!access->loaded && !known->is_wanted && is_fetched(value))
 		infer__derive(infer, data.value);
 	/* `v = v->next` in a loop: the variable is known by the merge at its head. */
 	if (!known->statements && !usage->accesses && usage->merged_into) {
@@ -133,7 +149,7 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 	is_pointer = data.value == VALUE_IMAGE || value->is_stack ||
 		     (data.value >= NR_FIXED_VALUES &&
 		      (known->statements || usage->accesses || usage->indexed || usage->is_called ||
-		       (!access->loaded && known->nr_derived)));
+		       nr_telling(infer, access, data.value)));
 	is_number =
 		data.value == VALUE_ZERO ?
 			data.offset != 0 && !infer__region_of(infer, data, &(struct claim){ 0 }) :

@@ -20,6 +20,7 @@ static void want(struct inference *infer, u32 id, u32 *pending, u32 *nr_pending)
 {
 	if (!infer->known[id].is_wanted) {
 		infer->known[id].is_wanted = true;
+		infer->known[id].is_only_passed = infer->has_passed_types;
 		pending[(*nr_pending)++] = id;
 	}
 }

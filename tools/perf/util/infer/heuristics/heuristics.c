@@ -92,7 +92,39 @@ static void guess_site__init(struct guess_site *site, struct inference *infer,
 	}
 }
 
-static void try_heuristics(const struct guess_site *site)
+/* Whether a guess has, where the site's word is, a pointer that could be to a `pointee`. */
+static bool keeps_pointee(const struct guess_site *site, const struct claim *guess,
+			  struct type *pointee)
+{
+	struct claim known = { .type = pointee }, guessed = known;
+	struct field_candidates fields;
+	struct placement placement;
+
+	if (!claim__is_aggregate(guess) ||
+	    claim__place(guess, site->access->size, &placement) != FIT_EXACT)
+		return true;
+	type__find_fields(guess->type, placement, &fields);
+	for (unsigned int i = 0; i < fields.len; i++) {
+		guessed.type = field__pointee(&fields.items[i], guess->type);
+		if (guessed.type ?
+			    claim__covers(&known, &guessed) || claim__covers(&guessed, &known) :
+			    fields.items[i].type->bare->kind == TYPE_POINTER)
+			return true;
+	}
+	return false;
+}
+
+/* The struct that the chosen word is, for a fact, a pointer to; or NULL. */
+static struct type *known_pointee(const struct choice *choice)
+{
+	struct type *pointee = choice->failure || choice->claim.guess || choice->fit != FIT_EXACT ?
+				       NULL :
+				       type__pointee(choice->claim.type);
+
+	return pointee && type__is_aggregate(pointee) ? pointee : NULL;
+}
+
+static void try_heuristics(const struct guess_site *site, struct type *pointee)
 {
 	struct term address = site->access->address;
 	bool is_stack = infer__value(site->infer, address.value)->is_stack;
@@ -101,7 +133,8 @@ static void try_heuristics(const struct guess_site *site)
 	for (size_t i = 0; i < ARRAY_SIZE(heuristics); i++) {
 		/* The others are about pointers that the code is given, not about its own frame. */
 		if ((is_stack && heuristics[i].guess != guess_shared_slot) ||
-		    !heuristics[i].guess(site, &guess))
+		    !heuristics[i].guess(site, &guess) ||
+		    (pointee && !keeps_pointee(site, &guess, pointee)))
 			continue;
 		guess.guess = heuristics[i].about;
 		guess.origin = ORIGIN_GUESS;
@@ -163,7 +196,7 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 		}
 		guess_site__init(&site, infer, access);
 		site.failure = choice.failure;
-		try_heuristics(&site);
+		try_heuristics(&site, known_pointee(&choice));
 	}
 	return changes != infer->nr_changes;
 }
