@@ -126,21 +126,15 @@ expect_match ' 3 +customer\.name'
 echo "asking for owners changes no field"
 cat >arms.c <<'END'
 struct item { long key; };
-struct value { union { struct item *item; double real; long integer; } u; };
-void pause(void);
-void pick(struct value *to, struct value *a, struct value *b, long first)
-{
-	long chosen = first ? a->u.integer : b->u.integer;
-
-	pause();
-	to->u.integer = chosen;
-}
+struct value { union { struct item *item; long integer; } u; };
+struct item *left(void), *right(void);
+void pick(struct value *to, long first) { to->u.item = first ? left() : right(); }
 END
-x86_64-linux-gnu-gcc -O2 -g -fPIC -shared arms.c -o arms.so
+x86_64-linux-gnu-gcc -Os -g -fPIC -shared arms.c -o arms.so
 "$ROOT/scripts/make-recording" perf.data arms.so all
 for keys in symoff,typeoff symoff,typeoff,owner; do
 	run "$PERF" report --stdio -q -s $keys -F $keys -t @
 	cut -d @ -f 1,2 out | sed 's/ *$//' | sort >$keys.txt
 done
-expect_match 'u\.integer' symoff,typeoff.txt
+expect_match 'u\.item' symoff,typeoff.txt
 expect_same symoff,typeoff.txt symoff,typeoff,owner.txt

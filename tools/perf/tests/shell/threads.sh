@@ -1,5 +1,5 @@
 #!/bin/bash
-# The answers for every instruction of a library do not depend on the number of threads
+# Answers and counts do not depend on the number of threads
 # SPDX-License-Identifier: GPL-2.0-only
 . "$(dirname "$0")/lib/common.sh"
 . "$TESTS/shell/lib/report.sh"
@@ -31,3 +31,28 @@ for jobs in 1 4; do
 done
 expect_equal 6 "$(grep -c 'struct Part. +0x.. (size) *unit.\.cc:4' 1.txt)"
 expect_same 1.txt 4.txt
+
+# A second thread sums samples once their addresses have recurred. Here new ones then fill its table.
+python3 - >expected <<'END'
+from collections import Counter
+
+from perfdata import Recording
+
+recording = Recording("x86_64")
+event = recording.add_event("cycles")
+periods = Counter()
+for number in range(360_000):
+    address = 0x1000 + (number % 7 if number < 220_000 else number % 50_000)
+    recording.sample(event, address, period=number % 5 + 1)
+    periods[address] += number % 5 + 1
+    if number % 30_000 == 0:
+        recording.finish_round()
+recording.write("perf.data")
+for address, period in sorted(periods.items()):
+    print(period, f"{address:#018x}")
+END
+for jobs in 1 2; do
+	run "$PERF" report --stdio -q -s sym -F period,sym -j $jobs
+	awk 'NF { print $1, $3 }' out | sort -k 2 >$jobs.txt
+	expect_same expected $jobs.txt
+done

@@ -27,6 +27,9 @@ static struct header open_header(const struct die_unit *unit, u64 offset)
 	struct cursor bytes = die_unit__section(unit, ".debug_line");
 	struct unit_encoding encoding = { .offset_size = sizeof(u32) };
 
+	/* A split type unit has no skeleton, and so a table of its own. */
+	if (!cursor__left(&bytes))
+		bytes = die_unit__section(unit, ".debug_line.dwo");
 	cursor__seek(&bytes, offset);
 	if (cursor__u32(&bytes) == DWARF64_MARK) {
 		encoding.offset_size = sizeof(u64);

@@ -12,7 +12,8 @@
 
 /*
  * The path of a file, with the folder that the table gives it; or NULL if there is no such file.
- * It lasts as long as the unit, which must not be a split one. Call object__load_lines() first.
+ * It lasts as long as the unit. A split unit's files are its skeleton's. Call object__load_lines()
+ * first.
  */
 const char *die_unit__source_file(const struct die_unit *unit, u64 number);
 

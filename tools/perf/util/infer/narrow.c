@@ -70,7 +70,8 @@ static bool is_fetched(const struct value *value)
 
 /*
  * How many of the claims derived for an access's data bear on its field. A loaded value's come from
- * that very field. What is only derived for owners must not make the field differ with them.
+ * that very field, and a copy out of a union may be of any arm. What is only derived for owners
+ * must not make the field differ with them.
  */
 static u32 nr_telling(const struct inference *infer, const struct access *access, u32 data)
 {
@@ -78,6 +79,10 @@ static u32 nr_telling(const struct inference *infer, const struct access *access
 
 	if (access->loaded || (known->is_only_passed && !is_fetched(infer__value(infer, data))))
 		return 0;
+	for (u32 i = 0; i < known->nr_derived; i++) {
+		if (infer->derived.items[known->first_derived + i].may_be_number)
+			return 0;
+	}
 	return known->nr_derived;
 }
 

@@ -8,6 +8,7 @@
 #include "lib/error.h"
 #include "lib/parallel.h"
 #include "lib/printable.h"
+#include "lib/sort.h"
 #include "lib/strpool.h"
 #include "lib/textbuf.h"
 
@@ -107,6 +108,32 @@ TEST(sorted_floor_finds_the_last_not_above)
 	EXPECT_EQ(NULL, sorted__floor(items, 3, start, 9));
 	EXPECT_EQ(&items[0], sorted__floor(items, 3, start, 19));
 	EXPECT_EQ(&items[2], sorted__floor(items, 3, start, 20));
+}
+
+TEST(sort_orders_by_every_bit_and_keeps_equal_items_in_order)
+{
+	static const u64 masks[] = { 0, 1, 0xff0, 0x8000000100001001, UINT64_MAX };
+	const u32 count = 5000;
+
+	for (size_t i = 0; i < ARRAY_SIZE(masks); i++) {
+		VEC(struct numbered {
+			u32 number;
+			u64 key;
+		}) items = { 0 };
+		u32 nr_right = 0;
+
+		for (u32 number = 0; number < count; number++)
+			vec__push(&items,
+				  (struct numbered){ number, hash__add(i, number) & masks[i] });
+		vec__sort_by(&items, key);
+		vec__for_each(item, &items)
+			nr_right += item->key == (hash__add(i, item->number) & masks[i]) &&
+				    (item == items.items ||
+				     (COMPARE(item[-1].key, item->key) ?:
+					      COMPARE(item[-1].number, item->number)) < 0);
+		EXPECT_EQ(count, nr_right);
+		vec__deinit(&items);
+	}
 }
 
 TEST(error_can_wrap_its_own_message)
