@@ -38,6 +38,7 @@ static void analyse(struct type_engine *engine, struct object *object,
 	struct textbuf text __cleanup(textbuf__deinit) = { 0 };
 	struct type_query query = { .code = code };
 	struct typed_access answer;
+	unsigned int line;
 
 	assert(object__symbol_name(object, function));
 	for (size_t i = 0; i < accesses.len; i++)
@@ -48,6 +49,7 @@ static void analyse(struct type_engine *engine, struct object *object,
 	query.skid = SKID_TIMER;
 	type_engine__resolve_one(engine, &query, &answer);
 	check_access(&answer);
+	type_engine__find_declaration(engine, answer.type, &line);
 }
 
 static void read_as(const char *path, enum object_kind kind)

@@ -296,17 +296,19 @@ static struct call_place recorded_call(struct frames *frames, const struct trace
 				       const struct return_place *place,
 				       const struct failure_text **failure)
 {
-	struct trace_frame *caller =
-		place->call == NO_INDEX ? NULL : arena__new(frames->arena, struct trace_frame);
+	struct trace_frame *caller;
 
-	if (place->function)
-		*failure = owner_failure__text(OWNER_OTHER_CALLEE);
-	else
+	if (!place->function) {
 		*failure = frame->chain->object ? failure__text(place->failure) :
 						  owner_failure__text(OWNER_CHAIN_ENDS);
-	if (caller)
-		*caller = (struct trace_frame){ place->function, frame->chain->caller,
-						.depth = frame->depth + 1 };
+		return (struct call_place){ NULL, NO_INDEX };
+	}
+	*failure = owner_failure__text(OWNER_OTHER_CALLEE);
+	if (place->call == NO_INDEX)
+		return (struct call_place){ NULL, NO_INDEX };
+	caller = arena__take(frames->arena, sizeof(*caller));
+	*caller = (struct trace_frame){ place->function, frame->chain->caller,
+					.depth = frame->depth + 1 };
 	return (struct call_place){ caller, place->call };
 }
 
