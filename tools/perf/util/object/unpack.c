@@ -188,12 +188,13 @@ struct unpacking *unpacking__create(const struct elf_file *file, bool defers_lin
 	for (size_t i = 0; i < file->sections.len; i++) {
 		struct part *part = &plan->parts[i];
 
+		if (!part->source.bytes)
+			continue;
 		part->to = plan->image + plan->sections[i].sh_offset;
 		part->file = file;
-		if (part->source.bytes)
-			part->state = defers_lines && is_line_table(&file->sections.items[i]) ?
-					      PART_DEFERRED :
-					      PART_WAITING;
+		part->state = defers_lines && is_line_table(&file->sections.items[i]) ?
+				      PART_DEFERRED :
+				      PART_WAITING;
 		if (part->state == PART_DEFERRED) {
 			pages__expect_filling(rest, part->to - rest);
 			rest = part->to + part->source.unpacked_size;
