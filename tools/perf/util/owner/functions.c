@@ -5,6 +5,9 @@
 #include "util/infer/propagate.h"
 #include "util/object/unnamed-code.h"
 
+/* Instructions. To analyse a larger function again would hold up the one worker that is left. */
+#define LARGEST_DROPPED 8192
+
 void function_cache__init(struct function_cache *cache, struct function_caches *shared)
 {
 	*cache = (struct function_cache){ shared, .worker = shared->all.len };
@@ -42,7 +45,8 @@ void function_cache__clear(struct function_cache *cache)
 
 void function_cache__trim(struct function_cache *cache)
 {
-	if (cache->passing && !cache->is_alone && !cache->passing->untyped)
+	if (cache->passing && !cache->is_alone && !cache->passing->untyped &&
+	    cache->passing->infer->flow.code.insns.len < LARGEST_DROPPED)
 		drop(cache->passing);
 	cache->passing = NULL;
 	if (cache->nr_insns > MAX_TRACED_INSNS || cache->nr_kept > MAX_TRACED_FUNCTIONS)
