@@ -63,6 +63,12 @@ def names_field(truth: Truth, answer: Answer) -> bool:
     return bool(truth.fields & set(re.findall(r"\w+", answer.field)))
 
 
+def names_other_arm(access: Graded) -> bool:
+    """Right by its bytes, but with a list of arms or bit fields that lacks the source's."""
+    return (access.grade == "right" and not access.truth.paths and ".." not in access.answer.field
+            and not names_field(access.truth, access.answer))
+
+
 def grade_c(layouts: Layouts, holders: dict[str, set[str]], truth: Truth, answer: Answer) -> str:
     candidates, covering = layouts.aggregates(answer.type), set()
     for each in candidates:

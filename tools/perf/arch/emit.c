@@ -78,6 +78,12 @@ void emit_signed_shift(struct insn *insn, u8 dst, u8 src, unsigned int places)
 	assign(insn, op);
 }
 
+/* All that matters is that src is a number, as a factor is. */
+void emit_conversion(struct insn *insn, u8 dst, u8 src)
+{
+	emit_binary(insn, OP_MULTIPLY, dst, src, REG_TMP1);
+}
+
 void emit_compare(struct insn *insn, u8 src, u8 src2, s64 imm)
 {
 	struct op op = new_op(OP_COMPARE, REG_NONE, src, imm);

@@ -69,6 +69,8 @@ void emit_scaled_add(struct insn *insn, u8 dst, u8 src, u8 index, s32 scale);
 void emit_extend(struct insn *insn, u8 dst, u8 src, u8 size, bool is_signed);
 /* dst = src >> places, with copies of the sign shifted in */
 void emit_signed_shift(struct insn *insn, u8 dst, u8 src, unsigned int places);
+/* dst = the integer src as a floating-point number */
+void emit_conversion(struct insn *insn, u8 dst, u8 src);
 /* Compare src with src2, or with imm if src2 is REG_NONE. */
 void emit_compare(struct insn *insn, u8 src, u8 src2, s64 imm);
 /* These touch `size` bytes (the first 8 of more) at `offset` in the first memory operand. */

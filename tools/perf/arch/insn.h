@@ -64,7 +64,7 @@ enum mem_flag {
 	MEM_PREFETCH = 1 << 3, /* a hint or cache operation; `size` is 1 */
 	MEM_PAIR = 1 << 4,     /* two registers, each `size` / 2 bytes */
 	MEM_REPEAT = 1 << 5,   /* a rep string instruction; `size` is one element */
-	MEM_FLOAT = 1 << 6,    /* to or from a floating-point or vector register */
+	MEM_FLOAT = 1 << 6,    /* to or from a floating-point or vector register, as it is */
 	MEM_STACK = 1 << 7,    /* the implicit operand of push, pop, call, ret or leave */
 };
 

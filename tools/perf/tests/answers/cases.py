@@ -24,7 +24,7 @@ class Access(NamedTuple):
     def names(self):
         """One for each field of a pair, and for each end of a range."""
         return [f"{self.type}.{field}" if field else self.type
-                for field in re.split(r", |\.\.", self.field)]
+                for field in re.split(r", |(?<![|.])\.\.", self.field)]
 
 
 class OwnedAccess(Access):

@@ -111,7 +111,7 @@ done
 
 echo "compiled again, but not linked"
 build_pair clang 'id, price'
-touch -d '+1 minute' p.dwo
+touch -d '-1 minute' p
 expect_unknown second 'p.dwo was written after the binary.*--symfs /'
 list_fields --symfs /
 expect_match price

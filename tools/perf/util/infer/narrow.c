@@ -138,7 +138,9 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 	const struct usage *usage = &infer->flow.usage[data.value];
 	bool is_pointer, is_number;
 
-	if (access->flags & MEM_FLOAT && access->size <= POINTER_SIZE && kind == TYPE_FLOAT)
+	/* An integer may be loaded into such a register too, to be converted there. */
+	if (access->flags & MEM_FLOAT && access->size <= POINTER_SIZE && kind == TYPE_FLOAT &&
+	    !(access->loaded && usage->is_number))
 		return LIKELY;
 	if (data.value == VALUE_NONE || access->size != POINTER_SIZE || field->fit != FIT_EXACT)
 		return kind == TYPE_FLOAT && !(access->flags & MEM_FLOAT) ? DOUBTFUL : 0;
@@ -198,21 +200,58 @@ static int judge_as_tag(const struct access *access, const struct field_candidat
 	return access->stored.value == VALUE_ZERO ? 0 : -1;
 }
 
+/* One byte may be an element of an array of them, or all that is tested of a wider arm. */
+static enum fit fit_of(const struct access *access, const struct field_candidates *fields,
+		       const struct field *field)
+{
+	return field->fit == FIT_BYTES && access->size == 1 && !field->type->bare->is_opaque ?
+		       fields->best_fit :
+		       field->fit;
+}
+
+/*
+ * A pointer that is used as one to another type is cast. That speaks no more for a `void *` arm
+ * than for any other, and if there is none, the word may as well be an integer that is cast.
+ */
+static void allow_for_casts(const struct field_candidates *fields, int *verdicts)
+{
+	bool has_doubt = false, is_explained = false;
+
+	for (unsigned int i = 0; i < fields->len; i++) {
+		bool is_pointer = fields->items[i].type->bare->kind == TYPE_POINTER;
+
+		if (verdicts[i] > 0)
+			return;
+		has_doubt |= is_pointer && verdicts[i] == DOUBTFUL;
+		is_explained |= is_pointer && !verdicts[i];
+	}
+	for (unsigned int i = 0; has_doubt && i < fields->len; i++) {
+		enum type_kind kind = fields->items[i].type->bare->kind;
+
+		if (kind == TYPE_POINTER ? verdicts[i] == DOUBTFUL :
+					   kind == TYPE_INTEGER && !is_explained)
+			verdicts[i] = 0;
+	}
+}
+
 void infer__narrow_fields(struct inference *infer, const struct access *access, struct type *owner,
 			  struct field_candidates *fields)
 {
 	int scores[FIELD_MAX_CANDIDATES], best = INT32_MIN;
 	unsigned int kept = 0;
 
-	if (fields->len < 2)
+	/* A full list may lack the very arm that is meant. */
+	if (fields->len < 2 || fields->len == FIELD_MAX_CANDIDATES)
 		return;
+	for (unsigned int i = 0; i < fields->len; i++)
+		scores[i] = infer__judge_field(infer, access, &fields->items[i], owner);
+	allow_for_casts(fields, scores);
 	for (unsigned int i = 0; i < fields->len; i++) {
 		const struct field *field = &fields->items[i];
 		u64 bits = bits_of(infer, field, access->size),
 		    used = bits ? flow__bits_used(&infer->flow, access) : 0;
 
-		scores[i] = field->fit * FIT_WEIGHT +
-			    2 * infer__judge_field(infer, access, field, owner);
+		scores[i] = fit_of(access, fields, field) * FIT_WEIGHT + 2 * scores[i];
 		if (bits && used)
 			scores[i] += bits & used ? FIT_WEIGHT : -FIT_WEIGHT;
 		if (field->depth && field__leaf(field)->is_artificial)

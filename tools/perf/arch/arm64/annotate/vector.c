@@ -64,6 +64,11 @@ static void clear_vector(u32 word, struct insn *insn)
 	emit_constant(insn, vector_reg(word, RD), 0);
 }
 
+static void convert_integer(u32 word, struct insn *insn)
+{
+	emit_conversion(insn, vector_reg(word, RD), vector_reg(word, RN));
+}
+
 static void decode_vector_or(u32 word, struct insn *insn)
 {
 	if (vector_reg(word, RN) == vector_reg(word, RM))
@@ -84,8 +89,10 @@ void arm64__decode_simd(u32 word, struct insn *insn)
 		{ 0xfffffc00, 0x1e604000, copy_vector },	  /* fmov d, d */
 		{ 0xfffffc00, 0x4e181c00, keep_low_half },	  /* mov v.d[1], x */
 		{ 0xbfe0fc00, 0x0ea01c00, decode_vector_or },
-		{ 0xbfffffe0, 0x2f00e400, clear_vector },     /* movi v.2d, #0 */
-		{ 0xbfffffe0, 0x0f000400, clear_vector },     /* movi v.4s, #0 */
+		{ 0xbfffffe0, 0x2f00e400, clear_vector }, /* movi v.2d, #0 */
+		{ 0xbfffffe0, 0x0f000400, clear_vector }, /* movi v.4s, #0 */
+		{ 0xdfbffc00, 0x5e21d800,
+		  convert_integer }, /* scvtf, ucvtf of a scalar in a vector */
 		{ 0x7f26fc00, 0x1e220000, writes_vector },    /* scvtf, ucvtf */
 		{ 0x7f27fc00, 0x1e270000, writes_vector },    /* fmov from a general register */
 		{ 0x7f20fc00, 0x1e200000, writes_general },   /* fcvt*, fmov to one */

@@ -164,6 +164,19 @@ static u8 vsx_destination(u32 word)
 	/* clang-format on */
 }
 
+static bool converts_integer(u32 word)
+{
+	/* clang-format off */
+	switch (bit_field(word, 2, 9)) {
+	case 296: case 312:			/* xscvuxdsp, xscvsxdsp */
+	case 360: case 376:			/* xscvuxddp, xscvsxddp */
+		return true;
+	default:
+		return false;
+	}
+	/* clang-format on */
+}
+
 static void decode_vsx(u32 word, struct insn *insn)
 {
 	enum {
@@ -178,6 +191,8 @@ static void decode_vsx(u32 word, struct insn *insn)
 		emit_copy(insn, target_vsr(word), source(ppc__vsr(a)));
 	else if (has_one_source && opcode == XXLXOR)
 		emit_constant(insn, target_vsr(word), 0);
+	else if (converts_integer(word))
+		emit_conversion(insn, target_vsr(word), source(ppc__vsr(vsr_number(word, RB, BX))));
 	else
 		insn__clobber(insn, vsx_destination(word));
 }
@@ -211,8 +226,8 @@ static void decode_float(u32 word, struct insn *insn)
 	};
 	enum {
 		FMR = 72,
-		FCFIDS = 846,
-		FCFIDUS = 974,
+		FCFID = 846, /* and with the other primary opcode, fcfids */
+		FCFIDU = 974,
 		DCTFIXQ = 290,
 		DXEXQ = 354,
 		DCFFIXQQ = 994
@@ -220,13 +235,15 @@ static void decode_float(u32 word, struct insn *insn)
 	bool is_double = primary_opcode(word) == OPCODE_FLOAT;
 	unsigned int opcode = extended_opcode(word), family = bit_field(word, 1, 5);
 
-	if (!is_double && family >= MATRIX && family < ARITHMETIC && opcode != FCFIDS &&
-	    opcode != FCFIDUS) {
+	if (!is_double && family >= MATRIX && family < ARITHMETIC && opcode != FCFID &&
+	    opcode != FCFIDU) {
 		clobber_accumulator(word, insn);
 	} else if (writes_only_status(word)) {
 		return;
 	} else if (opcode == FMR) {
 		emit_copy(insn, fpr(word, RT), source(fpr(word, RB)));
+	} else if (opcode == FCFID || opcode == FCFIDU) {
+		emit_conversion(insn, fpr(word, RT), source(fpr(word, RB)));
 	} else if (family / 2 == QUAD / 2 || (opcode == DCFFIXQQ && gpr(word, RA))) {
 		insn__clobber(insn, target_vr(word));
 	} else {

@@ -163,22 +163,36 @@ static struct x86_operand add_operand(struct x86_decoding *decoding,
 	return reduced;
 }
 
+/* `cvtsi2sd` and `fild` work on a floating-point register, but what they read is an integer. */
+static bool converts_integer(const struct x86_decoding *decoding,
+			     const ZydisDecodedOperand *operand)
+{
+	ZydisInstructionCategory category = decoding->zydis.meta.category;
+
+	return operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+	       (operand->element_type == ZYDIS_ELEMENT_TYPE_INT ||
+		operand->element_type == ZYDIS_ELEMENT_TYPE_UINT) &&
+	       (category == ZYDIS_CATEGORY_CONVERT || category == ZYDIS_CATEGORY_X87_ALU);
+}
+
 static void add_operands(struct x86_decoding *decoding, const ZydisDecodedOperand *operands,
 			 u8 count)
 {
 	bool uses_vector = decoding->zydis.meta.category == ZYDIS_CATEGORY_X87_ALU;
+	bool is_integer = false;
 
 	for (u8 i = 0; i < count; i++) {
 		struct x86_operand reduced = add_operand(decoding, &operands[i]);
 
 		uses_vector |= reduced.kind == X86_VECTOR;
+		is_integer |= converts_integer(decoding, &operands[i]);
 		if (i == 1 && i < decoding->zydis.operand_count_visible && reduced.reg < NR_REGS)
 			decoding->insn->second_operand = reduced.reg + 1;
 		if (i < decoding->zydis.operand_count_visible &&
 		    operands[i].encoding != ZYDIS_OPERAND_ENCODING_MASK)
 			decoding->operands[decoding->nr_operands++] = reduced;
 	}
-	if (uses_vector && decoding->insn->nr_mems)
+	if (uses_vector && !is_integer && decoding->insn->nr_mems)
 		decoding->insn->mems[0].flags |= MEM_FLOAT;
 }
 
