@@ -200,13 +200,17 @@ static int judge_as_tag(const struct access *access, const struct field_candidat
 	return access->stored.value == VALUE_ZERO ? 0 : -1;
 }
 
-/* One byte may be an element of an array of them, or all that is tested of a wider arm. */
+/*
+ * One byte may be an element of an array of them, or all that is tested of a wider arm. A flexible
+ * array lies under everything, and is no sign of either.
+ */
 static enum fit fit_of(const struct access *access, const struct field_candidates *fields,
 		       const struct field *field)
 {
-	return field->fit == FIT_BYTES && access->size == 1 && !field->type->bare->is_opaque ?
-		       fields->best_fit :
-		       field->fit;
+	bool is_element = field->fit == FIT_BYTES && access->size == 1 && field->depth &&
+			  field__leaf(field)->type->bare->length > 1;
+
+	return is_element ? fields->best_fit : field->fit;
 }
 
 /*
