@@ -62,6 +62,7 @@ struct debug_function {
 	enum data_language language;
 	bool has_no_variables; /* the format has no locals and no scopes, so nothing shows a cast */
 	bool keeps_convention; /* a local function too is bound by its prototype */
+	bool is_all_tracked;   /* a variable's one location holds all through its scope */
 	struct error error;    /* with FAILURE_BAD_DEBUG_INFO */
 };
 
@@ -254,7 +255,7 @@ static inline void debug_function__reset(struct debug_function *function)
 	function->ranges.len = function->locations.len = function->calls.len = 0;
 	function->prototype = NULL;
 	function->language = LANGUAGE_C;
-	function->has_no_variables = function->keeps_convention = false;
+	function->has_no_variables = function->keeps_convention = function->is_all_tracked = false;
 }
 
 /* Free that memory. */

@@ -40,7 +40,7 @@ void infer__find_untracked(struct inference *infer)
 
 	infer->is_untracked = arena__array(&infer->flow.arena, bool, count);
 	infer->has_untracked = false;
-	for (size_t first = 0, end; first < count; first = end) {
+	for (size_t first = 0, end; first < count && !infer->function.is_all_tracked; first = end) {
 		bool is_written = false;
 		u32 *writes;
 

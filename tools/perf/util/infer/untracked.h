@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Variables that the compiler has not tracked: unnamed parameters, and all those of a function that
- * is too large for GCC's tracking. Each has one register as its location for its whole scope,
+ * Variables that GCC has not tracked: unnamed parameters, and all those of a function that
+ * is too large for its tracking. Each has one register as its location for its whole scope,
  *
  *	struct thread *thread		DW_OP_reg5, all through an interpreter's main loop
  *
  * which is only where it is at some time. Such a location is a fact only if the register keeps one
- * value all through the scope.
+ * value all through the scope. LLVM gives one register only to a variable that is always in it.
  */
 #ifndef UTIL_INFER_UNTRACKED_H
 #define UTIL_INFER_UNTRACKED_H
