@@ -117,10 +117,12 @@ void profile_request__add_options(struct profile_request *request,
 		OPT_STRING(0, "cpu", &filters->cpus, "cpu", "keep these CPUs' samples: 0,2-5"),
 		OPT_STRING(0, "time", &filters->time, "str",
 			   "keep a part of the run: START,STOP in seconds, 10%/2 or 0%-10%"),
-		OPT_STRING(0, "own-code", &request->owner_rules.own, "path[,path...]",
-			   "for owners: files with this in their path are the program's own"),
-		OPT_STRING(0, "library-code", &request->owner_rules.library, "path[,path...]",
-			   "for owners: files with this in their path are a library's"),
+		OPT_STRING(
+			0, "own-code", &request->owner_rules.own, "path[,path...]",
+			"for owners and remedies: files with this in their path are the program's own"),
+		OPT_STRING(
+			0, "library-code", &request->owner_rules.library, "path[,path...]",
+			"for owners and remedies: files with this in their path are a library's"),
 		OPT_CALLBACK(
 			0, "skid-correction", &request->skid_choice, NULL,
 			"type the instruction before the sampled one (default: for imprecise events on x86)",

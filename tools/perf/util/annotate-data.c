@@ -673,6 +673,11 @@ const char *type_engine__find_declaration(struct type_engine *engine, const stru
 	return type_registry__find_declaration(engine->registry, type, line);
 }
 
+const struct owner_rules *type_engine__owner_rules(const struct type_engine *engine)
+{
+	return &engine->owner_rules;
+}
+
 const char *type_engine__next_btf_object(const struct type_engine *engine, size_t *position)
 {
 	while (engine && *position < engine->objects.len) {

@@ -79,6 +79,9 @@ const char *type_engine__find_declaration(struct type_engine *engine, const stru
 void type_engine__explain(struct type_engine *engine, const struct type_query *query,
 			  struct textbuf *text);
 
+/* Its copy of the rules that it was made with. */
+const struct owner_rules *type_engine__owner_rules(const struct type_engine *engine);
+
 /*
  * The name of the next object so far whose types come from BTF, or NULL. Start with `*position` at
  * 0. `engine` may be NULL.

@@ -2,8 +2,8 @@
 /*
  * C++ and Rust names as people write them, for --short-names:
  *
- *	std::map<int, std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char>
- *>, std::less<int>, std::allocator<std::pair<int const, ...> > > std::map<int, std::string>
+ *	std::vector<std::unique_ptr<Row, std::default_delete<Row> >, std::allocator<...> >
+ *	std::vector<std::unique_ptr<Row>>
  *
  *	alloc::vec::Vec<alloc::string::String, alloc::alloc::Global>
  *	Vec<String>

@@ -61,3 +61,8 @@ expect_same_result
 build program "$SOURCES/loops.c" -O0
 expect_remedy "prefetch $unit" "backwards:$units"
 expect_code '&units\[order\[at - 8\]\]\.state'
+
+# A loop in code that the user calls a library's is not theirs to edit.
+expect_remedy "prefetch $unit" "backwards:$units"
+annotate --advise --json --library-code loops.c
+expect_equal '[]' "$(query "doc['remedies']")"

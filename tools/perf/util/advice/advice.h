@@ -8,11 +8,13 @@
  *	thread-use    which members must stay on different lines, in case threads share an instance
  *	obstacles     reasons not to touch the type at all
  *	visits        whether a visit waits for memory
- *	supply        where its address comes from: a trail of loops, and the address's origin in
- *each operand       that as source code, in the loop-names of its source-scope remedies/     each
- *kind of remedy; add new kinds there arrangement   offsets for any order of the members; line-cost
- *scores one layouts/      each way to fill in a proposal for a new layout declaration   the
- *proposal as source code cautions      what to know before following it
+ *	supply        where its address comes from: a trail of loops, and its origin in each
+ *	operand       that as source code, in the loop-names of its source-scope
+ *	remedies/     each kind of remedy; add new kinds there
+ *	arrangement   offsets for any order of the members; line-cost scores one
+ *	layouts/      each way to fill in a proposal for a new layout
+ *	declaration   the proposal as source code
+ *	cautions      what to know before following it
  */
 #ifndef UTIL_ADVICE_ADVICE_H
 #define UTIL_ADVICE_ADVICE_H

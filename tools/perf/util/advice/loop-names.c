@@ -24,14 +24,14 @@ static bool ends_function(const char *line)
 /* The lines that the function's code is from, and its declaration above them. */
 static void find_function(struct loop_names *names)
 {
-	const struct source_scope *scope = names->scope;
+	const struct loop_scope *scope = names->scope;
 	struct profile *profile = names->survey->view->profile;
 	struct function_accesses all = type_engine__function(profile->engine, scope->code);
 
 	names->first_line = names->last_line = scope->line.number;
 	for (size_t at = 0; at < all.len; at++) {
 		const char *callee;
-		struct source_line line = source_scope__line_of(
+		struct source_line line = loop_scope__line_of(
 			scope, profile,
 			(struct object_address){ scope->code.object, all.items[at].address },
 			&callee);
@@ -47,7 +47,7 @@ static void find_function(struct loop_names *names)
 }
 
 void loop_names__init(struct loop_names *names, const struct survey *survey,
-		      const struct source_scope *scope, enum data_language language)
+		      const struct loop_scope *scope, enum data_language language)
 {
 	const struct source_file *file;
 
@@ -198,7 +198,7 @@ static const char *find_name(struct loop_names *names, struct object_address cod
 {
 	const char *callee, *name = NULL;
 	struct source_line line =
-		source_scope__line_of(names->scope, names->survey->view->profile, code, &callee);
+		loop_scope__line_of(names->scope, names->survey->view->profile, code, &callee);
 	const struct subscript *found = NULL;
 	subscript_list list = { 0 };
 
@@ -270,7 +270,7 @@ const char *loop_names__subscript(struct loop_names *names, struct object_addres
 {
 	const char *index = names->header.index, *callee, *text = NULL, *at;
 	struct source_line line =
-		source_scope__line_of(names->scope, names->survey->view->profile, code, &callee);
+		loop_scope__line_of(names->scope, names->survey->view->profile, code, &callee);
 	subscript_list list = { 0 };
 	size_t count = 0;
 

@@ -9,7 +9,7 @@
 
 struct loop_names {
 	const struct survey *survey;
-	const struct source_scope *scope;
+	const struct loop_scope *scope;
 	enum data_language language;
 	struct source_files files;
 	const struct source_file *file;	    /* the loop's; NULL if it is missing or has changed */
@@ -26,7 +26,7 @@ struct loop_names {
 
 /* The arguments must outlive it. All text is in the survey's arena. */
 void loop_names__init(struct loop_names *names, const struct survey *survey,
-		      const struct source_scope *scope, enum data_language language);
+		      const struct loop_scope *scope, enum data_language language);
 /* Free the source. */
 void loop_names__deinit(struct loop_names *names);
 

@@ -23,9 +23,13 @@ static const struct source_frame *at_depth(const source_frames *frames, u32 dept
 	return &frames->items[frames->len - 1 - depth];
 }
 
-static bool is_own(struct source_line line)
+static bool is_own(const struct profile *profile, struct source_line line)
 {
-	return line.number && !obstacles__is_foreign(line.path);
+	const struct owner_rules *rules = type_engine__owner_rules(profile->engine);
+
+	return line.number &&
+	       (path__has_part(line.path, rules->own) ||
+		!(path__has_part(line.path, rules->library) || obstacles__is_foreign(line.path)));
 }
 
 /* How deep, up to `limit`, two pieces of code are in the same inlined calls. */
@@ -60,11 +64,11 @@ static bool destroys(const char *function)
 
 /* The function that has the body and all ways out has the loop, and the first way out is its test.
  */
-struct source_scope source_scope__of_loop(struct profile *profile, const struct flow *flow,
-					  u32 loop, u32 insn)
+struct loop_scope loop_scope__find(struct profile *profile, const struct flow *flow, u32 loop,
+				   u32 insn)
 {
 	struct object_address code = { flow->code.object, flow->code.insns.items[insn].address };
-	struct source_scope scope = { .code = code };
+	struct loop_scope scope = { .code = code };
 	source_frames body = frames_at(profile, code);
 	VEC(source_frames) exits = { 0 };
 	bool is_hidden = false;
@@ -79,13 +83,13 @@ struct source_scope source_scope__of_loop(struct profile *profile, const struct 
 	}
 	/* An iterator's or an algorithm's loop is the library's: the line that calls it stands in.
 	 */
-	for (; scope.depth && !is_own(at_depth(&body, scope.depth)->line); scope.depth--)
+	for (; scope.depth && !is_own(profile, at_depth(&body, scope.depth)->line); scope.depth--)
 		is_hidden |= destroys(at_depth(&body, scope.depth)->inlined->name);
 	vec__push(&exits, body);
 	vec__for_each(exit, &exits) {
 		struct source_line line = at_depth(exit, scope.depth)->line;
 
-		if (!is_hidden && is_own(line) &&
+		if (!is_hidden && is_own(profile, line) &&
 		    (!scope.line.number || line.number < scope.line.number))
 			scope.line = line;
 		vec__deinit(exit);
@@ -94,8 +98,8 @@ struct source_scope source_scope__of_loop(struct profile *profile, const struct 
 	return scope;
 }
 
-struct source_line source_scope__line_of(const struct source_scope *scope, struct profile *profile,
-					 struct object_address code, const char **callee)
+struct source_line loop_scope__line_of(const struct loop_scope *scope, struct profile *profile,
+				       struct object_address code, const char **callee)
 {
 	source_frames frames = frames_at(profile, code), own = frames_at(profile, scope->code);
 	struct source_line line = { 0 };
@@ -120,7 +124,7 @@ struct source_line profile__own_line(struct profile *profile, struct object_addr
 	struct source_line line = { 0 };
 
 	vec__for_each(frame, &frames) {
-		if (!line.number && is_own(frame->line))
+		if (!line.number && is_own(profile, frame->line))
 			line = frame->line;
 	}
 	vec__deinit(&frames);

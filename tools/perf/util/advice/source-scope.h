@@ -7,22 +7,22 @@
 #include "util/profile/profile.h"
 
 /* The source function that has a loop. It may have been inlined, and have others inlined in it. */
-struct source_scope {
+struct loop_scope {
 	struct source_line line; /* of the loop; its number is 0 if the program's source has none */
 	struct object_address code; /* in the loop */
 	u32 depth;		    /* of inlining */
 };
 
 /* Of the loop that has this head, and `insn` in its body. */
-struct source_scope source_scope__of_loop(struct profile *profile, const struct flow *flow,
-					  u32 loop, u32 insn);
+struct loop_scope loop_scope__find(struct profile *profile, const struct flow *flow, u32 loop,
+				   u32 insn);
 
 /*
  * The scope's line that leads to `code`; its number is 0 if there is none. `*callee` is set to the
  * name of the inlined function that the line calls on the way there, or NULL.
  */
-struct source_line source_scope__line_of(const struct source_scope *scope, struct profile *profile,
-					 struct object_address code, const char **callee);
+struct source_line loop_scope__line_of(const struct loop_scope *scope, struct profile *profile,
+				       struct object_address code, const char **callee);
 
 /* The innermost line at `code` that is the program's own. Its number is 0 if there is none. */
 struct source_line profile__own_line(struct profile *profile, struct object_address code);

@@ -73,12 +73,12 @@ static bool is_adjacent(const struct trail *trail, const struct origin *start)
 	return false;
 }
 
-static struct source_scope scope_of(const struct trail *trail)
+static struct loop_scope scope_of(const struct trail *trail)
 {
 	const struct trail_frame *frame = &trail->frames[trail->outermost];
 
-	return source_scope__of_loop(trail->finder->view->profile, frame->flow, trail->loop,
-				     frame->insn);
+	return loop_scope__find(trail->finder->view->profile, frame->flow, trail->loop,
+				frame->insn);
 }
 
 /* What the loop around does to the array that `inner`, the trail's origin, steps through. */

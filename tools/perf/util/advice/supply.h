@@ -35,7 +35,7 @@ struct supply {
 	bool is_guess; /* at a call through a pointer, or at what is part of a hash */
 
 	/* With links: their loop. */
-	struct source_scope loop;
+	struct loop_scope loop;
 	struct iteration iteration; /* its length is for one element, however it is unrolled */
 	double stall_share;	    /* of its time, on this access and its unrolled copies */
 	enum run_role run;

@@ -19,8 +19,8 @@
  * far each claim is trusted.
  *
  * Each header here uses only those before it: statements.h stores claims, weigh.h and choose.h pick
- *one for an access, propagate.h makes them, narrow.h picks among fields, heuristics/ guesses, and
- *answer.h gives the result.
+ * one for an access, propagate.h makes them, narrow.h picks among fields, heuristics/ guesses, and
+ * answer.h gives the result.
  */
 #ifndef UTIL_INFER_INFERENCE_H
 #define UTIL_INFER_INFERENCE_H

@@ -15,30 +15,15 @@ static bool starts_with(const char *text, const char *start)
 	return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool has_part(const char *path, const char *parts)
-{
-	while (path && parts && *parts) {
-		size_t length = strcspn(parts, ",");
-
-		/* A relative path starts with a folder's name, and no slash. */
-		if (length &&
-		    (memmem(path, strlen(path), parts, length) ||
-		     (*parts == '/' && length > 1 && !strncmp(path, parts + 1, length - 1))))
-			return true;
-		parts += length + (parts[length] == ',');
-	}
-	return false;
-}
-
 /* A system's library is built from relative paths, so only where it is installed tells. */
 static bool is_installed_library(const struct owner_rules *rules, const struct object *object)
 {
 	const struct object_traits *traits = object__traits(object);
 	const char *path = object__path(object);
 
-	if (has_part(path, rules->own) || traits->kind != OBJECT_USER || traits->is_program)
+	if (path__has_part(path, rules->own) || traits->kind != OBJECT_USER || traits->is_program)
 		return false;
-	return has_part(path, rules->library) || has_part(path, LIBRARY_OBJECTS) ||
+	return path__has_part(path, rules->library) || path__has_part(path, LIBRARY_OBJECTS) ||
 	       starts_with(path, "/lib") || *path == '[';
 }
 
@@ -69,13 +54,13 @@ static enum home home_of_path(const struct owner_rules *rules, struct inference 
 	bool is_go = path && infer->function.language == LANGUAGE_GO;
 	enum home in_go = is_go ? home_in_go(infer, path) : HOME_OWN;
 
-	if (has_part(path, rules->own))
+	if (path__has_part(path, rules->own))
 		return HOME_OWN;
-	if (!is_go && has_part(path, STANDARD_FOLDERS))
+	if (!is_go && path__has_part(path, STANDARD_FOLDERS))
 		return HOME_STANDARD;
 	if (in_go != HOME_OWN)
 		return in_go;
-	return has_part(path, rules->library) || has_part(path, LIBRARY_FOLDERS) ||
+	return path__has_part(path, rules->library) || path__has_part(path, LIBRARY_FOLDERS) ||
 			       is_installed_library(rules, infer->object) ?
 		       HOME_LIBRARY :
 		       HOME_OWN;

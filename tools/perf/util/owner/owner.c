@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "util/owner/owner.h"
 
+#include <string.h>
+
 const char owner__temporary[] = "(temporary)";
 const char owner__runtime[] = "(runtime)";
 const char owner__collector[] = "(garbage collector)";
@@ -73,4 +75,19 @@ struct owner owner__unknown(const struct failure_text *failure)
 struct owner owner__none(const char *name)
 {
 	return (struct owner){ .name = name, .path = name, .kind = OWNER_NONE };
+}
+
+bool path__has_part(const char *path, const char *parts)
+{
+	while (path && parts && *parts) {
+		size_t length = strcspn(parts, ",");
+
+		/* A relative path starts with a folder's name, and no slash. */
+		if (length &&
+		    (memmem(path, strlen(path), parts, length) ||
+		     (*parts == '/' && length > 1 && !strncmp(path, parts + 1, length - 1))))
+			return true;
+		parts += length + (parts[length] == ',');
+	}
+	return false;
 }

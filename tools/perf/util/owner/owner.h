@@ -64,6 +64,9 @@ struct owner_rules {
 	const char *own, *library;
 };
 
+/* Whether a path, which may be NULL, has one of the parts in such a list. */
+bool path__has_part(const char *path, const char *parts);
+
 /* The reasons for an unknown owner, beyond those for an unknown type. */
 enum owner_failure {
 	OWNER_NEEDS_CHAIN,

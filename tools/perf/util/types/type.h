@@ -73,7 +73,8 @@ struct type_source {
 struct type {
 	const struct type_source *source;
 	const char *name; /* unqualified, or NULL; of a qualifier, its keyword */
-			  /* "struct", "class", "union" or "enum"; of a pointer, "*", "&" or "&&" */
+
+	/* "struct", "class", "union" or "enum"; of a pointer, "*", "&" or "&&" */
 	const char *keyword;
 	struct type *bare;   /* itself, without typedefs and qualifiers */
 	struct type *target; /* pointee, element, result or aliased type; never NULL for those */
