@@ -68,7 +68,7 @@
 /* Members in the path to a field. An access to a deeper one finds no field. */
 #define FIELD_MAX_DEPTH 24
 /* Fields that overlap at one offset. A further one is kept only if it fits better than all. */
-#define FIELD_MAX_CANDIDATES 24
+#define FIELD_MAX_CANDIDATES 64
 /*
  * Types entered while looking for the fields at an offset, which unions of unions make exponential.
  * The fields found so far stand.

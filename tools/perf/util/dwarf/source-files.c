@@ -10,7 +10,7 @@ struct path_entry {
 
 typedef VEC(struct path_entry) path_entries;
 
-struct source_files {
+struct file_table {
 	struct path_entry *folders, *files;
 	size_t nr_folders, nr_files;
 };
@@ -120,9 +120,9 @@ static void read_described_list(struct header *header, path_entries *list)
 	}
 }
 
-static struct source_files *read_files(const struct die_unit *unit, u64 offset, const char *folder)
+static struct file_table *read_files(const struct die_unit *unit, u64 offset, const char *folder)
 {
-	struct source_files *found = arena__new(&unit->all->arena, struct source_files);
+	struct file_table *found = arena__new(&unit->all->arena, struct file_table);
 	struct header header = open_header(unit, offset);
 	path_entries folders = { 0 }, files = { 0 };
 
@@ -133,19 +133,19 @@ static struct source_files *read_files(const struct die_unit *unit, u64 offset, 
 		read_fixed_list(&header, false, folder, &folders);
 		read_fixed_list(&header, true, NULL, &files);
 	}
-	*found = (struct source_files){ arena__copy_vec(&unit->all->arena, &folders),
-					arena__copy_vec(&unit->all->arena, &files), folders.len,
-					files.len };
+	*found = (struct file_table){ arena__copy_vec(&unit->all->arena, &folders),
+				      arena__copy_vec(&unit->all->arena, &files), folders.len,
+				      files.len };
 	vec__deinit(&folders);
 	vec__deinit(&files);
 	return found;
 }
 
 /* Thousands of type units may share one table. */
-static struct source_files *files_of(const struct die_unit *unit)
+static struct file_table *files_of(const struct die_unit *unit)
 {
 	struct die top = die__top(&(struct die){ .unit = unit });
-	struct source_files *known;
+	struct file_table *known;
 	Dwarf_Attribute attribute;
 	const char *folder;
 	Dwarf_Word offset;
@@ -166,7 +166,7 @@ static struct source_files *files_of(const struct die_unit *unit)
 
 const char *die_unit__source_file(const struct die_unit *unit, u64 number)
 {
-	struct source_files *known = files_of(unit);
+	struct file_table *known = files_of(unit);
 	struct path_entry *file = known && number < known->nr_files ? &known->files[number] : NULL;
 	const char *folder;
 

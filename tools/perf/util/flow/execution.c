@@ -189,7 +189,6 @@ static void enter_block(struct execution *execution, u32 index)
 	state->before = cells__save(&execution->cells);
 }
 
-/* A prologue and an epilogue are short, so the answer is the term that most instructions see. */
 /* The terms that a stack or frame pointer has, and over how many instructions. */
 struct frame_votes {
 	struct frame_vote {
@@ -215,6 +214,7 @@ static void add_votes(struct frame_votes *votes, const struct execution *executi
 		votes->usual = vote;
 }
 
+/* A prologue and an epilogue are short, so the answer is the term that most instructions see. */
 struct term execution__body_frame(const struct execution *execution, u8 reg, u32 nr_ranks)
 {
 	bool is_stack_pointer = reg == execution->code->arch->stack_pointer;

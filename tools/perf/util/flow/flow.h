@@ -43,7 +43,7 @@ struct flow {
 	VEC(struct access) accesses; /* in the order of their instructions */
 	u32 *first_access;	     /* for each instruction, index + 1 */
 	struct usage *usage;	     /* for each value */
-	bool is_packed;		     /* its tables are in `arena` */
+	bool is_packed;		     /* its tables are in `arena`, and must not grow */
 };
 
 /* Make `flow` ready for the functions of an object that has a decoder. */

@@ -26,7 +26,8 @@ void flow__borrow(struct flow *flow, struct flow *lender)
 
 #define PACK(table)                                                                                \
 	(lender->table.items = flow->table.items, lender->table.capacity = flow->table.capacity,   \
-	 flow->table.items = arena__copy_vec(&flow->arena, &flow->table))
+	 flow->table.items = arena__copy_vec(&flow->arena, &flow->table),                          \
+	 flow->table.capacity = flow->table.len)
 
 void flow__pack(struct flow *flow, struct flow *lender)
 {

@@ -354,7 +354,9 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 			return answer_pseudo(answer, pseudo);
 		if (access->address.value == VALUE_IMAGE)
 			answer->storage = STORAGE_GLOBAL;
-		if (infer->is_past_limit && choice->failure == FAILURE_NO_VARIABLE)
+		if (choice->failure == FAILURE_NO_VARIABLE &&
+		    (infer->is_past_limit ||
+		     (infer->are_guesses_past_limit && !infer__is_settled(infer, access, choice))))
 			choice->failure = FAILURE_LIMIT;
 		return answer_failure(infer, answer, infer->debug_failure ?: choice->failure);
 	}

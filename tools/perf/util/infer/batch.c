@@ -31,8 +31,9 @@ static void sort_tasks(struct batch *batch)
 {
 	vec__sort_by(&batch->tasks, address);
 	vec__for_each(task, &batch->tasks)
-		task->unit |=
-			task->program ? debug_program__unit_of(task->program, task->address) : 0;
+		task->unit |= task->program ? debug_program__unit_of(task->program, task->address) %
+						      BIT(TASK_RANK_SHIFT) :
+					      0;
 	vec__sort_by(&batch->tasks, unit);
 }
 

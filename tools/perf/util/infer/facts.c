@@ -20,6 +20,7 @@ void infer__find_facts(struct inference *infer)
 {
 	infer->has_claims = true;
 	infer->settled = NULL;
+	infer->are_guesses_past_limit = false;
 	infer->known = arena__array(&infer->flow.arena, struct value_claims,
 				    infer->flow.execution.values.len);
 	infer->statements.len = infer->spans.len = infer->derived.len = 0;

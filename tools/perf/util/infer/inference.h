@@ -103,7 +103,8 @@ struct inference {
 	struct u64map stack_searches;	/* see infer__add_stack_objects() */
 	struct u64map callee_arguments; /* symbol and prototype -> struct arguments */
 	bool has_passed_types;
-	bool is_past_limit; /* a cap of util/limits.h has cut some work short */
+	bool is_past_limit;	     /* a cap of util/limits.h has cut some work short */
+	bool are_guesses_past_limit; /* the same for the guesses alone */
 
 	/* Once guessing has begun, for each access: what the facts had settled, or NULL. */
 	const struct choice **settled;
@@ -115,7 +116,7 @@ struct inference {
 	struct u64map searches;		 /* the results of those that are too slow to repeat */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
-	struct field_names field_names; /* kept from one function to the next */
+	struct field_names field_names; /* of all the functions that this has analysed */
 
 	bool has_claims; /* false while only the code has been read */
 

@@ -148,7 +148,8 @@ int infer__judge_field(struct inference *infer, const struct access *access,
 	if (!access->loaded && !known->is_wanted && is_fetched(value))
 		infer__derive(infer, data.value);
 	/* `v = v->next` in a loop: the variable is known by the merge at its head. */
-	if (!known->statements && !usage->accesses && usage->merged_into) {
+	if (data.value >= NR_FIXED_VALUES && !known->statements && !usage->accesses &&
+	    usage->merged_into) {
 		data.value = usage->merged_into;
 		known = &infer->known[data.value];
 		usage = &infer->flow.usage[data.value];
@@ -244,11 +245,13 @@ void infer__narrow_fields(struct inference *infer, const struct access *access, 
 	int scores[FIELD_MAX_CANDIDATES], best = INT32_MIN;
 	unsigned int kept = 0;
 
-	/* A full list may lack the very arm that is meant. */
-	if (fields->len < 2 || fields->len == FIELD_MAX_CANDIDATES)
+	if (fields->len < 2)
 		return;
+	/* A full list may lack the very arm that the data speaks for. */
 	for (unsigned int i = 0; i < fields->len; i++)
-		scores[i] = infer__judge_field(infer, access, &fields->items[i], owner);
+		scores[i] = fields->len == FIELD_MAX_CANDIDATES ?
+				    0 :
+				    infer__judge_field(infer, access, &fields->items[i], owner);
 	allow_for_casts(fields, scores);
 	for (unsigned int i = 0; i < fields->len; i++) {
 		const struct field *field = &fields->items[i];

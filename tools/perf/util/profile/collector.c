@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "lib/parallel.h"
 #include "util/profile/collector.h"
 
 #include <string.h>
 
+#include "lib/parallel.h"
 #include "lib/printable.h"
 #include "util/profile/call-chains.h"
 #include "util/profile/data-hints.h"

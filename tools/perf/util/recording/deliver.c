@@ -42,16 +42,16 @@ int recording__deliver(struct recording *recording, struct sample *sample)
 
 int recording__flush_tally(struct recording *recording)
 {
-	if (!recording->tally.has_samples)
-		return 0;
-	sample_tally__finish(&recording->tally);
-	for (size_t i = 0; i < recording->tally.rows.len; i++) {
-		struct sample sample = sample_tally__sample(&recording->tally, i);
+	for (bool is_done = !recording->tally.has_samples; !is_done;) {
+		is_done = sample_tally__finish(&recording->tally);
+		for (size_t i = 0; i < recording->tally.rows.len; i++) {
+			struct sample sample = sample_tally__sample(&recording->tally, i);
 
-		if (recording__deliver(recording, &sample))
-			return -1;
+			if (recording__deliver(recording, &sample))
+				return -1;
+		}
+		sample_tally__clear(&recording->tally);
 	}
-	sample_tally__clear(&recording->tally);
 	return 0;
 }
 
@@ -312,11 +312,10 @@ static int deliver_first_run(struct recording *recording, struct moment limit)
 		at += record.size;
 		now.position += record.size;
 	}
-	for (const u8 *rest = run->next; sums && rest < at;) {
-		rest = sample_tally__add(&recording->tally, rest, at, !run->block);
-		if (recording->tally.is_full && recording__flush_tally(recording))
-			return -1;
-	}
+	if (sums)
+		sample_tally__add(&recording->tally, run->next, at, !run->block);
+	if (recording->tally.is_full && recording__flush_tally(recording))
+		return -1;
 	storage__touch(&recording->storage, at - run->next);
 	if (at < run->end) {
 		run->first = now;

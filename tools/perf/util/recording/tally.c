@@ -36,7 +36,7 @@ void sample_tally__deinit(struct sample_tally *tally)
 void sample_tally__clear(struct sample_tally *tally)
 {
 	tally->has_samples = tally->is_full = false;
-	tally->nr_bytes = tally->nr_rows = 0;
+	tally->nr_bytes = 0;
 	while (tally->rows.len)
 		vec__pop(&tally->rows)->samples = 0;
 }
@@ -118,26 +118,14 @@ static __always_inline void add_batch(struct sample_tally *tally, const struct l
 	}
 }
 
-/* What add_range() stops at, before the end of its range. */
-struct pause {
-	const u8 *at;
-	size_t nr_rows;
-};
-
-static bool is_paused(const struct sample_tally *tally, struct pause pause, const u8 *at)
-{
-	return at >= pause.at || tally->rows.len >= pause.nr_rows;
-}
-
-/* Returns where the samples of this layout end, or where it has paused. */
+/* Returns where the samples of this layout end, or where the table has become full. */
 static __always_inline const u8 *add_all(struct sample_tally *tally, struct layout layout,
-					 bool big_endian, const u8 *at, const u8 *end,
-					 struct pause pause)
+					 bool big_endian, const u8 *at, const u8 *end)
 {
 	size_t hashes[BATCH];
 
 	layout.shape.big_endian = big_endian;
-	for (bool has_more = true; has_more && !is_paused(tally, pause, at);) {
+	for (bool has_more = true; has_more && tally->rows.len < MAX_TALLY_ROWS;) {
 		const u8 *start = at;
 		size_t count = 0;
 
@@ -155,9 +143,8 @@ static __always_inline const u8 *add_all(struct sample_tally *tally, struct layo
 	return at;
 }
 
-/* Returns how far it has come. */
-static const u8 *add_range(struct sample_tally *tally, const u8 *at, const u8 *end,
-			   struct pause pause)
+/* Returns how far it has come before the table was full. */
+static const u8 *add_range(struct sample_tally *tally, const u8 *at, const u8 *end)
 {
 	while (end - at >= RECORD_HEADER_SIZE) {
 		struct record first = record__at(at, tally->big_endian);
@@ -165,7 +152,7 @@ static const u8 *add_range(struct sample_tally *tally, const u8 *at, const u8 *e
 			first.size <= end - at ? event_table__owner(tally->events, &first) : NULL;
 		struct layout layout;
 
-		if (is_paused(tally, pause, at))
+		if (tally->rows.len >= MAX_TALLY_ROWS)
 			return at;
 		/* Only if the file has been overwritten since it was scanned, which is noticed
 		 * later. */
@@ -176,8 +163,8 @@ static const u8 *add_range(struct sample_tally *tally, const u8 *at, const u8 *e
 					  (u64)reader->event.index << MISC_BITS,
 					  reader->sample.period };
 		/* One copy of the loop for each byte order. */
-		at = tally->big_endian ? add_all(tally, layout, true, at, end, pause) :
-					 add_all(tally, layout, false, at, end, pause);
+		at = tally->big_endian ? add_all(tally, layout, true, at, end) :
+					 add_all(tally, layout, false, at, end);
 	}
 	return end;
 }
@@ -187,68 +174,78 @@ static bool take_ranges(struct sample_tally *tally)
 {
 	struct tally_ranges done = tally->in_hand;
 
-	done.all.len = done.size = 0;
+	done.all.len = done.size = tally->nr_added = 0;
 	pthread_mutex_lock(&tally->lock);
 	tally->in_hand = tally->waiting;
 	tally->waiting = done;
-	tally->nr_rows = tally->rows.len;
 	tally->is_busy = tally->in_hand.size;
 	pthread_cond_signal(&tally->has_taken);
 	pthread_mutex_unlock(&tally->lock);
 	return tally->in_hand.size;
 }
 
+/* False if the table has become full. */
+static bool add_ranges_in_hand(struct sample_tally *tally)
+{
+	for (; tally->nr_added < tally->in_hand.all.len; tally->nr_added++) {
+		struct tally_range *range = &tally->in_hand.all.items[tally->nr_added];
+
+		range->start = add_range(tally, range->start, range->end);
+		if (range->start < range->end)
+			return false;
+	}
+	return true;
+}
+
 static void add_waiting_ranges(void *context)
 {
 	struct sample_tally *tally = context;
 
-	while (take_ranges(tally)) {
-		vec__for_each(range, &tally->in_hand.all)
-			add_range(tally, range->start, range->end,
-				  (struct pause){ range->end, SIZE_MAX });
+	while (add_ranges_in_hand(tally)) {
+		if (!take_ranges(tally))
+			return;
 	}
+	pthread_mutex_lock(&tally->lock);
+	tally->is_busy = false;
+	tally->has_stopped = true;
+	pthread_cond_signal(&tally->has_taken);
+	pthread_mutex_unlock(&tally->lock);
 }
 
-void sample_tally__finish(struct sample_tally *tally)
+bool sample_tally__finish(struct sample_tally *tally)
 {
 	background_job__wait(&tally->job);
+	tally->has_stopped = false;
 	add_waiting_ranges(tally);
+	return !tally->has_stopped;
 }
 
-static void hand_over(struct sample_tally *tally, struct tally_range range)
+void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay)
 {
-	bool starts;
+	bool is_put_off, starts;
+
+	tally->nr_bytes += end - start;
+	tally->has_samples = true;
+	/* A tally that is delivered often is not worth a thread. */
+	is_put_off = stay && tally->may_use_thread && tally->nr_bytes >= LEAST_HANDED_OVER;
 
 	pthread_mutex_lock(&tally->lock);
 	while (tally->is_busy && tally->waiting.size >= MOST_WAITING)
 		pthread_cond_wait(&tally->has_taken, &tally->lock);
-	vec__push(&tally->waiting.all, range);
-	tally->waiting.size += range.end - range.start;
-	tally->is_full = tally->nr_rows >= MAX_TALLY_ROWS;
-	starts = !tally->is_busy && tally->waiting.size >= LEAST_HANDED_OVER;
+	vec__push(&tally->waiting.all, (struct tally_range){ start, end });
+	tally->waiting.size += end - start;
+	tally->is_full = tally->has_stopped;
+	starts = is_put_off && !tally->is_busy && !tally->is_full &&
+		 tally->waiting.size >= LEAST_HANDED_OVER;
 	tally->is_busy |= starts;
 	pthread_mutex_unlock(&tally->lock);
+
 	if (starts) {
 		background_job__wait(&tally->job);
 		background_job__start(&tally->job, add_waiting_ranges, tally);
+	} else if (!is_put_off) {
+		tally->is_full = !sample_tally__finish(tally);
 	}
-}
-
-const u8 *sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay)
-{
-	/* The thread cannot stop at a full tally, so addresses must first have proved to recur. */
-	if (stay && tally->may_use_thread && tally->nr_bytes >= LEAST_HANDED_OVER) {
-		hand_over(tally, (struct tally_range){ start, end });
-	} else {
-		sample_tally__finish(tally);
-		end = add_range(tally, start, end,
-				(struct pause){ start + MIN(end - start, LEAST_HANDED_OVER),
-						MAX_TALLY_ROWS });
-		tally->is_full = tally->rows.len >= MAX_TALLY_ROWS;
-	}
-	tally->nr_bytes += end - start;
-	tally->has_samples = true;
-	return end;
 }
 
 struct sample sample_tally__sample(const struct sample_tally *tally, size_t index)

@@ -45,11 +45,12 @@ struct sample_tally {
 	pthread_mutex_t lock; /* of these */
 	pthread_cond_t has_taken;
 	struct tally_ranges waiting;
-	size_t nr_rows; /* when ranges were last taken */
-	bool is_busy;	/* the job will take them */
+	bool is_busy;	  /* the job will take them */
+	bool has_stopped; /* it will not, as the table is full */
 
 	/* These are the job's while it runs. */
 	struct tally_ranges in_hand;
+	size_t nr_added;	 /* of those */
 	struct tally_row *table; /* open-addressed, so that a sample costs one cache line */
 	size_t capacity;
 	void *memory;		      /* that holds the table */
@@ -64,14 +65,16 @@ void sample_tally__init(struct sample_tally *tally, const struct event_table *ev
 void sample_tally__deinit(struct sample_tally *tally);
 
 /*
- * Count some of the records from `start` to `end`, which are all whole and plain samples, and give
- * where the rest start. If the bytes `stay`, as a mapped file's do, the counting may be put off
- * until sample_tally__finish(). It must not be full.
+ * Count the records from `start` to `end`, which are all whole and plain samples. If the bytes
+ * `stay`, as a mapped file's do, that may be put off. So it is if the tally then `is_full`.
  */
-const u8 *sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay);
+void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *end, bool stay);
 
-/* Count all that has been put off. Then the rows may be read, and the events may change. */
-void sample_tally__finish(struct sample_tally *tally);
+/*
+ * Count what has been put off, so that the rows may be read. False if that has filled the table:
+ * call it again after sample_tally__clear(). The events may change only once it has given true.
+ */
+bool sample_tally__finish(struct sample_tally *tally);
 
 /* After that, drop the rows. */
 void sample_tally__clear(struct sample_tally *tally);

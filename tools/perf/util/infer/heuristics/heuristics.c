@@ -203,6 +203,7 @@ static bool guess_once(struct inference *infer, u32 *tried_at)
 
 void infer__guess(struct inference *infer)
 {
+	bool was_past_limit = infer->is_past_limit;
 	u32 *tried_at;
 
 	if (infer->settled || !infer->reader)
@@ -213,6 +214,8 @@ void infer__guess(struct inference *infer)
 	u64map__clear(&infer->searches);
 	for (int round = 0; round < MAX_GUESS_ROUNDS && guess_once(infer, tried_at); round++)
 		infer__propagate(infer);
+	infer->are_guesses_past_limit = infer->is_past_limit;
+	infer->is_past_limit = was_past_limit;
 }
 
 bool infer__choose_foreign_struct(struct inference *infer, const struct access *access,
