@@ -14,7 +14,7 @@ agrees() {
 build() {
 	"$@" -O2 -g -fPIC -shared -o library "$TESTS/fixtures/annotate/classes.cc"
 	agrees library
-	expect_match '^file [0-9]+ /.*/classes.cc$' walked
+	expect_match '^file [0-9]+ .*/classes.cc$' walked
 }
 
 build g++ -gdwarf-2

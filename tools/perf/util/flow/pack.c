@@ -3,11 +3,11 @@
 #include "util/flow/flow.h"
 
 #define FOR_EACH_TABLE(step)                                                                       \
-	step(code.insns), step(code.places), step(code.calls), step(code.counts),                  \
-		step(computed_jumps), step(accesses), step(execution.values),                      \
-		step(execution.values.inputs), step(execution.blocks), step(execution.steps),      \
-		step(execution.writes), step(execution.uses), step(execution.cells.copies),        \
-		step(execution.cells.lists)
+	(step(code.insns), step(code.places), step(code.calls), step(code.counts),                 \
+	 step(computed_jumps), step(accesses), step(execution.values),                             \
+	 step(execution.values.inputs), step(execution.blocks), step(execution.steps),             \
+	 step(execution.writes), step(execution.uses), step(execution.cells.copies),               \
+	 step(execution.cells.lists))
 
 static void swap_maps(struct flow *a, struct flow *b)
 {

@@ -106,11 +106,11 @@ static const struct form groups[NR_GROUPS][8] = {
 #define BOTH_SIZES(opcode, name, first, second, action, flags)                                     \
 	[opcode] = FORM(name, first, second, action, (flags) | OF_BYTES),                          \
 	[(opcode) + 1] = FORM(name, first, second, action, flags)
-#define BOTH_WAYS(opcode, name, action)                                                            \
-	BOTH_SIZES(opcode, name, E, G, action, HAS_MODRM),                                         \
-		BOTH_SIZES((opcode) + 2, name, G, E, action, HAS_MODRM)
 #define ARITHMETIC(opcode, name, action)                                                           \
-	BOTH_WAYS(opcode, name, action), BOTH_SIZES((opcode) + 4, name, ACCUMULATOR, I_Z, action, 0)
+	[opcode] = FORM(name, E, G, action, HAS_MODRM | OF_BYTES),                                 \
+	[(opcode) + 1] = FORM(name, E, G, action, HAS_MODRM),                                      \
+	BOTH_SIZES((opcode) + 2, name, G, E, action, HAS_MODRM),                                   \
+	BOTH_SIZES((opcode) + 4, name, ACCUMULATOR, I_Z, action, 0)
 
 /* Of the conditions, the lowerings tell only "equal" and "unequal" from the rest. */
 #define JUMP_IF(name, place) CLASSED(name, COND_BR, place, NO_OPERAND, 0, ONLY_QWORD)
@@ -134,7 +134,8 @@ static const struct form forms[2 * ESCAPED] = {
 	[0x81] = GROUP(GROUP_ARITHMETIC, I_Z, 0),
 	[0x83] = GROUP(GROUP_ARITHMETIC, I_BYTE, 0),
 	BOTH_SIZES(0x84, TEST, E, G, MEM_READ, HAS_MODRM),
-	BOTH_WAYS(0x88, MOV, MEM_WRITE),
+	BOTH_SIZES(0x88, MOV, E, G, MEM_WRITE, HAS_MODRM),
+	BOTH_SIZES(0x8a, MOV, G, E, MEM_WRITE, HAS_MODRM),
 	[0x8d] = FORM(LEA, G, E, MEM_WRITE, HAS_MODRM | ONLY_MEMORY),
 	BOTH_SIZES(0xa8, TEST, ACCUMULATOR, I_Z, MEM_READ, 0),
 	[0xb8 ... 0xbf] = FORM(MOV, IN_OPCODE, I_V, MEM_WRITE, 0),
