@@ -383,9 +383,7 @@ static void ask_code(struct request *request)
 					      query->code.address, query->skid))))
 			add_task(request->engine, known, query->code.address, i);
 	}
-	request->engine->batch.only_answers = true;
 	run_tasks(request, answer_from_code);
-	request->engine->batch.only_answers = false;
 	ask_other_functions(request);
 }
 
@@ -426,8 +424,8 @@ static void answer_from_caller(void *context, struct inference *infer, const str
 		return;
 	if (*skipped)
 		question.return_address = 0;
-	if (!infer__answer_call(infer, &question, answer) && question.argument != CALL_ITSELF &&
-	    !*skipped)
+	if (!infer__answer_call(infer, &question, answer) && !*skipped &&
+	    (question.argument != CALL_ITSELF || question.may_skip_caller))
 		*skipped = infer__callee_before(infer, question.return_address);
 	answer->owner = owner;
 }
@@ -449,7 +447,8 @@ static void ask_callers(struct request *request)
 				 caller.address - 1, i);
 	}
 	run_later_tasks(request, answer_from_caller);
-	/* memcpy makes no frame, so a frame-pointer chain goes straight to its caller's caller. */
+	/* Where there is no frame, as in memcpy or at an entry, a chain skips to the next caller.
+	 */
 	for (size_t i = 0; i < request->count; i++) {
 		if (skipped[i])
 			add_task(request->engine,

@@ -379,6 +379,20 @@ void infer__answer_insn(struct inference *infer, u32 index, struct typed_access 
 		answer_pseudo(answer, PSEUDO_STACK_CANARY);
 }
 
+/* What a call by name or a return touches. */
+static enum pseudo_type pseudo_type_of_link(const struct inference *infer)
+{
+	return infer->flow.code.arch->link_register == REG_NONE ? PSEUDO_STACK_OPERATION :
+								  PSEUDO_NO_MEMORY;
+}
+
+/* Only x86 can take a call's target from memory, such as a table of methods, and Go never does. */
+static bool calls_may_read_data(const struct inference *infer)
+{
+	return infer->flow.code.arch->link_register == REG_NONE &&
+	       infer->function.language != LANGUAGE_GO;
+}
+
 /* The instruction that ran before `index`; at a join, the one that falls through to it. */
 static u32 find_previous(struct inference *infer, u32 index, struct typed_access *answer)
 {
@@ -387,7 +401,10 @@ static u32 find_previous(struct inference *infer, u32 index, struct typed_access
 	u64 from_entry = infer->flow.code.places.items[index].address - infer->function.entry;
 
 	if (!from_entry || (function && from_entry == function->local_entry)) {
-		answer_failure(infer, answer, FAILURE_FUNCTION_ENTRY);
+		if (calls_may_read_data(infer))
+			answer_failure(infer, answer, FAILURE_FUNCTION_ENTRY);
+		else
+			answer_pseudo(answer, pseudo_type_of_link(infer));
 		return NO_INDEX;
 	}
 	if (index && code__falls_through(&infer->flow.code, index - 1) &&
@@ -395,9 +412,7 @@ static u32 find_previous(struct inference *infer, u32 index, struct typed_access
 		if (infer->flow.code.insns.items[index - 1].class != INSN_CALL)
 			return index - 1;
 		/* It was the callee's return that ran last, not the call. */
-		answer_pseudo(answer, infer->flow.code.arch->link_register == REG_NONE ?
-					      PSEUDO_STACK_OPERATION :
-					      PSEUDO_NO_MEMORY);
+		answer_pseudo(answer, pseudo_type_of_link(infer));
 		return NO_INDEX;
 	}
 	while (block->predecessors.len == 1) {

@@ -71,10 +71,10 @@ static void run_job(void *context, unsigned int worker, size_t number)
 		if (batch->analyse)
 			infer = batch->analyse(batch->context, task);
 		else
-			(batch->only_answers ? infer__begin : infer__analyse)(
-				infer, task->object,
-				task->program ? debug_program__reader(task->program, worker) : NULL,
-				task->address);
+			infer__begin(infer, task->object,
+				     task->program ? debug_program__reader(task->program, worker) :
+						     NULL,
+				     task->address);
 		batch->answer(batch->context, infer, task);
 		task->is_done = true;
 		answer_function(batch, infer, job);

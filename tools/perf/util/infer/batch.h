@@ -24,13 +24,11 @@ struct batch {
 	VEC(struct task) tasks;
 	struct inference **workers; /* one for each worker */
 	unsigned int nr_workers;
-	/* Called once for each task, on any thread, with the task's function analysed in `infer`.
-	 */
+	/* Called once for each task, on any thread, after infer__begin() on its function. */
 	void (*answer)(void *context, struct inference *infer, const struct task *task);
 	/* Optional: gives the task's function analysed, in place of the worker's own inference. */
 	struct inference *(*analyse)(void *context, const struct task *task);
 	void *context;
-	bool only_answers; /* `answer` starts with infer__answer(), so infer__begin() will do */
 	/* Optional; called on any thread. */
 	void (*progress)(void *context, size_t done, size_t total);
 	void *progress_context;

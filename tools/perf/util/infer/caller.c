@@ -13,6 +13,7 @@ static bool answer_argument(struct inference *infer, u32 insn, const struct rout
 	struct term pointer = { 0 };
 	struct choice choice;
 
+	infer__make_claims(infer);
 	for_each_use(use, &infer->flow.execution, insn) {
 		if (use->kind == USE_ARGUMENT && use->number == argument)
 			pointer = use->term;
@@ -65,6 +66,14 @@ static bool calls_routine(const struct inference *infer, const struct call *call
 	       memcmp(&called, sampled, sizeof(called)) == 0;
 }
 
+static bool calls_sampled(const struct inference *infer, const struct call *call,
+			  const struct call_question *question)
+{
+	return call->name &&
+	       (symbol_name__is(call->name, question->callee) ||
+		(question->is_routine && calls_routine(infer, call, &question->routine)));
+}
+
 static const struct call *find_call(const struct inference *infer,
 				    const struct call_question *question)
 {
@@ -72,13 +81,19 @@ static const struct call *find_call(const struct inference *infer,
 
 	if (question->return_address)
 		return code__call_before(&infer->flow.code, question->return_address);
+	if (question->is_any_routine)
+		return NULL;
 	vec__for_each(call, &infer->flow.code.calls) {
-		if (question->is_any_routine)
-			return NULL;
-		if (calls_routine(infer, call, &question->routine) && found)
-			return NULL;
-		if (calls_routine(infer, call, &question->routine))
+		if (question->argument == CALL_ITSELF) {
+			/* Calls by one name all touch the same. A jump would leave no frame. */
+			if (infer->flow.code.insns.items[call->insn].class == INSN_CALL &&
+			    calls_sampled(infer, call, question))
+				return call;
+		} else if (calls_routine(infer, call, &question->routine)) {
+			if (found)
+				return NULL;
 			found = call;
+		}
 	}
 	return found;
 }
@@ -97,9 +112,7 @@ bool infer__answer_call(struct inference *infer, const struct call_question *que
 			calls_routine(infer, call, &question->routine)) &&
 		       answer_routine(infer, call, question, answer);
 	/* A frame-pointer chain skips the caller of a function that has made no frame yet. */
-	if (call->name ? !symbol_name__is(call->name, question->callee) &&
-				 !(question->is_routine &&
-				   calls_routine(infer, call, &question->routine)) :
+	if (call->name ? !calls_sampled(infer, call, question) :
 			 question->may_skip_caller ||
 				 !(infer->flow.code.insns.items[call->insn].flags & INSN_INDIRECT))
 		return false;
@@ -126,6 +139,7 @@ bool infer__answer_global(struct inference *infer, u64 address, struct typed_acc
 	struct global_variable global;
 	struct choice choice;
 
+	infer__make_claims(infer);
 	if (!debug_reader__global_at(infer->reader, address, false, &global))
 		return false;
 	choice.claim = claim__of_variable(global.type, ORIGIN_GLOBAL, global.name);

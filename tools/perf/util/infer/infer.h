@@ -24,8 +24,8 @@ void infer__destroy(struct inference *infer);
 void infer__analyse(struct inference *infer, struct object *object, struct debug_reader *reader,
 		    u64 address);
 /*
- * The same for infer__answer() alone, which does the rest only if a sample touches data. Many a
- * function has one sample, and that on an instruction that does not.
+ * The same for infer__answer() and its kin, which do the rest only if a sample touches data. Many
+ * a function has one sample, and that on an instruction that does not.
  */
 void infer__begin(struct inference *infer, struct object *object, struct debug_reader *reader,
 		  u64 address);
@@ -49,7 +49,7 @@ void typed_access__explain_failure(const struct typed_access *answer, struct tex
 
 /* A sample in `callee`, which this function called, and which returns to `return_address`. */
 struct call_question {
-	u64 return_address; /* 0: wherever this function calls it, if that is in one place */
+	u64 return_address; /* 0: wherever this function calls it, if the calls agree */
 	const char *callee; /* its symbol's name */
 	struct routine
 		routine; /* what the callee is, unless the question is about the call itself */
