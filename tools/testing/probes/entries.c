@@ -55,16 +55,20 @@ static void walk_libdw(Dwarf_Die *die, int depth)
 static void list_files(const struct die *top, bool is_ours)
 {
 	Dwarf_Die unit = die__for_libdw(top);
-	size_t first = top->unit->abbreviations->encoding.version < 5;
 	Dwarf_Files *files = NULL;
-	const char *path;
 
 	if (!is_ours && die__has(top, DW_AT_stmt_list))
 		dwarf_getsrcfiles(&unit, &files, NULL);
-	for (size_t i = first; (path = is_ours ? die_unit__source_file(top->unit, i) :
-						 dwarf_filesrc(files, i, NULL, NULL));
-	     i++)
-		printf("file %zu %s\n", i, path);
+	for (size_t i = 0;; i++) {
+		const char *path = is_ours ? die_unit__source_file(top->unit, i) :
+					     dwarf_filesrc(files, i, NULL, NULL);
+
+		/* A line table older than version 5 has no file 0, and libdw calls it "???". */
+		if (path && strcmp(path, "???") != 0)
+			printf("file %zu %s\n", i, path);
+		else if (i)
+			return;
+	}
 }
 
 int main(int argc, char **argv)
