@@ -66,35 +66,6 @@ bool infer__data_confirms(struct inference *infer, const struct access *access,
 	return false;
 }
 
-/* Whether some word or less that is accessed through the pointer, on this path, is no field. */
-static bool has_misfit(const struct inference *infer, const struct access *access,
-		       const struct claim *claim)
-{
-	struct claim moved = *claim;
-	struct placement placement;
-	unsigned int tried = 0;
-
-	for_each_access(other, &infer->flow, access->address.value) {
-		moved.offset =
-			wrapping_sum(claim->offset, wrapping_difference(other->address.offset,
-									access->address.offset));
-		if (other->size <= POINTER_SIZE && moved.offset >= 0 &&
-		    infer__trust_of_place(infer, other->insn, access->insn) != TRUST_ELSEWHERE &&
-		    claim__place(&moved, other->size, &placement) != FIT_EXACT)
-			return true;
-		if (++tried == MAX_ACCESSES_CHECKED)
-			break;
-	}
-	return false;
-}
-
-static int weigh_by_use(struct inference *infer, const struct access *access,
-			const struct claim *claim)
-{
-	return infer__data_confirms(infer, access, claim) * WEIGHT_CONFIRMED +
-	       has_misfit(infer, access, claim) * WEIGHT_MISFIT;
-}
-
 bool infer__choose(struct inference *infer, struct term address, u32 size, u32 at,
 		   struct choice *choice)
 {
@@ -105,7 +76,7 @@ bool infer__choose(struct inference *infer, struct term address, u32 size, u32 a
 					       NULL;
 
 	if (!settled)
-		return infer__weigh(infer, address, size, at, weigh_by_use, choice);
+		return infer__weigh(infer, address, size, at, infer__data_confirms, choice);
 	*choice = *settled;
 	return !choice->failure;
 }

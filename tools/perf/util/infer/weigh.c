@@ -242,14 +242,58 @@ static bool is_cast(const struct candidate *best, const struct candidate *candid
 	return false;
 }
 
-/* Where the pointer is cast between structs that have nothing in common, ask `arbiter` too. */
+/* The accesses of a word or less through the same pointer, on the same path. */
+struct siblings {
+	const struct access *items[MAX_ACCESSES_CHECKED];
+	u32 len;
+};
+
+static void find_siblings(const struct inference *infer, const struct access *access,
+			  struct siblings *siblings)
+{
+	unsigned int tried = 0;
+
+	siblings->len = 0;
+	for_each_access(other, &infer->flow, access->address.value) {
+		if (other->size <= POINTER_SIZE &&
+		    infer__trust_of_place(infer, other->insn, access->insn) != TRUST_ELSEWHERE)
+			siblings->items[siblings->len++] = other;
+		if (++tried == MAX_ACCESSES_CHECKED)
+			break;
+	}
+}
+
+/* Whether a claim about `access` puts one of them on no field. */
+static bool has_misfit(const struct siblings *siblings, const struct access *access,
+		       const struct claim *claim)
+{
+	struct claim moved = *claim;
+	struct placement placement;
+
+	for (u32 i = 0; i < siblings->len; i++) {
+		const struct access *other = siblings->items[i];
+
+		moved.offset =
+			wrapping_sum(claim->offset, wrapping_difference(other->address.offset,
+									access->address.offset));
+		if (moved.offset >= 0 && claim__place(&moved, other->size, &placement) != FIT_EXACT)
+			return true;
+	}
+	return false;
+}
+
+/* Where the pointer is cast between structs that have nothing in common, its uses decide. */
 static const struct candidate *settle_cast(struct inference *infer, const struct access *access,
 					   arbiter_t *arbiter, const struct candidate *best,
 					   struct candidate *candidates, u32 count)
 {
+	struct siblings siblings;
+
+	find_siblings(infer, access, &siblings);
 	for (struct candidate *each = candidates; each < candidates + count; each++) {
 		if (claim__is_aggregate(each->claim) && !each->claim->guess)
-			each->weight += arbiter(infer, access, each->claim) +
+			each->weight += arbiter(infer, access, each->claim) * WEIGHT_CONFIRMED +
+					has_misfit(&siblings, access, each->claim) * WEIGHT_MISFIT +
 					makes_room(each, candidates, count) * WEIGHT_ROOM;
 	}
 	for (u32 i = 0; i < count; i++) {

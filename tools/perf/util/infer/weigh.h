@@ -35,9 +35,9 @@ struct choice {
 	bool is_cast; /* the claims were of unrelated structs */
 };
 
-/* What to add to the weight of a claim about the address of `access`. */
-typedef int arbiter_t(struct inference *infer, const struct access *access,
-		      const struct claim *claim);
+/* Whether the data that `access` moves confirms a claim about its address. */
+typedef bool arbiter_t(struct inference *infer, const struct access *access,
+		       const struct claim *claim);
 
 /*
  * Choose for `size` bytes at `address` in instruction `at`. If false, only `failure` and `is_cast`

@@ -47,7 +47,9 @@ static struct allocator_work find_skipped(struct frames *frames, struct trace_fr
 
 	if (!call.frame)
 		return (struct allocator_work){ .frame = NULL };
-	*frame = (struct trace_frame){ .has_callers = true, .nr_callers = 1, .callers = { call } };
+	*frame = (struct trace_frame){
+		.chain = sampled->chain, .has_callers = true, .nr_callers = 1, .callers = { call }
+	};
 	return (struct allocator_work){ frame,
 					call__allocation(call.frame->function->infer, call.insn),
 					false };

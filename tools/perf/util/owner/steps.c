@@ -13,22 +13,19 @@ bool trace__visit(struct trace *trace, const struct trace_frame *frame, struct t
 	return true;
 }
 
-struct finding trace__noted(struct trace *trace, const struct trace_frame *frame, u32 insn,
-			    const char *what, struct finding finding)
+const struct trace_note *trace__add_note(struct trace *trace, const struct trace_frame *frame,
+					 u32 insn, const char *what, const struct trace_note *next)
 {
 	const struct traced_function *function = frame->function;
 	struct trace_note note;
 
-	if (!trace->explains)
-		return finding;
 	note.text = arena__printf(trace->frames.arena, "%s at 0x%" PRIx64 " in %s", what,
 				  function->infer->flow.code.insns.items[insn].address,
 				  function->symbol ?
 					  object__symbol_name(function->object, function->symbol) :
 					  object__path(function->object));
-	note.next = finding.notes;
-	finding.notes = arena__copy(trace->frames.arena, &note, sizeof(note));
-	return finding;
+	note.next = next;
+	return arena__copy(trace->frames.arena, &note, sizeof(note));
 }
 
 struct finding trace__in_callers(struct trace *trace, struct trace_frame *frame, caller_step *step,

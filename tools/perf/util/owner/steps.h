@@ -26,9 +26,18 @@ struct trace {
 
 /* Whether the trace comes to this term for the first time. A loop or a second path adds nothing. */
 bool trace__visit(struct trace *trace, const struct trace_frame *frame, struct term term);
-/* The finding, with "`what` at this instruction" first in its explanation. */
-struct finding trace__noted(struct trace *trace, const struct trace_frame *frame, u32 insn,
-			    const char *what, struct finding finding);
+/* The line "`what` at this instruction", before `next`. */
+const struct trace_note *trace__add_note(struct trace *trace, const struct trace_frame *frame,
+					 u32 insn, const char *what, const struct trace_note *next);
+
+/* The finding, with such a line first in its explanation. */
+static inline struct finding trace__noted(struct trace *trace, const struct trace_frame *frame,
+					  u32 insn, const char *what, struct finding finding)
+{
+	if (trace->explains)
+		finding.notes = trace__add_note(trace, frame, insn, what, finding.notes);
+	return finding;
+}
 
 typedef struct finding caller_step(struct trace *trace, struct call_place call,
 				   const struct target *target, u8 reg);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "util/infer/answer.h"
+#include "util/owner/memo.h"
 #include "util/owner/path.h"
 #include "util/owner/pointer.h"
 
@@ -12,13 +13,10 @@ struct tracer {
 	struct traced_function *sampled;
 	struct trace trace;
 	struct arena scratch, owners;
-	/* By the question and only those frames of its chain that the answer depended on. */
-	struct u64map answers;
-	struct u64map depths; /* by the question: how many frames those were, as bit_of() each */
+	const struct trace_note *notes; /* of the last owner, in `scratch` */
+	struct owner_memo of_samples, of_allocations;
+	struct u64map put_off; /* the questions that only a tracer that is alone can answer */
 };
-
-/* Stands in `answers` for one that only a tracer that is alone can give. */
-static const struct owner put_off;
 
 struct tracer *tracer__create(struct function_caches *shared)
 {
@@ -34,8 +32,9 @@ void tracer__destroy(struct tracer *tracer)
 {
 	function_cache__clear(&tracer->cache);
 	u64map__deinit(&tracer->trace.seen);
-	u64map__deinit(&tracer->answers);
-	u64map__deinit(&tracer->depths);
+	owner_memo__deinit(&tracer->of_samples);
+	owner_memo__deinit(&tracer->of_allocations);
+	u64map__deinit(&tracer->put_off);
 	arena__deinit(&tracer->owners);
 	free(tracer);
 }
@@ -81,7 +80,7 @@ static void describe_member(struct tracer *tracer, const struct holder *holder, 
 	owner->name = intern(tracer, name.items);
 }
 
-static void explain(const struct owner *owner, const struct finding *found, struct textbuf *text)
+static void explain(const struct owner *owner, const struct trace_note *notes, struct textbuf *text)
 {
 	textbuf__printf(text, "  owner: %s", owner->name);
 	if (owner->function)
@@ -89,7 +88,7 @@ static void explain(const struct owner *owner, const struct finding *found, stru
 	if (strcmp(owner->path, owner->name) != 0)
 		textbuf__printf(text, ", as %s", owner->path);
 	textbuf__add(text, owner->is_library ? ", of a library\n" : "\n");
-	for (const struct trace_note *note = found->notes; note; note = note->next)
+	for (const struct trace_note *note = notes; note; note = note->next)
 		textbuf__printf(text, "    %s\n", note->text);
 	if (owner->guess)
 		textbuf__printf(text, "    a guess (%s): %s\n", owner->guess->name,
@@ -215,31 +214,80 @@ static struct finding find_touched(struct tracer *tracer, struct trace_frame *fr
 	return found;
 }
 
-/* That or, if it says more, the owner that an allocator works for; `*allocation` says which. */
-static struct finding find_worked_for(struct tracer *tracer, struct trace_frame *frame,
-				      const struct access *access,
-				      const struct typed_access *answer,
-				      enum allocation *allocation)
+static const struct owner *keep(struct tracer *tracer, struct owner owner)
 {
-	struct allocator_work work = allocator_work__find(&tracer->trace.frames, frame);
-	struct finding touched = NOTHING_NEW, served;
-
-	*allocation = NO_ALLOCATION;
-	if (work.is_collector)
-		return finding__none(owner__collector);
-	if (!work.allocation || work.allocation == COPIES)
-		touched = find_touched(tracer, frame, access, answer);
-	if (!work.allocation || finding__has_owner(&touched))
-		return touched;
-	served = trace__allocation(&tracer->trace, &work);
-	if (!finding__has_owner(&served))
-		return touched.kind ? touched : find_touched(tracer, frame, access, answer);
-	*allocation = work.allocation;
-	return served;
+	return arena__copy(&tracer->owners, &owner, sizeof(owner));
 }
 
-static struct owner find_owner(struct tracer *tracer, const struct owner_question *question,
-			       struct textbuf *text)
+/* NULL if the trace has been cut short, as it needs functions that other workers may have. */
+static const struct owner *conclude(struct tracer *tracer, const struct finding *found,
+				    enum owner_detail detail, enum allocation allocation)
+{
+	struct owner owner;
+
+	if (tracer->cache.needs_others)
+		return NULL;
+	owner = describe(tracer, found, detail, allocation);
+	tracer->notes = found->notes;
+	return tracer->cache.needs_others ? NULL : keep(tracer, owner);
+}
+
+/* The owner that an allocator works for, or NULL. It is the same wherever in there a sample is. */
+static const struct owner *find_served(struct tracer *tracer, const struct allocator_work *work,
+				       enum owner_detail detail)
+{
+	static const struct owner nobody;
+	const struct trace_frame *frame = work->frame;
+	u32 *chain_used = &tracer->trace.frames.chain_used, depth;
+	const u64 words[] = { (uintptr_t)tracer->sampled->object,
+			      frame->function ? frame->function->entry : 0,
+			      work->allocation << 16 | detail << 8 | frame->may_skip_caller << 1 |
+				      !frame->depth };
+	u64 key = hash__add_bytes(0, words, sizeof(words));
+	const struct owner *owner =
+		owner_memo__find(&tracer->of_allocations, key, frame->chain, &depth);
+
+	if (owner && !tracer->trace.explains) {
+		*chain_used = MAX(*chain_used, frame->depth + depth);
+	} else {
+		struct finding found = trace__allocation(&tracer->trace, work);
+
+		owner = finding__has_owner(&found) ?
+				conclude(tracer, &found, detail, work->allocation) :
+				&nobody;
+		if (!tracer->cache.needs_others)
+			owner_memo__add(&tracer->of_allocations, key, frame->chain,
+					*chain_used - frame->depth, owner);
+	}
+	return owner == &nobody ? NULL : owner;
+}
+
+/* Of those two owners, the one that says more. */
+static const struct owner *find_worked_for(struct tracer *tracer, struct trace_frame *frame,
+					   const struct access *access,
+					   const struct typed_access *answer,
+					   enum owner_detail detail)
+{
+	struct allocator_work work = allocator_work__find(&tracer->trace.frames, frame);
+	struct finding touched = NOTHING_NEW;
+	const struct owner *served;
+
+	if (work.is_collector)
+		touched = finding__none(owner__collector);
+	else if (!work.allocation || work.allocation == COPIES)
+		touched = find_touched(tracer, frame, access, answer);
+	if (work.allocation && !work.is_collector && !finding__has_owner(&touched)) {
+		served = find_served(tracer, &work, detail);
+		if (served || tracer->cache.needs_others)
+			return served;
+		if (!touched.kind)
+			touched = find_touched(tracer, frame, access, answer);
+	}
+	return conclude(tracer, &touched, detail, NO_ALLOCATION);
+}
+
+static const struct owner *find_owner(struct tracer *tracer, const struct owner_question *question,
+				      struct textbuf *text)
 {
 	struct trace_frame frame = { traced_function__for_trace(tracer->sampled),
 				     .chain = question->callers };
@@ -247,66 +295,25 @@ static struct owner find_owner(struct tracer *tracer, const struct owner_questio
 	struct typed_access answer;
 	u32 insn = infer__blame(infer, question->address, question->skid, &answer);
 	const struct access *access = insn == NO_INDEX ? NULL : infer__access(infer, insn);
-	enum allocation allocation;
-	struct finding found;
+	const struct owner *owner;
 	struct choice choice;
-	struct owner owner;
 
 	if (insn != NO_INDEX)
 		infer__answer_insn(infer, insn, &answer, &choice);
 	if (answer.failure && (!access || !answer.mem_flags))
-		return owner__unknown(failure__text(answer.failure));
+		return keep(tracer, owner__unknown(failure__text(answer.failure)));
 	if (!access && answer.type != data_type__pseudo(PSEUDO_STACK_OPERATION))
-		return owner__none(answer.type->name);
+		return keep(tracer, owner__none(answer.type->name));
 	frame.may_skip_caller =
 		question->may_skip_caller &&
 		!has_made_frame(infer, code__find(&infer->flow.code, question->address));
 	tracer->trace.explains = text;
 	tracer->trace.is_for_path = false;
-	found = find_worked_for(tracer, &frame, access, &answer, &allocation);
-	owner = tracer->cache.needs_others ? put_off :
-					     describe(tracer, &found, question->detail, allocation);
-	if (text && (answer.failure || owner.name != answer.type->name))
-		explain(&owner, &found, text);
+	owner = find_worked_for(tracer, &frame, access, &answer, question->detail);
+	if (text && owner && (answer.failure || owner->name != answer.type->name))
+		explain(owner, tracer->notes, text);
 	arena__deinit(&tracer->scratch);
 	return owner;
-}
-
-static u64 add_frame(u64 key, const struct call_frame **frame)
-{
-	key = hash__add(hash__add(key, *frame ? (uintptr_t)(*frame)->object : 1),
-			*frame ? (*frame)->return_address : 0);
-	*frame = *frame ? (*frame)->caller : NULL;
-	return key;
-}
-
-static u64 key_of(u64 question, const struct call_frame *frame, u32 nr_frames)
-{
-	while (nr_frames--)
-		question = add_frame(question, &frame);
-	return question;
-}
-
-/* A depth is marked by a bit. The last bit stands for all that are deeper too. */
-static u64 bit_of(u32 depth)
-{
-	return BIT(MIN(depth, 63));
-}
-
-static const struct owner *look_up(const struct tracer *tracer, u64 key,
-				   const struct call_frame *frame)
-{
-	u64 depths = u64map__get(&tracer->depths, key);
-
-	for (u32 depth = 0; depth <= MAX_OWNER_FRAMES + 1 && depths >= bit_of(depth); depth++) {
-		const struct owner *known =
-			depths & bit_of(depth) ? u64map__get_pointer(&tracer->answers, key) : NULL;
-
-		if (known && (known != &put_off || !tracer->cache.is_alone))
-			return known;
-		key = add_frame(key, &frame);
-	}
-	return NULL;
 }
 
 const struct owner *tracer__find(struct tracer *tracer, const struct owner_question *question,
@@ -316,25 +323,25 @@ const struct owner *tracer__find(struct tracer *tracer, const struct owner_quest
 	u64 key =
 		hash__add(hash__add(hash__add(0, (uintptr_t)object), question->address),
 			  question->may_skip_caller << 16 | question->skid << 8 | question->detail);
-	const struct owner *known = look_up(tracer, key, question->callers);
-	struct owner owner;
+	const struct owner *owner = NULL;
 	u32 depth;
 
-	if (known == &put_off)
-		tracer->cache.passing = NULL;
-	if (known && !text)
-		return known == &put_off ? NULL : known;
-	tracer->trace.frames.chain_used = 0;
-	tracer->cache.needs_others = false;
-	owner = find_owner(tracer, question, text);
-	traced_function__enter(tracer->sampled);
-	if (tracer->cache.needs_others)
-		tracer->cache.passing = NULL;
-	known = tracer->cache.needs_others ? &put_off :
-					     arena__copy(&tracer->owners, &owner, sizeof(owner));
 	/* Whatever the callers are, to put a sample off is never wrong. */
-	depth = known == &put_off ? 0 : tracer->trace.frames.chain_used;
-	u64map__set(&tracer->depths, key, u64map__get(&tracer->depths, key) | bit_of(depth));
-	u64map__set_pointer(&tracer->answers, key_of(key, question->callers, depth), known);
-	return known == &put_off ? NULL : known;
+	if (tracer->cache.is_alone || !u64map__get(&tracer->put_off, key)) {
+		owner = owner_memo__find(&tracer->of_samples, key, question->callers, &depth);
+		if (owner && !text)
+			return owner;
+		tracer->trace.frames.chain_used = 0;
+		tracer->cache.needs_others = false;
+		owner = find_owner(tracer, question, text);
+		traced_function__enter(tracer->sampled);
+	}
+	if (owner) {
+		owner_memo__add(&tracer->of_samples, key, question->callers,
+				tracer->trace.frames.chain_used, owner);
+	} else {
+		u64map__set(&tracer->put_off, key, true);
+		tracer->cache.passing = NULL;
+	}
+	return owner;
 }
