@@ -447,8 +447,7 @@ static void ask_callers(struct request *request)
 				 caller.address - 1, i);
 	}
 	run_later_tasks(request, answer_from_caller);
-	/* Where there is no frame, as in memcpy or at an entry, a chain skips to the next caller.
-	 */
+	/* With no frame, as in memcpy or at an entry, a chain skips to the next caller. */
 	for (size_t i = 0; i < request->count; i++) {
 		if (skipped[i])
 			add_task(request->engine,

@@ -74,28 +74,43 @@ static bool calls_sampled(const struct inference *infer, const struct call *call
 		(question->is_routine && calls_routine(infer, call, &question->routine)));
 }
 
-static const struct call *find_call(const struct inference *infer,
-				    const struct call_question *question)
+/* Calls by one name all touch the same, so any will do. A jump would leave no frame. */
+static const struct call *find_any_call(const struct inference *infer,
+					const struct call_question *question)
+{
+	vec__for_each(call, &infer->flow.code.calls) {
+		if (infer->flow.code.insns.items[call->insn].class == INSN_CALL &&
+		    calls_sampled(infer, call, question))
+			return call;
+	}
+	return NULL;
+}
+
+/* Two calls of a routine may pass different pointers. */
+static const struct call *find_only_call(const struct inference *infer,
+					 const struct routine *routine)
 {
 	const struct call *found = NULL;
 
+	vec__for_each(call, &infer->flow.code.calls) {
+		if (!calls_routine(infer, call, routine))
+			continue;
+		if (found)
+			return NULL;
+		found = call;
+	}
+	return found;
+}
+
+static const struct call *find_call(const struct inference *infer,
+				    const struct call_question *question)
+{
 	if (question->return_address)
 		return code__call_before(&infer->flow.code, question->return_address);
 	if (question->is_any_routine)
 		return NULL;
-	vec__for_each(call, &infer->flow.code.calls) {
-		if (question->argument == CALL_ITSELF) {
-			/* Calls by one name all touch the same. A jump would leave no frame. */
-			if (infer->flow.code.insns.items[call->insn].class == INSN_CALL &&
-			    calls_sampled(infer, call, question))
-				return call;
-		} else if (calls_routine(infer, call, &question->routine)) {
-			if (found)
-				return NULL;
-			found = call;
-		}
-	}
-	return found;
+	return question->argument == CALL_ITSELF ? find_any_call(infer, question) :
+						   find_only_call(infer, &question->routine);
 }
 
 bool infer__answer_call(struct inference *infer, const struct call_question *question,
