@@ -6,8 +6,8 @@
 #include "lib/base.h"
 
 /*
- * Put `len` items in ascending order of the u64 that each has at `key_offset`. Equal ones keep
- * their order, so to sort by several keys, start with the least important.
+ * Put `len` items, fewer than 2^32, in ascending order of the u64 that each has at `key_offset`.
+ * Equal ones keep their order, so to sort by several keys, start with the least important.
  */
 void sort__by_key(void *items, size_t len, size_t item_size, size_t key_offset);
 

@@ -194,7 +194,7 @@ static void show_progress(void *context, const char *stage, size_t done, size_t 
 
 static bool is_visible(const struct profile_entry *entry)
 {
-	const struct profile_frame *frame = entry->chain;
+	const struct profile_frame *frame = entry->details->chain;
 
 	while (frame && frame->place->is_hidden)
 		frame = frame->caller;

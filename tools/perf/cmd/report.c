@@ -101,7 +101,7 @@ static bool keeps_sample(const struct key_source *source, const void *context)
 
 	return (command->socket == ANY_SOCKET ||
 		(s32)command->socket == profile__socket(source->profile, source->entry)) &&
-	       (!command->excludes_other || source->entry->parent) &&
+	       (!command->excludes_other || source->entry->details->parent) &&
 	       (!command->symbol_part || (symbol && strstr(symbol, command->symbol_part)));
 }
 

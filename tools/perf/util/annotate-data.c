@@ -94,6 +94,7 @@ void type_engine__destroy(struct type_engine *engine)
 	vec__deinit(&engine->function_caches.all);
 	u64map__deinit(&engine->traced_objects);
 	u64map__deinit(&engine->plain_owners);
+	vec__deinit(&engine->batch.objects);
 	vec__deinit(&engine->batch.tasks);
 	vec__deinit(&engine->objects);
 	u64map__deinit(&engine->by_object);
@@ -177,6 +178,7 @@ static struct known_object *know(struct type_engine *engine, struct object *obje
 						known->program ? call_sites__create(object) : NULL,
 						known->failure };
 	u64map__set_pointer(&engine->traced_objects, (uintptr_t)object, &known->traced);
+	vec__push(&engine->batch.objects, (struct batch_object){ object, known->program });
 	return *vec__push(&engine->objects, known);
 }
 
@@ -192,18 +194,8 @@ static struct typed_access object_failure(const struct known_object *known, u64 
 				      .detail = known->detail };
 }
 
-static void add_task(struct type_engine *engine, const struct known_object *known, u64 address,
-		     size_t query)
-{
-	vec__push(&engine->batch.tasks, (struct task){ .object = known->object,
-						       .program = known->program,
-						       .address = address,
-						       .unit = (u64)known->rank << TASK_RANK_SHIFT,
-						       .query = query });
-}
-
 static void run_tasks(struct request *request,
-		      void (*answer)(void *, struct inference *, const struct task *))
+		      void (*answer)(void *, struct inference *, const struct assignment *))
 {
 	request->engine->batch.answer = answer;
 	request->engine->batch.context = request;
@@ -213,7 +205,7 @@ static void run_tasks(struct request *request,
 /* For tasks whose functions have mostly been analysed. If those are kept, one worker has them all.
  */
 static void run_later_tasks(struct request *request,
-			    void (*answer)(void *, struct inference *, const struct task *))
+			    void (*answer)(void *, struct inference *, const struct assignment *))
 {
 	struct batch *batch = &request->engine->batch;
 	unsigned int nr_workers = batch->nr_workers;
@@ -263,7 +255,7 @@ static const struct owner *find_owner(struct tracer *tracer, const struct type_q
 			    text);
 }
 
-static struct inference *analyse_and_keep(void *context, const struct task *task)
+static struct inference *analyse_and_keep(void *context, const struct assignment *task)
 {
 	const struct request *request = context;
 
@@ -271,7 +263,7 @@ static struct inference *analyse_and_keep(void *context, const struct task *task
 			       request->engine->batch.nr_workers == 1);
 }
 
-static void answer_from_code(void *context, struct inference *infer, const struct task *task)
+static void answer_from_code(void *context, struct inference *infer, const struct assignment *task)
 {
 	struct request *request = context;
 	struct typed_access *answer = &request->answers[task->query];
@@ -279,10 +271,8 @@ static void answer_from_code(void *context, struct inference *infer, const struc
 	struct typed_access found;
 
 	/* Tasks are in order of address, and so lead all over these two arrays. */
-	if (task != vec__last(&request->engine->batch.tasks)) {
-		__builtin_prefetch(&request->queries[task[1].query].skid);
-		__builtin_prefetch(&request->answers[task[1].query], true);
-	}
+	__builtin_prefetch(&request->queries[task->next_query].skid);
+	__builtin_prefetch(&request->answers[task->next_query], true);
 	infer__answer(infer, task->address, query->skid, &found);
 	if (task->program)
 		*answer = found;
@@ -333,7 +323,7 @@ static void unpack_new_objects(struct request *request)
 }
 
 static void answer_owner(void *context, struct inference *infer __maybe_unused,
-			 const struct task *task)
+			 const struct assignment *task)
 {
 	struct request *request = context;
 
@@ -352,7 +342,7 @@ static void ask_other_functions(struct request *request)
 				NULL;
 
 		if (known && has_code(known))
-			add_task(request->engine, known, query->code.address, i);
+			batch__add(&request->engine->batch, known->rank, query->code.address, i);
 	}
 	run_later_tasks(request, answer_owner);
 }
@@ -381,7 +371,7 @@ static void ask_code(struct request *request)
 		     (query->caller.object &&
 		      type_query__uses_caller(known->object, sampled_function(query),
 					      query->code.address, query->skid))))
-			add_task(request->engine, known, query->code.address, i);
+			batch__add(&request->engine->batch, known->rank, query->code.address, i);
 	}
 	run_tasks(request, answer_from_code);
 	ask_other_functions(request);
@@ -412,7 +402,8 @@ static bool make_call_question(const struct request *request, size_t index,
 			   may_be_routine(query->code.object));
 }
 
-static void answer_from_caller(void *context, struct inference *infer, const struct task *task)
+static void answer_from_caller(void *context, struct inference *infer,
+			       const struct assignment *task)
 {
 	struct request *request = context;
 	struct typed_access *answer = &request->answers[task->query];
@@ -443,22 +434,23 @@ static void ask_callers(struct request *request)
 		    (question.argument == CALL_ITSELF ?
 			     has_code(know(request->engine, caller.object)) :
 			     know(request->engine, caller.object)->program != NULL))
-			add_task(request->engine, know(request->engine, caller.object),
-				 caller.address - 1, i);
+			batch__add(&request->engine->batch,
+				   know(request->engine, caller.object)->rank, caller.address - 1,
+				   i);
 	}
 	run_later_tasks(request, answer_from_caller);
 	/* With no frame, as in memcpy or at an entry, a chain skips to the next caller. */
 	for (size_t i = 0; i < request->count; i++) {
 		if (skipped[i])
-			add_task(request->engine,
-				 know(request->engine, request->queries[i].caller.object),
-				 skipped[i], i);
+			batch__add(&request->engine->batch,
+				   know(request->engine, request->queries[i].caller.object)->rank,
+				   skipped[i], i);
 	}
 	run_later_tasks(request, answer_from_caller);
 	request->skipped_callers = NULL;
 }
 
-static void answer_from_data(void *context, struct inference *infer, const struct task *task)
+static void answer_from_data(void *context, struct inference *infer, const struct assignment *task)
 {
 	struct request *request = context;
 
@@ -489,9 +481,10 @@ static void ask_data(struct request *request)
 
 		/* The sampled function's unit is the likeliest to describe the variable. */
 		if (known && known->program)
-			add_task(request->engine, known,
-				 query->data.object == query->code.object ? query->code.address : 0,
-				 i);
+			batch__add(&request->engine->batch, known->rank,
+				   query->data.object == query->code.object ? query->code.address :
+									      0,
+				   i);
 	}
 	run_later_tasks(request, answer_from_data);
 }

@@ -147,8 +147,9 @@ static json_t *json_side(const struct sharing_side *side)
 
 	vec__for_each(entry, &side->threads)
 		json_array_append_new(threads,
-				      json_pack("{s:i, s:i, s:s?}", "pid", (*entry)->pid, "tid",
-						(*entry)->tid, "comm", (*entry)->comm));
+				      json_pack("{s:i, s:i, s:s?}", "pid", (*entry)->details->pid,
+						"tid", (*entry)->details->tid, "comm",
+						(*entry)->details->comm));
 	return json_pack("{s:s, s:o, s:s?, s:b, s:o}", "type", side->viewed->type->name, "field",
 			 json_path(side->viewed->type, side->member), "variable", side->variable,
 			 "writes", side->writes, "threads", threads);

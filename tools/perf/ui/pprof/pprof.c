@@ -213,7 +213,7 @@ static u64 code_location_id(struct encoder *encoder, const struct profile_place 
 static void add_stack(struct encoder *encoder, const struct profile_entry *entry, const char *field,
 		      struct textbuf *sample)
 {
-	const struct profile_frame *frame = entry->chain;
+	const struct profile_frame *frame = entry->details->chain;
 	struct textbuf ids = { 0 };
 
 	if (field)
@@ -278,7 +278,7 @@ static void add_sample(struct encoder *encoder, const struct profile_entry *entr
 		add_label(encoder, &sample, "owner", access->owner->name);
 	if (access->owner->guess)
 		add_label(encoder, &sample, "owner_guess", access->owner->guess->name);
-	add_label(encoder, &sample, "comm", entry->comm);
+	add_label(encoder, &sample, "comm", entry->details->comm);
 	protobuf__move_in(&encoder->message, PPROF_SAMPLE, &sample);
 }
 

@@ -14,7 +14,7 @@ struct tui_live {
 	struct browser_kind kind;
 	char *help;
 	bool is_drawn;			    /* since the last profile came */
-	struct profile_entry zoomed_thread; /* a copy, since its profile is replaced */
+	struct entry_details zoomed_thread; /* a copy, since its profile is replaced */
 };
 
 struct tui_live *tui_live__create(const struct tui_request *request,

@@ -35,7 +35,7 @@ static bool has_call_graph(const struct report_page *page, const struct report_r
 	if (row->nr_rows || page->call_graph.style == CALL_GRAPH_NONE)
 		return false;
 	for (const struct row_item *item = row->items; item; item = item->next) {
-		if (item->entry->chain)
+		if (item->entry->details->chain)
 			return true;
 	}
 	return false;
@@ -213,7 +213,7 @@ static bool is_in_zoom(const struct key_source *source, const void *context)
 		return false;
 	return (!zoom->dso_name || zoom->dso_name == source->code->dso_name) &&
 	       (!zoom->kernel || source->code->level == 'k') &&
-	       (!zoom->thread || zoom->thread->tid == source->entry->tid);
+	       (!zoom->thread || zoom->thread->tid == source->entry->details->tid);
 }
 
 void report_page__deinit(struct report_page *page)

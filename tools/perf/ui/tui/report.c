@@ -91,8 +91,9 @@ static void toggle_zoom(struct report_page *page, int key)
 		zoom.dso_name =
 			zoom.dso_name ? NULL : place_of(report_page__selected(page))->dso_name;
 	} else {
-		zoom.thread =
-			zoom.thread ? NULL : hottest_item(report_page__selected(page).row)->entry;
+		zoom.thread = zoom.thread ?
+				      NULL :
+				      hottest_item(report_page__selected(page).row)->entry->details;
 	}
 	report_page__set_zoom(page, zoom);
 }
@@ -117,7 +118,7 @@ static int show_menu(struct report_page *page, struct report_line line)
 	}
 	*key++ = 't';
 	textbuf__printf(&text, "Zoom %s %s(%d) thread\n", page->zoom.thread ? "out of" : "into",
-			entry->comm, entry->tid);
+			entry->details->comm, entry->details->tid);
 	*key++ = 'd';
 	textbuf__printf(&text, "Zoom %s %s DSO\n", page->zoom.dso_name ? "out of" : "into",
 			place->dso_name);

@@ -29,9 +29,9 @@ static void find_pairs_apart(struct proposal *proposal)
 	vec__for_each(field, &contention.fields)
 		proposal->has_threads |= contention__against_writers(&contention, field) != 0;
 	vec__for_each(thread, &contention.threads)
-		proposal->has_processes |=
-			proposal->has_threads &&
-			thread->entry->pid != contention.threads.items->entry->pid;
+		proposal->has_processes |= proposal->has_threads &&
+					   thread->entry->details->pid !=
+						   contention.threads.items->entry->details->pid;
 	if (!proposal->has_threads || proposal->pieces.len > MAX_ADVISED_PIECES)
 		return;
 	vec__for_each(a, &contention.fields) {

@@ -97,7 +97,7 @@ static int compare_samples(const void *left, const void *right)
 /* Every CPU has an idle task of its own, which also serves interrupts, and all have the id 0. */
 static u64 thread_key(const struct line_sample *at)
 {
-	s32 tid = at->source->entry->tid;
+	s32 tid = at->source->entry->details->tid;
 
 	return tid ? (u32)tid : (u64)(at->sample->cpu + 2) << 32;
 }

@@ -18,9 +18,9 @@ static void add_threads(const struct sharing_side *side, struct textbuf *text)
 
 		if (index)
 			textbuf__add(text, index + 1 == count ? " and " : ", ");
-		textbuf__printf(text, "%d", entry->tid);
-		if (entry->comm)
-			textbuf__printf(text, " (%s)", entry->comm);
+		textbuf__printf(text, "%d", entry->details->tid);
+		if (entry->details->comm)
+			textbuf__printf(text, " (%s)", entry->details->comm);
 	}
 	if (named < count)
 		textbuf__printf(text, " and %zu more", count - named);

@@ -24,9 +24,11 @@ static void add_threads(struct sharing_side *side, const struct contention *cont
 		const struct profile_entry *entry = contention->threads.items[index].entry;
 		size_t at = 0;
 
-		while (at < side->threads.len && side->threads.items[at]->tid < entry->tid)
+		while (at < side->threads.len &&
+		       side->threads.items[at]->details->tid < entry->details->tid)
 			at++;
-		if (at < side->threads.len && side->threads.items[at]->tid == entry->tid)
+		if (at < side->threads.len &&
+		    side->threads.items[at]->details->tid == entry->details->tid)
 			continue;
 		vec__push(&side->threads, entry);
 		memmove(&side->threads.items[at + 1], &side->threads.items[at],

@@ -21,7 +21,7 @@ struct thread_shares {
 
 static u64 thread_key(const struct profile_entry *entry)
 {
-	return (u64)entry->input << 32 | (u32)entry->tid;
+	return (u64)entry->input << 32 | (u32)entry->details->tid;
 }
 
 static void add_shares(struct thread_shares *shares, const struct type_view *view,
@@ -104,8 +104,8 @@ static void add_uses(struct contention *contention, const struct pieces *pieces,
 static bool may_meet(const struct profile_entry *a, const struct profile_entry *b)
 {
 	return a->input == b->input &&
-	       (a->pid == b->pid || a->code->level == 'k' || a->access->mem_flags & MEM_ATOMIC ||
-		b->access->mem_flags & MEM_ATOMIC);
+	       (a->details->pid == b->details->pid || a->code->level == 'k' ||
+		a->access->mem_flags & MEM_ATOMIC || b->access->mem_flags & MEM_ATOMIC);
 }
 
 static void find_concurrent(struct contention *contention)

@@ -13,6 +13,8 @@
 #define JOBS_PER_WORKER 16
 #define SMALLEST_SPLIT_JOB 8192 /* bytes of code */
 
+#define RANK_SHIFT 40
+
 struct job {
 	struct task *tasks;
 	size_t len;
@@ -26,18 +28,55 @@ struct run {
 	atomic_size_t nr_done;
 };
 
+void batch__add(struct batch *batch, u32 rank, u64 address, u32 query)
+{
+	vec__push(&batch->tasks, (struct task){ address, (u64)rank << RANK_SHIFT, .query = query });
+}
+
+static const struct batch_object *object_of(const struct batch *batch, const struct task *task)
+{
+	return &batch->objects.items[task->unit >> RANK_SHIFT];
+}
+
 /* By object, unit and address. */
 static void sort_tasks(struct batch *batch)
 {
 	vec__sort_by(&batch->tasks, address);
-	vec__for_each(task, &batch->tasks)
-		task->unit |= task->program ? debug_program__unit_of(task->program, task->address) %
-						      BIT(TASK_RANK_SHIFT) :
-					      0;
+	vec__for_each(task, &batch->tasks) {
+		struct debug_program *program = object_of(batch, task)->program;
+
+		if (program)
+			task->unit |=
+				debug_program__unit_of(program, task->address) % BIT(RANK_SHIFT);
+	}
 	vec__sort_by(&batch->tasks, unit);
 }
 
-static void answer_function(struct batch *batch, struct inference *infer, const struct job *job)
+static struct assignment assign(const struct batch *batch, const struct task *task,
+				unsigned int worker)
+{
+	const struct batch_object *in = object_of(batch, task);
+
+	return (struct assignment){ in->object,
+				    in->program,
+				    task->address,
+				    task->query,
+				    task[task != vec__last(&batch->tasks)].query,
+				    worker };
+}
+
+static void answer(struct batch *batch, struct inference *infer, struct task *task,
+		   unsigned int worker)
+{
+	struct assignment assignment = assign(batch, task, worker);
+
+	if (!task->is_done)
+		batch->answer(batch->context, infer, &assignment);
+	task->is_done = true;
+}
+
+static void answer_function(struct batch *batch, struct inference *infer, const struct job *job,
+			    unsigned int worker)
 {
 	size_t nr_ranges;
 	const struct address_range *ranges = infer__ranges(infer, &nr_ranges);
@@ -47,12 +86,19 @@ static void answer_function(struct batch *batch, struct inference *infer, const 
 			sorted__floor(job->tasks, job->len, address, range->low - 1);
 		size_t i = range->low && before ? before - job->tasks + 1 : 0;
 
-		for (; i < job->len && job->tasks[i].address < range->high; i++) {
-			if (!job->tasks[i].is_done)
-				batch->answer(batch->context, infer, &job->tasks[i]);
-			job->tasks[i].is_done = true;
-		}
+		for (; i < job->len && job->tasks[i].address < range->high; i++)
+			answer(batch, infer, &job->tasks[i], worker);
 	}
+}
+
+static struct inference *analyse(struct batch *batch, struct assignment task)
+{
+	if (batch->analyse)
+		return batch->analyse(batch->context, &task);
+	infer__begin(batch->workers[task.worker], task.object,
+		     task.program ? debug_program__reader(task.program, task.worker) : NULL,
+		     task.address);
+	return batch->workers[task.worker];
 }
 
 static void run_job(void *context, unsigned int worker, size_t number)
@@ -60,24 +106,16 @@ static void run_job(void *context, unsigned int worker, size_t number)
 	struct run *run = context;
 	struct batch *batch = run->batch;
 	const struct job *job = &run->jobs.items[number];
-	struct inference *infer = batch->workers[worker];
 	size_t nr_done;
 
-	for (struct task *task = job->tasks; task < job->tasks + job->len; task++)
-		task->worker = worker;
 	for (struct task *task = job->tasks; task < job->tasks + job->len; task++) {
+		struct inference *infer;
+
 		if (task->is_done)
 			continue;
-		if (batch->analyse)
-			infer = batch->analyse(batch->context, task);
-		else
-			infer__begin(infer, task->object,
-				     task->program ? debug_program__reader(task->program, worker) :
-						     NULL,
-				     task->address);
-		batch->answer(batch->context, infer, task);
-		task->is_done = true;
-		answer_function(batch, infer, job);
+		infer = analyse(batch, assign(batch, task, worker));
+		answer(batch, infer, task, worker);
+		answer_function(batch, infer, job, worker);
 	}
 	nr_done = atomic_fetch_add(&run->nr_done, job->len) + job->len;
 	if (batch->progress)
@@ -91,10 +129,10 @@ static u64 measure_code(struct batch *batch)
 	u64 total = 0;
 
 	vec__for_each(task, &batch->tasks) {
-		if (function && task->object == task[-1].object &&
+		if (function && object_of(batch, task) == object_of(batch, task - 1) &&
 		    task->address - function->address < function->size)
 			continue;
-		function = object__find_function(task->object, task->address);
+		function = object__find_function(object_of(batch, task)->object, task->address);
 		task->new_code = function ? MIN(function->size, INT32_MAX) : 0;
 		total += task->new_code;
 	}
@@ -108,8 +146,7 @@ static void split_into_jobs(struct run *run, u64 job_size)
 	vec__for_each(task, &run->batch->tasks) {
 		u64 added = task->new_code;
 
-		if (!job || task->object != task[-1].object || task->unit != task[-1].unit ||
-		    (added && job->size >= job_size))
+		if (!job || task->unit != task[-1].unit || (added && job->size >= job_size))
 			job = vec__push(&run->jobs, (struct job){ .tasks = task });
 		job->size += added;
 		job->is_long = job->size > 2 * job_size;

@@ -193,7 +193,7 @@ static void gather_path(struct graph_builder *builder, const struct row_item *it
 {
 	bool from_callee = builder->options->order == CALL_ORDER_CALLEE;
 	const struct profile_frame *frame =
-		from_callee && item->frame ? item->frame : item->entry->chain;
+		from_callee && item->frame ? item->frame : item->entry->details->chain;
 	struct path path = { item->entry, builder->graph->root, builder->frames.len, 0 };
 
 	for (; frame; frame = frame->caller) {
@@ -246,8 +246,8 @@ static void advance_path(struct graph_builder *builder, struct path *path)
 {
 	const struct profile_frame *frame = builder->frames.items[path->next];
 	const struct sample_counts *counts = &path->entry->counts;
-	struct path_step step = { frame->place,
-				  frame != path->entry->chain && !frame->branch.is_branch };
+	struct path_step step = { frame->place, frame != path->entry->details->chain &&
+							!frame->branch.is_branch };
 	struct call_node *node = find_child(builder, path->node, step);
 
 	add_branch(&node->branches, frame->branch, counts->samples);

@@ -152,17 +152,17 @@ static void describe_type_hints(struct collector *collector, const struct sample
 	if ((sample->nr_callchain || sample->user_regs.abi | sample->interrupt_regs.abi) &&
 	    known_place__uses_caller(code, key->skid) &&
 	    sample__caller(sample, &place, &return_address))
-		key->caller =
+		key->details->caller =
 			&place_table__code(places, place, sample->cpumode, return_address)->place;
-	if (!key->data)
-		key->data =
+	if (!key->details->data)
+		key->details->data =
 			data_hints__find(&collector->data_hints, places, sample, code, key->skid);
 	if (details & PROFILE_OWNERS) {
-		key->callers = call_chains__add(&collector->chains, sample);
+		key->details->callers = call_chains__add(&collector->chains, sample);
 		key->owner_detail =
 			details & PROFILE_OWNER_PATHS ? OWNER_AND_PATH_WANTED : OWNER_WANTED;
 	}
-	if (key->caller || key->callers)
+	if (key->details->caller || key->details->callers)
 		key->may_skip_caller = sample__may_skip_caller(sample);
 }
 
@@ -182,22 +182,23 @@ static void describe_memory(struct collector *collector, const struct sample *sa
 	u64 address = sample__data_address(sample);
 
 	if (details & PROFILE_DATA_SOURCE)
-		key->data_source = sample->data_src;
+		key->details->data_source = sample->data_src;
 	if (details & PROFILE_DATA_ADDRESS) {
-		key->data_address = address;
-		key->shared_line = shared_line_of(sample, address, collector->profile->line_size);
-		key->data = place_table__data(&collector->places,
-					      thread__place_data(sample->thread, address),
-					      sample->cpumode, address);
+		key->details->data_address = address;
+		key->details->shared_line =
+			shared_line_of(sample, address, collector->profile->line_size);
+		key->details->data = place_table__data(&collector->places,
+						       thread__place_data(sample->thread, address),
+						       sample->cpumode, address);
 	}
 	if (details & PROFILE_PHYSICAL_ADDRESS)
-		key->physical_address = sample->phys_addr;
+		key->details->physical_address = sample->phys_addr;
 	if (details & PROFILE_PAGE_SIZE)
-		key->page_size = sample->data_page_size;
+		key->details->page_size = sample->data_page_size;
 	if (details & PROFILE_WEIGHT) {
-		key->weight = sample->weight;
-		key->instruction_latency = sample->instruction_latency;
-		key->weight3 = sample->weight3;
+		key->details->weight = sample->weight;
+		key->details->instruction_latency = sample->instruction_latency;
+		key->details->weight3 = sample->weight3;
 	}
 }
 
@@ -207,46 +208,47 @@ static void describe_details(struct collector *collector, const struct sample *s
 	unsigned int details = collector->request->details;
 
 	if (details & PROFILE_THREAD) {
-		key->pid = sample->pid;
-		key->tid = sample->tid;
+		key->details->pid = sample->pid;
+		key->details->tid = sample->tid;
 	}
 	if (details & PROFILE_COMM)
-		key->comm = sample->thread->comm;
+		key->details->comm = sample->thread->comm;
 	if (details & PROFILE_TIME_SLICE)
-		key->time_slice = sample->time - sample->time % (collector->request->time_quantum ?:
-									 DEFAULT_TIME_QUANTUM);
+		key->details->time_slice =
+			sample->time -
+			sample->time % (collector->request->time_quantum ?: DEFAULT_TIME_QUANTUM);
 	if (details & PROFILE_CPU)
-		key->cpu = sample->cpu;
+		key->details->cpu = sample->cpu;
 	if (details & PROFILE_CALL_CHAIN)
-		key->chain = place_table__chain(&collector->places, sample);
+		key->details->chain = place_table__chain(&collector->places, sample);
 	describe_memory(collector, sample, key);
+}
+
+static bool same_details(const struct entry_details *a, const struct entry_details *b)
+{
+	return !memcmp(a, b, sizeof(*a));
 }
 
 static bool same_key(const struct profile_entry *a, const struct profile_entry *b)
 {
 	return a->code == b->code && a->event == b->event && a->skid == b->skid &&
-	       a->chain == b->chain && a->comm == b->comm && a->pid == b->pid && a->tid == b->tid &&
-	       a->cpu == b->cpu && a->physical_address == b->physical_address &&
-	       a->page_size == b->page_size && a->time_slice == b->time_slice &&
-	       a->caller == b->caller && a->callers == b->callers && a->data == b->data &&
-	       a->data_address == b->data_address && a->shared_line == b->shared_line &&
-	       a->data_source == b->data_source && a->weight == b->weight &&
-	       a->instruction_latency == b->instruction_latency && a->weight3 == b->weight3;
+	       same_details(a->details, b->details);
 }
 
 static u64 hash_key(const struct profile_entry *key)
 {
 	const u64 words[] = {
 		(uintptr_t)key->code,
-		(uintptr_t)key->chain + (uintptr_t)key->callers,
-		(uintptr_t)key->comm,
-		(uintptr_t)key->caller ^ (uintptr_t)key->data,
-		(u64)key->event << 32 | (u32)key->tid,
-		(u64)key->cpu << 32 | (u32)key->instruction_latency << 16 | key->weight3,
-		key->data_address,
-		key->data_source,
-		key->physical_address,
-		key->weight ^ key->time_slice,
+		(uintptr_t)key->details->chain + (uintptr_t)key->details->callers,
+		(uintptr_t)key->details->comm,
+		(uintptr_t)key->details->caller ^ (uintptr_t)key->details->data,
+		(u64)key->event << 32 | (u32)key->details->tid,
+		(u64)key->details->cpu << 32 | (u32)key->details->instruction_latency << 16 |
+			key->details->weight3,
+		key->details->data_address,
+		key->details->data_source,
+		key->details->physical_address,
+		key->details->weight ^ key->details->time_slice,
 	};
 
 	return hash__add_bytes(0, words, sizeof(words));
@@ -282,7 +284,10 @@ static struct profile_entry *find_entry(struct collector *collector, struct know
 	}
 	if (id == HASH_INDEX_NONE) {
 		id = profile->entries.len;
-		vec__push(&profile->entries, *key);
+		vec__push(&profile->entries, *key)->details =
+			same_details(key->details, &profile->no_details) ?
+				&profile->no_details :
+				arena__copy(&profile->arena, key->details, sizeof(*key->details));
 	}
 	code->last_entry = id;
 	return &profile->entries.items[id];
@@ -302,10 +307,12 @@ static struct profile_entry *entry_of(struct collector *collector, const struct 
 	struct profile_event *event = event_of(collector, sample);
 	struct known_place *code =
 		place_table__code(&collector->places, sample->place, sample->cpumode, sample->ip);
+	struct entry_details details = { 0 };
 	struct profile_entry key = {
 		.event = event - collector->profile->events.items,
 		.input = collector->profile->recordings.len - 1,
 		.code = &code->place,
+		.details = &details,
 		.first_time = sample->time,
 	};
 

@@ -145,7 +145,7 @@ void profile__add_inlined_frames(struct profile *profile, enum inline_choice cho
 				find_covered(profile->recordings.items[entry->input], choice);
 		input = entry->input;
 		if (expander.event)
-			entry->chain = copy_chain(&expander, entry->chain);
+			entry->details->chain = copy_chain(&expander, entry->details->chain);
 	}
 	u64map__deinit(&expander.expansions);
 	u64map__deinit(&expander.copies);

@@ -55,8 +55,12 @@ struct profile *fading_counts__snapshot(struct fading_counts *counts, struct pro
 		struct profile_entry entry = so_far->entries.items[i];
 
 		entry.counts = fade(&counts->by_entry.items[i], &so_far->entries.items[i].counts);
-		if (entry.counts.samples)
-			vec__push(&snapshot->entries, entry);
+		if (!entry.counts.samples)
+			continue;
+		/* The collector still looks entries up by theirs, and a snapshot's are changed. */
+		entry.details =
+			arena__copy(&snapshot->arena, entry.details, sizeof(*entry.details));
+		vec__push(&snapshot->entries, entry);
 	}
 	profile__finish(snapshot);
 	return snapshot;

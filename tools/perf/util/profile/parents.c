@@ -21,10 +21,10 @@ void profile__find_parents(struct profile *profile, const regex_t *pattern)
 	struct u64map verdicts __cleanup(u64map__deinit) = { 0 };
 
 	vec__for_each(entry, &profile->entries) {
-		const struct profile_frame *frame = entry->chain;
+		const struct profile_frame *frame = entry->details->chain;
 
 		while (frame && !matches(frame->place->symbol_name, pattern, &verdicts))
 			frame = frame->caller;
-		entry->parent = frame ? frame->place->symbol_name : NULL;
+		entry->details->parent = frame ? frame->place->symbol_name : NULL;
 	}
 }

@@ -10,8 +10,9 @@ static void sum_entries(struct profile *profile)
 		struct profile_event *event = &profile->events.items[entry->event];
 
 		/* Each recording has its own copy of a name. */
-		if (entry->comm)
-			entry->comm = strpool__intern(&profile->names, entry->comm);
+		if (entry->details->comm)
+			entry->details->comm =
+				strpool__intern(&profile->names, entry->details->comm);
 		sample_counts__add(&event->unfiltered, &entry->counts);
 		if (entry->code->is_hidden)
 			continue;
@@ -31,7 +32,7 @@ static u64 thread_key(u32 input, s32 tid)
 static void find_last_entries(struct profile *profile)
 {
 	vec__for_each(entry, &profile->entries) {
-		u64 key = thread_key(entry->input, entry->tid);
+		u64 key = thread_key(entry->input, entry->details->tid);
 		const struct profile_entry *last = u64map__get_pointer(&profile->last_entries, key);
 
 		if (!last || entry->last_time >= last->last_time)
@@ -45,7 +46,7 @@ const char *profile__last_comm(const struct profile *profile, const struct profi
 	const struct profile_entry *last =
 		u64map__get_pointer(&profile->last_entries, thread_key(entry->input, tid));
 
-	return (last ?: entry)->comm;
+	return (last ?: entry)->details->comm;
 }
 
 s32 profile__socket(const struct profile *profile, const struct profile_entry *entry)
@@ -53,7 +54,9 @@ s32 profile__socket(const struct profile *profile, const struct profile_entry *e
 	const struct recording_facts *facts =
 		recording__facts(profile->recordings.items[entry->input]);
 
-	return (u32)entry->cpu < facts->nr_cpus_with_sockets ? facts->sockets[entry->cpu] : -1;
+	return (u32)entry->details->cpu < facts->nr_cpus_with_sockets ?
+		       facts->sockets[entry->details->cpu] :
+		       -1;
 }
 
 static struct object_address place__object_address(const struct profile_place *place)
@@ -66,10 +69,11 @@ struct type_query profile_entry__query(const struct profile_entry *entry)
 {
 	return (struct type_query){
 		.code = place__object_address(entry->code),
-		.caller = place__object_address(entry->caller),
-		.data = place__object_address(entry->data && entry->data->symbol ? entry->data :
-										   NULL),
-		.callers = entry->callers,
+		.caller = place__object_address(entry->details->caller),
+		.data = place__object_address(entry->details->data && entry->details->data->symbol ?
+						      entry->details->data :
+						      NULL),
+		.callers = entry->details->callers,
 		.skid = entry->skid,
 		.owner = entry->owner_detail,
 		.may_skip_caller = entry->may_skip_caller,

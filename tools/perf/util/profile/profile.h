@@ -21,7 +21,7 @@
 #include "util/recording/facts.h"
 #include "util/trace/options.h"
 
-/* What entries must tell apart. A member of an entry that was not asked for is 0 or NULL. */
+/* What entries must tell apart. A detail that was not asked for is 0 or NULL. */
 enum profile_detail {
 	PROFILE_TYPES = 1 << 0,
 	PROFILE_THREAD = 1 << 1,
@@ -130,40 +130,45 @@ struct profile_frame {
 	struct frame_branch branch;
 };
 
+/* What an entry's samples have in common, beyond their event and instruction. It has no padding. */
+struct entry_details {
+	s32 pid, tid;			  /* PROFILE_THREAD */
+	u64 physical_address;		  /* PROFILE_PHYSICAL_ADDRESS: of the data */
+	u64 page_size;			  /* PROFILE_PAGE_SIZE: likewise; 0 if not recorded */
+	u64 time_slice;			  /* PROFILE_TIME_SLICE: when it starts */
+	const char *parent;		  /* PROFILE_PARENT; NULL if no function matches */
+	s32 cpu;			  /* PROFILE_CPU; -1 if not recorded */
+	u16 instruction_latency, weight3; /* PROFILE_WEIGHT: of each of its samples */
+	u64 weight;			  /* likewise */
+	const char *comm;		  /* PROFILE_COMM */
+	u64 data_source;		  /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
+	u64 data_address;		  /* PROFILE_DATA_ADDRESS, as sampled; 0: none */
+	u64 shared_line; /* likewise: equal in all processes that map it; 0 if it is private */
+	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
+	/* With PROFILE_TYPES, where they can change the type; `data` with PROFILE_DATA_ADDRESS. */
+	const struct profile_place *data, *caller;
+	const struct call_frame *callers; /* PROFILE_OWNERS */
+};
+
 struct profile_entry {
 	u32 event;			   /* index in `events` */
 	u32 input;			   /* index in the request's `inputs` */
 	const struct profile_place *code;  /* the sampled address, never corrected */
 	const struct typed_access *access; /* PROFILE_TYPES */
+	struct entry_details *details;	   /* its own, or the profile's `no_details` */
 	struct sample_counts counts;
-	u64 first_time, last_time; /* nanoseconds; 0 if samples have no time */
-	enum sample_skid skid;
-
-	s32 pid, tid;	      /* PROFILE_THREAD */
-	u64 physical_address; /* PROFILE_PHYSICAL_ADDRESS: of the data */
-	u64 page_size;	      /* PROFILE_PAGE_SIZE: likewise; 0 if not recorded */
-	u64 time_slice;	      /* PROFILE_TIME_SLICE: when it starts */
-	const char *parent;   /* PROFILE_PARENT; NULL if no function matches */
-	s32 cpu;	      /* PROFILE_CPU; -1 if not recorded */
-	const char *comm;     /* PROFILE_COMM */
-	u64 data_source;      /* PROFILE_DATA_SOURCE: union perf_mem_data_src */
-	u64 data_address;     /* PROFILE_DATA_ADDRESS, as sampled; 0: none */
-	u64 shared_line;      /* likewise: equal in all processes that map it; 0 if it is private */
-	u64 weight;	      /* PROFILE_WEIGHT: of each of its samples */
-	u16 instruction_latency, weight3;  /* likewise */
-	const struct profile_frame *chain; /* PROFILE_CALL_CHAIN: innermost frame, or NULL */
-	/* With PROFILE_TYPES, where they can change the type; `data` with PROFILE_DATA_ADDRESS. */
-	const struct profile_place *data, *caller;
-	const struct call_frame *callers;    /* PROFILE_OWNERS */
-	u8 owner_detail;		     /* enum owner_detail */
-	bool may_skip_caller;		     /* as in `struct type_query` */
+	u64 first_time, last_time;	     /* nanoseconds; 0 if samples have no time */
 	struct address_reservoir *addresses; /* PROFILE_ADDRESS_LOG; NULL if no sample had one */
+	enum sample_skid skid;
+	u8 owner_detail;      /* enum owner_detail */
+	bool may_skip_caller; /* as in `struct type_query` */
 };
 
 struct profile {
 	VEC(const char *) inputs; /* printable */
 	VEC(struct profile_event) events;
 	VEC(struct profile_entry) entries; /* in the order first sampled */
+	struct entry_details no_details;   /* all 0, which spares most entries half their size */
 	VEC(const char *) warnings;	   /* about the recordings: damage, lost samples */
 	unsigned int details;
 	unsigned int line_size; /* of the cache, in bytes */

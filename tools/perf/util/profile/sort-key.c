@@ -36,7 +36,7 @@ static void format_name(const struct key_source *source __maybe_unused,
 
 static struct key_value comm_value(const struct key_source *source)
 {
-	return (struct key_value){ .name = source->entry->comm };
+	return (struct key_value){ .name = source->entry->details->comm };
 }
 
 /* The threads of a pool, "worker-1" and "worker-12", are all "worker-<N>". */
@@ -44,7 +44,7 @@ static struct key_value comm_without_digits_value(const struct key_source *sourc
 {
 	struct textbuf text = { 0 };
 
-	for (const char *next = source->entry->comm; *next; next++) {
+	for (const char *next = source->entry->details->comm; *next; next++) {
 		if (!isdigit((u8)next[0]))
 			textbuf__add_bytes(&text, next, 1);
 		else if (!isdigit((u8)next[1]))
@@ -55,12 +55,12 @@ static struct key_value comm_without_digits_value(const struct key_source *sourc
 
 static struct key_value tid_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->tid };
+	return (struct key_value){ .number = source->entry->details->tid };
 }
 
 static struct key_value pid_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->pid };
+	return (struct key_value){ .number = source->entry->details->pid };
 }
 
 static void format_thread(const struct key_source *source, const struct key_value *value,
@@ -72,7 +72,7 @@ static void format_thread(const struct key_source *source, const struct key_valu
 
 static struct key_value cpu_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->cpu };
+	return (struct key_value){ .number = source->entry->details->cpu };
 }
 
 static void format_cpu(const struct key_source *source __maybe_unused,
@@ -96,7 +96,7 @@ static void format_socket(const struct key_source *source __maybe_unused,
 
 static struct key_value time_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->time_slice };
+	return (struct key_value){ .number = source->entry->details->time_slice };
 }
 
 static void format_time(const struct key_source *source __maybe_unused,
@@ -114,7 +114,7 @@ static void format_time(const struct key_source *source __maybe_unused,
 
 static struct key_value parent_value(const struct key_source *source)
 {
-	return (struct key_value){ .name = source->entry->parent ?: "[other]" };
+	return (struct key_value){ .name = source->entry->details->parent ?: "[other]" };
 }
 
 static struct key_value dso_value(const struct key_source *source)
@@ -358,7 +358,7 @@ static struct key_value source_value(const struct key_source *source,
 {
 	struct textbuf text = { 0 };
 
-	describe(source->entry->data_source, &text);
+	describe(source->entry->details->data_source, &text);
 	return (struct key_value){ .name = intern_buffer(source, &text) };
 }
 
@@ -389,17 +389,17 @@ static struct key_value blocked_value(const struct key_source *source)
 
 static struct key_value weight_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->weight };
+	return (struct key_value){ .number = source->entry->details->weight };
 }
 
 static struct key_value instruction_latency_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->instruction_latency };
+	return (struct key_value){ .number = source->entry->details->instruction_latency };
 }
 
 static struct key_value weight3_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->weight3 };
+	return (struct key_value){ .number = source->entry->details->weight3 };
 }
 
 static void format_local(const struct key_source *source __maybe_unused,
@@ -418,28 +418,28 @@ static void format_total(const struct key_source *source __maybe_unused,
 
 static struct key_value daddr_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->data_address };
+	return (struct key_value){ .number = source->entry->details->data_address };
 }
 
 static struct key_value dcacheline_value(const struct key_source *source)
 {
 	const struct profile_entry *entry = source->entry;
-	u64 address = entry->data_address;
+	u64 address = entry->details->data_address;
 
-	if (entry->shared_line)
-		return (struct key_value){ .scope = entry->shared_line + entry->input };
+	if (entry->details->shared_line)
+		return (struct key_value){ .scope = entry->details->shared_line + entry->input };
 	/* Otherwise the same user address in two processes is two lines. */
 	return (struct key_value){
 		.number = address - address % source->profile->line_size,
-		.scope = (s64)address < 0 ? 0 : entry->pid,
+		.scope = (s64)address < 0 ? 0 : entry->details->pid,
 	};
 }
 
 /* The entry's data address, rounded down to a multiple of `unit`. */
 static void add_data_address(const struct key_source *source, u64 unit, struct textbuf *text)
 {
-	const struct profile_place *data = source->entry->data;
-	u64 rounded_off = source->entry->data_address % unit;
+	const struct profile_place *data = source->entry->details->data;
+	u64 rounded_off = source->entry->details->data_address % unit;
 
 	add_level(text, data->level);
 	if (data->symbol && data->address - data->symbol->address >= rounded_off)
@@ -447,7 +447,7 @@ static void add_data_address(const struct key_source *source, u64 unit, struct t
 				data->address - data->symbol->address - rounded_off);
 	else
 		textbuf__printf(text, "%#.*" PRIx64, ADDRESS_DIGITS,
-				source->entry->data_address - rounded_off);
+				source->entry->details->data_address - rounded_off);
 }
 
 static void format_data_address(const struct key_source *source,
@@ -466,19 +466,19 @@ static void format_data_line(const struct key_source *source,
 
 static size_t data_address_width(const struct key_source *source)
 {
-	const struct profile_place *data = source->entry->data;
+	const struct profile_place *data = source->entry->details->data;
 
 	return ADDRESS_WIDTH + (data->symbol ? strlen(data->symbol_name) : 0);
 }
 
 static struct key_value data_dso_value(const struct key_source *source)
 {
-	return (struct key_value){ .name = source->entry->data->dso_name };
+	return (struct key_value){ .name = source->entry->details->data->dso_name };
 }
 
 static struct key_value physical_address_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->physical_address };
+	return (struct key_value){ .number = source->entry->details->physical_address };
 }
 
 static void format_physical_address(const struct key_source *source, const struct key_value *value,
@@ -503,7 +503,7 @@ void page_size__describe(u64 size, struct textbuf *text)
 
 static struct key_value page_size_value(const struct key_source *source)
 {
-	return (struct key_value){ .number = source->entry->page_size };
+	return (struct key_value){ .number = source->entry->details->page_size };
 }
 
 static void format_page_size(const struct key_source *source __maybe_unused,

@@ -92,11 +92,12 @@ void type_view__add_entry(const struct type_view *view, struct tally *sum,
 /* A sample at a function's entry may belong to the call, which is in the caller. */
 static const struct profile_place *place_of_access(const struct profile_entry *entry)
 {
-	const struct symbol *symbol = entry->caller ? entry->caller->symbol : NULL;
+	const struct symbol *symbol =
+		entry->details->caller ? entry->details->caller->symbol : NULL;
 	u64 address = entry->access->address;
 
 	if (symbol && address != entry->code->address && address - symbol->address < symbol->size)
-		return entry->caller;
+		return entry->details->caller;
 	return entry->code;
 }
 

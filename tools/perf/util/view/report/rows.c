@@ -85,7 +85,7 @@ static void add_item(struct table_builder *builder, struct row_item item, u32 de
 	for (u32 level = 0; level < builder->view->format->nr_levels; level++) {
 		row = find_row(builder, row, level, &source);
 		/* Under recursion a sample reaches a row several times, and counts once. */
-		if (row->items && row->items->entry == entry)
+		if (item.frame && row->items && row->items->entry == entry)
 			continue;
 		item.next = row->items;
 		row->items = arena__copy(&builder->view->arena, &item, sizeof(item));
@@ -103,7 +103,8 @@ static void add_entry(struct table_builder *builder, const struct profile_entry 
 
 	builder->frames.len = 0;
 	if (builder->view->format->has_children) {
-		for (const struct profile_frame *frame = entry->chain; frame; frame = frame->caller)
+		for (const struct profile_frame *frame = entry->details->chain; frame;
+		     frame = frame->caller)
 			vec__push(&builder->frames, frame);
 	}
 	depth = builder->frames.len;
@@ -323,9 +324,9 @@ static u64 entry_amount(const struct profile_entry *entry, enum report_field fie
 	case FIELD_OVERHEAD_US:
 		return entry->code->level == '.' ? entry->counts.period : 0;
 	case FIELD_WEIGHT2:
-		return entry->instruction_latency * entry->counts.samples;
+		return entry->details->instruction_latency * entry->counts.samples;
 	default:
-		return entry->weight3 * entry->counts.samples;
+		return entry->details->weight3 * entry->counts.samples;
 	}
 }
 
@@ -357,7 +358,7 @@ void report_row__add_breakdown(const struct report_row *row, enum breakdown brea
 {
 	for (const struct row_item *item = row->items; item; item = item->next) {
 		if (!item->frame)
-			periods[data_source__column(item->entry->data_source, breakdown)] +=
-				item->entry->counts.period;
+			periods[data_source__column(item->entry->details->data_source,
+						    breakdown)] += item->entry->counts.period;
 	}
 }
