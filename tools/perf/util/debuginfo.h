@@ -122,6 +122,7 @@ struct debug_reader {
 	u16 object_rank; /* a caller that opens several objects numbers them: see `origin` of a type
 			  */
 	bool keeps_types; /* while a caller sets this, entering a function ends no type's life */
+	u32 nr_clearings; /* how often it has ended the lives of all its types */
 };
 
 struct debuginfo_ops {

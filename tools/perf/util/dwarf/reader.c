@@ -95,6 +95,7 @@ static enum failure enter(struct debug_reader *base, u64 address, struct debug_f
 		unit_cache__clear(cache);
 		u64map__clear(&reader->types);
 		reader->void_type = NULL;
+		base->nr_clearings++;
 	}
 	reader->current_unit = offset;
 	reader->has_described = false;

@@ -172,9 +172,9 @@ static void name_once(struct inference *infer, const struct choice *choice,
 			      (u64)choice->placement.size << 32 | answer->size };
 	bool is_usual = !choice->claim.is_either && choice->inner == choice->claim.type &&
 			!(access && access->flags & MEM_PAIR);
-	struct field_names *names = &infer->field_names;
+	struct lasting_results *names = &infer->field_names;
 	u64 key = hash__add_bytes(0, words, sizeof(words));
-	struct field_name *known = is_usual ? u64map__get_pointer(&names->by_place, key) : NULL;
+	struct field_name *known = is_usual ? u64map__get_pointer(&names->by_question, key) : NULL;
 
 	if (known) {
 		answer->field = known->field;
@@ -185,7 +185,7 @@ static void name_once(struct inference *infer, const struct choice *choice,
 		known = arena__new(&names->arena, struct field_name);
 		*known = (struct field_name){ answer->field, answer->offset, answer->member,
 					      answer->last_member };
-		u64map__set_pointer(&names->by_place, key, known);
+		u64map__set_pointer(&names->by_question, key, known);
 	}
 }
 

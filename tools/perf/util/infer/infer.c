@@ -12,6 +12,12 @@ struct inference *infer__create(struct type_registry *registry)
 	return infer;
 }
 
+static void lasting_results__deinit(struct lasting_results *results)
+{
+	u64map__deinit(&results->by_question);
+	arena__deinit(&results->arena);
+}
+
 void infer__destroy(struct inference *infer)
 {
 	if (infer->other)
@@ -21,8 +27,7 @@ void infer__destroy(struct inference *infer)
 	vec__deinit(&infer->prototypes);
 	vec__deinit(&infer->to_derive);
 	u64map__deinit(&infer->callee_arguments);
-	u64map__deinit(&infer->field_names.by_place);
-	arena__deinit(&infer->field_names.arena);
+	lasting_results__deinit(&infer->field_names);
 	vec__deinit(&infer->statements);
 	vec__deinit(&infer->spans);
 	vec__deinit(&infer->derived);
@@ -33,8 +38,7 @@ void infer__destroy(struct inference *infer)
 	vec__deinit(&infer->source.variables);
 	vec__deinit(&infer->source.ranges);
 	u64map__deinit(&infer->searches);
-	u64map__deinit(&infer->silent_neighbours);
-
+	lasting_results__deinit(&infer->replies);
 	debug_function__deinit(&infer->callee);
 	textbuf__deinit(&infer->text);
 	free(infer);

@@ -73,9 +73,9 @@ struct value_claims {
 	bool has_asked_callers;
 };
 
-/* The answers so far for places at which a type has just one field. */
-struct field_names {
-	struct u64map by_place;
+/* Results that hold for more than the function that they were found for. */
+struct lasting_results {
+	struct u64map by_question;
 	struct arena arena;
 };
 
@@ -111,12 +111,12 @@ struct inference {
 
 	/* For heuristics, which read them when they first need them. */
 	struct source_scopes source;
-	u32 *scope_of;			 /* for each instruction; NULL until then */
-	struct u64map silent_neighbours; /* kept from one function to the next */
-	struct u64map searches;		 /* the results of those that are too slow to repeat */
+	u32 *scope_of;			/* for each instruction; NULL until then */
+	struct lasting_results replies; /* of neighbours */
+	struct u64map searches;		/* the results of those that are too slow to repeat */
 	u32 clock, uses_stated_at, nr_changes;
 	struct textbuf text;
-	struct field_names field_names; /* of all the functions that this has analysed */
+	struct lasting_results field_names; /* of the places at which a type has just one field */
 
 	bool has_claims; /* false while only the code has been read */
 

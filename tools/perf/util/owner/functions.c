@@ -72,7 +72,7 @@ struct inference *traced_function__enter(const struct traced_function *function)
 static void swap_caches(struct inference *a, struct inference *b)
 {
 	SWAP(a->other, b->other);
-	SWAP(a->silent_neighbours, b->silent_neighbours);
+	SWAP(a->replies, b->replies);
 }
 
 static struct traced_function *analyse(struct function_cache *cache, struct object *object,

@@ -48,7 +48,7 @@ static bool shows_array(const struct inference *infer, u32 id, const struct clai
 	return false;
 }
 
-static enum reply function_shows_array(struct inference *infer, void *type)
+static bool function_shows_array(struct inference *infer, struct type *type)
 {
 	for (u32 id = 0; id < infer->flow.execution.values.len; id++) {
 		const struct value_claims *known = &infer->known[id];
@@ -56,26 +56,42 @@ static enum reply function_shows_array(struct inference *infer, void *type)
 		for (u32 i = 0; i < known->nr_derived; i++) {
 			if (shows_array(infer, id, &infer->derived.items[known->first_derived + i],
 					type))
-				return REPLY_SETTLED;
+				return true;
 		}
 		for_each_statement(statement, infer, id) {
 			if (shows_array(infer, id, &statement->claim, type))
-				return REPLY_SETTLED;
+				return true;
 		}
 	}
-	return REPLY_NOTHING;
+	return false;
+}
+
+static struct testimony find_array(struct inference *infer, const void *subject)
+{
+	struct type *type = (struct type *)subject;
+
+	return (struct testimony){ .type = function_shows_array(infer, type) ? type : NULL };
+}
+
+static bool neighbour_shows_array(struct inference *infer, struct type *type)
+{
+	struct neighbour_question question = { type, .ask = find_array, .subject = type,
+					       .enough = 1 };
+	struct testimony seen = { 0 };
+
+	infer__ask_neighbours(infer, &question, &seen);
+	return seen.type;
 }
 
 /* Search this function, or else its unit's declarations and its neighbours, once for each type. */
 static bool code_shows_array(struct inference *infer, struct type *type, bool in_neighbours)
 {
 	u64 key = (uintptr_t)type + in_neighbours, known = u64map__get(&infer->searches, key);
-	struct neighbour_question question = { type, .ask = function_shows_array, .context = type };
 
 	if (!known) {
 		known = 1 + (in_neighbours ? debug_reader__has_array(infer->reader, type) ||
-						     infer__ask_neighbours(infer, &question) :
-					     function_shows_array(infer, type) == REPLY_SETTLED);
+						     neighbour_shows_array(infer, type) :
+					     function_shows_array(infer, type));
 		u64map__set(&infer->searches, key, known);
 	}
 	return known - 1;

@@ -17,13 +17,6 @@
  */
 #define NEAR_SIZES 4
 
-/* The structs that a handle is seen to be cast to. */
-struct casts {
-	struct type *handle, *type;
-	unsigned int nr_witnesses;
-	bool is_mixed;
-};
-
 static bool is_fact_at_start(const struct claim *claim)
 {
 	return claim__is_aggregate(claim) && !claim->offset && !claim->stride && !claim->guess &&
@@ -47,54 +40,43 @@ static bool is_handle(const struct inference *infer, u32 id, struct type *handle
 	return false;
 }
 
-/* Gives whether this value is a handle that is cast. */
-static bool note_casts(const struct inference *infer, u32 id, struct casts *seen)
+/* If this value is a handle, add the structs that it is cast to. */
+static void note_casts(const struct inference *infer, u32 id, struct type *handle,
+		       struct testimony *seen)
 {
-	bool is_cast = false;
-
-	if (!infer->known[id].statements || !is_handle(infer, id, seen->handle))
-		return false;
+	if (!infer->known[id].statements || !is_handle(infer, id, handle))
+		return;
 	for_each_statement(statement, infer, id) {
 		struct type *type = statement->claim.type;
 
-		if (!is_fact_at_start(&statement->claim) ||
-		    type__size(type) <= type__size(seen->handle))
-			continue;
-		seen->is_mixed |= seen->type && seen->type != type;
-		seen->type = type;
-		is_cast = true;
+		if (is_fact_at_start(&statement->claim) && type__size(type) > type__size(handle))
+			testimony__add(seen, (struct testimony){ .type = type });
 	}
-	return is_cast;
 }
 
-static enum reply collect_casts(struct inference *infer, void *context)
+static struct testimony collect_casts(struct inference *infer, const void *handle)
 {
-	struct casts *seen = context;
-	bool is_witness = false;
+	struct testimony seen = { 0 };
 
 	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len; id++)
-		is_witness |= note_casts(infer, id, seen);
-	seen->nr_witnesses += is_witness;
-	if (seen->is_mixed || seen->nr_witnesses == ENOUGH_WITNESSES)
-		return REPLY_SETTLED;
-	return is_witness ? REPLY_SOMETHING : REPLY_NOTHING;
+		note_casts(infer, id, (struct type *)handle, &seen);
+	return seen;
 }
 
 /* The result is kept, since a function has many accesses through one handle. */
-static struct casts find_casts(struct inference *infer, struct type *handle, bool in_neighbours)
+static struct testimony find_casts(struct inference *infer, struct type *handle, bool in_neighbours)
 {
-	u64 question = hash__add_string(0, "casts"),
-	    key = hash__add(question, (uintptr_t)handle + in_neighbours);
-	struct casts *seen = u64map__get_pointer(&infer->searches, key);
+	struct neighbour_question question = { handle, .ask = collect_casts, .subject = handle,
+					       .enough = ENOUGH_WITNESSES };
+	u64 key = hash__add(hash__add_string(0, "casts"), (uintptr_t)handle + in_neighbours);
+	struct testimony *seen = u64map__get_pointer(&infer->searches, key);
 
 	if (!seen) {
-		seen = arena__new(&infer->flow.arena, struct casts);
-		seen->handle = handle;
+		seen = arena__new(&infer->flow.arena, struct testimony);
 		u64map__set_pointer(&infer->searches, key, seen);
-		if (collect_casts(infer, seen) != REPLY_SETTLED && in_neighbours)
-			infer__ask_neighbours(
-				infer, &(struct neighbour_question){
-					       handle, question, { NULL }, collect_casts, seen });
+		testimony__add(seen, collect_casts(infer, handle));
+		if (in_neighbours)
+			infer__ask_neighbours(infer, &question, seen);
 	}
 	return *seen;
 }
@@ -102,7 +84,7 @@ static struct casts find_casts(struct inference *infer, struct type *handle, boo
 bool guess_handle(const struct guess_site *site, struct claim *guess)
 {
 	const struct claim *anchor = site->anchor;
-	struct casts seen = { .handle = anchor ? anchor->type : NULL };
+	struct testimony seen = { 0 };
 
 	if (!anchor || anchor->guess || anchor->is_single ||
 	    anchor->offset < type__size(anchor->type))
@@ -110,7 +92,8 @@ bool guess_handle(const struct guess_site *site, struct claim *guess)
 	/* A struct that others hold has a family, and is cast to any of it. */
 	if (!anchor->type->is_declaration && infer__count_holders(site->infer, anchor->type))
 		return false;
-	if (!note_casts(site->infer, site->access->address.value, &seen))
+	note_casts(site->infer, site->access->address.value, anchor->type, &seen);
+	if (!seen.type)
 		seen = find_casts(site->infer, anchor->type,
 				  anchor->offset / NEAR_SIZES >= type__size(anchor->type));
 	if (!seen.type || seen.is_mixed)

@@ -87,27 +87,32 @@ bool guess_site__search_holders(const struct guess_site *site, const struct clai
 /* Whether they all agree: one of them, put in `guess`, is or is held by each of the others. */
 bool shortlist__take(const struct shortlist *shortlist, struct claim *guess);
 
-enum reply {
-	REPLY_NOTHING,
-	REPLY_SOMETHING,
-	REPLY_SETTLED,
+/* What one function, or several together, say in reply to a question. */
+struct testimony {
+	struct type *type; /* NULL: nothing */
+	unsigned int nr_witnesses;
+	bool is_mixed; /* it has several types, which settles the matter: there is no guess */
 };
+
+/* Count one more witness, if it has anything to say. */
+void testimony__add(struct testimony *all, struct testimony one);
 
 struct neighbour_question {
 	struct type *type;
-	u64 hash; /* with the type, it tells this question from others */
 	/* Optional: a function that loads nothing at the offset of one of these is not asked. */
 	const struct member *loaded[2];
-	enum reply (*ask)(struct inference *other, void *context);
-	void *context;
+	struct testimony (*ask)(struct inference *other, const void *subject);
+	const void *subject;
+	u64 hash;	     /* with `type` and `ask`, it tells this subject from others */
+	unsigned int enough; /* witnesses that agree, after which no more are asked; 0: never */
 };
 
 /*
  * Put a question to the facts about the nearest functions of the unit that are given its type, or a
- * struct that points to one, until it is settled. Gives whether it was. A function with nothing to
- * say is asked only once.
+ * struct that points to one, and add their replies to `all`. Each is asked only once.
  */
-bool infer__ask_neighbours(struct inference *infer, const struct neighbour_question *question);
+void infer__ask_neighbours(struct inference *infer, const struct neighbour_question *question,
+			   struct testimony *all);
 
 /* The function's scopes, which are read now if they were not yet. Sets `infer->scope_of` too. */
 const struct source_scopes *infer__scopes(struct inference *infer);

@@ -13,10 +13,8 @@ struct expression {
 
 /* The structs that an expression is seen to point to. */
 struct sightings {
-	struct expression expression;
-	struct type *type;
+	struct testimony all;
 	size_t nr_statements; /* of the function, when it was last searched */
-	bool is_mixed;
 };
 
 static bool find_expression(struct inference *infer, u32 id, struct expression *expression)
@@ -58,36 +56,38 @@ static struct type *stated_type(const struct inference *infer, u32 id)
 	return found ? found->type : NULL;
 }
 
-/* An expression that is seen with two types settles the matter: there is no guess. */
-static enum reply collect_sightings(struct inference *infer, void *context)
+static struct testimony collect_sightings(struct inference *infer, const void *subject)
 {
-	enum reply reply = REPLY_NOTHING;
-	struct sightings *seen = context;
+	const struct expression *wanted = subject;
+	struct testimony seen = { 0 };
 
-	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len; id++) {
+	for (u32 id = NR_FIXED_VALUES; id < infer->flow.execution.values.len && !seen.is_mixed;
+	     id++) {
 		struct type *type = infer->known[id].statements ? stated_type(infer, id) : NULL;
 		struct expression expression;
 
-		if (!type || !find_expression(infer, id, &expression) ||
-		    expression.pointer != seen->expression.pointer ||
-		    expression.offset != seen->expression.offset)
-			continue;
-		seen->is_mixed |= seen->type && seen->type != type;
-		if (seen->is_mixed)
-			return REPLY_SETTLED;
-		seen->type = type;
-		reply = REPLY_SOMETHING;
+		if (type && find_expression(infer, id, &expression) &&
+		    expression.pointer == wanted->pointer && expression.offset == wanted->offset)
+			testimony__add(&seen, (struct testimony){ .type = type });
 	}
-	return reply;
+	return seen;
 }
 
-/* A number for an expression's members within their struct; never 0. */
-static u64 question_of(const struct expression *expression)
+static void ask_neighbours(struct inference *infer, const struct expression *expression,
+			   struct testimony *all)
 {
-	return hash__add_string(
-		       hash__add_string(expression->pointer->offset, expression->pointer->name),
-		       expression->offset ? expression->offset->name : NULL) |
-	       1;
+	struct neighbour_question question = {
+		.type = expression->holder,
+		.loaded = { expression->pointer, expression->offset_holder == expression->holder ?
+							 expression->offset :
+							 NULL },
+		.ask = collect_sightings,
+		.subject = expression,
+		.hash = hash__add((uintptr_t)expression->pointer,
+				  hash__add(0, (uintptr_t)expression->offset)),
+	};
+
+	infer__ask_neighbours(infer, &question, all);
 }
 
 static bool find_untyped_expression(const struct guess_site *site, struct expression *expression)
@@ -95,6 +95,9 @@ static bool find_untyped_expression(const struct guess_site *site, struct expres
 	struct type *pointee;
 
 	if (site->anchor || !find_expression(site->infer, site->access->address.value, expression))
+		return false;
+	/* A `func` of Go points to a closure, which has no struct. */
+	if (expression->pointer->type->bare->kind == TYPE_FUNCTION)
 		return false;
 	/* What is seen of a union's typed pointers says nothing of its other arms. */
 	for_each_member(arm, expression->holder) {
@@ -115,25 +118,17 @@ static struct type *find_type(struct inference *infer, const struct expression *
 
 	if (!seen) {
 		seen = arena__new(&infer->flow.arena, struct sightings);
-		seen->expression = *expression;
 		u64map__set_pointer(&infer->searches, key, seen);
-		if (collect_sightings(infer, seen) != REPLY_SETTLED && in_neighbours)
-			infer__ask_neighbours(
-				infer, &(struct neighbour_question){
-					       expression->holder,
-					       question_of(expression),
-					       { expression->pointer,
-						 expression->offset_holder == expression->holder ?
-							 expression->offset :
-							 NULL },
-					       collect_sightings,
-					       seen });
-	} else if (!seen->type && !in_neighbours && seen->nr_statements != infer->statements.len) {
+		testimony__add(&seen->all, collect_sightings(infer, expression));
+		if (in_neighbours)
+			ask_neighbours(infer, expression, &seen->all);
+	} else if (!seen->all.type && !in_neighbours &&
+		   seen->nr_statements != infer->statements.len) {
 		/* Another heuristic may have typed one of its uses since. */
-		collect_sightings(infer, seen);
+		testimony__add(&seen->all, collect_sightings(infer, expression));
 	}
 	seen->nr_statements = infer->statements.len;
-	return seen->is_mixed ? NULL : seen->type;
+	return seen->all.is_mixed ? NULL : seen->all.type;
 }
 
 static bool guess_by_expression(const struct guess_site *site, bool in_neighbours,

@@ -43,43 +43,66 @@ static bool may_answer(const struct object *object, const struct symbol *functio
 	return true;
 }
 
-bool infer__ask_neighbours(struct inference *infer, const struct neighbour_question *question)
+void testimony__add(struct testimony *all, struct testimony one)
 {
-	struct type *type = question->type;
+	if (!one.type)
+		return;
+	all->is_mixed |= one.is_mixed || (all->type && all->type != one.type);
+	all->type = one.type;
+	all->nr_witnesses++;
+}
+
+static struct testimony reply_of(struct inference *infer, const struct symbol *function,
+				 const struct neighbour_question *question)
+{
+	const u64 words[] = { (uintptr_t)function, (uintptr_t)question->type,
+			      (uintptr_t)question->ask, question->hash,
+			      infer->reader->nr_clearings };
+	u64 key = hash__add_bytes(0, words, sizeof(words));
+	struct testimony *reply = u64map__get_pointer(&infer->replies.by_question, key);
+	struct inference *other;
+
+	if (reply)
+		return *reply;
+	other = may_answer(infer->object, function, question) ?
+			infer__analyse_other(infer, symbol__described_address(function)) :
+			NULL;
+	reply = arena__new(&infer->replies.arena, struct testimony);
+	if (other)
+		*reply = question->ask(other, question->subject);
+	u64map__set_pointer(&infer->replies.by_question, key, reply);
+	return *reply;
+}
+
+static bool is_settled(const struct testimony *all, const struct neighbour_question *question)
+{
+	return all->is_mixed || (question->enough && all->nr_witnesses >= question->enough);
+}
+
+void infer__ask_neighbours(struct inference *infer, const struct neighbour_question *question,
+			   struct testimony *all)
+{
 	size_t count;
 	const struct symbol *functions = object__functions(infer->object, &count);
 	size_t here = sorted__count_up_to(functions, count, sizeof(*functions),
 					  offsetof(struct symbol, address), infer->function.entry) -
 		      1;
-	unsigned int analysed = 0;
+	unsigned int asked = 0;
 
-	for (size_t step = 2;
-	     step < 2ULL * MAX_NEIGHBOURS_SEEN && analysed < MAX_NEIGHBOURS_ANALYSED; step++) {
+	for (size_t step = 2; step < 2ULL * MAX_NEIGHBOURS_SEEN &&
+			      asked < MAX_NEIGHBOURS_ANALYSED && !is_settled(all, question);
+	     step++) {
 		size_t index = step % 2 ? here - step / 2 : here + step / 2;
 		u64 address = index < count ? symbol__described_address(&functions[index]) : 0;
 		struct type *prototype =
 			address && debug_reader__is_in_unit(infer->reader, address) ?
 				debug_reader__prototype_at(infer->reader, address) :
 				NULL;
-		u64 key = hash__add(hash__add(question->hash, type__identity(type)),
-				    (uintptr_t)functions + index);
-		struct inference *other;
-		enum reply reply;
 
 		if (!prototype || functions[index].size > MAX_NEIGHBOUR_BYTES ||
-		    !is_given(prototype, type))
+		    !is_given(prototype, question->type))
 			continue;
-		analysed++;
-		if (u64map__get(&infer->silent_neighbours, key))
-			continue;
-		other = may_answer(infer->object, &functions[index], question) ?
-				infer__analyse_other(infer, address) :
-				NULL;
-		reply = other ? question->ask(other, question->context) : REPLY_NOTHING;
-		if (reply == REPLY_SETTLED)
-			return true;
-		if (reply == REPLY_NOTHING)
-			u64map__set(&infer->silent_neighbours, key, true);
+		asked++;
+		testimony__add(all, reply_of(infer, &functions[index], question));
 	}
-	return false;
 }
