@@ -25,6 +25,18 @@
 /* For vec__reserve(): reallocate `items` to hold at least `needed`, and update `*capacity`. */
 void *vec__grow(void *items, size_t *capacity, size_t needed, size_t item_size);
 
+/* For vec__sort(). Debug info has most things in order already, which is quick to see. */
+static inline void vec__sort_items(void *items, size_t len, size_t item_size,
+				   int (*compare)(const void *, const void *))
+{
+	for (size_t i = 1; i < len; i++) {
+		const char *item = (char *)items + i * item_size;
+
+		if (compare(item - item_size, item) > 0)
+			return qsort(items, len, item_size, compare);
+	}
+}
+
 /*
  * Binary search: how many of `len` items have a key <= `key`. Each item has its key, a u64, at
  * `key_offset`, and the items must be in ascending order of it.
@@ -78,7 +90,7 @@ static inline size_t sorted__count_up_to(const void *items, size_t len, size_t i
 #define vec__pop(vec) ((vec)->items[--(vec)->len])
 /* Sort with qsort(), which may put equal items in any order. */
 #define vec__sort(vec, compare)                                                                    \
-	((vec)->len ? qsort((vec)->items, (vec)->len, vec__item_size(vec), compare) : (void)0)
+	vec__sort_items((vec)->items, (vec)->len, vec__item_size(vec), compare)
 /* Free the array, but not what its items point to, and leave the vector empty and usable. */
 #define vec__deinit(vec) (free((vec)->items), (vec)->items = NULL, (vec)->len = (vec)->capacity = 0)
 

@@ -145,7 +145,7 @@ const char *attributes__symbol_name(struct attributes *attributes)
 		       attributes__string(attributes, ATTR_NAME);
 }
 
-bool die__follow(const struct die *die, unsigned int attribute, struct die *to)
+bool die__follow_any(const struct die *die, unsigned int attribute, struct die *to)
 {
 	Dwarf_Attribute reference;
 

@@ -81,8 +81,23 @@ static inline bool attribute__follow(const struct die_unit *near, Dwarf_Attribut
 	       attribute__follow_elsewhere(near, reference, to);
 }
 
+/* The slow path of die__follow(). */
+bool die__follow_any(const struct die *die, unsigned int attribute, struct die *to);
+
 /* Follow the entry's own reference of this kind; false if it has none. `to` may be `die`. */
-bool die__follow(const struct die *die, unsigned int attribute, struct die *to);
+static __always_inline bool die__follow(const struct die *die, unsigned int attribute,
+					struct die *to)
+{
+	const u8 *values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
+
+	if (!abbreviation || !abbreviation__may_have(abbreviation, attribute))
+		return false;
+	return (attribute == DW_AT_type &&
+		die_unit__follow_at(die->unit, values, abbreviation->type_at, to)) ||
+	       die__follow_any(die, attribute, to);
+}
+
 /* As die__attribute(), or else that of its abstract origin or declaration. */
 Dwarf_Attribute *die__inherited(const struct die *die, unsigned int name, Dwarf_Attribute *found);
 /* Its name, which it may inherit; or NULL. */

@@ -71,6 +71,8 @@ static bool parse_specs(struct abbreviations *table, struct abbreviation *abbrev
 			abbreviation->names[name / 64] |= BIT(name % 64);
 		if (name == DW_AT_sibling && form == DW_FORM_ref4)
 			abbreviation->sibling_at = MIN(size, SIZE_VARIES);
+		if (name == DW_AT_type && form == DW_FORM_ref4)
+			abbreviation->type_at = MIN(size, SIZE_VARIES);
 		size += spec.size;
 		vec__push(&table->specs, spec);
 	}
@@ -88,6 +90,7 @@ static bool parse_next(struct abbreviations *table)
 					     .first_spec = table->specs.len,
 					     .tag = tag,
 					     .sibling_at = SIZE_VARIES,
+					     .type_at = SIZE_VARIES,
 					     .has_children = cursor__u8(bytes) == DW_CHILDREN_yes };
 
 	if (!code || code > UINT32_MAX || tag > UINT16_MAX || !parse_specs(table, &abbreviation)) {

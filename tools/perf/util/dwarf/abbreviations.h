@@ -32,11 +32,20 @@ struct abbreviation {
 	u32 first_spec;
 	u16 nr_specs;
 	u16 tag;
-	u8 size;       /* of all the values, or SIZE_VARIES */
-	u8 sibling_at; /* the offset among them of a DW_AT_sibling in DW_FORM_ref4, or SIZE_VARIES
-			*/
+	u8 size; /* of all the values, or SIZE_VARIES */
+	/* The offsets among them of the two references that are followed most, if in DW_FORM_ref4.
+	 */
+	u8 sibling_at, type_at; /* or SIZE_VARIES */
 	bool has_children;
 };
+
+/* False if its entries are sure to lack an attribute of this name. */
+static inline bool abbreviation__may_have(const struct abbreviation *abbreviation,
+					  unsigned int name)
+{
+	return name / 64 >= ARRAY_SIZE(abbreviation->names) ||
+	       abbreviation->names[name / 64] & BIT(name % 64);
+}
 
 /* It is parsed only as far as it has been asked. To start, set the first two members. */
 struct abbreviations {

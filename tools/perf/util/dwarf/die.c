@@ -209,8 +209,7 @@ Dwarf_Attribute *die__attribute(const struct die *die, unsigned int name, Dwarf_
 	const struct abbreviation *abbreviation = die__decode(die, &values);
 	struct attribute_reader reader;
 
-	if (!abbreviation || (name / 64 < ARRAY_SIZE(abbreviation->names) &&
-			      !(abbreviation->names[name / 64] & BIT(name % 64))))
+	if (!abbreviation || !abbreviation__may_have(abbreviation, name))
 		return NULL;
 	/* Go straight to it, or to the last value before it whose place is known. */
 	reader = abbreviation__attributes(abbreviation, die->unit, values);
@@ -267,10 +266,8 @@ find_sibling(const struct die *die, const struct abbreviation *abbreviation, con
 	bool is_found;
 
 	if (abbreviation->sibling_at != SIZE_VARIES)
-		is_found = (size_t)(die->unit->end - values) >=
-				   abbreviation->sibling_at + sizeof(u32) &&
-			   die_unit__follow_ref4(die->unit, values + abbreviation->sibling_at,
-						 &sibling);
+		is_found =
+			die_unit__follow_at(die->unit, values, abbreviation->sibling_at, &sibling);
 	else
 		is_found = die__attribute(die, DW_AT_sibling, &reference) &&
 			   die_unit__follow(die->unit, &reference, &sibling);

@@ -193,6 +193,14 @@ static __always_inline bool die_unit__follow_ref4(const struct die_unit *unit, c
 	return true;
 }
 
+/* The same for one at an offset among an entry's values; false too if that is SIZE_VARIES. */
+static __always_inline bool die_unit__follow_at(const struct die_unit *unit, const u8 *values,
+						u8 at, struct die *to)
+{
+	return at != SIZE_VARIES && (size_t)(unit->end - values) >= at + sizeof(u32) &&
+	       die_unit__follow_ref4(unit, values + at, to);
+}
+
 /* The slow path of die_unit__follow(). */
 bool die_unit__follow_any(const struct die_unit *near, Dwarf_Attribute *reference, struct die *to);
 

@@ -117,15 +117,6 @@ static int compare_first_u64(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
-/* rustc too calls itself "clang LLVM". */
-static bool is_by_llvm(const struct unit *unit)
-{
-	Dwarf_Attribute producer;
-
-	return strstr(dwarf_formstring(die__attribute(&unit->die, DW_AT_producer, &producer)) ?: "",
-		      "clang");
-}
-
 void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit, struct die *die,
 				 bool only_parameters, struct debug_function *function)
 {
@@ -150,7 +141,7 @@ void dwarf_reader__read_function(struct dwarf_reader *reader, struct unit *unit,
 		self.frame_base = &frame_base;
 	function->prototype = dwarf_reader__type(reader, die);
 	function->language = function->prototype->language;
-	function->is_all_tracked = is_by_llvm(unit);
+	function->is_all_tracked = unit__is_by_llvm(unit);
 	read_scope(&self, die, die, 0);
 	vec__sort(&function->calls, compare_first_u64);
 }

@@ -3,6 +3,8 @@
 #include "util/dwarf/descriptors.h"
 #include "util/dwarf/type-reader.h"
 
+#define USUAL_MEMBERS 24 /* room for these is taken at once */
+
 struct member_list {
 	struct dwarf_type *owner;
 	struct members members;
@@ -366,6 +368,7 @@ void dwarf_type__load_members(struct type *type)
 	struct member_list list = { .owner = (struct dwarf_type *)type };
 	struct dwarf_reader *reader = list.owner->reader;
 
+	vec__reserve(&list.members, USUAL_MEMBERS);
 	if (type->kind == TYPE_FUNCTION)
 		read_parameters(&list);
 	else if (type__is_aggregate(type) && die__tag(&list.owner->die) == DW_TAG_array_type)

@@ -144,6 +144,20 @@ const struct unit_tables *unit__tables(struct unit *unit)
 	return &unit->tables;
 }
 
+/* rustc too calls itself "clang LLVM". GCC lists its flags there, which are slow to search. */
+bool unit__is_by_llvm(struct unit *unit)
+{
+	Dwarf_Attribute producer;
+
+	if (!unit->knows_producer)
+		unit->is_by_llvm = strstr(
+			dwarf_formstring(die__attribute(&unit->die, DW_AT_producer, &producer)) ?:
+												  "",
+			"clang");
+	unit->knows_producer = true;
+	return unit->is_by_llvm;
+}
+
 const struct outline *unit__outline(struct unit *unit)
 {
 	/* The language of a partial unit depends on who asks, and its outline must not. */

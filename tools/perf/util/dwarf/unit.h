@@ -48,8 +48,9 @@ struct unit {
 	struct die die;
 	struct die skeleton; /* the same, unless the unit is split */
 	enum data_language language;
-	unsigned int built; /* enum unit_part */
-	u64 visible_in;	    /* the cache's `generation` when it was last made visible */
+	unsigned int built;		 /* enum unit_part */
+	bool knows_producer, is_by_llvm; /* for unit__is_by_llvm() */
+	u64 visible_in; /* the cache's `generation` when it was last made visible */
 
 	const struct outline *outline; /* read it through unit__outline() */
 	struct entry_list local_functions, local_variables;
@@ -116,6 +117,8 @@ struct die_multimap *unit_cache__type_unit_map(struct unit_cache *cache, struct 
 /* Set up a unit that the cache does not keep, to be read once and freed with unit__deinit(). */
 void unit__init(struct unit *unit, struct unit_cache *cache, struct die *skeleton, struct die *die);
 void unit__deinit(struct unit *unit);
+/* Whether clang or rustc has compiled it. */
+bool unit__is_by_llvm(struct unit *unit);
 /* The unit's outline, found if need be. */
 const struct outline *unit__outline(struct unit *unit);
 /* Build these parts if they are not built yet. Returns the unit. */

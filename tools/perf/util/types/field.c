@@ -65,13 +65,15 @@ static void enter_bit_field(struct descent *descent, const struct member *member
 		add_candidate(descent, member->type, within, FIT_EXACT);
 }
 
-/* In a C struct only bit fields overlap, so most members can be ruled out by a binary search. */
+/* In a struct of C or Go only bit fields overlap, so most members can be ruled out by a binary
+ * search. */
 static u32 first_to_reach(const struct type *type, s64 offset)
 {
 	const struct member *members = type->members;
 	u32 first = 0;
 
-	if (type->kind != TYPE_STRUCT || type->language != LANGUAGE_C)
+	if (type->kind != TYPE_STRUCT ||
+	    (type->language != LANGUAGE_C && type->language != LANGUAGE_GO))
 		return 0;
 	for (u32 len = type->nr_members, half; len > 1; len -= half) {
 		const struct member *middle = &members[first + (half = len / 2)];
