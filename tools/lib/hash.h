@@ -92,6 +92,13 @@ void hash_index__deinit(struct hash_index *index);
 /* Add `id`, which must not be HASH_INDEX_NONE. Duplicates are not noticed, so look first. */
 void hash_index__add(struct hash_index *index, u64 hash, u32 id);
 
+/* Start to fetch what hash_index__find() will read first. */
+static inline void hash_index__prefetch(const struct hash_index *index, u64 hash)
+{
+	if (index->len)
+		__builtin_prefetch(&index->entries[hash & (index->capacity - 1)]);
+}
+
 /*
  * An id that was added under `hash` and for which `matches(wanted, id)` is true, or
  * HASH_INDEX_NONE. `matches` compares the items themselves, since two can share a hash.

@@ -316,6 +316,12 @@ static struct profile_entry *entry_of(struct collector *collector, const struct 
 		.first_time = sample->time,
 	};
 
+	if (sample->upcoming_ip) {
+		struct place upcoming = sample->place; /* most often in the same map */
+
+		upcoming.offset += sample->upcoming_ip - sample->ip;
+		place_table__expect(&collector->places, upcoming);
+	}
 	/* It may have been a caller first, in a process that has the file at another address. */
 	if (!code->is_sampled)
 		code->place.runtime_address = sample->ip;

@@ -172,10 +172,20 @@ static bool is_wanted_place(const void *context, u32 id)
 	       known->cpumode == wanted->cpumode && known->is_data == wanted->is_data;
 }
 
+static u64 hash_place(struct place place)
+{
+	return hash__add(hash__add(0, (uintptr_t)place.dso), place.offset);
+}
+
+void place_table__expect(const struct place_table *table, struct place place)
+{
+	hash_index__prefetch(&table->place_index, hash_place(place));
+}
+
 static struct known_place *intern_place(struct place_table *table,
 					const struct wanted_place *wanted, u64 runtime_address)
 {
-	u64 hash = hash__add(hash__add(0, (uintptr_t)wanted->key.dso), wanted->key.offset);
+	u64 hash = hash_place(wanted->key);
 	u32 id = hash_index__find(&table->place_index, hash, is_wanted_place, wanted);
 
 	if (id != HASH_INDEX_NONE)

@@ -40,6 +40,8 @@ void place_table__deinit(struct place_table *table);
 /* The one record of an address of code, located on first sight. Never NULL. */
 struct known_place *place_table__code(struct place_table *table, struct place place,
 				      enum cpumode cpumode, u64 runtime_address);
+/* A hint that it will soon be asked for this place. */
+void place_table__expect(const struct place_table *table, struct place place);
 /* As type_query__uses_caller(), for a place in code. */
 bool known_place__uses_caller(struct known_place *known, enum sample_skid skid);
 /* As place_table__code(), for an address of data, whose symbol is a variable. */

@@ -84,6 +84,7 @@ struct sample {
 	/* With `merges_samples`: the later ones that it stands for too, and the time to the last.
 	 */
 	u64 nr_merged, merged_span;
+	u64 upcoming_ip; /* likewise: that of a sample that comes soon, for prefetching; or 0 */
 
 	/* Only in synthesized samples. */
 	u32 flags;	 /* enum sample_flag */

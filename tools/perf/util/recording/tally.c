@@ -265,6 +265,7 @@ struct sample sample_tally__sample(const struct sample_tally *tally, size_t inde
 	sample.period = row->period;
 	sample.time = row->first_time;
 	sample.nr_merged = row->samples - 1;
+	sample.upcoming_ip = tally->rows.items[MIN(index + BATCH / 4, tally->rows.len - 1)]->key.ip;
 	sample.merged_span = row->last_time - row->first_time;
 	return sample;
 }
