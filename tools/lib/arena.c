@@ -46,7 +46,7 @@ void *arena__take_from_new_chunk(struct arena *arena, size_t size)
 
 	if (arena->source)
 		return arena__take(arena->source, size);
-	if (arena->total >= HUGE_ARENA)
+	if (arena->total >= HUGE_ARENA || arena->will_be_huge)
 		chunk_size = HUGE_PAGE_SIZE - sizeof(struct arena_chunk);
 	/* A large request gets a chunk of its own, so the current one stays in use. */
 	if (size > chunk_size / 2)

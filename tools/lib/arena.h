@@ -19,6 +19,7 @@ struct arena {
 	size_t total; /* bytes in all chunks */
 	/* Optional: one that outlives this, and that all memory is taken from and stays in. */
 	struct arena *source;
+	bool will_be_huge; /* optional: megabytes are to come, so it starts with huge pages */
 };
 
 /* Free everything that was allocated from the arena, and leave it empty and usable. */

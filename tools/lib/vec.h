@@ -84,6 +84,12 @@ static inline size_t sorted__count_up_to(const void *items, size_t len, size_t i
 		&(vec)->items[(vec)->len++];                                                       \
 	})
 
+/*
+ * The same for an item that is then filled in place. A large one that is built elsewhere is copied
+ * by loads that are wider than the stores that built it, and each of those stalls the CPU.
+ */
+#define vec__push_blank(vec) (vec__reserve(vec, (vec)->len + 1), &(vec)->items[(vec)->len++])
+
 /* A pointer to the last item. The vector must not be empty. */
 #define vec__last(vec) (&(vec)->items[(vec)->len - 1])
 /* Remove the last item, and give its value. The vector must not be empty. */

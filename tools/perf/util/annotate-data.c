@@ -69,7 +69,7 @@ struct type_engine *type_engine__create(const struct type_engine_options *option
 	engine->function_caches = (struct function_caches){ engine->registry, &engine->owner_rules,
 							    .objects = &engine->traced_objects };
 	for (unsigned int i = 0; i < batch->nr_workers; i++) {
-		batch->workers[i] = infer__create(engine->registry);
+		batch->workers[i] = infer__create(engine->registry, &engine->arena);
 		engine->tracers[i] = tracer__create(&engine->function_caches);
 	}
 	return engine;
@@ -79,7 +79,7 @@ void type_engine__destroy(struct type_engine *engine)
 {
 	for (unsigned int i = 0; i < engine->batch.nr_workers; i++) {
 		tracer__destroy(engine->tracers[i]);
-		infer__destroy(engine->batch.workers[i]);
+		infer__deinit(engine->batch.workers[i]);
 	}
 	vec__for_each(known, &engine->objects) {
 		debug_program__close((*known)->program);
@@ -327,6 +327,7 @@ static void answer_owner(void *context, struct inference *infer __maybe_unused,
 {
 	struct request *request = context;
 
+	__builtin_prefetch(request->queries[task->next_query].callers);
 	request->answers[task->query].owner =
 		find_owner(request->engine->tracers[0], &request->queries[task->query], NULL);
 }

@@ -197,12 +197,12 @@ static bool run_piece(struct expression *expression, u64 *piece_size)
  * kept in two registers is `reg3; piece 8; reg6; piece 8`, and gives two locations.
  */
 static void add_pieces(const struct unit_tables *tables, struct cursor bytes,
-		       const struct location *frame_base, struct location location,
-		       struct debug_function *function)
+		       const struct location *frame_base, const struct location *variable,
+		       struct address_range code, struct debug_function *function)
 {
-	enum type_kind kind = location.type->bare->kind;
+	enum type_kind kind = variable->type->bare->kind;
 	struct expression expression;
-	u64 piece_size;
+	u64 piece_size, piece_offset = 0;
 
 	/* An initializer would also clear the stack, for each of millions of expressions. */
 	expression.tables = tables;
@@ -216,16 +216,20 @@ static void add_pieces(const struct unit_tables *tables, struct cursor bytes,
 
 		if (expression.depth == 1 && !result->is_constant &&
 		    result->place.reg != REG_NONE && is_useful) {
-			location.base = result->place.base;
-			location.reg = result->place.reg;
-			location.offset = result->place.offset;
-			location.addend = result->place.addend;
-			location.is_loaded = result->place.is_loaded;
-			location.is_value = expression.is_value;
-			location.piece_size = piece_size;
-			vec__push(&function->locations, location);
+			struct location *location = vec__push_blank(&function->locations);
+
+			*location = *variable;
+			location->code = code;
+			location->base = result->place.base;
+			location->reg = result->place.reg;
+			location->offset = result->place.offset;
+			location->addend = result->place.addend;
+			location->is_loaded = result->place.is_loaded;
+			location->is_value = expression.is_value;
+			location->piece_offset = piece_offset;
+			location->piece_size = piece_size;
 		}
-		location.piece_offset += piece_size;
+		piece_offset += piece_size;
 	}
 }
 
@@ -245,11 +249,12 @@ void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *att
 			  const struct location *frame_base, struct location variable,
 			  struct debug_function *function)
 {
+	struct address_range code = { 0 };
 	struct list_reader list;
 	struct cursor bytes;
 
 	if (single_expression(tables, attribute, &bytes)) {
-		add_pieces(tables, bytes, frame_base, variable, function);
+		add_pieces(tables, bytes, frame_base, &variable, code, function);
 		return;
 	}
 	if (!attribute__is_list(attribute))
@@ -257,8 +262,8 @@ void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *att
 	variable.is_listed = true;
 	list = unit_tables__locations(tables, attribute);
 	while (function->locations.len < MAX_FUNCTION_LOCATIONS &&
-	       list_reader__next_location(&list, &variable.code, &bytes))
-		add_pieces(tables, bytes, frame_base, variable, function);
+	       list_reader__next_location(&list, &code, &bytes))
+		add_pieces(tables, bytes, frame_base, &variable, code, function);
 }
 
 static bool read_place(const struct unit_tables *tables, struct cursor bytes,

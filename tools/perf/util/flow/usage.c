@@ -2,11 +2,13 @@
 /* The list of accesses, and what the code does with each value. */
 #include "util/flow/flow.h"
 
-static void add_access(struct flow *flow, struct access access)
+static void add_access(struct flow *flow, u32 insn, struct term address, u32 size, u8 flags)
 {
-	access.next = flow->usage[access.address.value].accesses;
-	vec__push(&flow->accesses, access);
-	flow->usage[access.address.value].accesses = flow->accesses.len;
+	u32 *last = &flow->usage[address.value].accesses;
+
+	*vec__push_blank(&flow->accesses) = (struct access){ address, .insn = insn, .next = *last,
+							     .size = size, .flags = flags };
+	*last = flow->accesses.len;
 }
 
 static void index_insn(struct flow *flow, u32 index)
@@ -17,18 +19,14 @@ static void index_insn(struct flow *flow, u32 index)
 	for (u8 i = 0; i < insn->nr_mems; i++) {
 		const struct mem_operand *operand = &insn->mems[i];
 		bool is_pair = operand->flags & MEM_PAIR;
-		struct access access = { .address = step->addresses[i],
-					 .insn = index,
-					 .size = MAX(operand->size >> is_pair, 1),
-					 .flags = operand->flags };
+		u32 size = MAX(operand->size >> is_pair, 1);
 
 		if (!i)
 			flow->first_access[index] = flow->accesses.len + 1;
-		add_access(flow, access);
-		if (is_pair) {
-			access.address = term__plus(access.address, access.size);
-			add_access(flow, access);
-		}
+		add_access(flow, index, step->addresses[i], size, operand->flags);
+		if (is_pair)
+			add_access(flow, index, term__plus(step->addresses[i], size), size,
+				   operand->flags);
 	}
 }
 

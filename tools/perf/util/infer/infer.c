@@ -3,25 +3,25 @@
 #include "util/infer/answer.h"
 #include "util/infer/propagate.h"
 
-struct inference *infer__create(struct type_registry *registry)
-{
-	struct inference *infer = xcalloc(1, sizeof(*infer));
-
-	infer->registry = registry;
-
-	return infer;
-}
-
 static void lasting_results__deinit(struct lasting_results *results)
 {
 	u64map__deinit(&results->by_question);
 	arena__deinit(&results->arena);
 }
 
-void infer__destroy(struct inference *infer)
+struct inference *infer__create(struct type_registry *registry, struct arena *arena)
+{
+	struct inference *infer = arena__new(arena, struct inference);
+
+	infer->registry = registry;
+	return infer;
+}
+
+void infer__deinit(struct inference *infer)
 {
 	if (infer->other)
-		infer__destroy(infer->other);
+		infer__deinit(infer->other);
+	free(infer->other);
 	debug_function__deinit(&infer->function);
 	flow__deinit(&infer->flow);
 	vec__deinit(&infer->prototypes);
@@ -41,7 +41,6 @@ void infer__destroy(struct inference *infer)
 	lasting_results__deinit(&infer->replies);
 	debug_function__deinit(&infer->callee);
 	textbuf__deinit(&infer->text);
-	free(infer);
 }
 
 void infer__begin(struct inference *infer, struct object *object, struct debug_reader *reader,

@@ -10,12 +10,13 @@
 #include "util/infer/routines.h"
 #include "util/types/registry.h"
 
+struct arena;
 struct inference;
 
 /* Answers take their types and strings from `registry`, and live as long as it does. */
-struct inference *infer__create(struct type_registry *registry);
-/* Free it. Its answers stay valid. */
-void infer__destroy(struct inference *infer);
+struct inference *infer__create(struct type_registry *registry, struct arena *arena);
+/* Free what it holds outside that arena. Its answers stay valid. */
+void infer__deinit(struct inference *infer);
 
 /*
  * Analyse the function that holds `address`, with a reader if there is debug info. If that fails,

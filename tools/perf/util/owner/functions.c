@@ -18,7 +18,8 @@ static void drop(struct traced_function *function)
 {
 	function->cache->nr_insns -= function->infer->flow.code.insns.len;
 	function->cache->nr_kept--;
-	infer__destroy(function->infer);
+	infer__deinit(function->infer);
+	arena__deinit(&function->arena);
 	function->infer = NULL;
 	u64map__deinit(&function->answers);
 }
@@ -35,9 +36,9 @@ void function_cache__clear(struct function_cache *cache)
 	vec__deinit(&cache->functions);
 	u64map__deinit(&cache->by_address);
 	u64map__deinit(&cache->places);
-	arena__deinit(&cache->arena);
 	if (cache->spare)
-		infer__destroy(cache->spare);
+		infer__deinit(cache->spare);
+	arena__deinit(&cache->arena);
 	cache->spare = NULL;
 	cache->current = cache->passing = NULL;
 	cache->was_cleared = true;
@@ -82,10 +83,12 @@ static struct traced_function *analyse(struct function_cache *cache, struct obje
 	struct debug_reader *reader =
 		program ? debug_program__reader(program, cache->worker) : NULL;
 
-	function->infer = infer__create(cache->shared->registry);
-	cache->spare = cache->spare ?: infer__create(cache->shared->registry);
-	if (cache->shared->has_chains)
-		function->infer->flow.arena.source = &cache->arena;
+	/* With chains none is dropped, so all may lie together in huge pages. */
+	cache->arena.will_be_huge = cache->shared->has_chains;
+	function->arena.source = cache->shared->has_chains ? &cache->arena : NULL;
+	function->infer = infer__create(cache->shared->registry, &function->arena);
+	function->infer->flow.arena.source = function->arena.source;
+	cache->spare = cache->spare ?: infer__create(cache->shared->registry, &cache->arena);
 	flow__borrow(&function->infer->flow, &cache->spare->flow);
 	infer__begin(function->infer, object, reader, address);
 	flow__pack(&function->infer->flow, &cache->spare->flow);

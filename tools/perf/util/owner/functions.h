@@ -24,6 +24,7 @@ struct traced_object {
 
 struct traced_function {
 	struct inference *infer;      /* NULL once it has been dropped */
+	struct arena arena;	      /* that it is in */
 	struct function_cache *cache; /* that has analysed it */
 	struct object *object;
 	struct debug_reader *reader; /* or NULL */

@@ -394,7 +394,8 @@ static struct finding follow_past(struct trace *trace, struct trace_frame *frame
 	/* A thread's closure is all that is left of its maker's variables. */
 	if (holder->captured && target->then && found.kind && !is_outer_variable(&found, holder))
 		found = finding__in_closure(frame, target, holder);
-	found.frame = found.frame ?: frame;
+	if (!found.frame)
+		found.frame = frame;
 	return found;
 }
 

@@ -305,11 +305,13 @@ const struct profile_frame *place_table__chain(struct place_table *table,
 	struct known_frame *known = NULL, **last_callee = &table->last_outermost;
 	struct frame frame;
 
-	while (table->stack.len < max_depth && frame_walk__next(&walk, &frame))
-		vec__push(&table->stack,
-			  (struct chain_step){
-				  thread__place(sample->thread, frame.cpumode, frame.address),
-				  frame, branch_at(sample, table->stack.len) });
+	for (size_t depth = 0; depth < max_depth && frame_walk__next(&walk, &frame); depth++) {
+		struct chain_step *step = vec__push_blank(&table->stack);
+
+		step->key = thread__place(sample->thread, frame.cpumode, frame.address);
+		step->frame = frame;
+		step->branch = branch_at(sample, depth);
+	}
 	while (table->stack.len) {
 		const struct chain_step *step = &vec__pop(&table->stack);
 
