@@ -133,12 +133,6 @@ bool attribute__follow_elsewhere(const struct die_unit *near, Dwarf_Attribute *r
 	return true;
 }
 
-bool attributes__die(struct attributes *attributes, enum attribute which, struct die *die)
-{
-	return attributes__have(attributes, which) &&
-	       attribute__follow(attributes->unit, &attributes->values[which], die);
-}
-
 const char *attributes__symbol_name(struct attributes *attributes)
 {
 	return attributes__string(attributes, ATTR_LINKAGE_NAME) ?:

@@ -64,7 +64,6 @@ static inline bool attributes__have(const struct attributes *attributes, enum at
 const char *attributes__string(struct attributes *attributes, enum attribute which);
 bool attributes__flag(struct attributes *attributes, enum attribute which);
 u64 attributes__number(struct attributes *attributes, enum attribute which, u64 otherwise);
-bool attributes__die(struct attributes *attributes, enum attribute which, struct die *die);
 
 /* The name that the symbol table would have, or NULL. */
 const char *attributes__symbol_name(struct attributes *attributes);
@@ -79,6 +78,14 @@ static inline bool attribute__follow(const struct die_unit *near, Dwarf_Attribut
 {
 	return die_unit__follow(near, reference, to) ||
 	       attribute__follow_elsewhere(near, reference, to);
+}
+
+/* The same for an attribute that has been read; false too if it is absent. */
+static inline bool attributes__die(struct attributes *attributes, enum attribute which,
+				   struct die *die)
+{
+	return attributes__have(attributes, which) &&
+	       attribute__follow(attributes->unit, &attributes->values[which], die);
 }
 
 /* The slow path of die__follow(). */

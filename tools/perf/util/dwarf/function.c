@@ -53,7 +53,7 @@ static void read_variable(struct function_reader *self, struct die *die, struct 
 	if (variable.type->bare->kind == TYPE_VOID || !attributes__have(&attributes, ATTR_LOCATION))
 		return;
 	location__read_local(self->tables, &attributes.values[ATTR_LOCATION], self->frame_base,
-			     variable, function);
+			     &variable, function);
 	if (function->locations.len > first && !function->locations.items[first].is_listed)
 		spread_over_scope(self, first, scope);
 }

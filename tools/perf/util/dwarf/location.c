@@ -198,7 +198,7 @@ static bool run_piece(struct expression *expression, u64 *piece_size)
  */
 static void add_pieces(const struct unit_tables *tables, struct cursor bytes,
 		       const struct location *frame_base, const struct location *variable,
-		       struct address_range code, struct debug_function *function)
+		       const struct address_range *listed, struct debug_function *function)
 {
 	enum type_kind kind = variable->type->bare->kind;
 	struct expression expression;
@@ -219,7 +219,9 @@ static void add_pieces(const struct unit_tables *tables, struct cursor bytes,
 			struct location *location = vec__push_blank(&function->locations);
 
 			*location = *variable;
-			location->code = code;
+			if (listed)
+				location->code = *listed;
+			location->is_listed = listed;
 			location->base = result->place.base;
 			location->reg = result->place.reg;
 			location->offset = result->place.offset;
@@ -246,24 +248,23 @@ static bool single_expression(const struct unit_tables *tables, Dwarf_Attribute 
 }
 
 void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-			  const struct location *frame_base, struct location variable,
+			  const struct location *frame_base, const struct location *variable,
 			  struct debug_function *function)
 {
-	struct address_range code = { 0 };
+	struct address_range code;
 	struct list_reader list;
 	struct cursor bytes;
 
 	if (single_expression(tables, attribute, &bytes)) {
-		add_pieces(tables, bytes, frame_base, &variable, code, function);
+		add_pieces(tables, bytes, frame_base, variable, NULL, function);
 		return;
 	}
 	if (!attribute__is_list(attribute))
 		return;
-	variable.is_listed = true;
 	list = unit_tables__locations(tables, attribute);
 	while (function->locations.len < MAX_FUNCTION_LOCATIONS &&
 	       list_reader__next_location(&list, &code, &bytes))
-		add_pieces(tables, bytes, frame_base, &variable, code, function);
+		add_pieces(tables, bytes, frame_base, variable, &code, function);
 }
 
 static bool read_place(const struct unit_tables *tables, struct cursor bytes,

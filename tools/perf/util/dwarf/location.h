@@ -24,7 +24,7 @@ struct address_index {
  * have an empty range and `is_listed` false.
  */
 void location__read_local(const struct unit_tables *tables, Dwarf_Attribute *attribute,
-			  const struct location *frame_base, struct location variable,
+			  const struct location *frame_base, const struct location *variable,
 			  struct debug_function *function);
 
 /* The place that DW_AT_frame_base names, in a function with this entry; false if unknown. */

@@ -84,19 +84,6 @@ u32 code__find_dispatcher(const struct code *code, u64 table)
 	return NO_INDEX;
 }
 
-bool code__falls_through(const struct code *code, u32 index)
-{
-	const struct insn *insn = &code->insns.items[index];
-
-	if (index + 1 >= code->nr_decoded || insn[1].address != insn->address + insn->length)
-		return false;
-	if (insn->flags & INSN_CONDITIONAL)
-		return true;
-	if (insn->class == INSN_CALL)
-		return code__call(code, index)->kind != CALLEE_NEVER_RETURNS;
-	return insn->class == INSN_PLAIN || insn->class == INSN_NOP || insn->class == INSN_SYSCALL;
-}
-
 bool symbol_name__is(const char *name, const char *plain)
 {
 	size_t length = strcspn(name, "@");

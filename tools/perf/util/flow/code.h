@@ -82,15 +82,26 @@ u32 code__add_dispatcher(struct code *code, u64 table);
 /* The dispatcher of the table at this address, or NO_INDEX. */
 u32 code__find_dispatcher(const struct code *code, u64 table);
 
-/* Whether the next instruction can run straight after this one. */
-bool code__falls_through(const struct code *code, u32 index);
-
 /* The call or tail call that an instruction makes, or NULL. */
 static inline struct call *code__call(const struct code *code, u32 index)
 {
 	u32 call = code->places.items[index].call;
 
 	return call == NO_INDEX ? NULL : &code->calls.items[call];
+}
+
+/* Whether the next instruction can run straight after this one. */
+static inline bool code__falls_through(const struct code *code, u32 index)
+{
+	const struct insn *insn = &code->insns.items[index];
+
+	if (index + 1 >= code->nr_decoded || insn[1].address != insn->address + insn->length)
+		return false;
+	if (insn->flags & INSN_CONDITIONAL)
+		return true;
+	if (insn->class == INSN_CALL)
+		return code__call(code, index)->kind != CALLEE_NEVER_RETURNS;
+	return insn->class == INSN_PLAIN || insn->class == INSN_NOP || insn->class == INSN_SYSCALL;
 }
 
 /* The call or tail call that ends at this address, or NULL. */

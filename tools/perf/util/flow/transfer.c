@@ -22,7 +22,7 @@ static struct term unknown(struct execution *execution)
 	return values__fresh(&execution->values, VALUE_OPAQUE);
 }
 
-static struct term read_register(struct execution *execution, u8 reg)
+static __always_inline struct term read_register(struct execution *execution, u8 reg)
 {
 	if (reg == REG_NONE)
 		return term__of(VALUE_ZERO, 0);
@@ -212,8 +212,8 @@ static struct term load(struct execution *execution, struct term address, const 
 	return loaded;
 }
 
-static void add_use(struct execution *execution, enum use_kind kind, struct term term,
-		    struct term address, u8 number)
+static __always_inline void add_use(struct execution *execution, enum use_kind kind,
+				    struct term term, struct term address, u8 number)
 {
 	if (term.value != VALUE_NONE && term.value != VALUE_CLOBBERED)
 		vec__push(&execution->uses,
@@ -416,7 +416,7 @@ static void run_operations(struct execution *execution, const struct insn *insn,
 			unexplained &= op->dst < NR_REGS ? ~BIT(op->dst) : ~0ULL;
 		}
 	}
-	if (!has_forgotten)
+	if (!has_forgotten && insn->nr_mems)
 		forget_written_memory(execution, insn, step);
 	for_each_bit(reg, unexplained) {
 		write_cell(execution, reg, unknown(execution));

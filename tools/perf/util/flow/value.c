@@ -19,13 +19,6 @@ void values__deinit(struct values *values)
 	u64map__deinit(&values->computed);
 }
 
-struct term values__fresh(struct values *values, enum value_kind kind)
-{
-	vec__reserve(values, values->len + 1);
-	values->items[values->len] = (struct value){ .kind = kind, .insn = values->insn };
-	return term__of(values->len++, 0);
-}
-
 static u64 key_of(enum value_kind kind, struct term a, struct term b, s64 number)
 {
 	u64 key = hash__add(hash__add((u64)kind << 32 | a.value, a.offset), b.value);

@@ -125,7 +125,13 @@ void values__reset(struct values *values);
 void values__deinit(struct values *values);
 
 /* A value unlike any other. This, like all below that make values, may move `items`. */
-struct term values__fresh(struct values *values, enum value_kind kind);
+static inline struct term values__fresh(struct values *values, enum value_kind kind)
+{
+	vec__reserve(values, values->len + 1);
+	values->items[values->len] = (struct value){ .kind = kind, .insn = values->insn };
+	return term__of(values->len++, 0);
+}
+
 /* The address of another object's symbol. `name` is kept, and compared by pointer. */
 struct term values__import(struct values *values, const char *name);
 

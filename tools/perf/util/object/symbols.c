@@ -6,6 +6,9 @@
 #include "lib/printable.h"
 #include "lib/sort.h"
 
+/* Code fills only a part of the span of its symbols, and each that is tried is a cache miss. */
+#define BUCKETS_PER_SYMBOL 4
+
 void symbol_table__deinit(struct symbol_table *table)
 {
 	for (int kind = 0; kind < NR_SYMBOL_KINDS; kind++) {
@@ -88,12 +91,13 @@ void symbol_table__index_addresses(struct symbol_table *table, enum symbol_kind 
 	if (len < 2 || kind == SYMBOL_MARK)
 		return;
 	buckets->low = symbols[0].address;
-	while ((symbols[len - 1].address - buckets->low) >> buckets->shift >= len)
+	while ((symbols[len - 1].address - buckets->low) >> buckets->shift >=
+	       BUCKETS_PER_SYMBOL * len)
 		buckets->shift++;
 	for (size_t i = 0; i < len; i++) {
 		u64 bucket = (symbols[i].address - buckets->low) >> buckets->shift;
 
-		while (buckets->starts.len <= MIN(bucket, len))
+		while (buckets->starts.len <= MIN(bucket, BUCKETS_PER_SYMBOL * len))
 			vec__push(&buckets->starts, i);
 	}
 	vec__push(&buckets->starts, len);
