@@ -28,6 +28,7 @@ struct type_registry {
 struct flattening {
 	struct type_registry *registry;
 	VEC(struct data_member) members;
+	struct u64map first_items; /* struct member -> index in `members` + 1 */
 	struct textbuf text;
 	bool is_truncated;
 };
@@ -94,7 +95,7 @@ const char *type_registry__intern(struct type_registry *registry, const char *te
 
 static const char *take_text(struct flattening *flat)
 {
-	const char *text = intern(flat->registry, textbuf__text(&flat->text));
+	const char *text = type_registry__intern(flat->registry, textbuf__text(&flat->text));
 
 	textbuf__truncate(&flat->text, 0);
 	return text;
@@ -159,6 +160,27 @@ static bool takes_no_room(struct type *outer, const struct member *member)
 	return false;
 }
 
+/* A large struct has the same lists and locks in it many times over, and they are spelled once. */
+static void spell(struct flattening *flat, const struct member *member, struct data_member *item)
+{
+	u64 first = u64map__get(&flat->first_items, (uintptr_t)member);
+
+	if (first) {
+		item->name = flat->members.items[first - 1].name;
+		item->type_name = flat->members.items[first - 1].type_name;
+		item->declaration = flat->members.items[first - 1].declaration;
+		return;
+	}
+	u64map__set(&flat->first_items, (uintptr_t)member, flat->members.len + 1);
+	item->name = type_registry__intern(flat->registry,
+					   member->name && !member->is_base ? member->name : "");
+	type__append_name(member->type, &flat->text);
+	item->type_name = take_text(flat);
+	if (type__append_declaration(member->type, item->name, &flat->text))
+		item->declaration = take_text(flat);
+	textbuf__truncate(&flat->text, 0);
+}
+
 /* Append a member and, after it, all the members inside it. `base` is its parent's offset. */
 static void flatten(struct flattening *flat, const struct member *member, u32 parent, u64 base,
 		    u16 depth)
@@ -166,8 +188,6 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 	struct type *element = type__element(member->type);
 	u32 index = flat->members.len, requested = requested_alignment(member);
 	struct data_member item = {
-		.name = intern(flat->registry,
-			       member->name && !member->is_base ? member->name : ""),
 		.offset = base + member->offset,
 		.size = type__size(member->type),
 		.parent = parent,
@@ -177,13 +197,8 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 		.flags = (member->is_base ? DATA_MEMBER_BASE : 0) |
 			 (member->is_artificial ? DATA_MEMBER_ARTIFICIAL : 0),
 	};
-	bool has_declaration;
 
-	type__append_name(member->type, &flat->text);
-	item.type_name = take_text(flat);
-	has_declaration = type__append_declaration(member->type, item.name, &flat->text);
-	item.declaration = has_declaration ? take_text(flat) : NULL;
-	textbuf__truncate(&flat->text, 0);
+	spell(flat, member, &item);
 	describe_shape(&item, member->type);
 	vec__push(&flat->members, item);
 
@@ -210,34 +225,53 @@ static void flatten(struct flattening *flat, const struct member *member, u32 pa
 	flat->members.items[index] = item;
 }
 
-/* Describe a type for the first time, or respell its members from a unit that comes earlier. */
-static void fill_in(struct type_registry *registry, struct registered_type *registered,
-		    struct type *type, const char *name)
+static void take_members(struct type_registry *registry, struct registered_type *registered,
+			 struct type *type, const struct flattening *flat)
 {
-	struct flattening flat = { .registry = registry };
-	size_t size;
+	const struct data_member *members = flat->members.items;
 
-	flatten(&flat, &(struct member){ .type = type }, 0, 0, 0);
-	flat.members.items[0].type_name = intern(registry, name);
-	size = flat.members.len * sizeof(*flat.members.items);
 	if (!registered->members) {
-		registered->members = arena__copy(&registry->arena, flat.members.items, size);
+		registered->members = arena__copy_vec(&registry->arena, &flat->members);
 		registered->type.size = type__size(type);
 		registered->type.members = registered->members;
-		registered->type.nr_members = flat.members.len;
-		registered->type.is_truncated = flat.is_truncated;
-	} else if (flat.members.len == registered->type.nr_members) {
+		registered->type.nr_members = flat->members.len;
+		registered->type.is_truncated = flat->is_truncated;
+	} else if (flat->members.len == registered->type.nr_members) {
 		/* Other threads are following `end`, so only the spelling may change. */
-		for (size_t i = 0; i < flat.members.len; i++) {
-			registered->members[i].type_name = flat.members.items[i].type_name;
-			registered->members[i].declaration = flat.members.items[i].declaration;
+		for (size_t i = 0; i < flat->members.len; i++) {
+			registered->members[i].type_name = members[i].type_name;
+			registered->members[i].declaration = members[i].declaration;
 		}
 	}
 	registered->type.name = registered->members[0].type_name;
 	registered->type.language = type->language;
 	registered->origin = type->origin;
 	type->source->locate(type->bare, &registered->locator);
+}
+
+/* Units may spell members' types differently: the first unit wins, whichever thread has it. */
+static bool wants_members_of(const struct registered_type *registered, const struct type *type)
+{
+	return !registered->members || type->origin < registered->origin;
+}
+
+/*
+ * Describe a type for the first time, or respell its members from a unit that comes earlier. The
+ * caller holds the lock, which is let go meanwhile.
+ */
+static void fill_in(struct type_registry *registry, struct registered_type *registered,
+		    struct type *type, const char *name)
+{
+	struct flattening flat = { .registry = registry };
+
+	pthread_mutex_unlock(&registry->lock);
+	flatten(&flat, &(struct member){ .type = type }, 0, 0, 0);
+	pthread_mutex_lock(&registry->lock);
+	flat.members.items[0].type_name = intern(registry, name);
+	if (wants_members_of(registered, type))
+		take_members(registry, registered, type, &flat);
 	vec__deinit(&flat.members);
+	u64map__deinit(&flat.first_items);
 	textbuf__deinit(&flat.text);
 }
 
@@ -273,7 +307,6 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 	type = type->bare->whole ?: type;
 	if (type->published)
 		return type->published;
-	/* This loads all that is needed, so that the lock is not held while debug info is read. */
 	tag = type__qualified_name(type);
 	/* A struct with no tag or typedef is known by a variable or member that has it. */
 	if (!tag && type__is_aggregate(type) && type->source->spell_user(type->bare, &user)) {
@@ -294,10 +327,7 @@ const struct data_type *type_registry__publish(struct type_registry *registry, s
 		u64map__set_pointer(&registry->by_identity, identity, registered);
 		vec__push(&registry->types, registered);
 	}
-	/*
-	 * Units may spell members' types differently: the first unit wins, whichever thread has it.
-	 */
-	if (!registered->members || type->origin < registered->origin)
+	if (wants_members_of(registered, type))
 		fill_in(registry, registered, type, textbuf__text(&name));
 	add_alias(registry, registered, user.items);
 	add_alias(registry, registered, tag);
