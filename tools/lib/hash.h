@@ -63,6 +63,13 @@ static inline u64 u64map__get(const struct u64map *map, u64 key)
 	return map->len ? u64map__probe(map, key)->value : 0;
 }
 
+/* Start to fetch what u64map__get() will read first. */
+static inline void u64map__prefetch(const struct u64map *map, u64 key)
+{
+	if (map->len)
+		__builtin_prefetch(&map->entries[hash__add(0, key) & (map->capacity - 1)]);
+}
+
 /* The pointer stored under `key`, or NULL if it is absent. */
 static inline void *u64map__get_pointer(const struct u64map *map, u64 key)
 {

@@ -5,17 +5,32 @@
 
 #include "util/short-names.h"
 
+/* Items lead all over the rows, so the rows of this many are fetched side by side. */
+#define BATCH 16
+
+/* What tells a row from all others. */
+struct row_key {
+	struct report_row *parent;
+	u64 hash;
+	size_t size; /* of the values in use */
+	struct key_value values[REPORT_MAX_COLUMNS];
+};
+
+struct waiting_item {
+	struct row_item item;
+	struct key_source source;
+	u32 depth;	    /* of the call chain that is shown for it */
+	struct row_key key; /* at the first level */
+};
+
 /* The state of filling one table. */
 struct table_builder {
 	struct report_view *view;
 	struct report_table *table;
 	VEC(struct report_row *) rows; /* of every level; parents before their children */
-	struct hash_index index;
+	struct u64map by_hash;	       /* by a key's hash or, if that is taken, a number after it */
 	VEC(const struct profile_frame *) frames; /* scratch */
-	/* The row being looked for. */
-	const struct report_row *parent;
-	const struct key_value *values;
-	size_t values_size;
+	VEC(struct waiting_item) waiting;
 };
 
 static u32 keys_in_level(const struct report_format *format, u32 level)
@@ -23,77 +38,106 @@ static u32 keys_in_level(const struct report_format *format, u32 level)
 	return format->level_starts[level + 1] - format->level_starts[level];
 }
 
-static bool is_wanted_row(const void *context, u32 id)
+static void make_key(const struct report_view *view, struct report_row *parent, u32 level,
+		     const struct key_source *source, struct row_key *key)
 {
-	const struct table_builder *builder = context;
-	const struct report_row *row = builder->rows.items[id];
-
-	return row->parent == builder->parent &&
-	       !memcmp(row->values, builder->values, builder->values_size);
-}
-
-static struct report_row *find_row(struct table_builder *builder, struct report_row *parent,
-				   u32 level, const struct key_source *source)
-{
-	const struct report_format *format = builder->view->format;
-	struct arena *arena = &builder->view->arena;
-	struct key_value values[REPORT_MAX_COLUMNS];
-	u32 nr_keys = keys_in_level(format, level), id;
-	struct report_row *row;
-	u64 hash;
+	const struct report_format *format = view->format;
+	u32 nr_keys = keys_in_level(format, level);
 
 	for (u32 i = 0; i < nr_keys; i++) {
-		values[i] = format->keys[format->level_starts[level] + i]->value(source);
-		if (builder->view->options.grouping == GROUPING_BY_INPUT)
-			key_value__keep_names(&values[i], source->profile);
+		key->values[i] = format->keys[format->level_starts[level] + i]->value(source);
+		if (view->options.grouping == GROUPING_BY_INPUT)
+			key_value__keep_names(&key->values[i], source->profile);
 	}
-	builder->parent = parent;
-	builder->values = values;
-	builder->values_size = nr_keys * sizeof(*values);
-	hash = hash__add_bytes((uintptr_t)parent, values, builder->values_size);
-	id = hash_index__find(&builder->index, hash, is_wanted_row, builder);
-	builder->values = NULL;
-	if (id != HASH_INDEX_NONE)
-		return builder->rows.items[id];
+	key->parent = parent;
+	key->size = nr_keys * sizeof(*key->values);
+	key->hash = hash__add_bytes((uintptr_t)parent, key->values, key->size);
+}
 
+static struct report_row *find_row(struct table_builder *builder, const struct row_key *key,
+				   u32 level, const struct key_source *source)
+{
+	struct arena *arena = &builder->view->arena;
+	struct report_row *row;
+	u64 hash = key->hash;
+
+	for (; (row = u64map__get_pointer(&builder->by_hash, hash)); hash++) {
+		if (row->parent == key->parent && !memcmp(row->values, key->values, key->size))
+			return row;
+	}
 	row = arena__new(arena, struct report_row);
 	*row = (struct report_row){
-		.parent = parent,
+		.parent = key->parent,
 		.level = level,
 		.counts = arena__array(arena, struct row_counts, builder->table->nr_events),
-		.values = arena__copy(arena, values, builder->values_size),
+		.values = arena__copy(arena, key->values, key->size),
 		.source = *source,
 	};
-	parent->nr_rows++;
-	hash_index__add(&builder->index, hash, builder->rows.len);
+	key->parent->nr_rows++;
+	u64map__set_pointer(&builder->by_hash, hash, row);
 	vec__push(&builder->rows, row);
 	return row;
 }
 
-/* Count an item in its row of every level. `depth` is the length of the call chain shown for it. */
+/* Count an item in its row of every level. */
+static void count_item(struct table_builder *builder, struct waiting_item *waiting)
+{
+	const struct profile_entry *entry = waiting->item.entry;
+	struct report_row *row = NULL;
+	struct row_item *item;
+
+	for (u32 level = 0; level < builder->view->format->nr_levels; level++) {
+		if (level)
+			make_key(builder->view, row, level, &waiting->source, &waiting->key);
+		row = find_row(builder, &waiting->key, level, &waiting->source);
+		/* Under recursion a sample reaches a row several times, and counts once. */
+		if (waiting->item.frame && row->items && row->items->entry == entry)
+			continue;
+		item = arena__take(&builder->view->item_arena, sizeof(*item));
+		*item = waiting->item;
+		item->next = row->items;
+		row->items = item;
+		row->depth = MAX(row->depth, waiting->depth);
+		row->counts[item->slot].children_period += entry->counts.period;
+		if (!item->frame)
+			sample_counts__add(&row->counts[item->slot].self, &entry->counts);
+	}
+}
+
+static void count_waiting_items(struct table_builder *builder)
+{
+	vec__for_each(waiting, &builder->waiting) {
+		const char *row = u64map__get_pointer(&builder->by_hash, waiting->key.hash);
+		size_t size =
+			sizeof(struct report_row) + sizeof(struct row_counts) + waiting->key.size;
+
+		/* Its counts and values follow it in the arena. */
+		for (size_t at = 0; row && at < size; at += 64)
+			__builtin_prefetch(row + at);
+	}
+	vec__for_each(waiting, &builder->waiting)
+		count_item(builder, waiting);
+	builder->waiting.len = 0;
+}
+
 static void add_item(struct table_builder *builder, struct row_item item, u32 depth)
 {
 	const struct report_view_options *options = &builder->view->options;
-	const struct profile_entry *entry = item.entry;
-	struct key_source source = { builder->view->profile, entry,
-				     item.frame ? item.frame->place : entry->code };
-	struct report_row *row = &builder->table->root;
+	struct key_source source = { builder->view->profile, item.entry,
+				     item.frame ? item.frame->place : item.entry->code };
+	struct waiting_item *waiting;
 
 	if (source.code->is_hidden ||
 	    (options->keeps && !options->keeps(&source, options->keeps_context)))
 		return;
-	for (u32 level = 0; level < builder->view->format->nr_levels; level++) {
-		row = find_row(builder, row, level, &source);
-		/* Under recursion a sample reaches a row several times, and counts once. */
-		if (item.frame && row->items && row->items->entry == entry)
-			continue;
-		item.next = row->items;
-		row->items = arena__copy(&builder->view->arena, &item, sizeof(item));
-		row->depth = MAX(row->depth, depth);
-		row->counts[item.slot].children_period += entry->counts.period;
-		if (!item.frame)
-			sample_counts__add(&row->counts[item.slot].self, &entry->counts);
-	}
+	waiting = vec__push_blank(&builder->waiting);
+	waiting->item = item;
+	waiting->source = source;
+	waiting->depth = depth;
+	make_key(builder->view, &builder->table->root, 0, &source, &waiting->key);
+	u64map__prefetch(&builder->by_hash, waiting->key.hash);
+	if (builder->waiting.len == BATCH)
+		count_waiting_items(builder);
 }
 
 static void add_entry(struct table_builder *builder, const struct profile_entry *entry, u32 slot)
@@ -278,7 +322,9 @@ static void fill_table(struct report_view *view, struct report_table *table)
 		if (slots[entry->event])
 			add_entry(&builder, entry, slots[entry->event] - 1);
 	}
-	hash_index__deinit(&builder.index);
+	count_waiting_items(&builder);
+	vec__deinit(&builder.waiting);
+	u64map__deinit(&builder.by_hash);
 	finish_rows(&builder);
 	vec__deinit(&builder.rows);
 	vec__deinit(&builder.frames);
@@ -306,6 +352,7 @@ void report_view__deinit(struct report_view *view)
 	vec__deinit(&view->tables);
 	textbuf__deinit(&view->scratch);
 	arena__deinit(&view->arena);
+	arena__deinit(&view->item_arena);
 }
 
 const struct sample_counts *report_view__total(const struct report_view *view,

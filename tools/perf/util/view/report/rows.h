@@ -58,6 +58,7 @@ struct report_view {
 	struct report_view_options options;
 	VEC(struct report_table) tables;
 	struct arena arena;
+	struct arena item_arena; /* apart, so that the rows lie close together */
 	struct textbuf scratch;
 };
 
