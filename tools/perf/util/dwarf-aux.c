@@ -56,17 +56,37 @@ bool dwarf__note_failure(void)
 	return false;
 }
 
+/* Storing an attribute of no interest, as ATTR_OTHER, is quicker than a branch around it. */
+static __always_inline enum attribute attribute_of(const struct attribute_spec *spec)
+{
+	if (spec->name <= UINT8_MAX)
+		return attribute_by_code[spec->name];
+	return spec->name == DW_AT_MIPS_linkage_name ? ATTR_LINKAGE_NAME : ATTR_OTHER;
+}
+
 void die__read(struct die *die, struct attributes *attributes)
 {
-	struct attribute_reader reader = die__attributes(die);
+	const u8 *values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
+	struct attribute_reader reader = { 0 };
 	u32 present = 0;
 
-	while (reader.next != reader.end) {
-		u16 code = reader.next->name == DW_AT_MIPS_linkage_name ? DW_AT_linkage_name :
-									  reader.next->name;
-		enum attribute which = attribute_by_code[code <= UINT8_MAX ? code : 0];
+	if (abbreviation)
+		reader = abbreviation__attributes(abbreviation, die->unit, values);
+	/* Most entries have only values of fixed sizes, whose places are known. */
+	if (abbreviation && abbreviation->size != SIZE_VARIES &&
+	    abbreviation->size <= die->unit->end - values) {
+		for (; reader.next != reader.end; reader.next++) {
+			enum attribute which = attribute_of(reader.next);
 
-		/* Storing one of no interest is quicker than a branch around it. */
+			attributes->values[which] = die_unit__attribute(reader.unit, reader.next,
+									values + reader.next->at);
+			present |= BIT(which);
+		}
+	}
+	while (reader.next != reader.end) {
+		enum attribute which = attribute_of(reader.next);
+
 		attribute_reader__next(&reader, &attributes->values[which]);
 		present |= BIT(which);
 	}

@@ -77,6 +77,8 @@ static bool parse_specs(struct abbreviations *table, struct abbreviation *abbrev
 		vec__push(&table->specs, spec);
 	}
 	abbreviation->size = MIN(size, SIZE_VARIES);
+	abbreviation->is_plain = size < SIZE_VARIES && !abbreviation->has_children &&
+				 !abbreviation__may_have(abbreviation, DW_AT_sibling);
 	table->bytes = own;
 	return !own.overrun;
 }

@@ -37,6 +37,7 @@ struct abbreviation {
 	 */
 	u8 sibling_at, type_at; /* or SIZE_VARIES */
 	bool has_children;
+	bool is_plain; /* it has a fixed size, and neither children nor a DW_AT_sibling */
 };
 
 /* False if its entries are sure to lack an attribute of this name. */

@@ -274,12 +274,6 @@ find_sibling(const struct die *die, const struct abbreviation *abbreviation, con
 	return is_found && sibling.unit == die->unit && sibling.addr > values ? sibling.addr : NULL;
 }
 
-static __always_inline enum walk_step arrive(struct die *die, const u8 *at)
-{
-	die->addr = at;
-	return at < die->unit->end && *at ? WALK_FOUND : WALK_ENDED;
-}
-
 enum walk_step die__first_child(const struct die *parent, struct die *child)
 {
 	const u8 *values;
@@ -291,10 +285,10 @@ enum walk_step die__first_child(const struct die *parent, struct die *child)
 	if (!abbreviation->has_children)
 		return WALK_ENDED;
 	values = skip_values(child->unit, abbreviation, values);
-	return values ? arrive(child, values) : WALK_DAMAGED;
+	return values ? die__arrive(child, values) : WALK_DAMAGED;
 }
 
-enum walk_step die__next_sibling(struct die *die)
+enum walk_step die__next_sibling_any(struct die *die)
 {
 	const struct die_unit *unit = die->unit;
 	const u8 *at = die->addr;
@@ -319,12 +313,12 @@ enum walk_step die__next_sibling(struct die *die)
 			depth--;
 		/* Some producers leave out the marks at the end of a unit. */
 	} while (depth && at < unit->end);
-	return arrive(die, at);
+	return die__arrive(die, at);
 }
 
 enum walk_step die__next_sibling_after(struct die *die, const struct die *mark)
 {
 	if (!mark->addr || mark->addr >= die->unit->end || *mark->addr)
 		return die__next_sibling(die);
-	return arrive(die, mark->addr + 1);
+	return die__arrive(die, mark->addr + 1);
 }

@@ -133,6 +133,16 @@ static __always_inline struct attribute_reader die__attributes(const struct die 
  */
 u64 die_unit__measure(const struct die_unit *unit, Dwarf_Attribute *attribute);
 
+/* An attribute whose value starts at `value`, as libdw takes it. */
+static __always_inline Dwarf_Attribute die_unit__attribute(const struct die_unit *unit,
+							   const struct attribute_spec *spec,
+							   const u8 *value)
+{
+	if (spec->form == DW_FORM_implicit_const)
+		value = unit->abbreviations->bytes.start + spec->constant_at;
+	return (Dwarf_Attribute){ spec->name, spec->form, (u8 *)value, unit->cu };
+}
+
 /* The next attribute, for libdw to decode. False after the last, and at damage. */
 static __always_inline bool attribute_reader__next(struct attribute_reader *reader,
 						   Dwarf_Attribute *attribute)
@@ -145,9 +155,7 @@ static __always_inline bool attribute_reader__next(struct attribute_reader *read
 	if (spec == reader->end)
 		return false;
 	reader->next++;
-	*attribute = (Dwarf_Attribute){ spec->name, spec->form, (u8 *)value, unit->cu };
-	if (spec->form == DW_FORM_implicit_const)
-		attribute->valp = (u8 *)unit->abbreviations->bytes.start + spec->constant_at;
+	*attribute = die_unit__attribute(unit, spec, value);
 	size = spec->size == SIZE_VARIES ? die_unit__measure(unit, attribute) : spec->size;
 	if (size > (u64)(unit->end - value)) {
 		*reader = (struct attribute_reader){ 0 };
@@ -232,8 +240,28 @@ enum walk_step {
 
 /* Set `child`, which may be `parent`, to the first child. */
 enum walk_step die__first_child(const struct die *parent, struct die *child);
+
+/* For the steps of a walk: go to a place in the entry's unit, which may be the end of a list. */
+static __always_inline enum walk_step die__arrive(struct die *die, const u8 *at)
+{
+	die->addr = at;
+	return at < die->unit->end && *at ? WALK_FOUND : WALK_ENDED;
+}
+
+/* The slow path of die__next_sibling(). */
+enum walk_step die__next_sibling_any(struct die *die);
+
 /* Move past an entry and all below it. */
-enum walk_step die__next_sibling(struct die *die);
+static __always_inline enum walk_step die__next_sibling(struct die *die)
+{
+	const u8 *values;
+	const struct abbreviation *abbreviation = die__decode(die, &values);
+
+	if (abbreviation && abbreviation->is_plain && abbreviation->size <= die->unit->end - values)
+		return die__arrive(die, values + abbreviation->size);
+	return die__next_sibling_any(die);
+}
+
 /* The same at no cost, where a walk of the entry's children has ended at `mark`. */
 enum walk_step die__next_sibling_after(struct die *die, const struct die *mark);
 
