@@ -30,7 +30,8 @@ struct run {
 
 void batch__add(struct batch *batch, u32 rank, u64 address, u32 query)
 {
-	vec__push(&batch->tasks, (struct task){ address, (u64)rank << RANK_SHIFT, .query = query });
+	*vec__push_blank(&batch->tasks) =
+		(struct task){ address, (u64)rank << RANK_SHIFT, .query = query };
 }
 
 static const struct batch_object *object_of(const struct batch *batch, const struct task *task)

@@ -143,7 +143,7 @@ static void find_types(struct profile *profile)
 		if (entry->code->has_several_entries || profile->recordings.len > 1)
 			*id = questions__add(&questions, profile_entry__query(entry));
 		else
-			vec__push(&questions.queries, profile_entry__query(entry));
+			*vec__push_blank(&questions.queries) = profile_entry__query(entry);
 	}
 	hash_index__deinit(&questions.index);
 	answers = arena__take(&profile->arena, questions.queries.len * sizeof(*answers));
