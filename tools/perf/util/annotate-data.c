@@ -48,6 +48,7 @@ struct request {
 	u64 *skipped_callers; /* for each query, a function that its call chain may have left out */
 	size_t count;
 	u8 *arguments; /* for each query in a routine, the one that it goes through */
+	bool has_callers, has_data, has_owners; /* in any query; set by ask_code() */
 };
 
 struct type_engine *type_engine__create(const struct type_engine_options *options)
@@ -362,6 +363,9 @@ static void ask_code(struct request *request)
 		const struct type_query *query = &request->queries[i];
 		const struct known_object *known = know(request->engine, query->code.object);
 
+		request->has_callers |= query->caller.object != NULL;
+		request->has_data |= query->data.object != NULL;
+		request->has_owners |= query->owner != 0;
 		if (!known->program)
 			request->answers[i] = object_failure(known, query->code.address);
 		if (query->owner)
@@ -375,7 +379,8 @@ static void ask_code(struct request *request)
 			batch__add(&request->engine->batch, known->rank, query->code.address, i);
 	}
 	run_tasks(request, answer_from_code);
-	ask_other_functions(request);
+	if (request->has_owners)
+		ask_other_functions(request);
 }
 
 static bool make_call_question(const struct request *request, size_t index,
@@ -530,13 +535,17 @@ void type_engine__resolve(struct type_engine *engine, const struct type_query *q
 			  size_t nr_queries, struct typed_access *answers)
 {
 	u8 *arguments __autofree = xcalloc(nr_queries, sizeof(*arguments));
-	struct request request = { engine, queries, answers, NULL, nr_queries, arguments };
+	struct request request = { engine, queries, answers, .count = nr_queries,
+				   .arguments = arguments };
 
 	unpack_new_objects(&request);
 	ask_code(&request);
-	ask_callers(&request);
-	ask_data(&request);
-	complete_owners(&request);
+	if (request.has_callers)
+		ask_callers(&request);
+	if (request.has_data)
+		ask_data(&request);
+	if (request.has_owners)
+		complete_owners(&request);
 }
 
 static struct inference *analyse_here(struct type_engine *engine, const struct known_object *known,
@@ -572,7 +581,7 @@ void type_engine__resolve_one(struct type_engine *engine, const struct type_quer
 {
 	struct known_object *known = know(engine, query->code.object);
 	u8 argument = NO_ARGUMENT;
-	struct request request = { engine, query, answer, NULL, 1, &argument };
+	struct request request = { engine, query, answer, .count = 1, .arguments = &argument };
 	struct u64map *answers = &known->answers[query->skid];
 
 	if (known->program) {

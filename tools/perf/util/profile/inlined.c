@@ -138,7 +138,12 @@ void profile__add_inlined_frames(struct profile *profile, enum inline_choice cho
 				     .choice = choice,
 				     .keep_mangled = keep_mangled };
 	u32 input = UINT32_MAX;
+	bool has_chains = false;
 
+	vec__for_each(event, &profile->events)
+		has_chains |= event->has_call_chains;
+	if (!has_chains)
+		return;
 	vec__for_each(entry, &profile->entries) {
 		if (entry->input != input)
 			expander.event =

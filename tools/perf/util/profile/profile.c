@@ -9,6 +9,10 @@ static void sum_entries(struct profile *profile)
 	vec__for_each(entry, &profile->entries) {
 		struct profile_event *event = &profile->events.items[entry->event];
 
+		if (entry->access && profile_entry__guess(profile, entry)) {
+			entry->counts.guessed = entry->counts.samples;
+			entry->counts.guessed_period = entry->counts.period;
+		}
 		/* Each recording has its own copy of a name. */
 		if (entry->details->comm)
 			entry->details->comm =
@@ -131,31 +135,24 @@ static u32 questions__add(struct questions *questions, struct type_query query)
 
 static void find_types(struct profile *profile)
 {
-	u32 *ids __autofree = xcalloc(profile->entries.len, sizeof(*ids));
 	struct questions questions = { 0 };
-	struct typed_access *answers;
+	/* There may be fewer, and the pages that are left over are never touched. */
+	struct typed_access *answers =
+		arena__take(&profile->arena, profile->entries.len * sizeof(*answers));
 
 	vec__reserve(&questions.queries, profile->entries.len);
 	vec__for_each(entry, &profile->entries) {
-		u32 *id = &ids[entry - profile->entries.items];
+		u32 id = questions.queries.len;
 
-		*id = questions.queries.len;
 		if (entry->code->has_several_entries || profile->recordings.len > 1)
-			*id = questions__add(&questions, profile_entry__query(entry));
+			id = questions__add(&questions, profile_entry__query(entry));
 		else
 			*vec__push_blank(&questions.queries) = profile_entry__query(entry);
+		entry->access = &answers[id];
 	}
 	hash_index__deinit(&questions.index);
-	answers = arena__take(&profile->arena, questions.queries.len * sizeof(*answers));
 	type_engine__resolve(profile->engine, questions.queries.items, questions.queries.len,
 			     answers);
-	vec__for_each(entry, &profile->entries) {
-		entry->access = &answers[ids[entry - profile->entries.items]];
-		if (profile_entry__guess(profile, entry)) {
-			entry->counts.guessed = entry->counts.samples;
-			entry->counts.guessed_period = entry->counts.period;
-		}
-	}
 	vec__deinit(&questions.queries);
 }
 

@@ -45,8 +45,9 @@ int recording__flush_tally(struct recording *recording)
 	for (bool is_done = !recording->tally.has_samples; !is_done;) {
 		is_done = sample_tally__finish(&recording->tally);
 		for (size_t i = 0; i < recording->tally.rows.len; i++) {
-			struct sample sample = sample_tally__sample(&recording->tally, i);
+			struct sample sample;
 
+			sample_tally__sample(&recording->tally, i, &sample);
 			if (recording__deliver(recording, &sample))
 				return -1;
 		}

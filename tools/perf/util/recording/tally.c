@@ -248,24 +248,23 @@ void sample_tally__add(struct sample_tally *tally, const u8 *start, const u8 *en
 	}
 }
 
-struct sample sample_tally__sample(const struct sample_tally *tally, size_t index)
+void sample_tally__sample(const struct sample_tally *tally, size_t index, struct sample *sample)
 {
 	const struct tally_row *row = tally->rows.items[index];
-	struct sample sample =
-		tally->events->events.items[row->key.event_and_misc >> MISC_BITS]->sample;
 	bool big_endian = tally->big_endian;
 	u16 misc = row->key.event_and_misc;
 
 	__builtin_prefetch(tally->rows.items[MIN(index + BATCH, tally->rows.len - 1)]);
-	sample.cpumode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	sample.exact_ip = misc & PERF_RECORD_MISC_EXACT_IP;
-	sample.ip = row->key.ip;
-	sample.pid = (s32)(row->key.thread >> (big_endian ? 32 : 0));
-	sample.tid = (s32)(row->key.thread >> (big_endian ? 0 : 32));
-	sample.period = row->period;
-	sample.time = row->first_time;
-	sample.nr_merged = row->samples - 1;
-	sample.upcoming_ip = tally->rows.items[MIN(index + BATCH / 4, tally->rows.len - 1)]->key.ip;
-	sample.merged_span = row->last_time - row->first_time;
-	return sample;
+	*sample = tally->events->events.items[row->key.event_and_misc >> MISC_BITS]->sample;
+	sample->cpumode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	sample->exact_ip = misc & PERF_RECORD_MISC_EXACT_IP;
+	sample->ip = row->key.ip;
+	sample->pid = (s32)(row->key.thread >> (big_endian ? 32 : 0));
+	sample->tid = (s32)(row->key.thread >> (big_endian ? 0 : 32));
+	sample->period = row->period;
+	sample->time = row->first_time;
+	sample->nr_merged = row->samples - 1;
+	sample->upcoming_ip =
+		tally->rows.items[MIN(index + BATCH / 4, tally->rows.len - 1)]->key.ip;
+	sample->merged_span = row->last_time - row->first_time;
 }

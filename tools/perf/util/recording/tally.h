@@ -80,6 +80,6 @@ bool sample_tally__finish(struct sample_tally *tally);
 void sample_tally__clear(struct sample_tally *tally);
 
 /* One of its rows as a sample, but for its thread and place. */
-struct sample sample_tally__sample(const struct sample_tally *tally, size_t index);
+void sample_tally__sample(const struct sample_tally *tally, size_t index, struct sample *sample);
 
 #endif
