@@ -72,6 +72,7 @@ struct source_scope {
 	struct type *result;  /* what the pointer that it returns points to, or NULL */
 	u32 parent;	      /* 0 for scope 0 too */
 	u32 end;	      /* the index just past its last descendant */
+	u32 last_variable;    /* of its own; index + 1, or 0 */
 };
 
 /* A variable or parameter that is a struct or points to one, whether or not it has a location. */
@@ -79,6 +80,7 @@ struct source_variable {
 	const char *name;
 	struct type *type; /* that struct */
 	u32 scope;
+	u32 previous; /* in the same scope; index + 1, or 0 */
 	bool is_pointer;
 	bool has_location;
 };

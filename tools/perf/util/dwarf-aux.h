@@ -153,15 +153,27 @@ const char *dwarf_tag__qualifier(int tag);
 bool dwarf__has_failed(void);
 bool dwarf__note_failure(void);
 
-/* Whether a step of a walk has found an entry. */
-static inline bool die__was_found(enum walk_step step)
+/* For for_each_child(): `parent`, if a step among its children has found one; else NULL. */
+static __always_inline const u8 *die__after_step(const u8 *parent, const struct die *child,
+						 enum walk_step step)
 {
-	return step == WALK_DAMAGED ? dwarf__note_failure() : step == WALK_FOUND;
+	if (step == WALK_FOUND)
+		return parent;
+	if (step == WALK_DAMAGED)
+		dwarf__note_failure();
+	else if (child->addr)
+		die__note_walked(parent, child);
+	return NULL;
 }
 
-/* Sets `child`, a `struct die` of the caller's, to each child of `parent` in turn. */
+/*
+ * Sets `child`, a `struct die` of the caller's, to each child of another, `parent`, in turn. It is
+ * left at their end mark, or with no `addr` if the parent can have none.
+ */
 #define for_each_child(child, parent)                                                              \
-	for (bool child##_exists = die__was_found(die__first_child(parent, &(child)));             \
-	     child##_exists; child##_exists = die__was_found(die__next_sibling(&(child))))
+	for (const u8 *child##_of = die__after_step((parent)->addr, &(child),                      \
+						    die__first_child(parent, &(child)));           \
+	     child##_of;                                                                           \
+	     child##_of = die__after_step(child##_of, &(child), die__next_sibling(&(child))))
 
 #endif

@@ -294,6 +294,8 @@ enum walk_step die__next_sibling_any(struct die *die)
 	const u8 *at = die->addr;
 	size_t depth = 0;
 
+	if (at && at == unit->all->walked)
+		return die__arrive(die, unit->all->walked_to + 1);
 	do {
 		struct die entry = { at, unit };
 		const u8 *values;
@@ -314,11 +316,4 @@ enum walk_step die__next_sibling_any(struct die *die)
 		/* Some producers leave out the marks at the end of a unit. */
 	} while (depth && at < unit->end);
 	return die__arrive(die, at);
-}
-
-enum walk_step die__next_sibling_after(struct die *die, const struct die *mark)
-{
-	if (!mark->addr || mark->addr >= die->unit->end || *mark->addr)
-		return die__next_sibling(die);
-	return die__arrive(die, mark->addr + 1);
 }

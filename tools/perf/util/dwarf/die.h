@@ -24,6 +24,12 @@ struct die_units {
 	struct u64map sections;	    /* hash of a Dwarf and a name -> struct cursor */
 	struct u64map tables;	    /* hash of a place and an encoding -> struct abbreviations */
 	struct u64map source_files; /* by the line table; see source-files.h */
+	/*
+	 * The last entry whose children were walked, and their end mark. LLVM gives no
+	 * DW_AT_sibling, so a recursive walk would otherwise pass over each entry again for every
+	 * scope around it.
+	 */
+	const u8 *walked, *walked_to;
 };
 
 struct die_unit {
@@ -262,7 +268,13 @@ static __always_inline enum walk_step die__next_sibling(struct die *die)
 	return die__next_sibling_any(die);
 }
 
-/* The same at no cost, where a walk of the entry's children has ended at `mark`. */
-enum walk_step die__next_sibling_after(struct die *die, const struct die *mark);
+/* Note that the children of the entry at `parent` have ended with WALK_ENDED, at `mark`. */
+static inline void die__note_walked(const u8 *parent, const struct die *mark)
+{
+	if (mark->addr < mark->unit->end) {
+		mark->unit->all->walked = parent;
+		mark->unit->all->walked_to = mark->addr;
+	}
+}
 
 #endif

@@ -60,48 +60,43 @@ static void add_entry(struct sketch *sketch, const struct die *die, int tag, boo
 	}
 }
 
-static enum walk_step add_scope(struct sketch *sketch, struct die *die, u32 parent,
-				unsigned int depth);
+static void add_scope(struct sketch *sketch, const struct die *die, u32 parent, unsigned int depth);
 
-/* Go into namespaces and classes, but not functions. `child` is left where the walk has ended. */
-static void add_children(struct sketch *sketch, const struct die *parent, struct die *child,
-			 u32 scope, unsigned int depth)
+/* Go into namespaces and classes, but not functions. Gives where the walk has ended. */
+static struct die add_children(struct sketch *sketch, const struct die *parent, u32 scope,
+			       unsigned int depth)
 {
-	enum walk_step step = die__first_child(parent, child);
 	bool is_class = dwarf_tag__is_aggregate(die__tag(parent)), is_template = false;
+	struct die child = { 0 };
 
-	while (die__was_found(step)) {
-		int tag = die__tag(child);
+	for_each_child(child, parent) {
+		int tag = die__tag(&child);
 
-		__builtin_prefetch(child->addr +
-				   MIN(child->unit->end - child->addr, PREFETCH_DISTANCE));
-		add_entry(sketch, child, tag, is_class);
+		__builtin_prefetch(child.addr +
+				   MIN(child.unit->end - child.addr, PREFETCH_DISTANCE));
+		add_entry(sketch, &child, tag, is_class);
 		is_template |= dwarf_tag__is_template_parameter(tag);
 		if (depth < MAX_UNIT_SCOPE_DEPTH &&
 		    (tag == DW_TAG_namespace || tag == DW_TAG_module ||
 		     (!sketch->is_flat && dwarf_tag__is_aggregate(tag))))
-			step = add_scope(sketch, child, scope, depth + 1);
-		else
-			step = die__next_sibling(child);
+			add_scope(sketch, &child, scope, depth + 1);
 	}
 	if (is_template && !sketch->outline.has_simple_names)
 		sketch->outline.has_simple_names = !strchr(die__name(parent) ?: "<", '<');
+	return child;
 }
 
-/* Moves `die` on to its sibling. */
-static enum walk_step add_scope(struct sketch *sketch, struct die *die, u32 parent,
-				unsigned int depth)
+static void add_scope(struct sketch *sketch, const struct die *die, u32 parent, unsigned int depth)
 {
 	size_t number = sketch->scopes.len + 1;
-	struct die mark = { 0 };
+	struct die mark;
 
 	vec__push(&sketch->scopes, (struct scope){ .start = offset_of(die), .parent = parent });
-	add_children(sketch, die, &mark, number, depth);
+	mark = add_children(sketch, die, number, depth);
 	if (mark.addr)
 		sketch->scopes.items[number - 1].end = offset_of(&mark);
 	else
 		sketch->scopes.len = number - 1;
-	return die__next_sibling_after(die, &mark);
 }
 
 /* The caller holds the lock. */
@@ -121,7 +116,6 @@ const struct outline *outlines__find(struct outlines *outlines, const struct die
 {
 	struct sketch sketch = { .is_flat = is_flat };
 	const struct outline *outline;
-	struct die mark;
 
 	pthread_mutex_lock(&outlines->lock);
 	outline = u64map__get_pointer(&outlines->by_unit, (uintptr_t)top->addr);
@@ -129,7 +123,7 @@ const struct outline *outlines__find(struct outlines *outlines, const struct die
 	if (outline)
 		return outline;
 	/* Two threads may make the same one, which is cheaper than having one of them wait. */
-	add_children(&sketch, top, &mark, 0, 0);
+	add_children(&sketch, top, 0, 0);
 	pthread_mutex_lock(&outlines->lock);
 	outline = u64map__get_pointer(&outlines->by_unit, (uintptr_t)top->addr) ?:
 			  keep(outlines, &sketch);

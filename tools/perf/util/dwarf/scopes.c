@@ -5,17 +5,20 @@
 static void add_variable(struct dwarf_reader *reader, struct die *die, u32 scope,
 			 struct source_scopes *scopes)
 {
+	u32 *last = &scopes->scopes.items[scope].last_variable;
 	struct attributes attributes;
 	struct type *type, *pointee;
 
 	die__read_inherited(die, &attributes);
 	type = dwarf_reader__type_of(reader, &attributes);
 	pointee = type__pointee(type);
-	if (type__is_aggregate(pointee ?: type))
-		vec__push(&scopes->variables,
-			  (struct source_variable){ attributes__string(&attributes, ATTR_NAME),
-						    pointee ?: type->bare, scope, pointee,
-						    attributes__have(&attributes, ATTR_LOCATION) });
+	if (!type__is_aggregate(pointee ?: type))
+		return;
+	vec__push(&scopes->variables,
+		  (struct source_variable){ attributes__string(&attributes, ATTR_NAME),
+					    pointee ?: type->bare, scope, *last, pointee,
+					    attributes__have(&attributes, ATTR_LOCATION) });
+	*last = scopes->variables.len;
 }
 
 static void add_scope(struct dwarf_reader *reader, struct die *die, u32 parent, unsigned int depth,

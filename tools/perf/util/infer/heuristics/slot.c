@@ -38,18 +38,24 @@ static bool is_next(const struct inference *infer, u32 at, u32 later)
 	return at == later;
 }
 
-/* The scope of the innermost inlined call at an instruction that has a pointer to `type`, or 0. */
-static u32 inlined_mention(struct inference *infer, struct type *type, u32 at)
+/* Whether an instruction is of an inlined call that has a pointer to `type`. */
+static bool has_inlined_mention(struct inference *infer, struct type *type, u32 at)
 {
-	u32 innermost = 0;
+	const struct source_scopes *source = infer__scopes(infer);
 
-	vec__for_each(variable, &infer__scopes(infer)->variables) {
-		if (variable->is_pointer && variable->type == type &&
-		    infer->source.scopes.items[variable->scope].inlined &&
-		    infer__is_in_scope(infer, at, variable->scope))
-			innermost = MAX(innermost, variable->scope);
+	for (u32 index = infer->scope_of[at]; index; index = source->scopes.items[index].parent) {
+		const struct source_scope *scope = &source->scopes.items[index];
+
+		for (u32 number = scope->inlined ? scope->last_variable : 0; number;) {
+			const struct source_variable *variable =
+				&source->variables.items[number - 1];
+
+			if (variable->is_pointer && variable->type == type)
+				return true;
+			number = variable->previous;
+		}
 	}
-	return innermost;
+	return false;
 }
 
 static struct candidate weigh(struct inference *infer, const struct stack_object *object,
@@ -105,7 +111,7 @@ static bool find_nearest(const struct guess_site *site, const struct claim *regi
 					 !stack_objects__share_scope(object, variable)))
 			continue;
 		if (object->claim.type != asked)
-			is_mentioned = inlined_mention(infer, asked = object->claim.type, at);
+			is_mentioned = has_inlined_mention(infer, asked = object->claim.type, at);
 		if (is_mentioned && candidate.sign < SIGN_INLINED) {
 			candidate.nearness += (s64)candidate.sign << 48;
 			candidate.sign = SIGN_INLINED;
