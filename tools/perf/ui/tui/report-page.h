@@ -17,7 +17,7 @@ struct report_line {
 /* Show only the samples of one object, of the kernel, or of one thread; or only some rows. */
 struct report_zoom {
 	const char *dso_name;
-	const struct entry_details *thread; /* any of its entries */
+	const struct entry_details *thread; /* of any of its entries */
 	bool kernel;
 	char text[BROWSER_MAX_INPUT]; /* which a row must have, or one above or under it */
 };

@@ -33,9 +33,7 @@ struct abbreviation {
 	u16 nr_specs;
 	u16 tag;
 	u8 size; /* of all the values, or SIZE_VARIES */
-	/* The offsets among them of the two references that are followed most, if in DW_FORM_ref4.
-	 */
-	u8 sibling_at, type_at; /* or SIZE_VARIES */
+	u8 sibling_at, type_at; /* where among them these are, as DW_FORM_ref4; or SIZE_VARIES */
 	bool has_children;
 	bool is_plain; /* it has a fixed size, and neither children nor a DW_AT_sibling */
 };

@@ -147,13 +147,13 @@ const struct unit_tables *unit__tables(struct unit *unit)
 /* rustc too calls itself "clang LLVM". GCC lists its flags there, which are slow to search. */
 bool unit__is_by_llvm(struct unit *unit)
 {
-	Dwarf_Attribute producer;
+	Dwarf_Attribute attribute;
+	const char *producer;
 
-	if (!unit->knows_producer)
-		unit->is_by_llvm = strstr(
-			dwarf_formstring(die__attribute(&unit->die, DW_AT_producer, &producer)) ?:
-												  "",
-			"clang");
+	if (unit->knows_producer)
+		return unit->is_by_llvm;
+	producer = dwarf_formstring(die__attribute(&unit->die, DW_AT_producer, &attribute));
+	unit->is_by_llvm = producer && strstr(producer, "clang");
 	unit->knows_producer = true;
 	return unit->is_by_llvm;
 }
