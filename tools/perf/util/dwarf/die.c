@@ -294,7 +294,7 @@ enum walk_step die__next_sibling_any(struct die *die)
 	const u8 *at = die->addr;
 	size_t depth = 0;
 
-	if (at && at == unit->all->walked)
+	if (unit && at == unit->all->walked)
 		return die__arrive(die, unit->all->walked_to + 1);
 	do {
 		struct die entry = { at, unit };
