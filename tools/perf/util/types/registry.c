@@ -64,7 +64,8 @@ struct type_registry *type_registry__create(void)
 {
 	struct type_registry *registry = xcalloc(1, sizeof(*registry));
 
-	pthread_mutex_init(&registry->lock, NULL);
+	/* It is held often but briefly, so to spin is cheaper than to sleep. */
+	registry->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 	return registry;
 }
 
