@@ -284,6 +284,7 @@ static int report(struct report_command *command, struct terminal *terminal,
 	settle_view(command, parser);
 	settle_style(command, terminal);
 	command->profile.request.details = format.details | (command->code.tui ? TUI_DETAILS : 0);
+	command->profile.request.only_names = !command->code.tui;
 	if (command->socket != ANY_SOCKET)
 		command->profile.request.details |= PROFILE_CPU;
 	if (command->style.call_graph.style != CALL_GRAPH_NONE)

@@ -56,7 +56,7 @@ struct type_engine *type_engine__create(const struct type_engine_options *option
 	struct type_engine *engine = xcalloc(1, sizeof(*engine));
 	struct batch *batch = &engine->batch;
 
-	engine->registry = type_registry__create();
+	engine->registry = type_registry__create(!options->only_names);
 	batch->nr_workers = options->nr_threads ?: parallel__nr_cpus();
 	batch->progress = options->progress;
 	batch->progress_context = options->progress_context;
@@ -71,6 +71,8 @@ struct type_engine *type_engine__create(const struct type_engine_options *option
 							    .objects = &engine->traced_objects };
 	for (unsigned int i = 0; i < batch->nr_workers; i++) {
 		batch->workers[i] = infer__create(engine->registry, &engine->arena);
+		if (options->only_names)
+			infer__leave_out_motion(batch->workers[i]);
 		engine->tracers[i] = tracer__create(&engine->function_caches);
 	}
 	return engine;

@@ -19,6 +19,8 @@ struct type_engine_options {
 	void (*progress)(void *context, size_t done, size_t total);
 	void *progress_context;
 	struct owner_rules owner_rules; /* the strings are copied */
+	/* Leave out what only layouts and advice need: members' types, and an access's `motion`. */
+	bool only_names;
 };
 
 struct object_address {

@@ -288,7 +288,8 @@ static void describe_instance(const struct inference *infer, const struct access
 		start.value = base->a.value;
 		base = infer__value(infer, start.value);
 	}
-	answer->motion = flow__motion(&infer->flow, access);
+	if (!infer->leaves_out_motion)
+		answer->motion = flow__motion(&infer->flow, access);
 	answer->pointer = (u32)hash__add(start.value, start.offset) ?: 1;
 	answer->is_invariant = block->loop != NO_INDEX &&
 			       (start.value < NR_FIXED_VALUES || base->kind == VALUE_ENTRY ||

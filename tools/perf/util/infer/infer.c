@@ -17,6 +17,11 @@ struct inference *infer__create(struct type_registry *registry, struct arena *ar
 	return infer;
 }
 
+void infer__leave_out_motion(struct inference *infer)
+{
+	infer->leaves_out_motion = true;
+}
+
 void infer__deinit(struct inference *infer)
 {
 	if (infer->other)

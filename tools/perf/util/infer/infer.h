@@ -15,6 +15,8 @@ struct inference;
 
 /* Answers take their types and strings from `registry`, and live as long as it does. */
 struct inference *infer__create(struct type_registry *registry, struct arena *arena);
+/* From now on, its answers have no `motion`. */
+void infer__leave_out_motion(struct inference *infer);
 /* Free what it holds outside that arena. Its answers stay valid. */
 void infer__deinit(struct inference *infer);
 

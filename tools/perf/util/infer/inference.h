@@ -118,6 +118,7 @@ struct inference {
 	struct textbuf text;
 	struct lasting_results field_names; /* of the places at which a type has just one field */
 
+	bool leaves_out_motion;
 	bool has_claims; /* false while only the code has been read */
 
 	struct inference *other; /* of infer__analyse_other() */

@@ -508,7 +508,8 @@ struct profile *profile__collect(const struct profile_request *request, struct e
 	profile->details = request->details;
 	profile->line_size = request->line_size;
 	profile->engine = type_engine__create(&(struct type_engine_options){
-		request->nr_threads, report_engine_progress, progress, request->owner_rules });
+		request->nr_threads, report_engine_progress, progress, request->owner_rules,
+		request->only_names });
 	for (size_t i = 0; i < request->nr_inputs; i++) {
 		if (add_input(profile, request, request->inputs[i], error)) {
 			profile__destroy(profile);

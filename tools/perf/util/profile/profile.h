@@ -59,6 +59,7 @@ struct profile_request {
 	unsigned int line_size;	 /* 0: the recording's */
 	u64 time_quantum;	 /* nanoseconds in a time slice; 0: the default */
 	bool force;
+	bool only_names; /* as in `struct type_engine_options` */
 	bool keep_mangled;
 	bool keep_events_apart; /* for comparing the inputs */
 	bool hide_unresolved;	/* filter out code that has no symbol */
@@ -112,8 +113,8 @@ struct profile_place {
 	bool is_hidden; /* by the dso or symbol filter; seen only in call chains */
 	bool has_several_entries;
 	/* Only in the frames of inlined.h, where several functions share one address. */
-	const char *source_line; /* "file.c:12", or NULL */
 	bool is_inlined;
+	const char *source_line; /* "file.c:12", or NULL */
 };
 
 /* Of a frame that is no return address, but an end of a branch that the LBR recorded. */

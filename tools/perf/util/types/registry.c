@@ -22,6 +22,7 @@ struct type_registry {
 	struct strpool strings;
 	struct u64map by_identity;
 	VEC(struct registered_type *) types;
+	bool spells_members;
 };
 
 /* A type's graph of members on its way to becoming a flat list. */
@@ -60,12 +61,13 @@ const struct data_type *data_type__pseudo(enum pseudo_type pseudo)
 	return &pseudo_types[pseudo];
 }
 
-struct type_registry *type_registry__create(void)
+struct type_registry *type_registry__create(bool spells_members)
 {
 	struct type_registry *registry = xcalloc(1, sizeof(*registry));
 
 	/* It is held often but briefly, so to spin is cheaper than to sleep. */
 	registry->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+	registry->spells_members = spells_members;
 	return registry;
 }
 
@@ -175,6 +177,9 @@ static void spell(struct flattening *flat, const struct member *member, struct d
 	u64map__set(&flat->first_items, (uintptr_t)member, flat->members.len + 1);
 	item->name = type_registry__intern(flat->registry,
 					   member->name && !member->is_base ? member->name : "");
+	item->type_name = "";
+	if (!flat->registry->spells_members)
+		return;
 	type__append_name(member->type, &flat->text);
 	item->type_name = take_text(flat);
 	if (type__append_declaration(member->type, item->name, &flat->text))

@@ -22,8 +22,8 @@ enum pseudo_type {
 
 struct type_registry;
 
-/* Never NULL. */
-struct type_registry *type_registry__create(void);
+/* Never NULL. Unless it `spells_members`, they have "" for a `type_name` and no `declaration`. */
+struct type_registry *type_registry__create(bool spells_members);
 /* Frees every type and string that the registry has given out. */
 void type_registry__destroy(struct type_registry *registry);
 
