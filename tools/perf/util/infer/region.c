@@ -43,6 +43,10 @@ bool infer__region_of(const struct inference *infer, struct term term, struct cl
 			       .trust = TRUST_EARLIER };
 
 	if (term.value == VALUE_THREAD) {
+		/* Only the program's block is at a fixed distance, so in a library this is libc's
+		 * own. */
+		if (!object__traits(infer->object)->is_program)
+			return false;
 		found.region = VALUE_TLS_BLOCK;
 		found.offset = (s64)((u64)term.offset - tls_block_offset(infer));
 	} else if (term.value == VALUE_CPU_OFFSET) {
