@@ -133,6 +133,20 @@ static void derive_all(struct inference *infer)
 	}
 }
 
+/* Whether the variables of a slot in the frame tell nothing of what a store puts there. */
+static bool says_nothing(struct inference *infer, const struct use *store)
+{
+	/* A slot may be shared with whatever else is spilled. */
+	if (infer__holds_spill(infer, store->address, store->insn))
+		return true;
+	/*
+	 * Outside their scopes it may be a temporary's, such as a formatting macro's list of
+	 * pointers. To type another part of the frame by it would mislead every access there.
+	 */
+	return infer__value(infer, store->term.value)->is_stack &&
+	       !infer__stack_variable(infer, store->address, store->insn);
+}
+
 static void state_stored(struct inference *infer, const struct use *store)
 {
 	struct field_candidates fields;
@@ -140,9 +154,7 @@ static void state_stored(struct inference *infer, const struct use *store)
 	struct choice choice;
 	struct claim claim;
 
-	/* A slot may be shared with whatever else is spilled, so its variables say nothing. */
-	if (infer__value(infer, store->address.value)->is_stack &&
-	    infer__holds_spill(infer, store->address, store->insn))
+	if (infer__value(infer, store->address.value)->is_stack && says_nothing(infer, store))
 		return;
 	if (!infer__choose(infer, store->address, POINTER_SIZE, store->insn, &choice) ||
 	    choice.claim.is_unconfirmed || choice.claim.is_spill || choice.fit != FIT_EXACT)
