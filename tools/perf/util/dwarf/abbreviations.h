@@ -32,7 +32,7 @@ struct abbreviation {
 	u32 first_spec;
 	u16 nr_specs;
 	u16 tag;
-	u8 size; /* of all the values, or SIZE_VARIES */
+	u8 size;		/* of all the values, or SIZE_VARIES */
 	u8 sibling_at, type_at; /* where among them these are, as DW_FORM_ref4; or SIZE_VARIES */
 	bool has_children;
 	bool is_plain; /* it has a fixed size, and neither children nor a DW_AT_sibling */
